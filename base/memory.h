@@ -1,0 +1,37 @@
+/* Checked allocation. On failure each function records APSP_ERR_MACHINE and returns NULL (or the
+ * status). A count of zero succeeds. Everything is released with free(). */
+#ifndef APSP_BASE_MEMORY_H
+#define APSP_BASE_MEMORY_H
+
+#include <stdlib.h>
+
+#include "base/error.h"
+
+enum { CACHE_LINE = 64 };
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+static inline size_t divide_up(size_t value, size_t divisor)
+{
+    return (value + divisor - 1) / divisor;
+}
+
+static inline size_t round_up(size_t value, size_t multiple)
+{
+    return divide_up(value, multiple) * multiple;
+}
+
+void *allocate(size_t count, size_t size, failure *error);
+void *allocate_zeroed(size_t count, size_t size, failure *error);
+
+/* For vector code: starts on a cache line, and asks for huge pages when large. */
+void *allocate_aligned(size_t count, size_t size, failure *error);
+
+/* Grows an array geometrically until it holds `needed` items. `array_address` points to the
+ * array's pointer, which stays valid on failure. */
+apsp_status reserve(void *array_address, size_t *capacity, size_t needed, size_t size,
+                    failure *error);
+
+#endif

@@ -1,0 +1,43 @@
+/* The number types that distances are computed in (work types) and stored in (dtypes). */
+#ifndef APSP_BASE_NUMBER_TYPE_H
+#define APSP_BASE_NUMBER_TYPE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum {
+    TYPE_AUTO,
+    TYPE_U16,
+    TYPE_I32,
+    TYPE_F32,
+    TYPE_F64,
+    TYPE_I64,
+    TYPE_COUNT
+} number_type;
+
+/* While computing, an integer type's infinity is half its largest value, so that one addition
+ * cannot wrap. Distances lie strictly below it. */
+#define INFINITY_U16 (UINT16_MAX / 2)
+#define INFINITY_I32 (INT32_MAX / 2)
+#define INFINITY_I64 (INT64_MAX / 2)
+
+__extension__ typedef __int128 wide_integer;
+
+static inline const char *type_name(number_type type)
+{
+    static const char *const names[] = {"auto", "u16", "i32", "f32", "f64", "i64"};
+    return names[type];
+}
+
+static inline size_t type_size(number_type type)
+{
+    return type == TYPE_U16 ? 2 : type == TYPE_I32 || type == TYPE_F32 ? 4 : 8;
+}
+
+static inline bool type_is_float(number_type type)
+{
+    return type == TYPE_F32 || type == TYPE_F64;
+}
+
+#endif

@@ -1,0 +1,127 @@
+#include "base/text.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+size_t utf8_character_length(const char *bytes, size_t available)
+{
+    static const uint32_t least_code[] = {0, 0, 0x80, 0x800, 0x10000};
+    const unsigned char lead = (unsigned char)bytes[0];
+    if (lead < 0x80)
+        return 1;
+    const size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
+    if (lead < 0xc0 || lead > 0xf4 || length > available)
+        return 0;
+    uint32_t code = lead & (0x7fU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (bytes[i] & 0x3fU);
+    }
+    const bool surrogate = code >= 0xd800 && code < 0xe000;
+    return code < least_code[length] || code > 0x10ffff || surrogate ? 0 : length;
+}
+
+static bool is_control(const unsigned char *character)
+{
+    const bool c1_control = character[0] == 0xc2 && character[1] < 0xa0;
+    return character[0] < 0x20 || character[0] == 0x7f || c1_control;
+}
+
+static short_text escape_between(const char *mark, const char *bytes, size_t length)
+{
+    short_text out;
+    const size_t room = sizeof out.text - sizeof "\\xNN...\"";
+    size_t used = (size_t)sprintf(out.text, "%s", mark), at = 0;
+    while (at < length && used < room) {
+        const size_t size = utf8_character_length(bytes + at, length - at);
+        if (size == 0 || is_control((const unsigned char *)bytes + at)) {
+            used += (size_t)sprintf(out.text + used, "\\x%02x", (unsigned char)bytes[at++]);
+        } else {
+            memcpy(out.text + used, bytes + at, size);
+            used += size;
+            at += size;
+        }
+    }
+    snprintf(out.text + used, sizeof out.text - used, "%s%s", at < length ? "..." : "", mark);
+    return out;
+}
+
+short_text escape_bytes(const char *bytes, size_t length)
+{
+    return escape_between("", bytes, length);
+}
+
+short_text escape(const char *string)
+{
+    return escape_bytes(string, strlen(string));
+}
+
+short_text quote_bytes(const char *bytes, size_t length)
+{
+    return escape_between("\"", bytes, length);
+}
+
+short_text quote(const char *string)
+{
+    return quote_bytes(string, strlen(string));
+}
+
+short_text format_bytes(double bytes)
+{
+    static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    size_t unit = 0;
+    for (; bytes >= 1024 && unit + 1 < COUNT_OF(units); unit++)
+        bytes /= 1024;
+    const int decimals = unit == 0 || bytes >= 100 ? 0 : bytes >= 10 ? 1 : 2;
+    short_text out;
+    snprintf(out.text, sizeof out.text, "%.*f %s", decimals, bytes, units[unit]);
+    return out;
+}
+
+short_text format_duration(double seconds)
+{
+    short_text out;
+    if (seconds < 1)
+        snprintf(out.text, sizeof out.text, "%.*f ms", seconds < 0.01 ? 1 : 0, seconds * 1e3);
+    else if (seconds < 60)
+        snprintf(out.text, sizeof out.text, "%.1f s", seconds);
+    else if (seconds < 3600)
+        snprintf(out.text, sizeof out.text, "%.0f min %02.0f s", floor(seconds / 60),
+                 floor(fmod(seconds, 60)));
+    else
+        snprintf(out.text, sizeof out.text, "%.0f h %02.0f min", floor(seconds / 3600),
+                 floor(fmod(seconds, 3600) / 60));
+    return out;
+}
+
+/* %g drops trailing zeros, and any decimal of up to DBL_DIG digits survives a round trip, so
+ * the search can start there. */
+short_text format_double(double value)
+{
+    short_text out;
+    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+        snprintf(out.text, sizeof out.text, "%.*g", digits, value);
+        if (strtod(out.text, NULL) == value)
+            break;
+    }
+    return out;
+}
+
+short_text format_float(float value)
+{
+    short_text out;
+    for (int digits = FLT_DIG; digits <= FLT_DECIMAL_DIG; digits++) {
+        snprintf(out.text, sizeof out.text, "%.*g", digits, (double)value);
+        if (strtof(out.text, NULL) == value)
+            break;
+    }
+    return format_double(strtod(out.text, NULL)); /* 1000000, not 1e+06 */
+}

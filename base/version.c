@@ -1,0 +1,6 @@
+#include "apsp.h"
+
+const char *apsp_version(void)
+{
+    return APSP_VERSION;
+}

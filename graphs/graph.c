@@ -1,0 +1,8 @@
+#include "graphs/graph.h"
+
+void graph_free(graph *g)
+{
+    network_free(&g->arcs);
+    labels_free(g->labels);
+    *g = (graph){0};
+}

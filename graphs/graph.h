@@ -1,0 +1,35 @@
+/* A graph as a file gave it. Immutable once read. */
+#ifndef APSP_GRAPHS_GRAPH_H
+#define APSP_GRAPHS_GRAPH_H
+
+#include "graphs/labels.h"
+#include "graphs/network.h"
+
+/* How the file was understood, for the summary and the result's trailer. */
+typedef struct {
+    const char *format;      /* static: a name that --format takes */
+    bool directed;           /* false if every edge was taken both ways */
+    char weight_source[128]; /* UTF-8, as `column 3` or `attribute "length"`; empty: all 1 */
+    uint64_t edge_count;     /* as listed in the file */
+    uint64_t merged_count;   /* listed edges that repeated an earlier pair */
+} graph_reading;
+
+typedef struct {
+    /* `exact` if every weight was written as a whole number (5, 5.0, 5e3) that fits an int64_t.
+     * Otherwise each weight is the nearest double; the solver finds the decimal scale. */
+    network arcs;
+    label_set *labels;
+    graph_reading reading;
+
+    /* Over the finite weights as listed, before merging or mirroring; they decide --dtype auto. */
+    long double largest_magnitude;
+    long double magnitude_sum;
+
+    uint32_t zone_count;    /* the first vertices are zones; 0 if the format has none */
+    uint32_t first_through; /* a route may start or end at an earlier vertex, not pass it */
+} graph;
+
+/* Safe on a zeroed or half-made graph. */
+void graph_free(graph *g);
+
+#endif

@@ -1,0 +1,49 @@
+#include "graphs/network.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+
+apsp_status network_create(network *net, uint32_t vertex_count, uint64_t arc_count, bool exact,
+                           failure *error)
+{
+    *net = (network){
+        .vertex_count = vertex_count,
+        .arc_count = arc_count,
+        .exact = exact,
+        .first = allocate_zeroed((size_t)vertex_count + 1, sizeof *net->first, error),
+        .heads = allocate(arc_count, sizeof *net->heads, error),
+        .weights = allocate(arc_count, sizeof *net->weights, error),
+    };
+    return net->first && net->heads && net->weights ? APSP_OK : APSP_ERR_MACHINE;
+}
+
+void network_free(network *net)
+{
+    free(net->first);
+    free(net->heads);
+    free(net->weights);
+    *net = (network){0};
+}
+
+apsp_status network_reverse(const network *net, network *reversed, failure *error)
+{
+    const uint32_t n = net->vertex_count;
+    TRY(network_create(reversed, n, net->arc_count, net->exact, error));
+    uint64_t *next = reversed->first;
+    for (uint64_t arc = 0; arc < net->arc_count; arc++)
+        next[net->heads[arc] + 1]++;
+    for (uint32_t v = 0; v < n; v++)
+        next[v + 1] += next[v];
+    for (uint32_t tail = 0; tail < n; tail++) {
+        for (uint64_t arc = net->first[tail]; arc < net->first[tail + 1]; arc++) {
+            const uint64_t place = next[net->heads[arc]]++;
+            reversed->heads[place] = tail;
+            reversed->weights[place] = net->weights[arc];
+        }
+    }
+    /* Each cursor has run on to the next vertex's start. */
+    memmove(next + 1, next, n * sizeof *next);
+    next[0] = 0;
+    return APSP_OK;
+}

@@ -1,0 +1,29 @@
+/* Vertices 0..n-1 and the weighted arcs between them: a graph without its labels. */
+#ifndef APSP_GRAPHS_NETWORK_H
+#define APSP_GRAPHS_NETWORK_H
+
+#include "base/error.h"
+#include "graphs/weight.h"
+
+/* Compressed sparse rows. A vertex's arcs ascend by head, with no two to one head, none of
+ * infinite or NaN weight, none of weight -0, and a self-loop only if it is negative. */
+typedef struct {
+    uint32_t vertex_count;
+    uint64_t arc_count;
+    bool exact;      /* weights are integers, in weight.units; else doubles, in weight.real */
+    uint64_t *first; /* vertex v's arcs are first[v] .. first[v + 1] - 1 */
+    uint32_t *heads;
+    weight *weights;
+} network;
+
+/* Allocates the arrays, with `first` zeroed. */
+apsp_status network_create(network *net, uint32_t vertex_count, uint64_t arc_count, bool exact,
+                           failure *error);
+
+/* Safe on a zeroed or half-made network. */
+void network_free(network *net);
+
+/* The same arcs, each turned around. */
+apsp_status network_reverse(const network *net, network *reversed, failure *error);
+
+#endif

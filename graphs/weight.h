@@ -1,0 +1,42 @@
+/* An arc's weight or a path's length, as the graph algorithms hold it. */
+#ifndef APSP_GRAPHS_WEIGHT_H
+#define APSP_GRAPHS_WEIGHT_H
+
+#include <math.h>
+
+#include "base/number_type.h"
+
+/* Which member counts is a property of the whole network: `units` where it is exact, else `real`.
+ * Non-negative doubles order as their bits do, so code that sees no negative weight (and no -0)
+ * compares `units` in both cases. */
+typedef union {
+    int64_t units;
+    double real;
+} weight;
+
+static inline weight weight_infinity(bool exact)
+{
+    return exact ? (weight){.units = INFINITY_I64} : (weight){.real = INFINITY};
+}
+
+/* For weights from 0 to infinity; a sum past infinity is infinity. */
+static inline weight weight_add(weight a, weight b, bool exact)
+{
+    if (!exact)
+        return (weight){.real = a.real + b.real};
+    const int64_t sum = a.units + b.units;
+    return (weight){.units = sum < INFINITY_I64 ? sum : INFINITY_I64};
+}
+
+/* For weights of either sign. */
+static inline bool weight_less(weight a, weight b, bool exact)
+{
+    return exact ? a.units < b.units : a.real < b.real;
+}
+
+static inline double weight_as_double(weight value, bool exact)
+{
+    return exact ? (double)value.units : value.real;
+}
+
+#endif

@@ -1,0 +1,1 @@
+target_link_libraries(apsp_library PRIVATE PkgConfig::igraph)

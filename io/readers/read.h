@@ -1,0 +1,24 @@
+/* Reading a graph file of any supported format. */
+#ifndef APSP_IO_READERS_READ_H
+#define APSP_IO_READERS_READ_H
+
+#include "graphs/graph.h"
+
+typedef enum { DIRECTION_OF_FORMAT, DIRECTION_DIRECTED, DIRECTION_UNDIRECTED } edge_direction;
+
+/* Zeroed means the defaults. The strings are the values of the flags of the same names. */
+typedef struct {
+    const char *format;
+    const char *weight;
+    const char *columns;
+    bool unweighted;
+    edge_direction direction;
+    uint64_t memory_limit; /* bytes that reading may take; 0 for no limit */
+    int threads;           /* 0 counts as 1 */
+} read_options;
+
+/* Reads `path`, or standard input for "-". On failure *g is left zeroed, and the message names
+ * the file, the line, the cause and the flag that mends it. */
+apsp_status read_graph(const char *path, const read_options *options, graph *g, failure *error);
+
+#endif
