@@ -26,4 +26,7 @@ const char *labels_text(const label_set *labels, uint32_t index);
 /* The label's number, or NO_VERTEX. */
 uint32_t labels_find(const label_set *labels, const char *text);
 
+/* The memory in use. */
+size_t labels_bytes(const label_set *labels);
+
 #endif

@@ -1,0 +1,201 @@
+#include "graphs/builder.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+
+/* Marks an infinite edge. As a double it is -0, which no weight is held as either. */
+#define NO_EDGE INT64_MIN
+
+/* Set in an arc's head, until merging, on the backward half of a two-way edge. */
+#define MIRROR (UINT32_C(1) << 31)
+
+enum { SHORT_ROW = 48 };
+
+typedef struct {
+    uint32_t head;
+    weight length;
+} loose_arc;
+
+static void hold_as_doubles(graph_builder *builder)
+{
+    for (size_t i = 0; i < builder->edge_count; i++) {
+        weight *length = &builder->edges[i].length;
+        if (length->units != NO_EDGE)
+            length->real = (double)length->units;
+    }
+    builder->fractional = true;
+}
+
+static weight admit_weight(graph_builder *builder, listed_weight listed)
+{
+    if (!listed.whole && isinf(listed.value.real))
+        return (weight){.units = NO_EDGE};
+    if (!listed.whole && !builder->fractional)
+        hold_as_doubles(builder);
+    const long double magnitude =
+        fabsl(listed.whole ? (long double)listed.value.units : listed.value.real);
+    builder->largest_magnitude = MAX(builder->largest_magnitude, magnitude);
+    builder->magnitude_sum += magnitude;
+    if (!builder->fractional)
+        return listed.value;
+    return (weight){.real = weight_as_double(listed.value, listed.whole) + 0.0}; /* -0 becomes 0 */
+}
+
+apsp_status builder_add(graph_builder *builder, uint32_t tail, uint32_t head, listed_weight length,
+                        bool both_ways, failure *error)
+{
+    if (builder->edge_count == builder->edge_capacity)
+        TRY(reserve(&builder->edges, &builder->edge_capacity, builder->edge_count + 1,
+                    sizeof *builder->edges, error));
+    const weight held = admit_weight(builder, length);
+    builder->edges[builder->edge_count++] = (listed_edge){tail, head, both_ways, held};
+    builder->two_way_count += both_ways;
+    return APSP_OK;
+}
+
+static bool has_mirror(listed_edge edge)
+{
+    return edge.both_ways && edge.tail != edge.head;
+}
+
+/* Leaves each vertex's start in first[v + 1], as the cursor that scatter_arcs runs to its end. */
+static void count_arcs(const graph_builder *builder, network *net)
+{
+    uint64_t *counts = net->first + 1;
+    for (size_t i = 0; i < builder->edge_count; i++) {
+        const listed_edge edge = builder->edges[i];
+        if (edge.length.units == NO_EDGE)
+            continue;
+        counts[edge.tail]++;
+        if (has_mirror(edge))
+            counts[edge.head]++;
+    }
+    uint64_t start = 0;
+    for (uint32_t v = 0; v < net->vertex_count; v++) {
+        const uint64_t count = counts[v];
+        counts[v] = start;
+        start += count;
+    }
+}
+
+static void place_arc(network *net, uint32_t tail, uint32_t head, weight length)
+{
+    const uint64_t place = net->first[tail + 1]++;
+    net->heads[place] = head;
+    net->weights[place] = length;
+}
+
+static void scatter_arcs(const graph_builder *builder, network *net)
+{
+    for (size_t i = 0; i < builder->edge_count; i++) {
+        const listed_edge edge = builder->edges[i];
+        const uint32_t tail = edge.tail, head = edge.head;
+        if (edge.length.units == NO_EDGE)
+            continue;
+        if (has_mirror(edge)) {
+            place_arc(net, MIN(tail, head), MAX(tail, head), edge.length);
+            place_arc(net, MAX(tail, head), MIN(tail, head) | MIRROR, edge.length);
+        } else {
+            place_arc(net, tail, head, edge.length);
+        }
+    }
+}
+
+static uint32_t head_of(loose_arc arc)
+{
+    return arc.head & ~MIRROR;
+}
+
+static int compare_heads(const void *left, const void *right)
+{
+    return (int)head_of(*(const loose_arc *)left) - (int)head_of(*(const loose_arc *)right);
+}
+
+static void sort_by_head(loose_arc *row, size_t count)
+{
+    for (size_t i = 1; i < count; i++) {
+        const loose_arc arc = row[i];
+        size_t place = i;
+        for (; place > 0 && head_of(row[place - 1]) > head_of(arc); place--)
+            row[place] = row[place - 1];
+        row[place] = arc;
+        if (i - place > SHORT_ROW) { /* insertion would turn quadratic */
+            qsort(row, count, sizeof *row, compare_heads);
+            return;
+        }
+    }
+}
+
+/* Appends the least arc to each head of a sorted row. Returns how many listed edges were repeats.
+ */
+static uint64_t append_row(network *net, uint32_t tail, const loose_arc *row, size_t count)
+{
+    uint64_t repeats = 0;
+    for (size_t i = 0; i < count;) {
+        const uint32_t head = head_of(row[i]);
+        weight least = row[i].length;
+        uint64_t listed = 0;
+        for (; i < count && head_of(row[i]) == head; i++) {
+            listed += !(row[i].head & MIRROR);
+            if (weight_less(row[i].length, least, net->exact))
+                least = row[i].length;
+        }
+        repeats += listed > 1 ? listed - 1 : 0;
+        if (head != tail || weight_less(least, (weight){0}, net->exact)) {
+            net->heads[net->arc_count] = head;
+            net->weights[net->arc_count++] = least;
+        }
+    }
+    return repeats;
+}
+
+static apsp_status merge_rows(network *net, uint64_t *repeats, failure *error)
+{
+    uint64_t longest = 0, start = 0;
+    for (uint32_t v = 0; v < net->vertex_count; v++)
+        longest = MAX(longest, net->first[v + 1] - net->first[v]);
+    loose_arc *row = allocate(longest, sizeof *row, error);
+    if (!row)
+        return APSP_ERR_MACHINE;
+    net->arc_count = 0;
+    for (uint32_t v = 0; v < net->vertex_count; v++) {
+        const uint64_t count = net->first[v + 1] - start;
+        for (uint64_t i = 0; i < count; i++)
+            row[i] = (loose_arc){net->heads[start + i], net->weights[start + i]};
+        sort_by_head(row, count);
+        *repeats += append_row(net, v, row, count);
+        start += count;
+        net->first[v + 1] = net->arc_count;
+    }
+    free(row);
+    return APSP_OK;
+}
+
+apsp_status builder_finish(const graph_builder *builder, label_set *labels, graph *g,
+                           failure *error)
+{
+    g->labels = labels;
+    g->largest_magnitude = builder->largest_magnitude;
+    g->magnitude_sum = builder->magnitude_sum;
+    g->reading.directed = builder->two_way_count < builder->edge_count || builder->edge_count == 0;
+    g->reading.edge_count = builder->edge_count;
+    g->reading.merged_count = 0;
+    TRY(network_create(&g->arcs, labels_count(labels), builder->edge_count + builder->two_way_count,
+                       !builder->fractional, error));
+    count_arcs(builder, &g->arcs);
+    scatter_arcs(builder, &g->arcs);
+    return merge_rows(&g->arcs, &g->reading.merged_count, error);
+}
+
+double builder_bytes(double edge_count, double two_way_count)
+{
+    const double arc_bytes = sizeof(uint32_t) + sizeof(weight);
+    return edge_count * sizeof(listed_edge) + (edge_count + two_way_count) * arc_bytes;
+}
+
+void builder_free(graph_builder *builder)
+{
+    free(builder->edges);
+    *builder = (graph_builder){0};
+}

@@ -1,0 +1,53 @@
+/* Turns a list of edges, in any order and with repeats, into a graph. */
+#ifndef APSP_GRAPHS_BUILDER_H
+#define APSP_GRAPHS_BUILDER_H
+
+#include "graphs/graph.h"
+
+/* A weight as it was written. */
+typedef struct {
+    bool whole;   /* in value.units, above INT64_MIN; else in value.real */
+    weight value; /* a real may be +infinity, which is no edge; never NaN or -infinity */
+} listed_weight;
+
+static inline listed_weight whole_weight(int64_t units)
+{
+    return (listed_weight){.whole = true, .value.units = units};
+}
+
+static inline listed_weight real_weight(double real)
+{
+    return (listed_weight){.whole = false, .value.real = real};
+}
+
+typedef struct {
+    uint32_t tail;
+    uint32_t head : 31;
+    uint32_t both_ways : 1;
+    weight length; /* private to the builder */
+} listed_edge;
+
+/* Starts zeroed. Until builder_finish, the caller may renumber the edges' ends. */
+typedef struct {
+    listed_edge *edges;
+    size_t edge_count, edge_capacity;
+    size_t two_way_count;
+    bool fractional; /* some weight was not whole, so all are held as doubles */
+    long double largest_magnitude, magnitude_sum;
+} graph_builder;
+
+/* `tail` and `head` are below 2^31. */
+apsp_status builder_add(graph_builder *builder, uint32_t tail, uint32_t head, listed_weight length,
+                        bool both_ways, failure *error);
+
+/* Fills *g, but for the format and the weight's source, and takes over `labels` even on failure.
+ * Every edge's ends are below labels_count(labels). Parallel edges count as their least. */
+apsp_status builder_finish(const graph_builder *builder, label_set *labels, graph *g,
+                           failure *error);
+
+/* The memory that the edges and the finished graph's arcs take together. */
+double builder_bytes(double edge_count, double two_way_count);
+
+void builder_free(graph_builder *builder);
+
+#endif
