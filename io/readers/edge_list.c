@@ -1,0 +1,193 @@
+/* Edge lists and CSV. The first rows give the layout; every row is then held to it. */
+#include <inttypes.h>
+
+#include "base/memory.h"
+#include "io/readers/decimal_marks.h"
+#include "io/readers/doubts.h"
+#include "io/readers/formats.h"
+#include "io/readers/names.h"
+
+typedef struct {
+    reader *r;
+    table_layout layout;
+    table_row row;
+    decimal_marks marks;
+    const char *dictionary_key; /* of the weight; NULL if dictionaries are not read */
+    uint64_t last_edge_line;
+} edge_table;
+
+static const char *separator_name(char separator)
+{
+    switch (separator) {
+    case '\t': return "tabs";
+    case ',': return "commas";
+    case ';': return "semicolons";
+    case '|': return "bars";
+    default: return "blanks";
+    }
+}
+
+static apsp_status check_width(const edge_table *table)
+{
+    const table_layout *layout = &table->layout;
+    const table_row *row = &table->row;
+    const input *in = &table->r->in;
+    if (row->fault)
+        return REFUSE(in, "%s", row->fault);
+    if (row->count == layout->width ||
+        (row->count > layout->width && row_width(row) <= layout->width))
+        return APSP_OK;
+    return REFUSE(in,
+                  "%s has %zu field%s between %s, but line %" PRIu64 " has %zu; %s, and start "
+                  "a title, count or note with \"# \"",
+                  quote_span(row->line).text, row->count, row->count == 1 ? "" : "s",
+                  separator_name(layout->sample->separator),
+                  layout->header ? layout->header_line : layout->sample->line_numbers[0],
+                  layout->width,
+                  row->count < layout->width
+                      ? "fill in a missing weight or label"
+                      : "give every row the same columns, quote a field that holds the separator");
+}
+
+/* The text after 'key': in a dictionary; empty if it has no such key. */
+static span dictionary_value(span dictionary, const char *key)
+{
+    const size_t length = strlen(key);
+    int depth = 0;
+    for (span rest = dictionary; rest.length > length + 3; rest = span_after(rest, 1)) {
+        depth += (rest.text[0] == '{') - (rest.text[0] == '}');
+        if (depth != 1 || rest.text[0] != '\'' || memcmp(rest.text + 1, key, length) != 0 ||
+            !span_starts(span_after(rest, length + 1), "':"))
+            continue;
+        const span value = span_after(rest, length + 3);
+        const char *comma = memchr(value.text, ',', value.length);
+        return span_trim(span_between(value.text, comma ? comma : value.text + value.length - 1));
+    }
+    return span_of("");
+}
+
+static apsp_status read_dictionary(const edge_table *table, listed_weight *length)
+{
+    const span dictionary = table->row.fields[2];
+    if (!table->dictionary_key && span_is(dictionary, "{}"))
+        return APSP_OK;
+    if (!table->dictionary_key)
+        return REFUSE(&table->r->in,
+                      "this edge has %s but the first has no attributes; give every "
+                      "edge a weight, or pass --unweighted",
+                      quote_span(dictionary).text);
+    const span value = dictionary_value(dictionary, table->dictionary_key);
+    if (value.length == 0)
+        return REFUSE(&table->r->in,
+                      "%s has no %s; choose an attribute with --weight, or pass "
+                      "--unweighted",
+                      quote_span(dictionary).text, quote(table->dictionary_key).text);
+    return reader_parse_weight(table->r, value, '.', length);
+}
+
+static apsp_status read_weight(edge_table *table, listed_weight *length)
+{
+    const table_layout *layout = &table->layout;
+    *length = whole_weight(1);
+    if (layout->weight != NO_COLUMN)
+        return marks_parse_weight(&table->marks, table->r, table->row.fields[layout->weight],
+                                  length);
+    if (layout->dictionary && !table->r->options->unweighted)
+        return read_dictionary(table, length);
+    return APSP_OK;
+}
+
+/* Files joined with cat repeat their header. Where the row could be an edge, it is not skipped. */
+static apsp_status check_for_header(const edge_table *table, const span ends[2], bool *repeated)
+{
+    const table_layout *layout = &table->layout;
+    const table_row *first = &layout->sample->rows[layout->first_row];
+    *repeated = layout->header != NULL;
+    for (size_t i = 0; *repeated && i < layout->width; i++)
+        *repeated = span_equals(table->row.fields[i], layout->header->fields[i]);
+    if (*repeated)
+        return APSP_OK;
+    const bool swapped = layout->header && layout->weight == NO_COLUMN &&
+                         span_equals(ends[SOURCE], layout->header->fields[layout->ends[TARGET]]) &&
+                         span_equals(ends[TARGET], layout->header->fields[layout->ends[SOURCE]]);
+    const bool among_numbers = !is_digit(ends[TARGET].text[0]) &&
+                               is_number(row_field(first, layout->ends[SOURCE])) &&
+                               is_number(row_field(first, layout->ends[TARGET]));
+    if (swapped || (among_numbers && names_both_ends(&table->row)))
+        return REFUSE(&table->r->in,
+                      "%s looks like a header among the edges; keep one header, on "
+                      "top, and one order of columns",
+                      quote_span(table->row.line).text);
+    return APSP_OK;
+}
+
+static apsp_status read_edge(edge_table *table)
+{
+    const table_layout *layout = &table->layout;
+    TRY(check_width(table));
+    const span ends[2] = {table->row.fields[layout->ends[SOURCE]],
+                          table->row.fields[layout->ends[TARGET]]};
+    if (layout->sample->separator != BLANKS || ends[SOURCE].length == 0 || ends[TARGET].length == 0)
+        for (int end = SOURCE; end <= TARGET; end++)
+            TRY(doubt_label(table->r, layout, ends[end]));
+    bool repeated_header = false;
+    if (!is_digit(ends[SOURCE].text[0]))
+        TRY(check_for_header(table, ends, &repeated_header));
+    if (repeated_header)
+        return APSP_OK;
+    listed_weight length;
+    TRY(read_weight(table, &length));
+    table->last_edge_line = table->r->in.line_number;
+    return reader_add_labelled_edge(table->r, ends, length, false);
+}
+
+static apsp_status read_rows(edge_table *table)
+{
+    input *in = &table->r->in;
+    input_stream(in);
+    for (;;) {
+        TRY(row_read(&table->row, in, table->layout.sample->separator));
+        if (table->row.kind == ROW_END)
+            return APSP_OK;
+        if (table->row.kind == ROW_COMMENT)
+            TRY(doubt_comment(table->r, &table->layout, &table->row));
+        else if (in->line_number > table->layout.header_line)
+            TRY(read_edge(table));
+    }
+}
+
+static void choose_dictionary_key(edge_table *table)
+{
+    const read_options *options = table->r->options;
+    const bool empty = span_is(table->layout.sample->rows[0].fields[2], "{}");
+    if (options->unweighted || (empty && !options->weight))
+        return;
+    table->dictionary_key = options->weight ? options->weight : "weight";
+    reader_name_weight(table->r, "attribute", span_of(table->dictionary_key));
+}
+
+static apsp_status read_table(edge_table *table, const table_sample *sample)
+{
+    reader *r = table->r;
+    TRY(find_header(r, sample, &table->layout));
+    TRY(choose_columns(r, &table->layout));
+    TRY(doubt_direction(r, &table->layout));
+    if (table->layout.dictionary)
+        choose_dictionary_key(table);
+    TRY(read_rows(table));
+    TRY(marks_check(&table->marks, &r->in, sample->separator));
+    TRY(doubt_edges(r, &table->layout, table->last_edge_line));
+    return reader_finish(r);
+}
+
+apsp_status read_edge_list(reader *r)
+{
+    edge_table table = {.r = r};
+    table_sample *sample;
+    apsp_status status = sample_table(&r->in, &sample);
+    if (status == APSP_OK)
+        status = read_table(&table, sample);
+    row_free(&table.row);
+    sample_free(sample);
+    return status;
+}

@@ -1,0 +1,29 @@
+/* The formats. Each is one file that gives these two functions, and one row in formats.c. */
+#ifndef APSP_IO_READERS_FORMATS_H
+#define APSP_IO_READERS_FORMATS_H
+
+#include "io/readers/reader.h"
+
+typedef struct {
+    const char *name;       /* what --format takes */
+    const char *title;      /* for messages */
+    const char *extensions; /* blank-separated; they count only where no content is recognised */
+    bool has_columns;       /* takes --columns */
+
+    /* Whether a file that starts with `head` is of this format. NULL if content cannot tell. */
+    bool (*recognise)(span head);
+
+    /* Reads from the start of r->in into r->result. NULL for a format that is only recognised,
+     * so that it is refused by name instead of being misread as an edge list. */
+    apsp_status (*read)(reader *r);
+} graph_format;
+
+/* The format that --format names, else the content, else the name; else an edge list. */
+apsp_status choose_format(reader *r, const char *path, const graph_format **format);
+
+apsp_status read_edge_list(reader *r);
+
+bool recognise_dimacs(span head);
+apsp_status read_dimacs(reader *r);
+
+#endif

@@ -1,0 +1,23 @@
+/* Walking the start of a file, to recognise its format. */
+#ifndef APSP_IO_READERS_HEAD_H
+#define APSP_IO_READERS_HEAD_H
+
+#include "io/readers/span.h"
+
+/* Takes lines off *head up to the first that is not blank and starts with none of the characters
+ * in `comment_marks`, and returns it trimmed; it is empty at the end. */
+static inline span next_head_line(span *head, const char *comment_marks)
+{
+    while (head->length > 0) {
+        size_t length = 0;
+        while (length < head->length && head->text[length] != '\n' && head->text[length] != '\r')
+            length++;
+        const span line = span_trim((span){head->text, length});
+        *head = span_after(*head, length + (length < head->length));
+        if (line.length > 0 && !span_has(span_of(comment_marks), line.text[0]))
+            return line;
+    }
+    return *head;
+}
+
+#endif

@@ -1,0 +1,27 @@
+/* Where a table's edges are: below which header, and in which columns. */
+#ifndef APSP_IO_READERS_LAYOUT_H
+#define APSP_IO_READERS_LAYOUT_H
+
+#include "io/readers/reader.h"
+#include "io/readers/sample.h"
+#include "io/readers/weight_choice.h"
+
+typedef struct {
+    const table_sample *sample;
+    const table_row *header; /* in the sample; NULL if there is none */
+    uint64_t header_line;
+    bool header_guessed; /* from its place above numbers, not from its names */
+    size_t first_row;    /* of the edges, in the sample */
+    size_t width;
+    size_t ends[2];
+    size_t weight;   /* NO_COLUMN: every edge weighs 1 */
+    bool dictionary; /* the third column is NetworkX's dictionary of attributes */
+} table_layout;
+
+/* Fills in the header, the first row and the width. */
+apsp_status find_header(const reader *r, const table_sample *sample, table_layout *layout);
+
+/* Fills in the rest, and records the weight's source. */
+apsp_status choose_columns(reader *r, table_layout *layout);
+
+#endif

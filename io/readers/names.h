@@ -1,0 +1,26 @@
+/* What the usual names of columns and attributes mean. Case, blanks and punctuation are ignored. */
+#ifndef APSP_IO_READERS_NAMES_H
+#define APSP_IO_READERS_NAMES_H
+
+#include "io/readers/span.h"
+
+enum { SOURCE, TARGET };
+
+/* Names of an edge's ends come in families, such as from and to, or u and v. Where a table has
+ * several families, the first counts. */
+enum { END_FAMILY_COUNT = 6, NO_FAMILY = -1 };
+
+/* The family in which `name` means the given end, or NO_FAMILY. */
+int end_family(span name, int end);
+
+typedef enum {
+    NAME_OTHER,
+    NAME_WEIGHT,     /* weight, length (km), cost... */
+    NAME_TIME,       /* rivals a weight, but may as well be a time of day */
+    NAME_ROW_NUMBER, /* id, index... */
+    NAME_REMARK,     /* key, name, date...: never a weight unless asked for */
+} name_meaning;
+
+name_meaning meaning_of(span name);
+
+#endif

@@ -1,0 +1,38 @@
+/* Numbers in a file's text: correctly rounded, whatever the locale. */
+#ifndef APSP_IO_READERS_NUMBER_H
+#define APSP_IO_READERS_NUMBER_H
+
+#include "graphs/builder.h"
+#include "io/readers/span.h"
+
+typedef enum {
+    NUMBER_OK,
+    NUMBER_MISSING,
+    NUMBER_MALFORMED,
+    NUMBER_NAN,
+    NUMBER_MINUS_INFINITY,
+    NUMBER_INTEGER_TOO_LARGE,
+    NUMBER_OUT_OF_RANGE,
+} number_status;
+
+/* Parses all of `text`: a decimal with an optional sign, fraction and exponent, or inf.
+ * `decimal_mark` is '.' or ','. A whole number that fits an int64_t is kept exactly. */
+number_status parse_weight(span text, char decimal_mark, listed_weight *parsed);
+
+/* Whether the text is written as a number, with either decimal mark, usable or not. */
+bool is_number(span text);
+
+/* Parses digits alone. A count past UINT64_MAX gives UINT64_MAX. */
+static inline bool parse_count(span text, uint64_t *count)
+{
+    uint64_t value = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        if (!is_digit(text.text[i]))
+            return false;
+        value = value >= UINT64_MAX / 10 ? UINT64_MAX : 10 * value + (uint64_t)(text.text[i] - '0');
+    }
+    *count = value;
+    return text.length > 0;
+}
+
+#endif

@@ -1,0 +1,33 @@
+#include "io/readers/read.h"
+
+#include "io/readers/formats.h"
+
+static apsp_status read_path(reader *r, const char *path, failure *error)
+{
+    const read_options *options = r->options;
+    if (options->weight && options->unweighted)
+        return FAIL(error, APSP_ERR_INPUT, "--weight and --unweighted contradict; pass only one");
+    TRY(input_open(&r->in, path, options->memory_limit, error));
+    const graph_format *format;
+    TRY(choose_format(r, path, &format));
+    if (options->columns && !format->has_columns)
+        return REFUSE(&r->in,
+                      "%s has no columns to choose; drop --columns, or pass --format "
+                      "edgelist",
+                      format->title);
+    r->result->reading.format = format->name;
+    return format->read(r);
+}
+
+apsp_status read_graph(const char *path, const read_options *options, graph *g, failure *error)
+{
+    *g = (graph){0};
+    reader r = {.options = options, .result = g};
+    const apsp_status status = read_path(&r, path, error);
+    input_close(&r.in);
+    labels_free(r.vertices.labels);
+    builder_free(&r.builder);
+    if (status != APSP_OK)
+        graph_free(g);
+    return status;
+}

@@ -1,0 +1,94 @@
+#include "io/readers/reader.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/memory.h"
+#include "io/readers/input_limits.h"
+
+enum {
+    BYTES_PER_VERTEX = 48, /* a short label, its hash slots and its row's start */
+    EDGES_PER_MEMORY_CHECK = 1 << 14,
+};
+
+static apsp_status check_memory(const reader *r)
+{
+    const label_set *labels = r->vertices.labels;
+    return input_check_memory(
+        &r->in, builder_bytes((double)r->builder.edge_count, (double)r->builder.two_way_count) +
+                    (labels ? (double)labels_bytes(labels) : 0));
+}
+
+apsp_status reader_declare_counts(reader *r, uint64_t vertex_count, uint64_t edge_count)
+{
+    if (vertex_count > MAX_VERTICES)
+        return REFUSE(&r->in, "the file declares more vertices than the limit of %d", MAX_VERTICES);
+    if (edge_count > MAX_DECLARED_EDGES)
+        return REFUSE(&r->in, "the file declares more edges than the limit of %" PRIu64,
+                      MAX_DECLARED_EDGES);
+    r->vertices.declared = true;
+    r->vertices.numbered_count = (uint32_t)vertex_count;
+    return input_check_memory(&r->in, builder_bytes((double)edge_count, 0) +
+                                          (double)vertex_count * BYTES_PER_VERTEX);
+}
+
+apsp_status reader_add_edge(reader *r, uint32_t tail, uint32_t head, listed_weight length,
+                            bool both_ways)
+{
+    if (r->builder.edge_count % EDGES_PER_MEMORY_CHECK == 0)
+        TRY(check_memory(r));
+    if (r->options->direction != DIRECTION_OF_FORMAT)
+        both_ways = r->options->direction == DIRECTION_UNDIRECTED;
+    return builder_add(&r->builder, tail, head, length, both_ways, r->in.error);
+}
+
+apsp_status reader_add_labelled_edge(reader *r, const span labels[2], listed_weight length,
+                                     bool both_ways)
+{
+    uint32_t ends[2];
+    TRY(vertices_meet(&r->vertices, &r->in, &r->builder, labels, ends));
+    return reader_add_edge(r, ends[0], ends[1], length, both_ways);
+}
+
+apsp_status reader_parse_weight(const reader *r, span text, char decimal_mark,
+                                listed_weight *length)
+{
+    static const char *const faults[] = {
+        [NUMBER_MALFORMED] = "is not a number; write it without units or thousands separators, "
+                             "choose another with --weight, or pass --unweighted",
+        [NUMBER_NAN] = "is not a number; give one, or inf for no edge",
+        [NUMBER_MINUS_INFINITY] = "is minus infinity; give a number, or inf for no edge",
+        [NUMBER_INTEGER_TOO_LARGE] = "is too large for a 64-bit integer; use a larger unit",
+        [NUMBER_OUT_OF_RANGE] = "is out of range for a 64-bit float; use another unit",
+    };
+    const number_status status = parse_weight(text, decimal_mark, length);
+    if (status == NUMBER_OK)
+        return APSP_OK;
+    if (status == NUMBER_MISSING)
+        return REFUSE(&r->in, "the weight is missing; give one, or inf for no edge, or pass "
+                              "--unweighted");
+    return REFUSE(&r->in, "the weight %s %s", quote_span(text).text, faults[status]);
+}
+
+void reader_name_weight(reader *r, const char *kind, span name)
+{
+    graph_reading *reading = &r->result->reading;
+    const short_text safe = escape_bytes(name.text, name.length);
+    size_t length = MIN(strlen(safe.text), sizeof reading->weight_source - strlen(kind) - 4);
+    while ((safe.text[length] & 0xc0) == 0x80) /* never cut a character in two */
+        length--;
+    snprintf(reading->weight_source, sizeof reading->weight_source, "%s \"%.*s\"", kind,
+             (int)length, safe.text);
+}
+
+apsp_status reader_finish(reader *r)
+{
+    r->in.line_number = 0;
+    TRY(vertices_settle(&r->vertices, &r->builder, r->in.error));
+    TRY(check_memory(r));
+    label_set *labels = r->vertices.labels;
+    if (labels_count(labels) == 0)
+        return REFUSE(&r->in, "the graph is empty: it has no edges and no vertices");
+    r->vertices.labels = NULL;
+    return builder_finish(&r->builder, labels, r->result, r->in.error);
+}

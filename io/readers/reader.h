@@ -1,0 +1,39 @@
+/* What the reader of every format works with: the input, the options and the graph so far. */
+#ifndef APSP_IO_READERS_READER_H
+#define APSP_IO_READERS_READER_H
+
+#include "io/readers/input.h"
+#include "io/readers/number.h"
+#include "io/readers/read.h"
+#include "io/readers/vertices.h"
+
+typedef struct {
+    input in;
+    const read_options *options;
+    vertex_table vertices;
+    graph_builder builder;
+    graph *result;
+} reader;
+
+/* Declares vertices labelled 1..vertex_count, which edges then give as 0..vertex_count - 1.
+ * Counts past the limits or the memory limit are refused; nothing is allocated yet. */
+apsp_status reader_declare_counts(reader *r, uint64_t vertex_count, uint64_t edge_count);
+
+/* Add an edge between declared vertices, or between labels in a file that declares none.
+ * `both_ways` is what the file says; --directed and --undirected override it. */
+apsp_status reader_add_edge(reader *r, uint32_t tail, uint32_t head, listed_weight length,
+                            bool both_ways);
+apsp_status reader_add_labelled_edge(reader *r, const span labels[2], listed_weight length,
+                                     bool both_ways);
+
+/* Parses a weight, or refuses it at the current line. */
+apsp_status reader_parse_weight(const reader *r, span text, char decimal_mark,
+                                listed_weight *length);
+
+/* Records where the weights come from, as `kind "name"`. */
+void reader_name_weight(reader *r, const char *kind, span name);
+
+/* Builds r->result from the vertices and edges given. */
+apsp_status reader_finish(reader *r);
+
+#endif
