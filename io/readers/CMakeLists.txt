@@ -1,7 +1,10 @@
+pkg_check_modules(libxml REQUIRED IMPORTED_TARGET GLOBAL libxml-2.0)
+
 target_sources(apsp_library PRIVATE
   ../../graphs/builder.c ../../graphs/labels.c
   read.c formats.c reader.c vertices.c
-  source.c input.c number.c
-  edge_list.c rows.c sample.c header.c columns.c names.c weight_choice.c decimal_marks.c doubts.c
-  dimacs.c)
-target_link_libraries(apsp_library PRIVATE PkgConfig::igraph)
+  source.c read_ahead.c input.c number.c names.c weight_choice.c
+  edge_list.c plain_rows.c rows.c sample.c header.c columns.c decimal_marks.c doubts.c
+  dimacs.c
+  igraph_file.c gml.c graphml.c graphml_survey.c)
+target_link_libraries(apsp_library PRIVATE PkgConfig::igraph PkgConfig::libxml)

@@ -21,21 +21,26 @@ static char mark_in(span text)
     return '\0';
 }
 
-apsp_status marks_parse_weight(decimal_marks *marks, const reader *r, span text,
-                               listed_weight *length)
+void marks_note(decimal_marks *marks, const input *in, span text)
 {
     const char mark = mark_in(text);
-    TRY(reader_parse_weight(r, text, mark == ',' ? ',' : '.', length));
     if (!mark) {
         marks->unmarked = true;
-        return APSP_OK;
+        return;
     }
     mark_use *use = mark == ',' ? &marks->comma : &marks->point;
     if (use->first_line == 0) {
-        use->first_line = r->in.line_number;
+        use->first_line = in->line_number;
         use->first_value = quote_span(text);
     }
     use->surely_decimal = use->surely_decimal || !may_mark_thousands(text, mark);
+}
+
+apsp_status marks_parse_weight(decimal_marks *marks, const reader *r, span text,
+                               listed_weight *length)
+{
+    TRY(reader_parse_weight(r, text, span_has(text, ',') ? ',' : '.', length));
+    marks_note(marks, &r->in, text);
     return APSP_OK;
 }
 

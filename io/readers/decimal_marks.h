@@ -16,7 +16,10 @@ typedef struct {
     bool unmarked; /* some weight has neither */
 } decimal_marks;
 
-/* Parses a weight with whichever mark it has, and notes which. */
+/* Notes the mark of a well-formed weight on the current line. */
+void marks_note(decimal_marks *marks, const input *in, span text);
+
+/* Parses a weight with whichever mark it has, and notes it. */
 apsp_status marks_parse_weight(decimal_marks *marks, const reader *r, span text,
                                listed_weight *length);
 

@@ -6,6 +6,7 @@
 #include "io/readers/doubts.h"
 #include "io/readers/formats.h"
 #include "io/readers/names.h"
+#include "io/readers/plain_rows.h"
 
 typedef struct {
     reader *r;
@@ -146,6 +147,8 @@ static apsp_status read_rows(edge_table *table)
     input *in = &table->r->in;
     input_stream(in);
     for (;;) {
+        if (in->line_number >= table->layout.header_line)
+            TRY(read_plain_rows(table->r, &table->layout, &table->marks));
         TRY(row_read(&table->row, in, table->layout.sample->separator));
         if (table->row.kind == ROW_END)
             return APSP_OK;

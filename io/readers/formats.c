@@ -81,6 +81,8 @@ static const graph_format formats[] = {
     {"tntp", "TNTP", "tntp", false, recognise_tntp, NULL},
     {"pace", "PACE", "", false, recognise_pace, NULL},
     {"dimacs", "DIMACS", "gr dimacs", false, recognise_dimacs, read_dimacs},
+    {"graphml", "GraphML", "graphml", false, recognise_graphml, read_graphml},
+    {"gml", "GML", "gml", false, recognise_gml, read_gml},
     {"dot", "Graphviz DOT", "dot gv", false, recognise_dot, NULL},
     {"json", "JSON", "json", false, recognise_json, NULL},
     {"lgl", "LGL", "lgl", false, recognise_lgl, NULL},

@@ -26,4 +26,10 @@ apsp_status read_edge_list(reader *r);
 bool recognise_dimacs(span head);
 apsp_status read_dimacs(reader *r);
 
+bool recognise_graphml(span head);
+apsp_status read_graphml(reader *r);
+
+bool recognise_gml(span head);
+apsp_status read_gml(reader *r);
+
 #endif

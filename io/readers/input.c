@@ -7,8 +7,6 @@
 #include "base/memory.h"
 #include "io/readers/input_limits.h"
 
-enum { CHUNK_BYTES = 64 << 10 };
-
 #define MAGIC(bytes) bytes, sizeof(bytes) - 1
 
 static const struct {
@@ -64,7 +62,9 @@ static apsp_status read_chunk(input *in)
     TRY(input_check_memory(in, (double)in->filled));
     TRY(reserve(&in->buffer, &in->capacity, in->filled + CHUNK_BYTES + 1, 1, in->error));
     size_t count;
-    TRY(source_read(in->source, in->buffer + in->filled, CHUNK_BYTES, &count, in->error));
+    char *chunk = in->buffer + in->filled;
+    TRY(in->ahead ? read_ahead_take(in->ahead, chunk, &count, in->error)
+                  : source_read(in->source, chunk, CHUNK_BYTES, &count, in->error));
     in->filled += count;
     in->buffer[in->filled] = '\0';
     in->ended = count < CHUNK_BYTES;
@@ -89,21 +89,25 @@ static apsp_status refuse_foreign_file(const input *in)
     return APSP_OK;
 }
 
-apsp_status input_open(input *in, const char *path, uint64_t memory_limit, failure *error)
+apsp_status input_open(input *in, const char *path, const read_options *options, failure *error)
 {
     *in = (input){
         .name = escape(strcmp(path, "-") == 0 ? "standard input" : path),
         .error = error,
-        .memory_limit = memory_limit,
+        .memory_limit = options->memory_limit,
         .rewindable = true,
     };
     TRY(source_open(path, in->name.text, &in->source, error));
     TRY(read_chunk(in));
-    return refuse_foreign_file(in);
+    TRY(refuse_foreign_file(in));
+    if (options->threads > 1 && !in->ended && source_is_gzip_file(in->source))
+        return read_ahead_start(in->source, &in->ahead, error);
+    return APSP_OK;
 }
 
 void input_close(input *in)
 {
+    read_ahead_stop(in->ahead);
     source_close(in->source);
     free(in->buffer);
     *in = (input){0};

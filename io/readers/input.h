@@ -4,7 +4,8 @@
 
 #include <stdint.h>
 
-#include "io/readers/source.h"
+#include "io/readers/read.h"
+#include "io/readers/read_ahead.h"
 #include "io/readers/span.h"
 
 typedef struct {
@@ -14,7 +15,8 @@ typedef struct {
     uint64_t memory_limit;
 
     byte_source *source;
-    char *buffer; /* buffer[filled] is NUL */
+    read_ahead *ahead; /* NULL unless a second thread reads the source */
+    char *buffer;      /* buffer[filled] is NUL */
     size_t capacity, filled;
     size_t line_start, next_line;
     uint64_t lines_read;
@@ -24,7 +26,7 @@ typedef struct {
 
 /* Refuses archives, other compressors and UTF-16 by name. *in must not move until it is closed,
  * which it must be even on failure. */
-apsp_status input_open(input *in, const char *path, uint64_t memory_limit, failure *error);
+apsp_status input_open(input *in, const char *path, const read_options *options, failure *error);
 void input_close(input *in);
 
 /* The next line, without its LF, CRLF or CR or a byte order mark; line->text is NULL at the end.
@@ -33,6 +35,19 @@ apsp_status input_line(input *in, span *line);
 
 /* The line last given joined with the one after it, line ending and all; NULL at the end. */
 apsp_status input_extend_line(input *in, span *line);
+
+/* For a reader that scans many lines at once: the unread text in the buffer, which ends in NUL
+ * and perhaps in mid-line; and taking one line of it as read, where `next` follows its ending. */
+static inline const char *input_unread(const input *in)
+{
+    return in->buffer + in->next_line;
+}
+
+static inline void input_pass_line(input *in, const char *next)
+{
+    in->next_line = (size_t)(next - in->buffer);
+    in->line_number = ++in->lines_read;
+}
 
 /* Goes back to the start. Looking ahead so works on pipes too, since all that was read is kept
  * until input_stream goes back for the last time. */

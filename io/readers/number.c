@@ -100,15 +100,13 @@ static double round_slowly(const decimal *number)
     return strtod(text, NULL);
 }
 
-/* One division of two exact doubles rounds correctly (Clinger, 1990). */
+/* Of a number that fits no integer. */
 static double nearest_double(const decimal *number)
 {
-    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    if (number->count <= 15 && number->exponent < 0 && number->exponent >= -22)
-        return (double)significand_of(number->digits) / powers[-number->exponent];
-    return round_slowly(number);
+    if (number->count > SHORT_DECIMAL_DIGITS || number->exponent >= 0 ||
+        number->exponent < -SHORT_DECIMAL_DIGITS)
+        return round_slowly(number);
+    return short_decimal(significand_of(number->digits), (size_t)-number->exponent).value.real;
 }
 
 static number_status parse_word(span word, bool negative, listed_weight *parsed)

@@ -19,6 +19,17 @@ typedef enum {
  * `decimal_mark` is '.' or ','. A whole number that fits an int64_t is kept exactly. */
 number_status parse_weight(span text, char decimal_mark, listed_weight *parsed);
 
+/* digits / 10^places, for up to SHORT_DECIMAL_DIGITS digits and places. One division of two exact
+ * doubles rounds correctly (Clinger, 1990), and with so few digits never to a whole number. */
+enum { SHORT_DECIMAL_DIGITS = 15 };
+static inline listed_weight short_decimal(uint64_t digits, size_t places)
+{
+    static const double powers[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+    const double real = (double)(int64_t)digits / powers[places];
+    return real == (double)(int64_t)real ? whole_weight((int64_t)real) : real_weight(real);
+}
+
 /* Whether the text is written as a number, with either decimal mark, usable or not. */
 bool is_number(span text);
 

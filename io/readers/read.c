@@ -7,7 +7,7 @@ static apsp_status read_path(reader *r, const char *path, failure *error)
     const read_options *options = r->options;
     if (options->weight && options->unweighted)
         return FAIL(error, APSP_ERR_INPUT, "--weight and --unweighted contradict; pass only one");
-    TRY(input_open(&r->in, path, options->memory_limit, error));
+    TRY(input_open(&r->in, path, options, error));
     const graph_format *format;
     TRY(choose_format(r, path, &format));
     if (options->columns && !format->has_columns)

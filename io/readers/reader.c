@@ -19,17 +19,23 @@ static apsp_status check_memory(const reader *r)
                     (labels ? (double)labels_bytes(labels) : 0));
 }
 
-apsp_status reader_declare_counts(reader *r, uint64_t vertex_count, uint64_t edge_count)
+apsp_status reader_check_counts(const reader *r, uint64_t vertex_count, uint64_t edge_count)
 {
     if (vertex_count > MAX_VERTICES)
         return REFUSE(&r->in, "the file declares more vertices than the limit of %d", MAX_VERTICES);
     if (edge_count > MAX_DECLARED_EDGES)
         return REFUSE(&r->in, "the file declares more edges than the limit of %" PRIu64,
                       MAX_DECLARED_EDGES);
-    r->vertices.declared = true;
-    r->vertices.numbered_count = (uint32_t)vertex_count;
     return input_check_memory(&r->in, builder_bytes((double)edge_count, 0) +
                                           (double)vertex_count * BYTES_PER_VERTEX);
+}
+
+apsp_status reader_declare_counts(reader *r, uint64_t vertex_count, uint64_t edge_count)
+{
+    TRY(reader_check_counts(r, vertex_count, edge_count));
+    r->vertices.declared = true;
+    r->vertices.numbered_count = (uint32_t)vertex_count;
+    return APSP_OK;
 }
 
 apsp_status reader_add_edge(reader *r, uint32_t tail, uint32_t head, listed_weight length,

@@ -15,8 +15,11 @@ typedef struct {
     graph *result;
 } reader;
 
-/* Declares vertices labelled 1..vertex_count, which edges then give as 0..vertex_count - 1.
- * Counts past the limits or the memory limit are refused; nothing is allocated yet. */
+/* Refuses counts past the limits or the memory limit. */
+apsp_status reader_check_counts(const reader *r, uint64_t vertex_count, uint64_t edge_count);
+
+/* Checks the counts and declares vertices labelled 1..vertex_count, which edges then give as
+ * 0..vertex_count - 1. Nothing is allocated yet. */
 apsp_status reader_declare_counts(reader *r, uint64_t vertex_count, uint64_t edge_count);
 
 /* Add an edge between declared vertices, or between labels in a file that declares none.

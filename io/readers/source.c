@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -121,6 +122,12 @@ apsp_status source_read(byte_source *source, char *bytes, size_t capacity, size_
     TRY(read_fully(source, bytes + held, capacity - held, count, error));
     *count += held;
     return APSP_OK;
+}
+
+bool source_is_gzip_file(const byte_source *source)
+{
+    struct stat facts;
+    return source->gzip && fstat(source->descriptor, &facts) == 0 && S_ISREG(facts.st_mode);
 }
 
 void source_close(byte_source *source)

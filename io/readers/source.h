@@ -14,6 +14,9 @@ apsp_status source_open(const char *path, const char *name, byte_source **source
 apsp_status source_read(byte_source *source, char *bytes, size_t capacity, size_t *count,
                         failure *error);
 
+/* Whether the source is gzip in a regular file: slow to read, but never waiting for a writer. */
+bool source_is_gzip_file(const byte_source *source);
+
 /* Safe on NULL. Standard input stays open. */
 void source_close(byte_source *source);
 

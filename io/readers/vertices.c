@@ -100,7 +100,7 @@ apsp_status vertices_meet(vertex_table *table, const input *in, graph_builder *b
 {
     if (!table->labels) {
         if (is_small_integer(labels[0], &ends[0]) && is_small_integer(labels[1], &ends[1])) {
-            table->integer_limit = MAX(table->integer_limit, MAX(ends[0], ends[1]) + 1);
+            vertices_meet_integers(table, ends);
             return APSP_OK;
         }
         TRY(spell_integers(table, builder, in->error));
