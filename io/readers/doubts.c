@@ -75,15 +75,27 @@ apsp_status doubt_direction(const reader *r, const table_layout *layout)
     return APSP_OK;
 }
 
-apsp_status doubt_label(const reader *r, const table_layout *layout, span label)
+bool has_numbered_vertices(const table_layout *layout)
 {
+    const size_t last = layout->sample->count - 1 - layout->first_row;
+    return (is_number(sampled_end(layout, 0, SOURCE)) &&
+            is_number(sampled_end(layout, 0, TARGET))) ||
+           (is_number(sampled_end(layout, last, SOURCE)) &&
+            is_number(sampled_end(layout, last, TARGET)));
+}
+
+apsp_status doubt_label(const reader *r, span label, bool among_numbers)
+{
+    if (label.length == 0 || (among_numbers && !is_digit(label.text[0]) && is_placeholder(label)))
+        return REFUSE(&r->in,
+                      "the source or target is empty (%s); fill it in, or start the row "
+                      "with \"# \" if it is a title, a total or a note",
+                      quote_span(label).text);
+    if (!among_numbers)
+        return APSP_OK;
     span rest = label;
     const span first = next_word(&rest), second = next_word(&rest);
-    if (first.length == 0)
-        return REFUSE(&r->in, "the source or target is empty; fill it in, or remove the row if it "
-                              "is a total or a note");
-    if (second.length > 0 && is_number(first) && (second.text[0] == '#' || is_number(second)) &&
-        is_number(sampled_end(layout, 0, TARGET)) && is_number(sampled_end(layout, 0, SOURCE)))
+    if (second.length > 0 && is_number(first) && (second.text[0] == '#' || is_number(second)))
         return REFUSE(&r->in,
                       "the label %s is a number with more after it; keep to one separator, "
                       "and put comments on lines of their own",
@@ -115,8 +127,10 @@ static apsp_status doubt_header(const reader *r, const table_layout *layout)
 {
     for (int end = SOURCE; end <= TARGET; end++) {
         const span name = row_field(layout->header, layout->ends[end]);
-        const bool weak = layout->header_guessed || (name.length == 1 && layout->width == 2);
-        if (weak && layout->first_row > 0 && !r->options->columns && is_vertex(r, name))
+        const bool weak = layout->header_guessed ||
+                          (layout->width == 2 && span_among(name, "u v start end sink"));
+        const bool doubtful = (weak && !r->options->columns) || count_numbers(layout->header) > 0;
+        if (doubtful && layout->first_row > 0 && !is_number(name) && is_vertex(r, name))
             return REFUSE_AT(&r->in, layout->header_line,
                              "this line is ambiguous: it looks like a header, but %s is a vertex "
                              "too; if it is a header, name its columns source and target; if an "

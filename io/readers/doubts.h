@@ -11,8 +11,11 @@ apsp_status doubt_comment(const reader *r, const table_layout *layout, table_row
 /* Before reading: a column that calls the edges undirected. */
 apsp_status doubt_direction(const reader *r, const table_layout *layout);
 
-/* A label that is not a plain number may be the sign of a header, a comment or a cut row. */
-apsp_status doubt_label(const reader *r, const table_layout *layout, span label);
+/* Whether the sample's first or last edge joins two numbers. */
+bool has_numbered_vertices(const table_layout *layout);
+
+/* A label that is missing, or that among numbers is the sign of a comment or another separator. */
+apsp_status doubt_label(const reader *r, span label, bool among_numbers);
 
 /* After the last edge, which stood on `last_line`, and before reader_finish. */
 apsp_status doubt_edges(const reader *r, const table_layout *layout, uint64_t last_line);

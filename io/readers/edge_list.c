@@ -14,6 +14,7 @@ typedef struct {
     table_row row;
     decimal_marks marks;
     const char *dictionary_key; /* of the weight; NULL if dictionaries are not read */
+    bool numbered;              /* the vertices seem to be numbers */
     uint64_t last_edge_line;
 } edge_table;
 
@@ -102,7 +103,6 @@ static apsp_status read_weight(edge_table *table, listed_weight *length)
 static apsp_status check_for_header(const edge_table *table, const span ends[2], bool *repeated)
 {
     const table_layout *layout = &table->layout;
-    const table_row *first = &layout->sample->rows[layout->first_row];
     *repeated = layout->header != NULL;
     for (size_t i = 0; *repeated && i < layout->width; i++)
         *repeated = span_equals(table->row.fields[i], layout->header->fields[i]);
@@ -111,9 +111,7 @@ static apsp_status check_for_header(const edge_table *table, const span ends[2],
     const bool swapped = layout->header && layout->weight == NO_COLUMN &&
                          span_equals(ends[SOURCE], layout->header->fields[layout->ends[TARGET]]) &&
                          span_equals(ends[TARGET], layout->header->fields[layout->ends[SOURCE]]);
-    const bool among_numbers = !is_digit(ends[TARGET].text[0]) &&
-                               is_number(row_field(first, layout->ends[SOURCE])) &&
-                               is_number(row_field(first, layout->ends[TARGET]));
+    const bool among_numbers = table->numbered && !is_digit(ends[TARGET].text[0]);
     if (swapped || (among_numbers && names_both_ends(&table->row)))
         return REFUSE(&table->r->in,
                       "%s looks like a header among the edges; keep one header, on "
@@ -128,9 +126,8 @@ static apsp_status read_edge(edge_table *table)
     TRY(check_width(table));
     const span ends[2] = {table->row.fields[layout->ends[SOURCE]],
                           table->row.fields[layout->ends[TARGET]]};
-    if (layout->sample->separator != BLANKS || ends[SOURCE].length == 0 || ends[TARGET].length == 0)
-        for (int end = SOURCE; end <= TARGET; end++)
-            TRY(doubt_label(table->r, layout, ends[end]));
+    for (int end = SOURCE; end <= TARGET; end++)
+        TRY(doubt_label(table->r, ends[end], table->numbered));
     bool repeated_header = false;
     if (!is_digit(ends[SOURCE].text[0]))
         TRY(check_for_header(table, ends, &repeated_header));
@@ -175,6 +172,7 @@ static apsp_status read_table(edge_table *table, const table_sample *sample)
     TRY(find_header(r, sample, &table->layout));
     TRY(choose_columns(r, &table->layout));
     TRY(doubt_direction(r, &table->layout));
+    table->numbered = has_numbered_vertices(&table->layout);
     if (table->layout.dictionary)
         choose_dictionary_key(table);
     TRY(read_rows(table));

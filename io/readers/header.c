@@ -2,6 +2,7 @@
  * where there is none it is an edge, and doubts.c looks at it again once all is read. */
 #include "base/memory.h"
 #include "io/readers/layout.h"
+#include "io/readers/names.h"
 
 static bool has_field(const table_row *row, span name)
 {
@@ -35,8 +36,7 @@ static bool may_be_name(span field)
     if (field.length == 0)
         return true;
     return !is_number(field) && !is_digit(field.text[0]) &&
-           !span_has(span_of("+-.$<>~?#\\{"), field.text[0]) &&
-           !span_among(field, "na n/a null none nil missing unknown");
+           !span_has(span_of("+-.$<>~?#\\{"), field.text[0]) && !is_placeholder(field);
 }
 
 static bool holds_numbers_from(const table_sample *sample, size_t first_row, size_t column)
@@ -111,10 +111,10 @@ static void search_top_rows(const reader *r, const table_sample *sample, table_l
     }
 }
 
-/* Columns that are empty throughout are a spreadsheet's padding. */
+/* Columns that are empty throughout are a spreadsheet's padding, but for the weight's. */
 static size_t width_of_rows(const table_sample *sample)
 {
-    size_t widest = 0;
+    size_t widest = 3;
     for (size_t i = 0; i < sample->count; i++)
         widest = MAX(widest, row_width(&sample->rows[i]));
     return MIN(widest, sample->rows[0].count);
@@ -146,7 +146,7 @@ apsp_status find_header(const reader *r, const table_sample *sample, table_layou
         return APSP_OK;
     }
     TRY(check_first_row(r, sample));
-    layout->width = MAX(width_of_rows(sample), 2);
+    layout->width = width_of_rows(sample);
     if (row_width(&sample->comment_header) == layout->width) {
         layout->header = &sample->comment_header;
         layout->header_line = sample->comment_header_line;

@@ -73,3 +73,8 @@ name_meaning meaning_of(span name)
         return NAME_REMARK;
     return NAME_OTHER;
 }
+
+bool is_placeholder(span text)
+{
+    return span_among(text, "na n/a <na> #n/a nan null \\n none nil missing unknown - -- ?");
+}

@@ -23,4 +23,7 @@ typedef enum {
 
 name_meaning meaning_of(span name);
 
+/* Whether the text is what programs write for a missing value: NA, null, - ... */
+bool is_placeholder(span text);
+
 #endif
