@@ -1,0 +1,61 @@
+/* Fails each of a read's allocations in turn. LeakSanitizer shows that none leaks. */
+#include "tests/readers/reading.h"
+
+/* The linker's --wrap fixes the symbols' names. */
+void *real_malloc(size_t size) __asm__("__real_malloc");
+void *real_calloc(size_t count, size_t size) __asm__("__real_calloc");
+void *real_realloc(void *block, size_t size) __asm__("__real_realloc");
+void *failing_malloc(size_t size) __asm__("__wrap_malloc");
+void *failing_calloc(size_t count, size_t size) __asm__("__wrap_calloc");
+void *failing_realloc(void *block, size_t size) __asm__("__wrap_realloc");
+
+static long allocations_left = -1;
+
+void *failing_malloc(size_t size)
+{
+    return allocations_left-- == 0 ? NULL : real_malloc(size);
+}
+
+void *failing_calloc(size_t count, size_t size)
+{
+    return allocations_left-- == 0 ? NULL : real_calloc(count, size);
+}
+
+void *failing_realloc(void *block, size_t size)
+{
+    return allocations_left-- == 0 ? NULL : real_realloc(block, size);
+}
+
+TEST(every_failed_allocation_is_reported)
+{
+    static const char *const texts[] = {
+        "1 2 3\n2 3 4\n",
+        "# from,to\n5,-1\n\"7\",5\n",
+        "p sp 2 1\na 1 2 3\n",
+        ("graph [ node [ id 1 label \"a\" ] node [ id 2 ] edge [ source 1 target 2 w 2 ] ]"),
+        ("<graphml><key id='k' for='edge' attr.name='w' attr.type='int'/><graph edgedefault="
+         "'directed'><node id='a'/><edge source='a' target='a'><data key='k'>1</data></edge>"
+         "</graph></graphml>"),
+    };
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        for (long spared = 0, unused = -1; unused < 0; spared++) {
+            graph g;
+            failure error;
+            allocations_left = spared;
+            const apsp_status status =
+                read_bytes(texts[i], strlen(texts[i]), "", &(read_options){0}, &g, &error);
+            unused = allocations_left;
+            allocations_left = -1;
+            assert_int_equal(status, unused < 0 ? APSP_ERR_MACHINE : APSP_OK);
+            graph_free(&g);
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_failed_allocation_is_reported),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
