@@ -60,8 +60,8 @@ apsp_status reader_parse_weight(const reader *r, span text, char decimal_mark,
                                 listed_weight *length)
 {
     static const char *const faults[] = {
-        [NUMBER_MALFORMED] = "is not a number; write it without units or thousands separators, "
-                             "choose another with --weight, or pass --unweighted",
+        [NUMBER_MALFORMED] = ("is not a number; write it without units or thousands separators, "
+                              "choose another with --weight, or pass --unweighted"),
         [NUMBER_NAN] = "is not a number; give one, or inf for no edge",
         [NUMBER_MINUS_INFINITY] = "is minus infinity; give a number, or inf for no edge",
         [NUMBER_INTEGER_TOO_LARGE] = "is too large for a 64-bit integer; use a larger unit",

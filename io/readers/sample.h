@@ -17,8 +17,8 @@ typedef struct {
     uint64_t comment_header_line;
 } table_sample;
 
-/* Finds the separator and samples the table with it. Free *sample even on failure. */
-apsp_status sample_table(input *in, table_sample **sample);
+/* Finds the separator and samples the table with it. Free *best even on failure. */
+apsp_status sample_table(input *in, table_sample **best);
 void sample_free(table_sample *sample);
 
 /* Whether the row holds usual names for both ends of an edge, and no number beside them alone. */

@@ -6,8 +6,8 @@
 
 typedef struct byte_source byte_source;
 
-/* `name` is how messages call the file, and outlives the source. Close *source even on failure. */
-apsp_status source_open(const char *path, const char *name, byte_source **source, failure *error);
+/* `name` is how messages call the file, and outlives the source. Close *opened even on failure. */
+apsp_status source_open(const char *path, const char *name, byte_source **opened, failure *error);
 
 /* Stores up to `capacity` bytes (below 2^32), and fewer only at the end. A gzip stream that is
  * cut, damaged or followed by anything else fails. */
