@@ -10,7 +10,7 @@
 /* Set in an arc's head, until merging, on the backward half of a two-way edge. */
 #define MIRROR (UINT32_C(1) << 31)
 
-enum { SHORT_ROW = 48 };
+enum { SHORT_ROW = 48, LOOK_AHEAD = 16 };
 
 typedef struct {
     uint32_t head;
@@ -86,9 +86,16 @@ static void place_arc(network *net, uint32_t tail, uint32_t head, weight length)
     net->weights[place] = length;
 }
 
+/* Shuffled edges miss the cache twice in a row: for the cursor, then for the place it names. */
 static void scatter_arcs(const graph_builder *builder, network *net)
 {
     for (size_t i = 0; i < builder->edge_count; i++) {
+        if (i + 2 * LOOK_AHEAD < builder->edge_count) {
+            const uint64_t place = net->first[builder->edges[i + LOOK_AHEAD].tail + 1];
+            __builtin_prefetch(&net->first[builder->edges[i + 2 * LOOK_AHEAD].tail + 1], 1);
+            __builtin_prefetch(&net->heads[place], 1);
+            __builtin_prefetch(&net->weights[place], 1);
+        }
         const listed_edge edge = builder->edges[i];
         const uint32_t tail = edge.tail, head = edge.head;
         if (edge.length.units == NO_EDGE)
