@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(apsp VERSION 0.1.0 LANGUAGES C)
 
+option(APSP_CUDA "Use CUDA where nvcc is found" ON)
 option(APSP_TESTS "Build the tests and benchmarks" ON)
 option(APSP_WERROR "Treat warnings as errors" OFF)
 option(APSP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -28,6 +29,7 @@ endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:${c_flags}>")
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
 include_directories(. include)
+include(cmake/cuda.cmake)
 
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
@@ -37,16 +39,18 @@ pkg_check_modules(igraph REQUIRED IMPORTED_TARGET igraph)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
-add_library(apsp_library STATIC base/error.c base/memory.c base/text.c base/version.c
-            graphs/graph.c graphs/network.c)
+add_library(apsp_library STATIC)
 set_target_properties(apsp_library PROPERTIES OUTPUT_NAME apsp)
 set_property(SOURCE base/version.c PROPERTY COMPILE_DEFINITIONS APSP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(apsp_library PUBLIC OpenMP::OpenMP_C Threads::Threads ZLIB::ZLIB
                       PkgConfig::jansson PkgConfig::xxhash m)
-add_subdirectory(io/readers)
+foreach(layer base graphs io kernels/cpu kernels/cuda solver cli)
+  add_subdirectory(${layer})
+endforeach()
 
 if(APSP_TESTS)
   enable_testing()
   pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
   add_subdirectory(tests)
+  add_subdirectory(bench)
 endif()

@@ -2,6 +2,7 @@
 #ifndef APSP_BASE_NUMBER_TYPE_H
 #define APSP_BASE_NUMBER_TYPE_H
 
+#include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -38,6 +39,20 @@ static inline size_t type_size(number_type type)
 static inline bool type_is_float(number_type type)
 {
     return type == TYPE_F32 || type == TYPE_F64;
+}
+
+/* An entry of a result, or INFINITY if it is unreachable. A long double holds every dtype. */
+static inline long double stored_value(const void *cells, size_t index, number_type dtype)
+{
+    int64_t whole, unreachable;
+    switch (dtype) {
+    case TYPE_F32: return ((const float *)cells)[index];
+    case TYPE_F64: return ((const double *)cells)[index];
+    case TYPE_U16: whole = ((const uint16_t *)cells)[index], unreachable = UINT16_MAX; break;
+    case TYPE_I32: whole = ((const int32_t *)cells)[index], unreachable = INT32_MAX; break;
+    default: whole = ((const int64_t *)cells)[index], unreachable = INT64_MAX;
+    }
+    return whole == unreachable ? (long double)INFINITY : (long double)whole;
 }
 
 #endif

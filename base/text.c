@@ -103,11 +103,12 @@ short_text format_duration(double seconds)
 }
 
 /* %g drops trailing zeros, and any decimal of up to DBL_DIG digits survives a round trip, so
- * the search can start there. */
+ * the search can start there. An exact integer is written out, with no exponent. */
 short_text format_double(double value)
 {
     short_text out;
-    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+    const bool whole = value == trunc(value) && fabs(value) <= 0x1p53;
+    for (int digits = whole ? DBL_DECIMAL_DIG : DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
         snprintf(out.text, sizeof out.text, "%.*g", digits, value);
         if (strtod(out.text, NULL) == value)
             break;

@@ -47,3 +47,24 @@ apsp_status network_reverse(const network *net, network *reversed, failure *erro
     next[0] = 0;
     return APSP_OK;
 }
+
+/* Tails are visited in ascending order, so each head's arcs back must come up in theirs. */
+apsp_status network_is_symmetric(const network *net, bool *symmetric, failure *error)
+{
+    uint64_t *next_back = allocate(net->vertex_count, sizeof *next_back, error);
+    if (!next_back)
+        return APSP_ERR_MACHINE;
+    memcpy(next_back, net->first, net->vertex_count * sizeof *next_back);
+    bool mirrored = true;
+    for (uint32_t tail = 0; mirrored && tail < net->vertex_count; tail++) {
+        for (uint64_t arc = net->first[tail]; mirrored && arc < net->first[tail + 1]; arc++) {
+            const uint32_t head = net->heads[arc];
+            const uint64_t back = next_back[head]++;
+            mirrored = back < net->first[head + 1] && net->heads[back] == tail &&
+                       net->weights[back].units == net->weights[arc].units;
+        }
+    }
+    free(next_back);
+    *symmetric = mirrored;
+    return APSP_OK;
+}

@@ -26,4 +26,7 @@ void network_free(network *net);
 /* The same arcs, each turned around. */
 apsp_status network_reverse(const network *net, network *reversed, failure *error);
 
+/* Whether every arc has a twin of the same weight the other way. */
+apsp_status network_is_symmetric(const network *net, bool *symmetric, failure *error);
+
 #endif

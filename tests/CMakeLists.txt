@@ -1,9 +1,39 @@
-# A cmocka program built from NAME.c and any further sources given.
-function(add_unit_test name)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+function(add_test_program name)
   add_executable(${name} ${name}.c ${ARGN})
   target_link_libraries(${name} PRIVATE apsp_library PkgConfig::cmocka)
-  add_test(NAME ${name} COMMAND ${name})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
+# Tests ask for more threads than a small machine has cores; spinning would then waste seconds.
+function(register_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT
+    "OMP_WAIT_POLICY=passive;APSP_BUILD=${PROJECT_BINARY_DIR};PYTHONDONTWRITEBYTECODE=1")
+endfunction()
+
+# A cmocka program built from NAME.c and any further sources given.
+function(add_unit_test name)
+  add_test_program(${name} ${ARGN})
+  register_test(${name} ${name})
 endfunction()
 
 add_subdirectory(readers)
+
+add_unit_test(test_base)
+target_compile_definitions(test_base PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+add_unit_test(test_numbers support.c)
+
+add_test_program(test_kernels support.c)
+register_test(test_kernels_cpu test_kernels cpu)
+register_test(test_kernels_cuda test_kernels cuda)
+
+add_executable(apsp_faulty faults.c)
+target_link_libraries(apsp_faulty PRIVATE apsp_commands)
+target_link_options(apsp_faulty PRIVATE LINKER:--wrap=store_row,--wrap=pwrite64,--wrap=gpu_copy)
+
+file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
+foreach(script IN LISTS cli_tests)
+  get_filename_component(name ${script} NAME_WE)
+  register_test(cli_${name} Python3::Interpreter ${script})
+endforeach()

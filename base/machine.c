@@ -1,0 +1,98 @@
+#include "base/machine.h"
+
+#include <limits.h>
+#include <math.h>
+#include <omp.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/resource.h>
+
+#include "base/memory.h"
+
+/* The `position`th number after `key` on the first line that starts with it; NAN if there is none,
+ * which fmin ignores. A limit of "max" is thus no limit. */
+static double read_number(const char *folder, const char *name, const char *key, int position)
+{
+    char path[2 * PATH_MAX], line[256];
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return NAN;
+    double numbers[2] = {NAN, NAN};
+    while (fgets(line, sizeof line, file)) {
+        if (strncmp(line, key, strlen(key)) == 0) {
+            sscanf(line + strlen(key), "%lf %lf", &numbers[0], &numbers[1]);
+            break;
+        }
+    }
+    fclose(file);
+    return numbers[position] >= 0 ? numbers[position] : NAN;
+}
+
+static double cores_allowed(const char *group)
+{
+    return fmin(read_number(group, "cpu.max", "", 0) / read_number(group, "cpu.max", "", 1),
+                read_number(group, "cpu.cfs_quota_us", "", 0) /
+                    read_number(group, "cpu.cfs_period_us", "", 0));
+}
+
+/* Cached files are not counted as used: the kernel drops them on demand. */
+static double memory_allowed(const char *group)
+{
+    return fmin(read_number(group, "memory.max", "", 0) -
+                    fmax(read_number(group, "memory.stat", "anon ", 0), 0),
+                read_number(group, "memory.limit_in_bytes", "", 0) -
+                    fmax(read_number(group, "memory.stat", "total_rss ", 0), 0));
+}
+
+/* The tightest limit in this process's cgroups (version 1 or 2) and in their ancestors. */
+static double cgroup_limit(const char *root, double (*allowed)(const char *group))
+{
+    char line[PATH_MAX], group[PATH_MAX];
+    snprintf(line, sizeof line, "%s/proc/self/cgroup", root);
+    FILE *memberships = fopen(line, "re");
+    double limit = INFINITY;
+    if (!memberships)
+        return limit;
+    while (fgets(line, sizeof line, memberships)) {
+        line[strcspn(line, "\n")] = '\0';
+        char *path = line; /* id:controllers:path */
+        strsep(&path, ":");
+        const char *controllers = strsep(&path, ":");
+        if (!path ||
+            (*controllers && !strstr(controllers, "cpu") && !strstr(controllers, "memory")))
+            continue;
+        for (char *cut = path + strlen(path); cut; cut = strrchr(path, '/')) {
+            *cut = '\0';
+            snprintf(group, sizeof group, "%s/sys/fs/cgroup/%s%s", root, controllers, path);
+            limit = fmin(limit, allowed(group));
+        }
+    }
+    fclose(memberships);
+    return limit;
+}
+
+int machine_threads_under(const char *root)
+{
+    return (int)fmax(1, fmin(omp_get_num_procs(), ceil(cgroup_limit(root, cores_allowed))));
+}
+
+uint64_t machine_memory_under(const char *root)
+{
+    double bytes = fmin(1024 * read_number(root, "proc/meminfo", "MemAvailable:", 0),
+                        cgroup_limit(root, memory_allowed));
+    struct rlimit address_space;
+    if (getrlimit(RLIMIT_AS, &address_space) == 0)
+        bytes = fmin(bytes, (double)address_space.rlim_cur);
+    return (uint64_t)fmax(1, fmin(bytes, 0x1p62));
+}
+
+int machine_threads(void)
+{
+    return machine_threads_under("");
+}
+
+uint64_t machine_memory(void)
+{
+    return machine_memory_under("");
+}

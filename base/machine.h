@@ -1,0 +1,17 @@
+/* What this process may use of the machine. */
+#ifndef APSP_BASE_MACHINE_H
+#define APSP_BASE_MACHINE_H
+
+#include <stdint.h>
+
+/* The cores that affinity and the cgroup's quota allow; at least 1. */
+int machine_threads(void);
+
+/* The bytes that can be taken without swapping or passing a cgroup's or ulimit's cap. */
+uint64_t machine_memory(void);
+
+/* The same two, from a copy of /proc and /sys laid out under `root`. */
+int machine_threads_under(const char *root);
+uint64_t machine_memory_under(const char *root);
+
+#endif

@@ -1,0 +1,8 @@
+# The objects are apart so that the tests can link them with a faulty kernel.
+add_library(apsp_commands OBJECT arguments.c generate.c info.c job.c main.c output.c progress.c
+            query.c settings.c solve.c summary.c)
+target_link_libraries(apsp_commands PUBLIC apsp_library)
+
+add_executable(apsp)
+target_link_libraries(apsp PRIVATE apsp_commands)
+set_target_properties(apsp PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

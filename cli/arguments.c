@@ -1,0 +1,166 @@
+#include "cli/arguments.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/text.h"
+
+static const struct {
+    const char *name, *letter, *value, *help;
+} FLAGS[FLAG_COUNT] = {
+    [FLAG_INPUT] = {"--input", "-i", "GRAPH", "the graph, plain or gzipped; - for standard input"},
+    [FLAG_OUTPUT] = {"--output", "-o", "FILE", "the file to write"},
+    [FLAG_FORMAT] = {"--format", NULL, "NAME", "override what the content and the name say"},
+    [FLAG_DIRECTED] = {"--directed", NULL, NULL,
+                       "take each edge one way (the default for edge lists)"},
+    [FLAG_UNDIRECTED] = {"--undirected", NULL, NULL, "take each edge both ways"},
+    [FLAG_WEIGHT] = {"--weight", NULL, "NAME|NUMBER", "the weight's column (from 1) or attribute"},
+    [FLAG_UNWEIGHTED] = {"--unweighted", NULL, NULL, "count every edge as 1"},
+    [FLAG_COLUMNS] = {"--columns", NULL, "S,T", "the source and target columns, by name or number"},
+    [FLAG_KERNEL] = {"--kernel", NULL, "NAME", "auto (the default), or one of the kernels below"},
+    [FLAG_DEVICE] = {"--device", NULL, "NAME", "auto (the default), cpu, cuda or cuda:N"},
+    [FLAG_DTYPE] = {"--dtype", NULL, "TYPE", "stored type: auto, f32, f64, i32, i64 or u16"},
+    [FLAG_WORK_TYPE] = {"--work-type", NULL, "TYPE", "type computed in: the same choices"},
+    [FLAG_VERIFY] = {"--verify", NULL, "N|all|none",
+                     "rows to check with an independent solver (3)"},
+    [FLAG_THREADS] = {"--threads", NULL, "N", "threads to use (all that are allowed)"},
+    [FLAG_MEMORY] = {"--memory", NULL, "SIZE", "cap on memory, as 512M or 8G (what is free)"},
+    [FLAG_DEVICE_MEMORY] = {"--device-memory", NULL, "SIZE", "cap on GPU memory (what is free)"},
+    [FLAG_VERTICES] = {"--vertices", NULL, "N", "the number of vertices"},
+    [FLAG_SEED] = {"--seed", NULL, "S", "the same seed gives the same graph (1)"},
+    [FLAG_JSON] = {"--json", NULL, NULL, "print one JSON object on standard output"},
+    [FLAG_QUIET] = {"--quiet", NULL, NULL, "print nothing but errors on standard error"},
+    [FLAG_HELP] = {"--help", "-h", NULL, "show this help"},
+    [FLAG_VERSION] = {"--version", NULL, NULL, "show the version"},
+};
+
+static bool spells(const char *name, const char *word, size_t length)
+{
+    return name && strlen(name) == length && memcmp(name, word, length) == 0;
+}
+
+static flag find_flag(const char *word, size_t length)
+{
+    flag f = 0;
+    while (f < FLAG_COUNT && !spells(FLAGS[f].name, word, length) &&
+           !spells(FLAGS[f].letter, word, length))
+        f++;
+    return f;
+}
+
+/* A negative number is a label, not a flag. */
+static bool looks_like_flag(const char *word)
+{
+    return word[0] == '-' && word[1] != '\0' && !isdigit((unsigned char)word[1]);
+}
+
+apsp_status parse_arguments(arguments *parsed, char *const *words, flag_set accepted,
+                            const char *command, failure *error)
+{
+    *parsed = (arguments){0};
+    bool flags_ended = false;
+    for (const char *word; (word = *words++);) {
+        if (flags_ended || !looks_like_flag(word)) {
+            if (parsed->operand_count++ <= MOST_OPERANDS)
+                parsed->operands[parsed->operand_count - 1] = word;
+            continue;
+        }
+        if (strcmp(word, "--") == 0) {
+            flags_ended = true;
+            continue;
+        }
+        const size_t length = strcspn(word, "=");
+        const flag f = find_flag(word, length);
+        if (f == FLAG_COUNT || !(accepted & FLAG_BIT(f)))
+            return FAIL(error, APSP_ERR_INPUT, "%s is not a flag of `%s`; see %s --help",
+                        quote_bytes(word, length).text, command, command);
+        const char *value = word[length] ? word + length + 1 : NULL;
+        if (value && !FLAGS[f].value)
+            return FAIL(error, APSP_ERR_INPUT, "%s takes no value", FLAGS[f].name);
+        if (!value && FLAGS[f].value && *words && find_flag(*words, strlen(*words)) == FLAG_COUNT)
+            value = *words++;
+        if (!value && FLAGS[f].value)
+            return FAIL(error, APSP_ERR_INPUT, "%s needs a value: %s %s", word, word,
+                        FLAGS[f].value);
+        parsed->values[f] = value ? value : "";
+    }
+    return APSP_OK;
+}
+
+void print_flags(FILE *stream, flag_set which)
+{
+    for (flag f = 0; f < FLAG_COUNT; f++) {
+        if (!(which & FLAG_BIT(f)))
+            continue;
+        char usage[64];
+        snprintf(usage, sizeof usage, "%s%s%s %s", FLAGS[f].letter ? FLAGS[f].letter : "",
+                 FLAGS[f].letter ? ", " : "", FLAGS[f].name, FLAGS[f].value ? FLAGS[f].value : "");
+        fprintf(stream, "  %-22s %s\n", usage, FLAGS[f].help);
+    }
+}
+
+apsp_status refuse_value(const arguments *args, flag which, const char *expected, failure *error)
+{
+    return FAIL(error, APSP_ERR_INPUT, "%s %s: expected %s", FLAGS[which].name,
+                quote(args->values[which]).text, expected);
+}
+
+apsp_status require_flag(const arguments *args, flag which, failure *error)
+{
+    if (args->values[which])
+        return APSP_OK;
+    return FAIL(error, APSP_ERR_INPUT, "%s %s is missing: %s",
+                FLAGS[which].letter ? FLAGS[which].letter : FLAGS[which].name, FLAGS[which].value,
+                FLAGS[which].help);
+}
+
+apsp_status refuse_both(const arguments *args, flag first, flag second, failure *error)
+{
+    if (args->values[first] && args->values[second])
+        return FAIL(error, APSP_ERR_INPUT, "%s and %s contradict each other", FLAGS[first].name,
+                    FLAGS[second].name);
+    return APSP_OK;
+}
+
+apsp_status flag_number(const arguments *args, flag which, uint64_t least, uint64_t most,
+                        uint64_t *value, failure *error)
+{
+    const char *text = args->values[which];
+    if (!text)
+        return APSP_OK;
+    char *end, expected[96];
+    errno = 0;
+    const uint64_t number = strtoull(text, &end, 10);
+    if (isdigit((unsigned char)*text) && !*end && errno == 0 && number >= least && number <= most) {
+        *value = number;
+        return APSP_OK;
+    }
+    snprintf(expected, sizeof expected, "a whole number from %" PRIu64 " to %" PRIu64, least, most);
+    return refuse_value(args, which, expected, error);
+}
+
+/* K, KB and KiB all mean 1024, as they do to Slurm and Docker. */
+apsp_status flag_size(const arguments *args, flag which, uint64_t *bytes, failure *error)
+{
+    static const char prefixes[] = "KMGT";
+    const char *text = args->values[which];
+    if (!text)
+        return APSP_OK;
+    char *unit;
+    double size = strtod(text, &unit);
+    unit += strspn(unit, " ");
+    const char *prefix = *unit ? strchr(prefixes, toupper((unsigned char)*unit)) : NULL;
+    if (prefix) {
+        size = ldexp(size, 10 * (int)(prefix - prefixes + 1));
+        unit += strcasecmp(unit + 1, "iB") == 0 ? 2 : 1;
+    }
+    if (!(size >= 1 && size < 0x1p63) || (*unit && strcasecmp(unit, "B") != 0))
+        return refuse_value(args, which, "a size such as 512M or 8G", error);
+    *bytes = (uint64_t)size;
+    return APSP_OK;
+}

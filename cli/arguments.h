@@ -1,0 +1,66 @@
+/* The command line: one table of flags serves parsing and --help. */
+#ifndef APSP_CLI_ARGUMENTS_H
+#define APSP_CLI_ARGUMENTS_H
+
+#include <stdint.h>
+#include <stdio.h>
+
+#include "base/error.h"
+
+typedef enum {
+    FLAG_INPUT,
+    FLAG_OUTPUT,
+    FLAG_FORMAT,
+    FLAG_DIRECTED,
+    FLAG_UNDIRECTED,
+    FLAG_WEIGHT,
+    FLAG_UNWEIGHTED,
+    FLAG_COLUMNS,
+    FLAG_KERNEL,
+    FLAG_DEVICE,
+    FLAG_DTYPE,
+    FLAG_WORK_TYPE,
+    FLAG_VERIFY,
+    FLAG_THREADS,
+    FLAG_MEMORY,
+    FLAG_DEVICE_MEMORY,
+    FLAG_VERTICES,
+    FLAG_SEED,
+    FLAG_JSON,
+    FLAG_QUIET,
+    FLAG_HELP,
+    FLAG_VERSION,
+    FLAG_COUNT
+} flag;
+
+typedef uint64_t flag_set;
+
+#define FLAG_BIT(f) ((flag_set)1 << (f))
+#define FLAG_RANGE(first, last) (FLAG_BIT((last) + 1) - FLAG_BIT(first))
+
+enum { MOST_OPERANDS = 3 };
+
+typedef struct {
+    const char *values[FLAG_COUNT]; /* NULL if absent, "" for a switch; the last one given wins */
+    const char *operands[MOST_OPERANDS + 1];
+    int operand_count; /* those past the array are only counted */
+} arguments;
+
+/* Flags are never abbreviated, so that a new one cannot break a script. `command` is for messages.
+ */
+apsp_status parse_arguments(arguments *parsed, char *const *words, flag_set accepted,
+                            const char *command, failure *error);
+
+void print_flags(FILE *stream, flag_set which);
+
+/* Each leaves *value alone if the flag is absent. */
+apsp_status flag_number(const arguments *args, flag which, uint64_t least, uint64_t most,
+                        uint64_t *value, failure *error);
+apsp_status flag_size(const arguments *args, flag which, uint64_t *bytes, failure *error);
+
+/* Refuses the flag's value, saying what is `expected`. */
+apsp_status refuse_value(const arguments *args, flag which, const char *expected, failure *error);
+apsp_status require_flag(const arguments *args, flag which, failure *error);
+apsp_status refuse_both(const arguments *args, flag first, flag second, failure *error);
+
+#endif

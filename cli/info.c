@@ -1,0 +1,100 @@
+#include "base/memory.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "cli/progress.h"
+#include "cli/settings.h"
+#include "io/result_reader.h"
+
+typedef struct {
+    const result_file *result;
+    char *rows; /* one for each worker */
+    failure *error;
+} row_check;
+
+static void check_row(void *state, int worker, size_t row)
+{
+    const row_check *check = state;
+    result_read_row(check->result, (uint32_t)row,
+                    check->rows + (size_t)worker * check->result->row_bytes, check->error);
+}
+
+static apsp_status check_all_rows(const result_file *result, const arguments *args, failure *error)
+{
+    solve_options limits;
+    TRY(solve_options_from(args, &limits, error));
+    work_context context = {.threads = limits.threads, .error = error};
+    progress_bar bar;
+    progress_attach(&bar, args, &context);
+    row_check check = {result, allocate((size_t)limits.threads, result->row_bytes, error), error};
+    run_in_parallel(&context, "checking", result->rows, check_row, &check);
+    progress_erase(&bar);
+    free(check.rows);
+    return status_of(error);
+}
+
+static json_t *labels_json(const char *const *labels, uint32_t count)
+{
+    json_t *array = json_array();
+    for (uint32_t i = 0; i < count; i++) {
+        if (json_array_append_new(array, json_string(labels[i])) != 0) {
+            json_decref(array);
+            return NULL;
+        }
+    }
+    return array;
+}
+
+static void print_labels(const char *title, const char *const *labels, uint32_t count)
+{
+    enum { SHOWN = 4 };
+    printf("%-13s %u:", title, count);
+    for (uint32_t i = 0; i < MIN(count, SHOWN); i++)
+        printf("%s %s", i ? "," : "", quote(labels[i]).text);
+    if (count > SHOWN)
+        printf(", %s%s", count > SHOWN + 1 ? "..., " : "", quote(labels[count - 1]).text);
+    printf("\n");
+}
+
+static void print_text(const result_file *result)
+{
+    print_labels("rows", result->sources, result->rows);
+    print_labels("columns", result->targets, result->columns);
+    printf("%-13s %s\n", "dtype", type_name(result->dtype));
+    const char *key;
+    json_t *value;
+    json_object_foreach(result->provenance, key, value)
+    {
+        printf("%-13s ", escape(key).text);
+        if (json_is_string(value))
+            printf("%s\n", escape(json_string_value(value)).text);
+        else if (json_is_integer(value))
+            printf("%lld\n", (long long)json_integer_value(value));
+        else
+            printf("%s\n", json_is_true(value) ? "yes" : json_is_false(value) ? "no" : "none");
+    }
+    printf("%-13s %u\n%-13s all match\n", "file version", result->version, "checksums");
+}
+
+static json_t *describe(const result_file *result)
+{
+    return json_pack("{sI sI ss sI sO so so}", "rows", (json_int_t)result->rows, "columns",
+                     (json_int_t)result->columns, "dtype", type_name(result->dtype), "version",
+                     (json_int_t)result->version, "graph", result->provenance, "sources",
+                     labels_json(result->sources, result->rows), "targets",
+                     labels_json(result->targets, result->columns));
+}
+
+apsp_status info_command(const arguments *args, failure *error)
+{
+    result_file result;
+    if (result_open(&result, args->operands[0], error) == APSP_OK &&
+        check_all_rows(&result, args, error) == APSP_OK) {
+        if (args->values[FLAG_JSON])
+            print_json(describe(&result), error);
+        else
+            print_text(&result);
+    }
+    result_close(&result);
+    return status_of(error);
+}

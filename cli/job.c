@@ -1,0 +1,77 @@
+#include "cli/job.h"
+
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "cli/settings.h"
+
+apsp_status job_configure(job *j, const arguments *args, failure *error)
+{
+    *j = (job){.args = args, .started = clock_seconds()};
+    TRY(solve_options_from(args, &j->options, error));
+    TRY(read_options_from(args, &j->options, &j->reading, error));
+    j->context = (work_context){.threads = j->options.threads, .error = error};
+    progress_attach(&j->bar, args, &j->context);
+    return APSP_OK;
+}
+
+/* The plan opens the device again, at once by then, and reports any failure. */
+static void *start_gpu(void *state)
+{
+    const solve_options *options = state;
+    gpu_device gpu;
+    gpu_open(options->gpu_index, &gpu, &(failure){0});
+    return NULL;
+}
+
+static void print_cycle(const job *j)
+{
+    const potential *found = &j->problem.shift;
+    fprintf(stderr, "negative cycle:");
+    for (uint32_t i = 0; i <= found->cycle_length; i++)
+        fprintf(stderr, "%s %s", i ? " ->" : "",
+                escape(labels_text(j->graph.labels, found->cycle[i % found->cycle_length])).text);
+    fprintf(stderr, "\n");
+}
+
+/* The solver does not know the file's name. */
+static apsp_status blame_input(const job *j)
+{
+    failure *error = j->context.error;
+    const failure cause = *error;
+    const char *input = j->args->values[FLAG_INPUT];
+    *error = (failure){0};
+    return FAIL(error, cause.status, "%s: %s",
+                strcmp(input, "-") == 0 ? "standard input" : escape(input).text, cause.message);
+}
+
+apsp_status job_prepare(job *j)
+{
+    if (j->options.device == DEVICE_CUDA)
+        j->gpu_starting = pthread_create(&j->gpu_starter, NULL, start_gpu, &j->options) == 0;
+    TRY(read_graph(j->args->values[FLAG_INPUT], &j->reading, &j->graph, j->context.error));
+    j->read_ended = clock_seconds();
+    const problem_scope scope = {0};
+    if (problem_create(&j->problem, &j->graph, &scope, &j->context) == APSP_OK &&
+        plan_create(&j->plan, &j->problem, &j->options, &j->context) == APSP_OK)
+        return APSP_OK;
+    progress_erase(&j->bar);
+    if (j->problem.shift.cycle)
+        print_cycle(j);
+    return blame_input(j);
+}
+
+void job_end_solve(job *j)
+{
+    j->solve_ended = clock_seconds();
+    progress_erase(&j->bar);
+}
+
+void job_free(job *j)
+{
+    if (j->gpu_starting)
+        pthread_join(j->gpu_starter, NULL);
+    problem_free(&j->problem);
+    graph_free(&j->graph);
+}

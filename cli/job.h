@@ -1,0 +1,39 @@
+/* What the commands that take a graph share: from the flags to a plan. */
+#ifndef APSP_CLI_JOB_H
+#define APSP_CLI_JOB_H
+
+#include <pthread.h>
+
+#include "cli/progress.h"
+#include "io/readers/read.h"
+#include "solver/solve.h"
+
+typedef struct {
+    const arguments *args;
+    solve_options options;
+    read_options reading;
+    work_context context;
+    progress_bar bar;
+
+    graph graph;
+    problem problem;
+    plan plan;
+    solve_report report;
+
+    pthread_t gpu_starter;
+    bool gpu_starting;
+    double started, read_ended, solve_ended;
+} job;
+
+/* Checks the flags, and holds nothing yet. */
+apsp_status job_configure(job *j, const arguments *args, failure *error);
+
+/* Reads the graph and plans its solve. Call job_free whatever the outcome. */
+apsp_status job_prepare(job *j);
+
+/* Stops the solve's clock and takes down the progress bar. */
+void job_end_solve(job *j);
+
+void job_free(job *j);
+
+#endif

@@ -1,0 +1,104 @@
+#include <errno.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "solver/plan.h"
+
+typedef struct {
+    const char *name; /* with "apsp" before it */
+    const char *usage, *summary, *examples;
+    flag_set flags;
+    int operand_count;
+    command_function *run;
+} command;
+
+static const command COMMANDS[] = {
+    {"apsp", "-i GRAPH -o dist.bin", "find the shortest distance between every pair of vertices",
+     "  apsp -i road.gz -o dist.bin\n"
+     "  apsp -i links.csv --weight minutes --undirected -o dist.bin\n"
+     "  apsp -i road.gz -o dist.bin --kernel tiled --device cuda --verify all\n"
+     "  python3 -c 'import numpy; print(numpy.load(\"dist.bin\", mmap_mode=\"r\"))'\n",
+     FLAG_RANGE(FLAG_INPUT, FLAG_DEVICE_MEMORY) | FLAG_BIT(FLAG_JSON) | FLAG_BIT(FLAG_VERSION), 0,
+     solve_command},
+    {"apsp generate", "road|random|complete --vertices N -o FILE",
+     "write a generated graph as an edge list, gzipped if FILE ends in .gz",
+     "  apsp generate road --vertices 20000 --seed 7 -o town.gz\n",
+     FLAG_BIT(FLAG_OUTPUT) | FLAG_BIT(FLAG_VERTICES) | FLAG_BIT(FLAG_SEED), 1, generate_command},
+    {"apsp info", "dist.bin", "say what a result holds, and check all its checksums",
+     "  apsp info dist.bin\n  apsp info dist.bin --json    # with the rows' and columns' labels\n",
+     FLAG_BIT(FLAG_THREADS) | FLAG_BIT(FLAG_JSON), 1, info_command},
+    {"apsp query", "dist.bin A B", "print the distance from A to B, or inf",
+     "  apsp query dist.bin 1 6784\n  apsp query dist.bin 'Mill, upper' 'Dock #2'\n",
+     FLAG_BIT(FLAG_JSON), 3, query_command},
+};
+
+static const command *const SOLVE = &COMMANDS[0];
+
+static flag_set flags_of(const command *c)
+{
+    return c->flags | FLAG_BIT(FLAG_QUIET) | FLAG_BIT(FLAG_HELP);
+}
+
+static void print_help(const command *c)
+{
+    printf("Usage:\n");
+    for (const command *each = COMMANDS; each < COMMANDS + COUNT_OF(COMMANDS); each++)
+        if (each == c || c == SOLVE)
+            printf("  %s %s\n      %s\n", each->name, each->usage, each->summary);
+    printf("\nFlags:\n");
+    print_flags(stdout, flags_of(c));
+    if (c->flags & FLAG_BIT(FLAG_KERNEL)) {
+        printf("\nKernels:\n");
+        for (const method *m = METHODS; m < METHODS + METHOD_COUNT; m++)
+            printf("  %-10s %-5s %s\n", m->name, m->on_gpu ? "cuda" : "cpu", m->summary);
+    }
+    printf("\nExamples:\n%s", c->examples);
+    printf("\nExit status: 0 done; 1 the machine failed (memory, disk, device); 2 bad input\n"
+           "or usage; 3 negative cycle; 4 verification failed.\n");
+}
+
+static const command *find_command(const char *word)
+{
+    for (const command *c = SOLVE + 1; c < COMMANDS + COUNT_OF(COMMANDS); c++)
+        if (strcmp(c->name + strlen("apsp "), word) == 0)
+            return c;
+    return SOLVE;
+}
+
+static apsp_status run(char *const *words, failure *error)
+{
+    if (!*words)
+        return FAIL(error, APSP_ERR_INPUT, "usage: apsp %s; see apsp --help", SOLVE->usage);
+    const command *c = find_command(*words);
+    arguments args;
+    TRY(parse_arguments(&args, words + (c != SOLVE), flags_of(c), c->name, error));
+    if (args.values[FLAG_HELP])
+        print_help(c);
+    else if (args.values[FLAG_VERSION])
+        printf("apsp %s (%s, %s)\n", apsp_version(), instruction_set_name(best_instruction_set()),
+               gpu_support_built() ? "with CUDA" : "without CUDA");
+    else if (args.operand_count > c->operand_count)
+        return FAIL(error, APSP_ERR_INPUT, "unexpected %s; usage: %s %s; see apsp --help",
+                    quote(args.operands[c->operand_count]).text, c->name, c->usage);
+    else if (args.operand_count < c->operand_count)
+        return FAIL(error, APSP_ERR_INPUT, "usage: %s %s", c->name, c->usage);
+    else
+        TRY(c->run(&args, error));
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return FAIL(error, APSP_ERR_MACHINE, "cannot write to standard output: %s",
+                    strerror(errno));
+    return APSP_OK;
+}
+
+int main(int argc, char **argv)
+{
+    failure error = {0};
+    handle_signals();
+    const apsp_status status = run(argv + (argc > 0), &error);
+    if (status != APSP_OK)
+        fprintf(stderr, "apsp: %s\n", error.message);
+    return (int)status;
+}

@@ -1,0 +1,13 @@
+/* From flags to the library's options. */
+#ifndef APSP_CLI_SETTINGS_H
+#define APSP_CLI_SETTINGS_H
+
+#include "cli/arguments.h"
+#include "io/readers/read.h"
+#include "solver/options.h"
+
+apsp_status solve_options_from(const arguments *args, solve_options *options, failure *error);
+apsp_status read_options_from(const arguments *args, const solve_options *limits,
+                              read_options *options, failure *error);
+
+#endif

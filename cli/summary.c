@@ -1,0 +1,74 @@
+#include "cli/summary.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "solver/verify.h"
+
+static void print_reading(const job *j)
+{
+    const graph_reading *reading = &j->graph.reading;
+    fprintf(stderr, "read      %u vertices, %" PRIu64 " edges in %s: %s, %s, ",
+            j->graph.arcs.vertex_count, reading->edge_count,
+            format_duration(j->read_ended - j->started).text, reading->format,
+            reading->directed ? "directed" : "undirected");
+    if (*reading->weight_source)
+        fprintf(stderr, "weights from %s", escape(reading->weight_source).text);
+    else
+        fprintf(stderr, "every weight 1");
+    if (reading->merged_count > 0)
+        fprintf(stderr, ", %" PRIu64 " parallel merged", reading->merged_count);
+    fprintf(stderr, "\n");
+}
+
+static void print_solving(const job *j)
+{
+    const plan *chosen = &j->plan;
+    fprintf(stderr, "solved    in %s with %s on ",
+            format_duration(j->solve_ended - j->read_ended).text, chosen->method->name);
+    if (chosen->method->on_gpu)
+        fprintf(stderr, "cuda:%d (%s)", chosen->gpu.index, chosen->gpu.name);
+    else
+        fprintf(stderr, "cpu (%d thread%s, %s)", j->options.threads,
+                j->options.threads == 1 ? "" : "s", instruction_set_name(j->options.isa));
+    fprintf(stderr, ", computing in %s: %s\n", type_name(chosen->work_type),
+            chosen->exact ? "exact" : "rounded");
+    if (j->report.rows_verified > 0)
+        fprintf(stderr, "verified  %u of %u rows against an independent solver\n",
+                j->report.rows_verified, j->problem.sources.count);
+    else
+        fprintf(stderr, "verified  nothing (--verify none)\n");
+}
+
+void print_summary(const job *j)
+{
+    if (j->args->values[FLAG_QUIET])
+        return;
+    print_reading(j);
+    print_solving(j);
+    if (reweighting_costs_digits(&j->problem))
+        fprintf(
+            stderr,
+            "warning   removing the negative weights costs digits: a distance may be off by %.1e; "
+            "weights of up to 9 decimal places are solved exactly\n",
+            reweighting_tolerance(&j->problem));
+}
+
+json_t *summary_json(const job *j)
+{
+    const plan *chosen = &j->plan;
+    const char *named = j->args->values[FLAG_DEVICE];
+    const char *device = !chosen->method->on_gpu            ? "cpu"
+                         : j->options.device == DEVICE_CUDA ? named
+                                                            : "cuda";
+    return json_pack("{sI sI ss ss ss ss sb sI s{sf sf sf sf}}", "vertices",
+                     (json_int_t)j->graph.arcs.vertex_count, "edges",
+                     (json_int_t)j->graph.reading.edge_count, "kernel", chosen->method->name,
+                     "device", device, "work_type", type_name(chosen->work_type), "dtype",
+                     type_name(chosen->dtype), "exact", chosen->exact, "verified_rows",
+                     (json_int_t)j->report.rows_verified, "seconds", "read",
+                     j->read_ended - j->started, "solve", j->solve_ended - j->read_ended, "kernels",
+                     j->report.kernel_seconds, "total", clock_seconds() - j->started);
+}

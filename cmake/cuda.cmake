@@ -1,0 +1,33 @@
+# Enables CUDA where a recent enough nvcc is found, and sets APSP_HAVE_CUDA.
+set(APSP_HAVE_CUDA OFF)
+if(NOT APSP_CUDA)
+  return()
+endif()
+
+find_package(CUDAToolkit 12.0 QUIET)
+if(NOT CUDAToolkit_FOUND OR NOT CUDAToolkit_NVCC_EXECUTABLE)
+  message(STATUS "No nvcc of CUDA 12 or later: building for the CPU alone")
+  return()
+endif()
+
+# Code for x.0 runs on every x.y; the PTX serves the architectures not listed.
+if(NOT CMAKE_CUDA_ARCHITECTURES)
+  set(architectures 75-real 80-real 90)
+  if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.8)
+    list(APPEND architectures 100-real 120-real)
+  endif()
+  set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "The GPUs to compile for")
+endif()
+if(NOT CMAKE_CUDA_COMPILER)
+  set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE})
+endif()
+enable_language(CUDA)
+set(APSP_HAVE_CUDA ON)
+set(CMAKE_CUDA_STANDARD 17)
+set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
+
+set(cuda_flags --default-stream=per-thread -Xcompiler=-Wall,-Wextra,-fno-exceptions)
+if(APSP_WERROR)
+  list(APPEND cuda_flags -Werror=all-warnings)
+endif()
+add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")

@@ -1,0 +1,100 @@
+#include "graphs/dijkstra.h"
+
+#include "base/memory.h"
+
+enum { ARITY = 4 };
+
+apsp_status dijkstra_create(dijkstra *search, uint32_t vertex_count, failure *error)
+{
+    *search = (dijkstra){
+        .distances = allocate(vertex_count, sizeof(weight), error),
+        .keys = allocate((size_t)vertex_count + ARITY, sizeof(int64_t), error),
+        .vertices = allocate(vertex_count, sizeof(uint32_t), error),
+        .places = allocate(vertex_count, sizeof(uint32_t), error),
+    };
+    if (!search->distances || !search->keys || !search->vertices || !search->places)
+        return APSP_ERR_MACHINE;
+    /* Keys past the heap's end stay largest, so a node always has four children to compare. */
+    for (size_t i = 0; i < (size_t)vertex_count + ARITY; i++)
+        search->keys[i] = INT64_MAX;
+    return APSP_OK;
+}
+
+void dijkstra_free(dijkstra *search)
+{
+    free(search->distances);
+    free(search->keys);
+    free(search->vertices);
+    free(search->places);
+    *search = (dijkstra){0};
+}
+
+static inline void put(dijkstra *heap, size_t place, int64_t key, uint32_t vertex)
+{
+    heap->keys[place] = key;
+    heap->vertices[place] = vertex;
+    heap->places[vertex] = (uint32_t)place;
+}
+
+static inline void sift_up(dijkstra *heap, size_t place, int64_t key, uint32_t vertex)
+{
+    while (place > 0) {
+        const size_t parent = (place - 1) / ARITY;
+        if (heap->keys[parent] <= key)
+            break;
+        put(heap, place, heap->keys[parent], heap->vertices[parent]);
+        place = parent;
+    }
+    put(heap, place, key, vertex);
+}
+
+static inline uint32_t pop(dijkstra *heap)
+{
+    const uint32_t nearest = heap->vertices[0], size = --heap->size;
+    int64_t *keys = heap->keys;
+    const int64_t key = keys[size];
+    keys[size] = INT64_MAX;
+    if (size == 0)
+        return nearest;
+    size_t place = 0;
+    for (size_t first = 1; first < size; first = ARITY * place + 1) {
+        const size_t left = first + (keys[first + 1] < keys[first]);
+        const size_t right = first + 2 + (keys[first + 3] < keys[first + 2]);
+        const size_t least = keys[right] < keys[left] ? right : left;
+        if (keys[least] >= key)
+            break;
+        put(heap, place, keys[least], heap->vertices[least]);
+        place = least;
+    }
+    put(heap, place, key, heap->vertices[size]);
+    return nearest;
+}
+
+void dijkstra_run(dijkstra *search, const network *net, const uint32_t *sources,
+                  uint32_t source_count, const uint32_t *regions)
+{
+    /* Copies that no store can alias stay in registers. */
+    dijkstra heap = *search;
+    const network arcs = *net;
+    const weight infinity = weight_infinity(arcs.exact);
+    for (uint32_t v = 0; v < arcs.vertex_count; v++)
+        heap.distances[v] = infinity;
+    for (uint32_t i = 0; i < source_count; i++) {
+        heap.distances[sources[i]].units = 0;
+        put(&heap, heap.size++, 0, sources[i]);
+    }
+    while (heap.size > 0) {
+        const uint32_t tail = pop(&heap);
+        const weight reached = heap.distances[tail];
+        for (uint64_t arc = arcs.first[tail], end = arcs.first[tail + 1]; arc < end; arc++) {
+            const uint32_t head = arcs.heads[arc];
+            const weight known = heap.distances[head];
+            const weight through = weight_add(reached, arcs.weights[arc], arcs.exact);
+            if (through.units >= known.units || (regions && regions[head] != regions[tail]))
+                continue;
+            heap.distances[head] = through;
+            sift_up(&heap, known.units == infinity.units ? heap.size++ : heap.places[head],
+                    through.units, head);
+        }
+    }
+}

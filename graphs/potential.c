@@ -1,0 +1,166 @@
+/* Bellman-Ford from a root joined to every vertex, with Tarjan's subtree disassembly (1981): when
+ * a vertex improves, its descendants leave the tree. A cycle thus shows the moment it closes, and
+ * every height is the length of a simple path, so none grows without bound. */
+#include "graphs/potential.h"
+
+#include <float.h>
+
+#include "base/memory.h"
+
+typedef struct {
+    uint32_t before, after; /* the tree in preorder, as a ring through the root */
+    uint32_t parent;
+    uint32_t level; /* 0 for the root and for vertices out of the tree */
+    bool queued;
+} tree_node;
+
+typedef struct {
+    const network *net;
+    weight *heights;
+    tree_node *tree; /* the root is node vertex_count */
+    uint32_t *queue;
+    uint32_t queue_start, queue_length;
+} search;
+
+static void attach(search *s, uint32_t vertex, uint32_t parent)
+{
+    tree_node *node = &s->tree[vertex];
+    node->parent = node->before = parent;
+    node->level = s->tree[parent].level + 1;
+    node->after = s->tree[parent].after;
+    s->tree[node->after].before = s->tree[parent].after = vertex;
+    if (!node->queued)
+        s->queue[((size_t)s->queue_start + s->queue_length++) % s->net->vertex_count] = vertex;
+    node->queued = true;
+}
+
+static void detach_subtree(search *s, uint32_t vertex)
+{
+    tree_node *node = &s->tree[vertex];
+    if (node->level == 0)
+        return;
+    uint32_t next = node->after;
+    for (; s->tree[next].level > node->level; next = s->tree[next].after)
+        s->tree[next].level = 0;
+    s->tree[node->before].after = next;
+    s->tree[next].before = node->before;
+    node->level = 0;
+}
+
+static apsp_status record_cycle(const search *s, uint32_t top, uint32_t bottom, potential *found,
+                                failure *error)
+{
+    uint32_t length = 1;
+    for (uint32_t v = bottom; v != top; v = s->tree[v].parent)
+        length++;
+    found->cycle = allocate(length, sizeof *found->cycle, error);
+    if (!found->cycle)
+        return APSP_ERR_MACHINE;
+    found->cycle_length = length;
+    for (uint32_t v = bottom; length > 0; v = s->tree[v].parent)
+        found->cycle[--length] = v;
+    return APSP_OK;
+}
+
+/* An inexact sum is raised by its possible rounding, so rounding alone makes no cycle negative. */
+static weight extend(weight height, weight arc, bool exact)
+{
+    if (exact)
+        return (weight){.units = height.units + arc.units};
+    const double rounding = DBL_EPSILON * fabs(height.real) + DBL_EPSILON * fabs(arc.real);
+    return (weight){.real = height.real + arc.real + rounding};
+}
+
+static bool finished(const potential *found, bool exact)
+{
+    return found->cycle || !weight_less(found->depth, weight_infinity(exact), exact);
+}
+
+static apsp_status scan(search *s, uint32_t tail, potential *found, failure *error)
+{
+    const network *net = s->net;
+    const bool exact = net->exact;
+    for (uint64_t arc = net->first[tail]; arc < net->first[tail + 1]; arc++) {
+        const uint32_t head = net->heads[arc];
+        const weight height = extend(s->heights[tail], net->weights[arc], exact);
+        if (head != tail && !weight_less(height, s->heights[head], exact))
+            continue;
+        detach_subtree(s, head);
+        if (s->tree[tail].level == 0)
+            return record_cycle(s, head, tail, found, error);
+        s->heights[head] = height;
+        attach(s, head, tail);
+        const weight depth = exact ? (weight){.units = MIN(-height.units, INFINITY_I64)}
+                                   : (weight){.real = -height.real};
+        if (weight_less(found->depth, depth, exact))
+            found->depth = depth;
+        if (finished(found, exact))
+            break;
+    }
+    return APSP_OK;
+}
+
+/* Exact sums bring every detached vertex back by themselves. Rounding can swallow an improvement
+ * on its way down, so the outer loop starts again from any that are left out. */
+static apsp_status run_search(search *s, potential *found, failure *error)
+{
+    const uint32_t root = s->net->vertex_count;
+    s->tree[root].before = s->tree[root].after = root;
+    for (;;) {
+        for (uint32_t v = 0; v < root; v++)
+            if (s->tree[v].level == 0)
+                attach(s, v, root);
+        if (s->queue_length == 0)
+            return APSP_OK;
+        while (s->queue_length > 0) {
+            const uint32_t tail = s->queue[s->queue_start];
+            s->queue_start = (s->queue_start + 1) % root;
+            s->queue_length--;
+            s->tree[tail].queued = false;
+            if (s->tree[tail].level > 0)
+                TRY(scan(s, tail, found, error));
+            if (finished(found, s->net->exact))
+                return APSP_OK;
+        }
+    }
+}
+
+apsp_status find_potential(const network *net, potential *found, failure *error)
+{
+    const size_t n = net->vertex_count;
+    *found = (potential){.heights = allocate_zeroed(n, sizeof(weight), error)};
+    search s = {
+        .net = net,
+        .heights = found->heights,
+        .tree = allocate_zeroed(n + 1, sizeof *s.tree, error),
+        .queue = allocate(n, sizeof *s.queue, error),
+    };
+    const apsp_status status =
+        s.heights && s.tree && s.queue ? run_search(&s, found, error) : APSP_ERR_MACHINE;
+    free(s.tree);
+    free(s.queue);
+    return status;
+}
+
+void potential_free(potential *found)
+{
+    free(found->heights);
+    free(found->cycle);
+    *found = (potential){0};
+}
+
+void reweight(network *net, const weight *heights)
+{
+    for (uint32_t tail = 0; tail < net->vertex_count; tail++) {
+        for (uint64_t arc = net->first[tail]; arc < net->first[tail + 1]; arc++) {
+            weight *w = &net->weights[arc];
+            const weight from = heights[tail], to = heights[net->heads[arc]];
+            if (!net->exact) {
+                const double shifted = w->real + (from.real - to.real);
+                w->real = shifted > 0 ? shifted : 0;
+            } else if (w->units < INFINITY_I64) {
+                w->units = MIN(w->units + (from.units - to.units), INFINITY_I64);
+            }
+        }
+    }
+}

@@ -1,0 +1,62 @@
+#include "graphs/scale.h"
+
+#include "base/memory.h"
+
+double power_of_ten(int places)
+{
+    static const double powers[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
+    return powers[places];
+}
+
+/* Below this, multiplying by a power of ten errs by far less than a unit. */
+static const double SAFE_UNITS = 0x1p50;
+
+/* Stores the nearest decimal of so many places, and returns whether it reads back as `value`. */
+static bool nearest_decimal(double value, int places, double *units)
+{
+    const double scale = power_of_ten(places), whole = trunc(value);
+    *units = whole * scale + rint((value - whole) * scale);
+    return places == 0 ? *units == value : fabs(*units) <= 0x1p53 && *units / scale == value;
+}
+
+static int places_of(double value, double *units)
+{
+    for (int places = 0; places <= MOST_PLACES; places++)
+        if (nearest_decimal(value, places, units))
+            return places;
+    return NOT_DECIMAL;
+}
+
+int decimal_places(const network *net)
+{
+    int places = 0;
+    for (uint64_t arc = 0; !net->exact && arc < net->arc_count; arc++) {
+        double units;
+        if (nearest_decimal(net->weights[arc].real, places, &units))
+            continue;
+        const int needed = places_of(net->weights[arc].real, &units);
+        if (needed == NOT_DECIMAL)
+            return NOT_DECIMAL;
+        places = MAX(places, needed);
+    }
+    return places;
+}
+
+static int64_t saturate(wide_integer units)
+{
+    return (int64_t)MAX(-INFINITY_I64, MIN(units, INFINITY_I64));
+}
+
+int64_t scaled_units(weight value, bool is_integer, int places)
+{
+    if (is_integer)
+        return saturate(value.units);
+    double units = value.real * power_of_ten(places);
+    if (fabs(units) < SAFE_UNITS)
+        return (int64_t)(units + copysign(0.5, units));
+    if (fabs(units) >= 0x1p63)
+        return units < 0 ? -INFINITY_I64 : INFINITY_I64;
+    /* Here several decimals may share one double: the shortest is the one meant. */
+    const int own_places = places_of(value.real, &units);
+    return saturate((wide_integer)units * (int64_t)power_of_ten(places - own_places));
+}

@@ -1,0 +1,18 @@
+/* Decimal weights as integers. */
+#ifndef APSP_GRAPHS_SCALE_H
+#define APSP_GRAPHS_SCALE_H
+
+#include "graphs/network.h"
+
+enum { MOST_PLACES = 9, NOT_DECIMAL = -1 };
+
+double power_of_ten(int places);
+
+/* The fewest decimal places that write every weight so that it reads back as the same double, or
+ * NOT_DECIMAL if that takes more than MOST_PLACES. */
+int decimal_places(const network *net);
+
+/* `value` in units of 10^-places, stopping at plus or minus INFINITY_I64. */
+int64_t scaled_units(weight value, bool is_integer, int places);
+
+#endif

@@ -1,0 +1,43 @@
+#include "io/text_writer.h"
+
+#include <stdarg.h>
+#include <string.h>
+#include <unistd.h>
+#include <zlib.h>
+
+apsp_status text_open(text_writer *writer, const staged_file *file, failure *error)
+{
+    const char *suffix = strrchr(file->path, '.');
+    const int descriptor = dup(file->descriptor);
+    *writer = (text_writer){
+        file, gzdopen(descriptor, suffix && strcmp(suffix, ".gz") == 0 ? "w1" : "wT"), error};
+    if (writer->stream)
+        return APSP_OK;
+    staged_write_failed(file, error);
+    close(descriptor);
+    return APSP_ERR_MACHINE;
+}
+
+apsp_status text_put(const text_writer *writer, const char *bytes, size_t count)
+{
+    if (gzfwrite(bytes, 1, count, writer->stream) != count)
+        return staged_write_failed(writer->file, writer->error);
+    return APSP_OK;
+}
+
+apsp_status text_print(const text_writer *writer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const int written = gzvprintf(writer->stream, format, arguments);
+    va_end(arguments);
+    return written > 0 ? APSP_OK : staged_write_failed(writer->file, writer->error);
+}
+
+apsp_status text_close(text_writer *writer)
+{
+    if (gzclose(writer->stream) != Z_OK)
+        staged_write_failed(writer->file, writer->error);
+    writer->stream = NULL;
+    return status_of(writer->error);
+}

@@ -1,0 +1,23 @@
+/* Buffered text into a staged file, gzipped if its name ends in .gz. */
+#ifndef APSP_IO_TEXT_WRITER_H
+#define APSP_IO_TEXT_WRITER_H
+
+#include "io/staged_file.h"
+
+typedef struct {
+    const staged_file *file;
+    struct gzFile_s *stream;
+    failure *error;
+} text_writer;
+
+apsp_status text_open(text_writer *writer, const staged_file *file, failure *error);
+apsp_status text_put(const text_writer *writer, const char *bytes, size_t count);
+
+/* For short texts: under 8 KiB. */
+apsp_status text_print(const text_writer *writer, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Returns the status of all the writing. The staged file stays open. */
+apsp_status text_close(text_writer *writer);
+
+#endif

@@ -1,0 +1,18 @@
+target_sources(apsp_library PRIVATE closure.c instruction_set.c tiled.c)
+
+set(instruction_sets PORTABLE)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND instruction_sets AVX2 AVX512)
+endif()
+set(flags_AVX2 -mavx2)
+set(flags_AVX512 -mavx512bw -mavx512dq -mavx512vl)
+
+foreach(isa IN LISTS instruction_sets)
+  foreach(type U16 I32 F32 F64 I64)
+    set(variant ${isa}_${type})
+    add_library(kernels_${variant} OBJECT rows.c tiles.c)
+    target_compile_definitions(kernels_${variant} PRIVATE WORK_${type} VARIANT=${variant})
+    target_compile_options(kernels_${variant} PRIVATE ${flags_${isa}})
+    target_sources(apsp_library PRIVATE $<TARGET_OBJECTS:kernels_${variant}>)
+  endforeach()
+endforeach()

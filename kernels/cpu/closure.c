@@ -1,0 +1,51 @@
+#include "kernels/cpu/closure.h"
+
+#include "base/memory.h"
+#include "kernels/cpu/tiled.h"
+
+square_matrix cpu_matrix_shape(number_type type, uint32_t size)
+{
+    const size_t padded = round_up(size, CPU_PADDING), line = CACHE_LINE / type_size(type);
+    /* An odd number of cache lines spreads a column over all of the cache's sets. */
+    return (square_matrix){
+        .type = type, .size = size, .padded_size = (uint32_t)padded, .stride = padded + line};
+}
+
+uint64_t cpu_close_bytes(const square_matrix *matrix)
+{
+    return (uint64_t)matrix->padded_size * MOST_PIVOTS * 2 * MAX(type_size(matrix->type), 4);
+}
+
+static apsp_status close_reference(const square_matrix *matrix, const tile_kernels *kernels,
+                                   const work_context *context)
+{
+    for (size_t pivot = 0; pivot < matrix->size; pivot++) {
+        TRY(report_progress(context, STAGE_CLOSING, (double)pivot / matrix->size));
+        kernels->reference_round(matrix->cells, matrix->stride, matrix->size, pivot);
+    }
+    return APSP_OK;
+}
+
+static apsp_status close_naive(const square_matrix *matrix, const tile_kernels *kernels,
+                               const work_context *context)
+{
+    for (size_t pivot = 0; pivot < matrix->size; pivot++) {
+        TRY(report_progress(context, STAGE_CLOSING, (double)pivot / matrix->size));
+#pragma omp parallel for num_threads(context->threads) if (matrix->size > 512)
+        for (size_t row = 0; row < matrix->size; row += CPU_PADDING)
+            kernels->relax_rows(matrix_row(matrix, row), matrix->stride, CPU_PADDING,
+                                matrix_row(matrix, pivot), pivot, matrix->padded_size);
+    }
+    return APSP_OK;
+}
+
+apsp_status cpu_close(const square_matrix *matrix, closure_kind kind, instruction_set isa,
+                      const work_context *context)
+{
+    const tile_kernels *kernels = tile_kernels_for(isa, matrix->type);
+    switch (kind) {
+    case CLOSE_REFERENCE: return close_reference(matrix, kernels, context);
+    case CLOSE_NAIVE: return close_naive(matrix, kernels, context);
+    default: return close_tiled(matrix, kernels, context);
+    }
+}

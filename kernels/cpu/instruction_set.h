@@ -1,0 +1,17 @@
+/* Chooses among the builds of the typed kernels at run time. */
+#ifndef APSP_KERNELS_CPU_INSTRUCTION_SET_H
+#define APSP_KERNELS_CPU_INSTRUCTION_SET_H
+
+#include "kernels/cpu/rows.h"
+#include "kernels/cpu/tiles.h"
+
+/* A processor that runs one runs all before it. */
+typedef enum { ISA_PORTABLE, ISA_AVX2, ISA_AVX512, ISA_COUNT } instruction_set;
+
+instruction_set best_instruction_set(void);
+const char *instruction_set_name(instruction_set isa);
+
+const row_kernels *row_kernels_for(instruction_set isa, number_type type);
+const tile_kernels *tile_kernels_for(instruction_set isa, number_type type);
+
+#endif

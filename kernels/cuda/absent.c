@@ -1,0 +1,55 @@
+/* Stands in for the CUDA code in a build without it. */
+#include "kernels/cuda/gpu.h"
+
+static apsp_status refuse(failure *error)
+{
+    return FAIL(
+        error, APSP_ERR_MACHINE,
+        "this apsp was built without CUDA; build it where nvcc is found, or use --device cpu");
+}
+
+bool gpu_support_built(void)
+{
+    return false;
+}
+
+apsp_status gpu_open(int index, gpu_device *gpu, failure *error)
+{
+    return refuse(error);
+}
+
+void *gpu_allocate(const gpu_device *gpu, size_t bytes, failure *error)
+{
+    refuse(error);
+    return NULL;
+}
+
+void *gpu_allocate_pinned(const gpu_device *gpu, size_t bytes, failure *error)
+{
+    return gpu_allocate(gpu, bytes, error);
+}
+
+void gpu_free(void *block)
+{
+}
+
+void gpu_free_pinned(void *block)
+{
+}
+
+apsp_status gpu_copy(const gpu_device *gpu, void *to, const void *from, size_t bytes,
+                     failure *error)
+{
+    return refuse(error);
+}
+
+uint64_t gpu_close_bytes(const square_matrix *matrix)
+{
+    return 0;
+}
+
+apsp_status gpu_close(const gpu_device *gpu, const square_matrix *matrix, closure_kind kind,
+                      const work_context *context, double *seconds)
+{
+    return refuse(context->error);
+}

@@ -1,0 +1,57 @@
+/* The GPU, as host code sees it. Any thread may call these; each returns when its work is done.
+ * In a build without CUDA, gpu_open fails and nothing else may be called. */
+#ifndef APSP_KERNELS_CUDA_GPU_H
+#define APSP_KERNELS_CUDA_GPU_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#include "base/context.h"
+#include "kernels/matrix.h"
+
+typedef struct {
+    int index;
+    char name[256];
+    int multiprocessors;
+    double clock_hz;
+    double peak_bandwidth; /* bytes a second */
+    bool fast_u16;         /* packed 16-bit arithmetic beats 32-bit */
+    bool fast_f64;         /* doubles beat 64-bit integers */
+    uint64_t free_bytes;
+} gpu_device;
+
+bool gpu_support_built(void);
+
+/* Starts CUDA on the device, which takes some tenths of a second the first time. */
+apsp_status gpu_open(int index, gpu_device *gpu, failure *error);
+
+/* Both return NULL on failure. Pinned host memory copies fastest but is slow to get. */
+void *gpu_allocate(const gpu_device *gpu, size_t bytes, failure *error);
+void *gpu_allocate_pinned(const gpu_device *gpu, size_t bytes, failure *error);
+void gpu_free(void *block);
+void gpu_free_pinned(void *block);
+
+/* Copies in either direction, or within the device. */
+apsp_status gpu_copy(const gpu_device *gpu, void *to, const void *from, size_t bytes,
+                     failure *error);
+
+/* As cpu_matrix_shape, cpu_close_bytes and cpu_close. `kind` is not CLOSE_REFERENCE.
+ * Adds the kernels' time, by the device's clock, to *seconds. */
+enum { GPU_PADDING = 128 };
+uint64_t gpu_close_bytes(const square_matrix *matrix);
+apsp_status gpu_close(const gpu_device *gpu, const square_matrix *matrix, closure_kind kind,
+                      const work_context *context, double *seconds);
+
+static inline square_matrix gpu_matrix_shape(number_type type, uint32_t size)
+{
+    const uint32_t padded = (size + GPU_PADDING - 1) / GPU_PADDING * GPU_PADDING;
+    const square_matrix shape = {NULL, type, size, padded, padded, false};
+    return shape;
+}
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

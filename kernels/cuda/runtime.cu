@@ -1,0 +1,160 @@
+#include "kernels/cuda/runtime.cuh"
+
+#include <cstdio>
+
+extern "C" {
+#include "base/text.h"
+}
+
+apsp_status check(cudaError_t result, const char *action, failure *error)
+{
+    if (result == cudaSuccess)
+        return APSP_OK;
+    cudaGetLastError(); /* or a later launch would be blamed for it */
+    return FAIL(error, APSP_ERR_MACHINE, "CUDA failed while %s: %s", action,
+                cudaGetErrorString(result));
+}
+
+apsp_status select_device(const gpu_device *gpu, failure *error)
+{
+    return check(cudaSetDevice(gpu->index), "starting the device", error);
+}
+
+bool gpu_support_built(void)
+{
+    return true;
+}
+
+static int attribute(cudaDeviceAttr which, int device)
+{
+    int value = 0;
+    cudaDeviceGetAttribute(&value, which, device);
+    return value;
+}
+
+static __global__ void probe()
+{
+}
+
+apsp_status gpu_open(int index, gpu_device *gpu, failure *error)
+{
+    int count = 0;
+    const cudaError_t found = cudaGetDeviceCount(&count);
+    if (found != cudaSuccess)
+        return FAIL(error, APSP_ERR_MACHINE, "no usable NVIDIA GPU (%s); use --device cpu",
+                    found == cudaErrorInsufficientDriver ? "the driver is missing or too old"
+                                                         : cudaGetErrorString(found));
+    if (index >= count)
+        return FAIL(error, APSP_ERR_MACHINE,
+                    "there is no GPU cuda:%d; --device takes cuda:0 to cuda:%d here", index,
+                    count - 1);
+    *gpu = gpu_device{};
+    gpu->index = index;
+    TRY(select_device(gpu, error));
+    cudaFuncAttributes code;
+    TRY(check(cudaFuncGetAttributes(&code, probe), "looking for code for this GPU", error));
+    cudaDeviceProp properties;
+    TRY(check(cudaGetDeviceProperties(&properties, index), "describing the device", error));
+    size_t free_bytes, total_bytes;
+    TRY(check(cudaMemGetInfo(&free_bytes, &total_bytes), "measuring free memory", error));
+
+    snprintf(gpu->name, sizeof gpu->name, "%s", properties.name);
+    gpu->multiprocessors = properties.multiProcessorCount;
+    gpu->clock_hz = 1e3 * attribute(cudaDevAttrClockRate, index);
+    gpu->peak_bandwidth =
+        2e3 * attribute(cudaDevAttrMemoryClockRate, index) * properties.memoryBusWidth / 8;
+    gpu->fast_u16 = code.ptxVersion >= 90 && code.ptxVersion / 10 != 11;
+    gpu->fast_f64 = attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio, index) <= 4;
+    gpu->free_bytes = free_bytes;
+    return APSP_OK;
+}
+
+void *gpu_allocate(const gpu_device *gpu, size_t bytes, failure *error)
+{
+    char action[sizeof(short_text) + 32];
+    snprintf(action, sizeof action, "allocating %s on the GPU", format_bytes(bytes).text);
+    void *block = nullptr;
+    if (select_device(gpu, error) || check(cudaMalloc(&block, bytes ? bytes : 1), action, error))
+        return nullptr;
+    return block;
+}
+
+void *gpu_allocate_pinned(const gpu_device *gpu, size_t bytes, failure *error)
+{
+    void *block = nullptr;
+    if (select_device(gpu, error) || check(cudaMallocHost(&block, bytes), "pinning memory", error))
+        return nullptr;
+    return block;
+}
+
+/* Freeing NULL would start CUDA. */
+void gpu_free(void *block)
+{
+    if (block)
+        cudaFree(block);
+}
+
+void gpu_free_pinned(void *block)
+{
+    if (block)
+        cudaFreeHost(block);
+}
+
+apsp_status gpu_copy(const gpu_device *gpu, void *to, const void *from, size_t bytes,
+                     failure *error)
+{
+    TRY(select_device(gpu, error));
+    TRY(check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault), "copying", error));
+    return check(cudaStreamSynchronize(cudaStreamPerThread), "copying", error);
+}
+
+LaunchSeries::LaunchSeries(const work_context *context_) : context(context_)
+{
+    for (cudaEvent_t *event : {&start, &mark, &stop})
+        check(cudaEventCreate(event), "creating an event", context->error);
+    check(cudaEventRecord(start), "starting the clock", context->error);
+}
+
+LaunchSeries::~LaunchSeries()
+{
+    for (cudaEvent_t event : {start, mark, stop})
+        if (event)
+            cudaEventDestroy(event);
+}
+
+/* Waiting for the previous mark, not the latest launch, leaves the device with work to do. */
+apsp_status LaunchSeries::launched(double relaxations, const char *stage, double fraction)
+{
+    constexpr double RELAXATIONS_BETWEEN_MARKS = 2e10;
+    TRY(check(cudaGetLastError(), "launching a kernel", context->error));
+    relaxations_since_mark += relaxations;
+    if (relaxations_since_mark < RELAXATIONS_BETWEEN_MARKS)
+        return APSP_OK;
+    relaxations_since_mark = 0;
+    TRY(check(cudaEventSynchronize(mark), "running a kernel", context->error));
+    TRY(check(cudaEventRecord(mark), "marking progress", context->error));
+    return report_progress(context, stage, fraction);
+}
+
+void LaunchSeries::end()
+{
+    if (!ended)
+        check(cudaEventRecord(stop), "stopping the clock", context->error);
+    ended = true;
+}
+
+bool LaunchSeries::running() const
+{
+    return cudaEventQuery(stop) == cudaErrorNotReady;
+}
+
+apsp_status LaunchSeries::finish(double *seconds)
+{
+    end();
+    float milliseconds = 0;
+    TRY(check(cudaEventSynchronize(stop), "running a kernel", context->error));
+    TRY(check(cudaEventElapsedTime(&milliseconds, start, stop), "reading the clock",
+              context->error));
+    *seconds += 1e-3 * milliseconds;
+    return status_of(context->error);
+}

@@ -1,0 +1,32 @@
+/* The ways to solve a problem: one table, which the plan, the CLI, tests and benchmarks all walk.
+ */
+#ifndef APSP_SOLVER_METHOD_H
+#define APSP_SOLVER_METHOD_H
+
+#include "base/error.h"
+#include "kernels/matrix.h"
+
+typedef struct plan plan;
+typedef struct delivery delivery;
+
+typedef struct {
+    double seconds;        /* to the last row delivered, without starting CUDA */
+    double kernel_seconds; /* the arithmetic alone */
+    double host_bytes, device_bytes;
+} forecast;
+
+typedef struct {
+    const char *name;
+    const char *summary;
+    bool on_gpu;
+    bool automatic; /* `auto` may choose it */
+    closure_kind closure;
+    forecast (*estimate)(const plan *candidate);
+    /* Delivers every row once, and adds its arithmetic's time to *kernel_seconds. */
+    apsp_status (*run)(const plan *chosen, delivery *out, double *kernel_seconds);
+} method;
+
+extern const method METHODS[];
+extern const size_t METHOD_COUNT;
+
+#endif

@@ -1,0 +1,25 @@
+#ifndef APSP_SOLVER_OPTIONS_H
+#define APSP_SOLVER_OPTIONS_H
+
+#include "kernels/cpu/instruction_set.h"
+
+typedef enum { DEVICE_AUTO, DEVICE_CPU, DEVICE_CUDA } device_choice;
+
+#define VERIFY_ALL UINT32_MAX
+
+typedef struct {
+    const char *kernel; /* NULL for auto */
+    device_choice device;
+    int gpu_index;
+    number_type dtype, work_type;
+    uint32_t verify_rows;
+    int threads;
+    uint64_t memory;
+    uint64_t device_memory; /* 0 for all that is free */
+    instruction_set isa;
+} solve_options;
+
+/* Automatic choices, and all that this process may use of the machine. */
+solve_options default_solve_options(void);
+
+#endif

@@ -1,0 +1,108 @@
+/* Dijkstra's algorithm in its plainest form: a binary heap that keeps stale entries. Potentials
+ * only order the heap; the sums are of the listed weights, so wrong potentials cannot hide. */
+#include "solver/oracle.h"
+
+#include "base/memory.h"
+
+typedef struct {
+    weight priority;
+    uint32_t vertex;
+} entry;
+
+typedef struct {
+    const problem *p;
+    bool exact;
+    weight *distances;
+    bool *settled;
+    entry *heap; /* from index 1 */
+    size_t size, capacity;
+} oracle;
+
+static apsp_status push(oracle *o, uint32_t vertex, weight distance, failure *error)
+{
+    o->distances[vertex] = distance;
+    entry item = {distance, vertex};
+    if (o->p->shift.heights && o->exact)
+        item.priority.units -= o->p->shift.heights[vertex].units;
+    else if (o->p->shift.heights)
+        item.priority.real -= o->p->shift.heights[vertex].real;
+    if (o->size + 2 > o->capacity)
+        TRY(reserve(&o->heap, &o->capacity, o->size + 2, sizeof *o->heap, error));
+    size_t at = ++o->size;
+    for (; at > 1 && weight_less(item.priority, o->heap[at / 2].priority, o->exact); at /= 2)
+        o->heap[at] = o->heap[at / 2];
+    o->heap[at] = item;
+    return APSP_OK;
+}
+
+static uint32_t pop(oracle *o)
+{
+    const entry top = o->heap[1], last = o->heap[o->size--];
+    size_t at = 1;
+    for (size_t child = 2; child <= o->size; at = child, child *= 2) {
+        /* Where the sibling is past the end, it is `last`, and choosing it ends the loop. */
+        child += weight_less(o->heap[child + 1].priority, o->heap[child].priority, o->exact);
+        if (!weight_less(o->heap[child].priority, last.priority, o->exact))
+            break;
+        o->heap[at] = o->heap[child];
+    }
+    o->heap[at] = last;
+    return top.vertex;
+}
+
+static apsp_status leave(oracle *o, uint32_t tail, failure *error)
+{
+    const network *net = &o->p->graph->arcs;
+    const weight here = o->distances[tail];
+    for (uint64_t arc = net->first[tail]; arc < net->first[tail + 1]; arc++) {
+        const uint32_t head = net->heads[arc];
+        const weight step = problem_weight(o->p, net->weights[arc]);
+        if (o->exact && step.units == INFINITY_I64)
+            continue;
+        const weight there = o->exact ? (weight){.units = here.units + step.units}
+                                      : (weight){.real = here.real + step.real};
+        if (!weight_less(there, o->distances[head], o->exact))
+            continue;
+        if (!o->settled[head])
+            TRY(push(o, head, there, error));
+        else if (o->exact) /* among inexact weights, rounding can do this */
+            return FAIL(error, APSP_ERR_VERIFICATION,
+                        "verification failed: the potentials leave an arc negative");
+    }
+    return APSP_OK;
+}
+
+static apsp_status search_from(oracle *o, uint32_t source, failure *error)
+{
+    for (uint32_t v = 0; v < o->p->graph->arcs.vertex_count; v++)
+        o->distances[v] = weight_infinity(o->exact);
+    TRY(push(o, source, (weight){0}, error));
+    while (o->size > 0) {
+        const uint32_t vertex = pop(o);
+        if (o->settled[vertex])
+            continue;
+        o->settled[vertex] = true;
+        if (vertex == source || vertex >= o->p->first_through)
+            TRY(leave(o, vertex, error));
+    }
+    return APSP_OK;
+}
+
+weight *oracle_distances(const problem *p, uint32_t row, failure *error)
+{
+    const uint32_t n = p->graph->arcs.vertex_count;
+    oracle o = {
+        .p = p,
+        .exact = p->arcs.exact,
+        .distances = allocate(n, sizeof *o.distances, error),
+        .settled = allocate_zeroed(n, sizeof *o.settled, error),
+    };
+    if (!o.distances || !o.settled ||
+        search_from(&o, listed_vertex(p->sources, row), error) != APSP_OK) {
+        free(o.distances);
+        o.distances = NULL;
+    }
+    free(o.settled);
+    free(o.heap);
+    return o.distances;
+}

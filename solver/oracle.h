@@ -1,0 +1,12 @@
+/* The independent solver that results are checked against. It reads the graph as listed, not the
+ * problem's transformed copy, and shares no code with any kernel. */
+#ifndef APSP_SOLVER_ORACLE_H
+#define APSP_SOLVER_ORACLE_H
+
+#include "solver/problem.h"
+
+/* The distance from a row's source to every vertex of the graph, in the problem's units, with
+ * weight_infinity for unreachable. The caller frees it. NULL on failure. */
+weight *oracle_distances(const problem *p, uint32_t row, failure *error);
+
+#endif

@@ -1,0 +1,109 @@
+#include "solver/problem.h"
+
+#include <float.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "graphs/bound.h"
+#include "graphs/scale.h"
+#include "graphs/zones.h"
+
+weight problem_weight(const problem *p, weight listed)
+{
+    return p->arcs.exact ? (weight){.units = scaled_units(listed, p->graph->arcs.exact, p->places)}
+                         : listed;
+}
+
+double problem_length(const problem *p, weight length)
+{
+    return weight_as_double(length, p->arcs.exact) / power_of_ten(p->places);
+}
+
+static apsp_status copy_arcs(problem *p, bool exact, bool *any_negative, failure *error)
+{
+    const network *listed = &p->graph->arcs;
+    TRY(network_create(&p->arcs, listed->vertex_count, listed->arc_count, exact, error));
+    memcpy(p->arcs.first, listed->first,
+           ((size_t)listed->vertex_count + 1) * sizeof *listed->first);
+    memcpy(p->arcs.heads, listed->heads, listed->arc_count * sizeof *listed->heads);
+    for (uint64_t arc = 0; arc < listed->arc_count; arc++) {
+        p->arcs.weights[arc] = problem_weight(p, listed->weights[arc]);
+        *any_negative |= listed->weights[arc].units < 0;
+    }
+    return APSP_OK;
+}
+
+static apsp_status bar_zones(problem *p, failure *error)
+{
+    network whole = p->arcs;
+    const apsp_status status = split_zones(&whole, p->first_through, &p->arcs, error);
+    network_free(&whole);
+    return status;
+}
+
+/* Sets *fits unless a distance, shifted or not, might pass what the arithmetic holds. Whole numbers
+ * read as such may use all of an i64; scaled decimals must convert to a double exactly. */
+static apsp_status transform(problem *p, bool exact, bool *fits, const work_context *context)
+{
+    failure *error = context->error;
+    const weight limit = !exact                 ? (weight){.real = DBL_MAX / 4}
+                         : p->graph->arcs.exact ? (weight){.units = INFINITY_I64 - 1}
+                                                : (weight){.units = INT64_C(1) << DBL_MANT_DIG};
+    bool any_negative = false;
+    *fits = false;
+    TRY(copy_arcs(p, exact, &any_negative, error));
+    if (any_negative) {
+        TRY(find_potential(&p->arcs, &p->shift, error));
+        if (p->shift.cycle)
+            return FAIL(error, APSP_ERR_NEGATIVE_CYCLE,
+                        "the graph has a negative cycle, so it has no shortest distances");
+        if (p->shift.depth.units > limit.units)
+            return APSP_OK;
+        reweight(&p->arcs, p->shift.heights);
+    }
+    if (p->first_through > 0)
+        TRY(bar_zones(p, error));
+    TRY(network_is_symmetric(&p->arcs, &p->symmetric, error));
+    TRY(bound_distances(&p->arcs, p->symmetric, &p->bound, context));
+    *fits = weight_add(p->bound, p->shift.depth, exact).units <= limit.units;
+    return APSP_OK;
+}
+
+static vertex_list or_all(vertex_list list, const graph *g)
+{
+    return list.count > 0 ? list : (vertex_list){NULL, g->arcs.vertex_count};
+}
+
+apsp_status problem_create(problem *p, const graph *g, const problem_scope *scope,
+                           const work_context *context)
+{
+    *p = (problem){
+        .graph = g,
+        .sources = or_all(scope->sources, g),
+        .targets = or_all(scope->targets, g),
+        .places = decimal_places(&g->arcs),
+        .first_through = scope->through_zones ? 0 : g->first_through,
+    };
+    bool fits = false;
+    if (p->places != NOT_DECIMAL)
+        TRY(transform(p, true, &fits, context));
+    if (!fits && g->arcs.exact)
+        return FAIL(context->error, APSP_ERR_INPUT,
+                    "the weights are too large: a distance could reach 2^62 and overflow 64-bit "
+                    "integers; use a coarser unit, and write inf for a closed edge");
+    if (!fits) {
+        problem_free(p);
+        p->places = 0;
+        TRY(transform(p, false, &fits, context));
+    }
+    return fits ? APSP_OK
+                : FAIL(context->error, APSP_ERR_INPUT,
+                       "the weights are too large: a distance could overflow 64-bit floats; use a "
+                       "coarser unit, and write inf for a closed edge");
+}
+
+void problem_free(problem *p)
+{
+    network_free(&p->arcs);
+    potential_free(&p->shift);
+}

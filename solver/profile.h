@@ -1,0 +1,28 @@
+/* The speeds that forecasts rest on. */
+#ifndef APSP_SOLVER_PROFILE_H
+#define APSP_SOLVER_PROFILE_H
+
+#include "kernels/cpu/instruction_set.h"
+#include "kernels/cuda/gpu.h"
+
+/* Rates are per second; the CPU's are for one thread. */
+typedef struct {
+    double cpu_tiled[TYPE_COUNT]; /* relaxations */
+    double cpu_bandwidth;         /* bytes, to and from memory */
+    double write_bandwidth;       /* bytes into a file, whatever the threads */
+
+    double gpu_start_seconds;
+    double gpu_launch_seconds;
+    double gpu_tiled[TYPE_COUNT];
+    double gpu_bandwidth;
+    double transfer_bandwidth; /* between host and device */
+} machine_profile;
+
+/* Typical speeds for the instruction set, and the GPU's from its size and clock. */
+machine_profile default_profile(instruction_set isa, const gpu_device *gpu);
+
+/* Stands in for a GPU that has not been started. It is a fast one, so that a job for which it
+ * would lose need not pay for finding out what is really there. */
+gpu_device presumed_gpu(void);
+
+#endif

@@ -1,0 +1,47 @@
+/* Linked into apsp_faulty, a copy of the program that breaks in the way that APSP_FAULT names. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "solver/store.h"
+
+static bool fault_is(const char *name)
+{
+    const char *fault = getenv("APSP_FAULT");
+    return fault && strcmp(fault, name) == 0;
+}
+
+/* The linker's --wrap fixes these names. */
+// NOLINTBEGIN(bugprone-reserved-identifier)
+__typeof__(store_row) __real_store_row, __wrap_store_row;
+__typeof__(pwrite) __real_pwrite64, __wrap_pwrite64;
+__typeof__(gpu_copy) __real_gpu_copy, __wrap_gpu_copy;
+
+/* Flips the lowest bit of one entry: in every row, or in the second alone. */
+apsp_status __wrap_store_row(const plan *chosen, uint32_t row, const void *cells, void *stored,
+                             failure *error)
+{
+    TRY(__real_store_row(chosen, row, cells, stored, error));
+    if (fault_is("every-row") || (fault_is("second-row") && row == 1))
+        *(char *)stored ^= 1;
+    return APSP_OK;
+}
+
+ssize_t __wrap_pwrite64(int descriptor, const void *bytes, size_t count, off_t offset)
+{
+    if (fault_is("full-disk") && offset > 20000) {
+        errno = ENOSPC;
+        return -1;
+    }
+    return __real_pwrite64(descriptor, bytes, fault_is("short-writes") && count > 100 ? 100 : count,
+                           offset);
+}
+
+/* CUDA itself rejects the copy. */
+apsp_status __wrap_gpu_copy(const gpu_device *gpu, void *to, const void *from, size_t bytes,
+                            failure *error)
+{
+    return __real_gpu_copy(gpu, fault_is("cuda") ? NULL : to, from, bytes, error);
+}
+// NOLINTEND(bugprone-reserved-identifier)
