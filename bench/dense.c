@@ -184,9 +184,9 @@ static apsp_status run_igraph(const char *name, uint32_t n, failure *error)
     igraph_vector_init(&row, n);
     igraph_matrix_init(&distances, n, n);
     for (igraph_integer_t e = 0; e < igraph_ecount(&complete); e++)
-        VECTOR(weights)
-        [e] = arc_weight((uint32_t)IGRAPH_FROM(&complete, e), (uint32_t)IGRAPH_TO(&complete, e),
-                         false);
+        igraph_vector_set(&weights, e,
+                          arc_weight((uint32_t)IGRAPH_FROM(&complete, e),
+                                     (uint32_t)IGRAPH_TO(&complete, e), false));
     timings t = {0};
     const double started = clock_seconds();
 #if IGRAPH_VERSION_MAJOR == 0 && IGRAPH_VERSION_PATCH < 4

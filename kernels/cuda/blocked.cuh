@@ -16,9 +16,6 @@
 #include "kernels/cuda/closure.cuh"
 #include "kernels/cuda/tile.cuh"
 
-#include <cstdlib>
-#define LARGE_TILES_EACH (getenv("LT") ? atof(getenv("LT")) : 4)
-
 struct Task {
     int round, i, j;
 };
@@ -203,8 +200,7 @@ apsp_status with_blocked(const gpu_device *gpu, const square_matrix *matrix, fai
         using value = decltype(zero);
         if constexpr (sizeof(value) <= 4) {
             const double side = matrix->padded_size / 128;
-            if (side * side / (matrix->symmetric ? 2 : 1) >=
-                LARGE_TILES_EACH * gpu->multiprocessors)
+            if (side * side / (matrix->symmetric ? 2 : 1) >= 4 * gpu->multiprocessors)
                 return with_tile<Tile<value, 8>>(gpu, matrix, error, launch);
         }
         return with_tile<Tile<value, 4>>(gpu, matrix, error, launch);

@@ -161,14 +161,12 @@ apsp_status close_collapsed(const gpu_device *gpu, const square_matrix *matrix,
         TRY(check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, kernel, TILE_THREADS,
                                                                 TILE_SHARED_BYTES),
                   "sizing the grid", error));
-        if (getenv("BE"))
-            blocks_each = atoi(getenv("BE"));
-        const int blocks = blocks_each * gpu->multiprocessors, updates = schedule.update_count(0);
+        /* With few tasks the pivots set the pace, and are quickest with a multiprocessor each. */
+        const int updates = schedule.update_count(0);
+        const int blocks =
+            (updates < 3 * gpu->multiprocessors ? 1 : blocks_each) * gpu->multiprocessors;
         const int next_panel_updates = min(updates, 2 * schedule.tiles);
-        const Numbering numbering{
-            schedule,
-            max(next_panel_updates,
-                min(2 * blocks, int(updates * (getenv("LEAD") ? atof(getenv("LEAD")) : 0.5))))};
+        const Numbering numbering{schedule, max(next_panel_updates, min(2 * blocks, updates / 2))};
 
         const size_t tile_count = size_t(schedule.tiles) * schedule.tiles;
         const DeviceArray<int> flags(gpu, tile_count + schedule.tiles, error);

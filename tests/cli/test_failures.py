@@ -28,7 +28,9 @@ class Failures(ProgramTest):
     def start_long_solve(self):
         command = [APSP, "-i", self.large, "-o", "dist.bin", "--kernel", "reference"]
         process = subprocess.Popen(
-            command, cwd=self.folder, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+            command,
+            cwd=self.folder,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         partial = self.folder / "dist.bin.partial"
         while process.poll() is None and not (partial.exists() and partial.stat().st_size):
@@ -39,7 +41,9 @@ class Failures(ProgramTest):
         self.refused(*self.command, fault="every-row", status=4, saying="verification failed")
 
     def test_verify_all_finds_one_wrong_row(self):
-        self.refused(*self.command, "--verify", "all", fault="second-row", status=4, saying='from "1" to "0"')
+        self.refused(
+            *self.command, "--verify", "all", fault="second-row", status=4, saying='from "1" to "0"'
+        )
 
     def test_a_disk_that_fills(self):
         self.refused(*self.command, fault="full-disk", status=1, saying="No space left")
@@ -54,12 +58,36 @@ class Failures(ProgramTest):
         self.refused(*self.command, status=1, saying="File too large", preexec_fn=limit)
 
     def test_too_large_for_memory(self):
-        words = ["-i", self.large, "-o", "dist.bin", "--kernel", "tiled", "--device", "cpu", "--memory", "20M"]
-        self.assertRegex(self.apsp(*words, status=1).stderr, r"needs [\d.]+ MiB of memory .* only 20.0 MiB")
+        words = [
+            "-i",
+            self.large,
+            "-o",
+            "dist.bin",
+            "--kernel",
+            "tiled",
+            "--device",
+            "cpu",
+            "--memory",
+            "20M",
+        ]
+        self.assertRegex(
+            self.apsp(*words, status=1).stderr, r"needs [\d.]+ MiB of memory .* only 20.0 MiB"
+        )
 
     def test_too_large_for_the_disk(self):
         huge = "p sp 3000000 1\na 1 2 1\n"
-        words = ["-i", "-", "-o", "dist.bin", "--kernel", "tiled", "--device", "cpu", "--memory", "1000T"]
+        words = [
+            "-i",
+            "-",
+            "-o",
+            "dist.bin",
+            "--kernel",
+            "tiled",
+            "--device",
+            "cpu",
+            "--memory",
+            "1000T",
+        ]
         self.refused(*words, input=huge, status=1, saying="needs 32.7 TiB of disk space")
 
     def test_signals_stop_the_solve(self):

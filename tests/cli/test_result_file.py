@@ -17,7 +17,9 @@ class ResultFile(ProgramTest):
             [info[key] for key in ("rows", "columns", "dtype", "version", "sources", "targets")],
             [3, 3, "f64", 1, LABELS, LABELS],
         )
-        self.assertEqual([info["graph"][key] for key in ("edges", "directed", "exact")], [3, True, True])
+        self.assertEqual(
+            [info["graph"][key] for key in ("edges", "directed", "exact")], [3, True, True]
+        )
         self.assertIn('"Mill, upper", "Brücke", "-7"', self.apsp("info", VERSION_1).stdout)
 
     def test_query(self):

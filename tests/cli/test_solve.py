@@ -37,7 +37,13 @@ class Solve(ProgramTest):
 
     def test_kernels_and_threads_give_the_same_file(self):
         graph, files = self.generate("road", 300), set()
-        for kernel, threads in (("auto", 2), ("tiled", 1), ("tiled", 5), ("naive", 2), ("reference", 1)):
+        for kernel, threads in (
+            ("auto", 2),
+            ("tiled", 1),
+            ("tiled", 5),
+            ("naive", 2),
+            ("reference", 1),
+        ):
             self.solve(graph, "--kernel", kernel, "--threads", threads, "--device", "cpu")
             files.add((self.folder / "dist.bin").read_bytes())
         self.assertEqual(len(files), 1)
@@ -51,7 +57,9 @@ class Solve(ProgramTest):
             self.assertEqual(self.apsp("query", "dist.bin", 2, 1).stdout, "inf\n")
 
     def test_json_has_the_contracts_keys(self):
-        got = self.json("-i", self.write("g.txt", TRIANGLE), "-o", "d", "--kernel=naive", "--device", "cpu")
+        got = self.json(
+            "-i", self.write("g.txt", TRIANGLE), "-o", "d", "--kernel=naive", "--device", "cpu"
+        )
         seconds = got.pop("seconds")
         self.assertEqual(
             got,
@@ -63,7 +71,13 @@ class Solve(ProgramTest):
 
     def test_the_summary_and_quiet(self):
         done = self.apsp("-i", "-", "-o", "d", "--undirected", input=TRIANGLE + "b a 4\n")
-        for words in ("3 vertices, 4 edges", "undirected", "column 3", "1 parallel merged", "exact"):
+        for words in (
+            "3 vertices, 4 edges",
+            "undirected",
+            "column 3",
+            "1 parallel merged",
+            "exact",
+        ):
             self.assertIn(words, done.stderr)
         done = self.apsp("-i", "-", "-o", "d", "--quiet", input=TRIANGLE)
         self.assertEqual(done.stdout + done.stderr, "")
@@ -96,7 +110,9 @@ class Generate(ProgramTest):
         first, second = (self.folder / self.generate("random", 50, seed) for seed in (1, 2))
         self.assertFalse(np.array_equal(np.loadtxt(first), np.loadtxt(second)))
         self.apsp("generate", "random", "--vertices", 50, "-o", "again.gz")
-        self.assertEqual(gzip.decompress((self.folder / "again.gz").read_bytes()), first.read_bytes())
+        self.assertEqual(
+            gzip.decompress((self.folder / "again.gz").read_bytes()), first.read_bytes()
+        )
 
     def test_roads_are_connected_at_any_size(self):
         for vertices in (2, 3, 10, 83):
