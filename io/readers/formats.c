@@ -22,19 +22,6 @@ static bool recognise_pajek(span head)
     return span_among(next_word(&line), "*vertices *network *arcs *edges");
 }
 
-static bool recognise_tntp(span head)
-{
-    const span line = next_head_line(&head, "~");
-    return span_starts(line, "<NUMBER OF ") || span_starts(line, "<FIRST THRU NODE>");
-}
-
-static bool recognise_pace(span head)
-{
-    span line = next_head_line(&head, "c");
-    return span_is(next_word(&line), "p") && span_among(next_word(&line), "tw td ds cep") &&
-           is_number(next_word(&line)) && is_number(next_word(&line));
-}
-
 static bool recognise_dot(span head)
 {
     span line = next_head_line(&head, "#/");
@@ -78,8 +65,8 @@ static const graph_format formats[] = {
     {"npy", "a NumPy matrix", "npy", false, recognise_npy, NULL},
     {"mtx", "Matrix Market", "mtx", false, recognise_matrix_market, NULL},
     {"pajek", "Pajek", "paj", false, recognise_pajek, NULL},
-    {"tntp", "TNTP", "tntp", false, recognise_tntp, NULL},
-    {"pace", "PACE", "", false, recognise_pace, NULL},
+    {"tntp", "TNTP", "tntp", false, recognise_tntp, read_tntp},
+    {"pace", "PACE", "", false, recognise_pace, read_pace},
     {"dimacs", "DIMACS", "gr dimacs", false, recognise_dimacs, read_dimacs},
     {"graphml", "GraphML", "graphml", false, recognise_graphml, read_graphml},
     {"gml", "GML", "gml", false, recognise_gml, read_gml},

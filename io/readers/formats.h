@@ -26,6 +26,12 @@ apsp_status read_edge_list(reader *r);
 bool recognise_dimacs(span head);
 apsp_status read_dimacs(reader *r);
 
+bool recognise_pace(span head);
+apsp_status read_pace(reader *r);
+
+bool recognise_tntp(span head);
+apsp_status read_tntp(reader *r);
+
 bool recognise_graphml(span head);
 apsp_status read_graphml(reader *r);
 

@@ -162,6 +162,19 @@ apsp_status input_line(input *in, span *line)
     return APSP_OK;
 }
 
+apsp_status input_content_line(input *in, const char *comment_marks, span *line)
+{
+    for (;;) {
+        TRY(input_line(in, line));
+        if (!line->text)
+            return APSP_OK;
+        *line = span_trim(*line);
+        if (line->length > 0 &&
+            (is_digit(line->text[0]) || !span_has(span_of(comment_marks), line->text[0])))
+            return APSP_OK;
+    }
+}
+
 void input_rewind(input *in)
 {
     in->line_start = in->next_line = 0;

@@ -33,6 +33,9 @@ void input_close(input *in);
  * It is valid until the next call. */
 apsp_status input_line(input *in, span *line);
 
+/* The next line that is not blank and starts with none of `comment_marks`, trimmed. */
+apsp_status input_content_line(input *in, const char *comment_marks, span *line);
+
 /* The line last given joined with the one after it, line ending and all; NULL at the end. */
 apsp_status input_extend_line(input *in, span *line);
 

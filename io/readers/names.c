@@ -2,16 +2,10 @@
 
 #include "base/memory.h"
 
-typedef struct {
-    char text[40];
-    size_t length;
-} plain_name;
-
-/* The name's letters and digits, up to a unit in brackets. One too long to be usual is cut. */
-static plain_name simplify(span name)
+plain_name simplify_name(span name)
 {
     plain_name plain = {.length = 0};
-    for (size_t i = 0; i < name.length && plain.length < sizeof plain.text; i++) {
+    for (size_t i = 0; i < name.length && plain.length < sizeof plain.text - 1; i++) {
         const char c = lower_case(name.text[i]);
         if (c == '(' || c == '[')
             break;
@@ -19,6 +13,12 @@ static plain_name simplify(span name)
             plain.text[plain.length++] = c;
     }
     return plain;
+}
+
+bool name_among(span name, const char *plain_names)
+{
+    const plain_name plain = simplify_name(name);
+    return span_among((span){plain.text, plain.length}, plain_names);
 }
 
 /* Whether `name` is one of `stems` followed by one of `endings`. */
@@ -39,7 +39,7 @@ int end_family(span name, int end)
     };
     static const char nouns[] = "id node nodeid vertex vertexid name label zone station stationid "
                                 "stop stopid city airport";
-    const plain_name plain = simplify(name);
+    const plain_name plain = simplify_name(name);
     const span word = {plain.text, plain.length};
     for (int i = 0; i < (int)COUNT_OF(stems); i++) {
         if (span_among(word, stems[i][end]))
@@ -60,7 +60,7 @@ static bool is_quantity(span word, const char *stems)
 
 name_meaning meaning_of(span name)
 {
-    const plain_name plain = simplify(name);
+    const plain_name plain = simplify_name(name);
     const span word = {plain.text, plain.length};
     if (span_is(word, "w") || is_quantity(word, "weight length cost distance value dist len"))
         return NAME_WEIGHT;

@@ -4,6 +4,17 @@
 
 #include "io/readers/span.h"
 
+typedef struct {
+    char text[40]; /* ends in NUL */
+    size_t length;
+} plain_name;
+
+/* The name's letters and digits, up to a unit in brackets. One too long to be usual is cut. */
+plain_name simplify_name(span name);
+
+/* Whether the simplified name is one of the blank-separated `plain_names`. */
+bool name_among(span name, const char *plain_names);
+
 enum { SOURCE, TARGET };
 
 /* Names of an edge's ends come in families, such as from and to, or u and v. Where a table has

@@ -56,6 +56,18 @@ apsp_status reader_add_labelled_edge(reader *r, const span labels[2], listed_wei
     return reader_add_edge(r, ends[0], ends[1], length, both_ways);
 }
 
+apsp_status reader_parse_vertex(const reader *r, span text, uint32_t *vertex)
+{
+    uint64_t number;
+    if (!parse_count(text, &number) || number == 0 || number > r->vertices.numbered_count)
+        return REFUSE(&r->in,
+                      "vertex %s is not a number from 1 to the declared %" PRIu32 "; correct it "
+                      "or the count",
+                      quote_span(text).text, r->vertices.numbered_count);
+    *vertex = (uint32_t)number - 1;
+    return APSP_OK;
+}
+
 apsp_status reader_parse_weight(const reader *r, span text, char decimal_mark,
                                 listed_weight *length)
 {

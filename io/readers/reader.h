@@ -29,6 +29,9 @@ apsp_status reader_add_edge(reader *r, uint32_t tail, uint32_t head, listed_weig
 apsp_status reader_add_labelled_edge(reader *r, const span labels[2], listed_weight length,
                                      bool both_ways);
 
+/* Parses a declared vertex's number, from 1, into its index, or refuses it at the current line. */
+apsp_status reader_parse_vertex(const reader *r, span text, uint32_t *vertex);
+
 /* Parses a weight, or refuses it at the current line. */
 apsp_status reader_parse_weight(const reader *r, span text, char decimal_mark,
                                 listed_weight *length);

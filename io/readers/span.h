@@ -42,6 +42,13 @@ static inline span span_after(span s, size_t skipped)
     return (span){s.text + skipped, s.length - skipped};
 }
 
+/* Up to the first `stop`, or all of s. */
+static inline span span_before(span s, char stop)
+{
+    const char *found = memchr(s.text, stop, s.length);
+    return found ? span_between(s.text, found) : s;
+}
+
 static inline span span_trim(span s)
 {
     while (s.length > 0 && is_blank(s.text[0]))

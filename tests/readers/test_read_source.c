@@ -88,8 +88,6 @@ TEST(other_formats_are_refused_by_name)
 {
     REFUSES("%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 3\n", "Matrix Market", 0);
     REFUSES("% note\n*Vertices 2\n*Arcs\n1 2\n", "Pajek", 0);
-    REFUSES("<NUMBER OF ZONES> 1\n", "TNTP", 0);
-    REFUSES("c note\np tw 2 1\n1 2\n", "PACE", 0);
     REFUSES("# 1\n2 5\n# 2\n3 6\n", "LGL", 0);
     REFUSES("\x93NUMPY\x01\0", "NumPy", 0);
     REFUSES("1 2\n", "--format takes edgelist", .format = "png");
