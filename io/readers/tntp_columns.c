@@ -81,7 +81,7 @@ static bool find_ends(const column_list *list, tntp_columns *found)
 
 void consider_tntp_header(tntp_header *header, span comment)
 {
-    column_facts names[MOST_NAMES];
+    column_facts names[MOST_NAMES] = {0};
     const column_list list = split_names(comment, names);
     const bool names_ends = find_ends(&list, &(tntp_columns){0});
     size_t last;
@@ -96,7 +96,7 @@ void consider_tntp_header(tntp_header *header, span comment)
 
 bool is_flow_header(const tntp_header *header)
 {
-    column_facts names[MOST_NAMES];
+    column_facts names[MOST_NAMES] = {0};
     const column_list list = split_names((span){header->text, header->length}, names);
     size_t last;
     return count_among(&list, "volume flow", &last) > 0 &&
@@ -138,7 +138,7 @@ static apsp_status choose_by_name(reader *r, const column_list *list, tntp_colum
                       "the link has %zu fields but the ~ header names %zu: %s; make them agree, "
                       "or give --weight a column's number",
                       chosen->field_count, list->count, list_columns(list).text);
-    column_facts names[MOST_NAMES];
+    column_facts names[MOST_NAMES] = {0};
     column_list standard = split_names(span_of(standard_header), names);
     standard.count = MIN(standard.count, chosen->field_count);
     const column_list *named = list->count > 0 ? list : &standard;
@@ -150,7 +150,7 @@ static apsp_status choose_by_name(reader *r, const column_list *list, tntp_colum
 apsp_status choose_tntp_columns(reader *r, const tntp_header *header, size_t field_count,
                                 tntp_columns *chosen)
 {
-    column_facts names[MOST_NAMES];
+    column_facts names[MOST_NAMES] = {0};
     const column_list list = split_names((span){header->text, header->length}, names);
     *chosen = (tntp_columns){.field_count = field_count, .tail = 0, .head = 1, .weight = NO_COLUMN};
     find_ends(&list, chosen);
