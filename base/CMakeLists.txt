@@ -1,1 +1,2 @@
-target_sources(apsp_library PRIVATE context.c error.c machine.c memory.c text.c version.c)
+target_sources(apsp_library PRIVATE context.c error.c machine.c memory.c text.c
+               version.c)

@@ -13,14 +13,14 @@ enum { CACHE_LINE = 64 };
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
-static inline size_t divide_up(size_t value, size_t divisor)
+static inline size_t divide_up(size_t amount, size_t divisor)
 {
-    return (value + divisor - 1) / divisor;
+    return (amount + divisor - 1) / divisor;
 }
 
-static inline size_t round_up(size_t value, size_t multiple)
+static inline size_t round_up(size_t amount, size_t multiple)
 {
-    return divide_up(value, multiple) * multiple;
+    return divide_up(amount, multiple) * multiple;
 }
 
 void *allocate(size_t count, size_t size, failure *error);

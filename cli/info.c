@@ -63,8 +63,7 @@ static void print_text(const result_file *result)
     printf("%-13s %s\n", "dtype", type_name(result->dtype));
     const char *key;
     json_t *value;
-    json_object_foreach(result->provenance, key, value)
-    {
+    json_object_foreach (result->provenance, key, value) {
         printf("%-13s ", escape(key).text);
         if (json_is_string(value))
             printf("%s\n", escape(json_string_value(value)).text);

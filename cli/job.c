@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "cli/settings.h"
+#include "io/readers/vertex_list.h"
 
 apsp_status job_configure(job *j, const arguments *args, failure *error)
 {
@@ -46,13 +47,24 @@ static apsp_status blame_input(const job *j)
                 strcmp(input, "-") == 0 ? "standard input" : escape(input).text, cause.message);
 }
 
+static apsp_status select_vertices(const job *j, flag which, uint32_t **owned, vertex_list *list)
+{
+    const char *name = j->args->values[which];
+    if (name)
+        TRY(read_vertex_list(name, &j->graph, owned, &list->count, j->context.error));
+    list->vertices = *owned;
+    return APSP_OK;
+}
+
 apsp_status job_prepare(job *j)
 {
     if (j->options.device == DEVICE_CUDA)
         j->gpu_starting = pthread_create(&j->gpu_starter, NULL, start_gpu, &j->options) == 0;
     TRY(read_graph(j->args->values[FLAG_INPUT], &j->reading, &j->graph, j->context.error));
+    problem_scope scope = {.through_zones = j->args->values[FLAG_THROUGH_ZONES] != NULL};
+    TRY(select_vertices(j, FLAG_SOURCES, &j->sources, &scope.sources));
+    TRY(select_vertices(j, FLAG_TARGETS, &j->targets, &scope.targets));
     j->read_ended = clock_seconds();
-    const problem_scope scope = {0};
     if (problem_create(&j->problem, &j->graph, &scope, &j->context) == APSP_OK &&
         plan_create(&j->plan, &j->problem, &j->options, &j->context) == APSP_OK)
         return APSP_OK;
@@ -72,6 +84,9 @@ void job_free(job *j)
 {
     if (j->gpu_starting)
         pthread_join(j->gpu_starter, NULL);
+    plan_free(&j->plan);
     problem_free(&j->problem);
+    free(j->sources);
+    free(j->targets);
     graph_free(&j->graph);
 }

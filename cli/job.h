@@ -16,6 +16,7 @@ typedef struct {
     progress_bar bar;
 
     graph graph;
+    uint32_t *sources, *targets; /* NULL for all */
     problem problem;
     plan plan;
     solve_report report;

@@ -23,6 +23,11 @@ static const command COMMANDS[] = {
      "  python3 -c 'import numpy; print(numpy.load(\"dist.bin\", mmap_mode=\"r\"))'\n",
      FLAG_RANGE(FLAG_INPUT, FLAG_DEVICE_MEMORY) | FLAG_BIT(FLAG_JSON) | FLAG_BIT(FLAG_VERSION), 0,
      solve_command},
+    {"apsp stats", "-i GRAPH [-o vertices.csv]",
+     "diameter, mean distance and closeness, with no matrix kept",
+     "  apsp stats -i road.gz --histogram 20\n"
+     "  apsp stats -i friends.txt --undirected --harmonic -o vertices.csv\n",
+     FLAG_RANGE(FLAG_INPUT, FLAG_HISTOGRAM) | FLAG_BIT(FLAG_JSON), 0, stats_command},
     {"apsp generate", "road|random|complete --vertices N -o FILE",
      "write a generated graph as an edge list, gzipped if FILE ends in .gz",
      "  apsp generate road --vertices 20000 --seed 7 -o town.gz\n",

@@ -18,6 +18,9 @@ static void print_reading(const job *j)
         fprintf(stderr, "weights from %s", escape(reading->weight_source).text);
     else
         fprintf(stderr, "every weight 1");
+    if (j->problem.first_through > 0)
+        fprintf(stderr, ", no route through the first %u (see --through-zones)",
+                j->problem.first_through);
     if (reading->merged_count > 0)
         fprintf(stderr, ", %" PRIu64 " parallel merged", reading->merged_count);
     fprintf(stderr, "\n");
@@ -35,6 +38,11 @@ static void print_solving(const job *j)
                 j->options.threads == 1 ? "" : "s", instruction_set_name(j->options.isa));
     fprintf(stderr, ", computing in %s: %s\n", type_name(chosen->work_type),
             chosen->exact ? "exact" : "rounded");
+    if (chosen->method->eliminates)
+        fprintf(stderr,
+                "core      %u vertices, after %s of elimination; %.1f arcs swept per vertex\n",
+                chosen->sparse.core_size, format_duration(chosen->elimination_seconds).text,
+                chosen->sparse.downward_arcs / j->problem.arcs.vertex_count);
     if (j->report.rows_verified > 0)
         fprintf(stderr, "verified  %u of %u rows against an independent solver\n",
                 j->report.rows_verified, j->problem.sources.count);
@@ -63,12 +71,12 @@ json_t *summary_json(const job *j)
     const char *device = !chosen->method->on_gpu            ? "cpu"
                          : j->options.device == DEVICE_CUDA ? named
                                                             : "cuda";
-    return json_pack("{sI sI ss ss ss ss sb sI s{sf sf sf sf}}", "vertices",
-                     (json_int_t)j->graph.arcs.vertex_count, "edges",
-                     (json_int_t)j->graph.reading.edge_count, "kernel", chosen->method->name,
-                     "device", device, "work_type", type_name(chosen->work_type), "dtype",
-                     type_name(chosen->dtype), "exact", chosen->exact, "verified_rows",
-                     (json_int_t)j->report.rows_verified, "seconds", "read",
-                     j->read_ended - j->started, "solve", j->solve_ended - j->read_ended, "kernels",
-                     j->report.kernel_seconds, "total", clock_seconds() - j->started);
+    return json_pack(
+        "{sI sI ss ss ss ss sb sI s{sf sf sf sf sf}}", "vertices",
+        (json_int_t)j->graph.arcs.vertex_count, "edges", (json_int_t)j->graph.reading.edge_count,
+        "kernel", chosen->method->name, "device", device, "work_type", type_name(chosen->work_type),
+        "dtype", type_name(chosen->dtype), "exact", chosen->exact, "verified_rows",
+        (json_int_t)j->report.rows_verified, "seconds", "read", j->read_ended - j->started, "solve",
+        j->solve_ended - j->read_ended, "elimination", chosen->elimination_seconds, "kernels",
+        j->report.kernel_seconds, "total", clock_seconds() - j->started);
 }

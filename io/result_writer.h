@@ -27,7 +27,7 @@ typedef struct {
 
 typedef struct {
     const staged_file *file;
-    uint32_t rows, rows_written;
+    uint32_t rows;
     size_t row_bytes, trailer_bytes;
     char *trailer;
 } result_writer;

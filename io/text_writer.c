@@ -34,6 +34,27 @@ apsp_status text_print(const text_writer *writer, const char *format, ...)
     return written > 0 ? APSP_OK : staged_write_failed(writer->file, writer->error);
 }
 
+static bool looks_like_formula(const char *field)
+{
+    const bool signed_number = (*field == '-' || *field == '+') && field[1] &&
+                               !field[1 + strspn(field + 1, "0123456789.")];
+    return *field && strchr("=+-@\t\r", *field) && !signed_number;
+}
+
+apsp_status text_put_csv_field(const text_writer *writer, const char *field)
+{
+    const bool formula = looks_like_formula(field);
+    if (!formula && !strpbrk(field, "\",;\t\r\n"))
+        return text_put(writer, field, strlen(field));
+    TRY(text_put(writer, "\"'", formula ? 2 : 1));
+    for (const char *mark; (mark = strchr(field, '"')); field = mark + 1) {
+        TRY(text_put(writer, field, (size_t)(mark - field)));
+        TRY(text_put(writer, "\"\"", 2));
+    }
+    TRY(text_put(writer, field, strlen(field)));
+    return text_put(writer, "\"", 1);
+}
+
 apsp_status text_close(text_writer *writer)
 {
     if (gzclose(writer->stream) != Z_OK)

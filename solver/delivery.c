@@ -10,13 +10,12 @@ static size_t row_room(const plan *chosen)
     return round_up(chosen->problem->targets.count * sizeof(weight), CACHE_LINE);
 }
 
-apsp_status delivery_create(delivery *out, const plan *chosen, row_sink sink,
-                            const work_context *context)
+apsp_status delivery_create(delivery *out, const plan *chosen, const work_context *context)
 {
     *out = (delivery){
         .plan = chosen,
         .context = context,
-        .sink = sink,
+
         .rows_to_verify = choose_rows_to_verify(chosen->problem->sources.count,
                                                 chosen->options.verify_rows, context->error),
         .scratch = allocate_aligned(2 * (size_t)context->threads, row_room(chosen), context->error),
@@ -34,6 +33,15 @@ void delivery_free(delivery *out)
 apsp_status deliver_row(delivery *out, int worker, uint32_t row, const void *cells)
 {
     failure *error = out->context->error;
+    if (out->statistics) {
+        const tally_source source = tally_source_of(out->plan->problem, row);
+        const row_kernels *rows = row_kernels_for(out->plan->options.isa, out->plan->work_type);
+        deliver_tally(out, row,
+                      rows->tally(cells, &out->statistics->rules, &source,
+                                  bins_of_worker(out->statistics, worker)));
+        return APSP_OK;
+    }
+    __atomic_fetch_add(&out->rows_delivered, 1, __ATOMIC_RELAXED);
     void *stored = out->scratch + (2 * (size_t)worker + 1) * row_room(out->plan);
     TRY(store_row(out->plan, row, cells, stored, error));
     if (out->rows_to_verify[row]) {
@@ -55,13 +63,50 @@ apsp_status deliver_vertex_row(delivery *out, int worker, uint32_t row, const vo
     return deliver_row(out, worker, row, gathered);
 }
 
+void deliver_tally(delivery *out, uint32_t row, row_tally tally)
+{
+    out->statistics->rows[row] = tally;
+    __atomic_fetch_add(&out->rows_delivered, 1, __ATOMIC_RELAXED);
+}
+
+bool lane_totals_suffice(const plan *chosen)
+{
+    const problem *p = chosen->problem;
+    const statistics_request *request = &chosen->options.statistics;
+    return request->wanted && !request->harmonic && !request->histogram && !p->shift.heights &&
+           (!p->arcs.exact || (double)p->bound.units * p->targets.count < 0x1p53);
+}
+
+void deliver_lane_totals(delivery *out, uint32_t row, lane_totals totals)
+{
+    const problem *p = out->plan->problem;
+    row_tally tally = {.reached = (uint32_t)totals.reached - (own_column(p, row) != NO_VERTEX)};
+    if (p->arcs.exact) {
+        tally.whole_sum = (int64_t)totals.sum;
+        tally.farthest.whole = (int64_t)totals.farthest;
+    } else {
+        tally.real_sum = totals.sum;
+        tally.farthest.real = totals.farthest;
+    }
+    deliver_tally(out, row, tally);
+}
+
 forecast estimate_delivery(const plan *candidate)
 {
     const problem *p = candidate->problem;
-    const double bytes =
-        (double)p->sources.count * p->targets.count * (double)type_size(candidate->dtype);
-    return (forecast){
-        .seconds = bytes / candidate->profile.write_bandwidth,
-        .host_bytes = 2.0 * candidate->options.threads * (double)row_room(candidate),
-    };
+    const machine_profile *profile = &candidate->profile;
+    const int threads = candidate->options.threads;
+    const double pairs = (double)p->sources.count * p->targets.count;
+    const double oracle_bytes =
+        12.0 * p->arcs.vertex_count * MIN((uint32_t)threads, candidate->options.verify_rows);
+    forecast f = {.host_bytes = 2.0 * threads * (double)row_room(candidate) + oracle_bytes};
+    if (!candidate->options.statistics.wanted) {
+        f.seconds = pairs * (double)type_size(candidate->dtype) / profile->write_bandwidth;
+        return f;
+    }
+    f.seconds = pairs / (candidate->method->on_gpu ? profile->gpu_bandwidth / 16
+                                                   : profile->cpu_tally * threads);
+    f.host_bytes += (double)p->sources.count * sizeof(row_tally) +
+                    (candidate->options.statistics.histogram ? 8.0 * threads * FINE_BINS : 0);
+    return f;
 }

@@ -1,9 +1,10 @@
-/* Where methods hand in their rows, in any order and from any worker. Each row is converted to the
- * stored type, checked if it is among the chosen, and passed to the sink. */
+/* Where methods hand in their rows, in any order and from any worker. For a sink, each row is
+ * converted to the stored type and checked if it is among the chosen; for statistics, tallied. */
 #ifndef APSP_SOLVER_DELIVERY_H
 #define APSP_SOLVER_DELIVERY_H
 
-#include "solver/plan.h"
+#include "kernels/sweep.h"
+#include "solver/statistics.h"
 
 typedef struct {
     apsp_status (*put_row)(void *state, uint32_t row, const void *stored, failure *error);
@@ -14,16 +15,16 @@ struct delivery {
     const plan *plan;
     const work_context *context;
     row_sink sink;
+    statistics *statistics; /* takes the sink's place, unless NULL */
     bool *rows_to_verify;
-    uint32_t rows_verified;
+    uint32_t rows_verified, rows_delivered;
     char *scratch; /* for each worker, a gathered row and a stored one */
 };
 
 #define STAGE_WRITING "writing"
 
 /* Call delivery_free whatever the outcome. */
-apsp_status delivery_create(delivery *out, const plan *chosen, row_sink sink,
-                            const work_context *context);
+apsp_status delivery_create(delivery *out, const plan *chosen, const work_context *context);
 void delivery_free(delivery *out);
 
 /* `cells` holds a work value for each column. */
@@ -31,6 +32,13 @@ apsp_status deliver_row(delivery *out, int worker, uint32_t row, const void *cel
 
 /* `cells` holds a work value for each vertex. */
 apsp_status deliver_vertex_row(delivery *out, int worker, uint32_t row, const void *cells);
+
+/* For statistics: a row that has been tallied already. */
+void deliver_tally(delivery *out, uint32_t row, row_tally tally);
+
+/* Whether the sweep's own totals are all that the plan needs, so that no row need be formed. */
+bool lane_totals_suffice(const plan *chosen);
+void deliver_lane_totals(delivery *out, uint32_t row, lane_totals totals);
 
 /* The time and memory that taking in all the rows will need. */
 forecast estimate_delivery(const plan *candidate);

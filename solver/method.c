@@ -2,8 +2,22 @@
 
 #include "base/memory.h"
 #include "solver/dense.h"
+#include "solver/searches.h"
+#include "solver/sparse.h"
 
 const method METHODS[] = {
+    {.name = "sparse",
+     .summary = "eliminate, close the core, sweep many sources at once",
+     .automatic = true,
+     .eliminates = true,
+     .closure = CLOSE_TILED,
+     .estimate = estimate_sparse_cpu,
+     .run = run_sparse_cpu},
+    {.name = "dijkstra",
+     .summary = "one search for each source, on all threads",
+     .automatic = true,
+     .estimate = estimate_searches,
+     .run = run_searches},
     {.name = "tiled",
      .summary = "blocked Floyd-Warshall with vector instructions and threads",
      .automatic = true,
@@ -20,6 +34,14 @@ const method METHODS[] = {
      .closure = CLOSE_REFERENCE,
      .estimate = estimate_dense,
      .run = run_dense},
+    {.name = "sparse",
+     .summary = "the same as on the CPU, with the core and the sweep on the GPU",
+     .on_gpu = true,
+     .automatic = true,
+     .eliminates = true,
+     .closure = CLOSE_COLLAPSED,
+     .estimate = estimate_sparse_gpu,
+     .run = run_sparse_gpu},
     {.name = "tiled",
      .summary = "blocked Floyd-Warshall through shared memory and registers",
      .on_gpu = true,

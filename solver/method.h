@@ -19,7 +19,8 @@ typedef struct {
     const char *name;
     const char *summary;
     bool on_gpu;
-    bool automatic; /* `auto` may choose it */
+    bool automatic;  /* `auto` may choose it */
+    bool eliminates; /* needs the plan's hierarchy */
     closure_kind closure;
     forecast (*estimate)(const plan *candidate);
     /* Delivers every row once, and adds its arithmetic's time to *kernel_seconds. */

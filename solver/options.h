@@ -1,13 +1,19 @@
 #ifndef APSP_SOLVER_OPTIONS_H
 #define APSP_SOLVER_OPTIONS_H
 
-#include "kernels/cpu/instruction_set.h"
+#include "solver/profile.h"
 
 typedef enum { DEVICE_AUTO, DEVICE_CPU, DEVICE_CUDA } device_choice;
 
 #define VERIFY_ALL UINT32_MAX
 
 typedef struct {
+    bool wanted; /* statistics in place of the matrix */
+    bool harmonic, histogram;
+} statistics_request;
+
+typedef struct {
+    statistics_request statistics;
     const char *kernel; /* NULL for auto */
     device_choice device;
     int gpu_index;
@@ -17,6 +23,7 @@ typedef struct {
     uint64_t memory;
     uint64_t device_memory; /* 0 for all that is free */
     instruction_set isa;
+    const machine_profile *profile; /* NULL for the defaults */
 } solve_options;
 
 /* Automatic choices, and all that this process may use of the machine. */

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "solver/types.h"
@@ -37,6 +38,20 @@ static double network_bytes(const network *net)
            (double)net->arc_count * (sizeof *net->heads + sizeof *net->weights);
 }
 
+static double graph_bytes(const problem *p)
+{
+    enum { LABEL_BYTES = 24 };
+    return network_bytes(&p->arcs) + network_bytes(&p->graph->arcs) +
+           (double)p->arcs.vertex_count * LABEL_BYTES;
+}
+
+int workers_within(const plan *candidate, double shared_bytes, double worker_bytes, size_t tasks)
+{
+    const double room =
+        (double)candidate->options.memory - graph_bytes(candidate->problem) - shared_bytes;
+    return (int)fmax(1, fmin(fmin(candidate->options.threads, (double)tasks), room / worker_bytes));
+}
+
 static plan candidate(const plan *base, const method *m)
 {
     const problem *p = base->problem;
@@ -48,21 +63,21 @@ static plan candidate(const plan *base, const method *m)
                                          !m->on_gpu || c.gpu.fast_f64);
     c.exact = work_type_is_exact(p, c.work_type);
     c.forecast = m->estimate(&c);
-    c.forecast.host_bytes += network_bytes(&p->arcs) + network_bytes(&p->graph->arcs);
+    c.forecast.host_bytes += graph_bytes(p);
     return c;
 }
 
-static double device_memory(const plan *c)
+double plan_device_budget(const plan *candidate)
 {
-    const uint64_t cap = c->options.device_memory;
-    return (double)(cap ? MIN(cap, c->gpu.free_bytes) : c->gpu.free_bytes);
+    const uint64_t cap = candidate->options.device_memory, available = candidate->gpu.free_bytes;
+    return (double)(cap ? MIN(cap, available) : available);
 }
 
 /* The share that the plan would take of its scarcest memory. */
 static double memory_load(const plan *c)
 {
     return fmax(c->forecast.host_bytes / (double)c->options.memory,
-                c->method->on_gpu ? c->forecast.device_bytes / device_memory(c) : 0);
+                c->method->on_gpu ? c->forecast.device_bytes / plan_device_budget(c) : 0);
 }
 
 static double total_seconds(const plan *c)
@@ -105,29 +120,170 @@ static apsp_status check_fit(const plan *c, failure *error)
                     "the %s kernel needs %s of GPU memory for %u vertices, but only %s is "
                     "available (--device-memory)",
                     c->method->name, format_bytes(c->forecast.device_bytes).text,
-                    c->problem->graph->arcs.vertex_count, format_bytes(device_memory(c)).text);
+                    c->problem->graph->arcs.vertex_count, format_bytes(plan_device_budget(c)).text);
     return APSP_OK;
+}
+
+typedef enum { GPU_PRESUMED, GPU_STARTED, GPU_ABSENT } gpu_state;
+
+/* Planning learns facts only as the leading candidate needs them, and then chooses again. */
+typedef struct {
+    plan base;
+    gpu_state gpu;
+    failure gpu_absence;
+    elimination elimination;
+    double pair_cost; /* down to which elimination has gone */
+} planner;
+
+static sparse_facts hoped_for(const plan *base)
+{
+    const problem *p = base->problem;
+    const double n = p->arcs.vertex_count, arcs = (double)p->arcs.arc_count;
+    return (sparse_facts){
+        .height = 1,
+        .upward_arcs = arcs / 2,
+        .downward_arcs = arcs / 2,
+        .seconds_to_come = (10 * n + 2 * arcs) / base->profile.cpu_joins,
+        .bytes = elimination_starting_bytes(&p->arcs, p->symmetric),
+    };
+}
+
+/* The relaxations that the candidate's device does while one pair of neighbours is joined. */
+static double pair_cost_on(const plan *c, bool gpu)
+{
+    const double rate = gpu ? c->profile.gpu_tiled[c->work_type]
+                            : c->profile.cpu_tiled[c->work_type] * c->options.threads;
+    return rate * (c->problem->symmetric ? 2 : 1) / c->profile.cpu_joins;
+}
+
+static double seconds_without_elimination(const planner *state)
+{
+    double seconds = INFINITY;
+    for (const method *m = METHODS; m < METHODS + METHOD_COUNT; m++) {
+        if (m->eliminates || m->on_gpu || !allowed(m, &state->base.options))
+            continue;
+        const plan c = candidate(&state->base, m);
+        seconds = memory_load(&c) > 1 ? seconds : fmin(seconds, total_seconds(&c));
+    }
+    return seconds;
+}
+
+static apsp_status eliminate_further(planner *state, double pair_cost, const work_context *context)
+{
+    const problem *p = state->base.problem;
+    elimination *e = &state->elimination;
+    const double started = clock_seconds();
+    if (!e->remaining)
+        TRY(elimination_create(e, &p->arcs, p->bound, context->error));
+    /* Growing its table, and laying it out, each take as much memory again. */
+    const elimination_limits limits = {
+        pair_cost, seconds_without_elimination(state) / 2 * state->base.profile.cpu_joins,
+        ((double)state->base.options.memory - graph_bytes(p)) / 2.5};
+    TRY(eliminate(e, limits, context));
+    state->pair_cost = pair_cost;
+    state->base.sparse = (sparse_facts){
+        .core_size = e->vertex_count - e->eliminated_count,
+        .height = 1,
+        .last_degree = e->last_degree,
+        .upward_arcs = (double)e->upward.count,
+        .downward_arcs = (double)e->downward.count,
+        .bytes = elimination_bytes(e),
+    };
+    state->base.elimination_seconds += clock_seconds() - started;
+    return APSP_OK;
+}
+
+static apsp_status lay_out(planner *state, failure *error)
+{
+    plan *base = &state->base;
+    const double started = clock_seconds();
+    TRY(hierarchy_create(&base->hierarchy, &state->elimination, base->problem->arcs.exact, error));
+    base->sparse.height = base->hierarchy.height;
+    base->elimination_seconds += clock_seconds() - started;
+    return APSP_OK;
+}
+
+static void start_gpu(planner *state)
+{
+    plan *base = &state->base;
+    state->gpu = gpu_open(base->options.gpu_index, &base->gpu, &state->gpu_absence) == APSP_OK
+                     ? GPU_STARTED
+                     : GPU_ABSENT;
+    if (!base->options.profile)
+        base->profile = default_profile(base->options.isa, &base->gpu);
+    base->profile.gpu_start_seconds = 0;
+}
+
+/* How far the leader wants elimination to have gone. It first goes only as far as a GPU would
+ * want, which the CPU needs done anyway; and to the end, if that is the only way to fit. */
+static double wanted_pair_cost(const planner *state, const plan *leader)
+{
+    const bool begun = state->elimination.remaining != NULL;
+    if (memory_load(leader) > 1)
+        return begun ? 0 : INFINITY;
+    const double own = pair_cost_on(leader, leader->method->on_gpu);
+    const bool gpu_in_play =
+        !begun && state->gpu != GPU_ABSENT && leader->options.device != DEVICE_CPU;
+    return gpu_in_play ? fmax(own, pair_cost_on(leader, true)) : own;
+}
+
+/* A core that is large for want of elimination must not lose the CPU its turn. */
+static plan sparse_on_cpu(const planner *state)
+{
+    for (const method *m = METHODS; m < METHODS + METHOD_COUNT; m++)
+        if (m->eliminates && !m->on_gpu && allowed(m, &state->base.options))
+            return candidate(&state->base, m);
+    return state->base;
+}
+
+static apsp_status choose(planner *state, plan *chosen, const work_context *context)
+{
+    for (;;) {
+        *chosen = best_candidate(&state->base, state->gpu != GPU_ABSENT);
+        if (!chosen->method)
+            return FAIL(context->error, APSP_ERR_MACHINE, "%s", state->gpu_absence.message);
+        const bool laid_out = state->base.hierarchy.position != NULL;
+        const plan rival = state->elimination.remaining && !chosen->method->on_gpu
+                               ? sparse_on_cpu(state)
+                               : *chosen;
+        const double pair_cost = !laid_out && rival.method && rival.method->eliminates
+                                     ? wanted_pair_cost(state, &rival)
+                                     : INFINITY;
+        if (pair_cost < state->pair_cost)
+            TRY(eliminate_further(state, pair_cost, context));
+        else if (chosen->method->eliminates && !laid_out && state->elimination.remaining &&
+                 (!chosen->method->on_gpu || state->gpu == GPU_STARTED ||
+                  chosen->options.device == DEVICE_CUDA))
+            TRY(lay_out(state, context->error));
+        else if (chosen->method->on_gpu && state->gpu == GPU_PRESUMED)
+            start_gpu(state);
+        else
+            return check_fit(chosen, context->error);
+    }
 }
 
 apsp_status plan_create(plan *chosen, const problem *p, const solve_options *options,
                         const work_context *context)
 {
     failure *error = context->error;
-    plan base = {.problem = p, .options = *options, .gpu = presumed_gpu()};
+    planner state = {.base = {.problem = p, .options = *options, .gpu = presumed_gpu()},
+                     .pair_cost = INFINITY};
+    plan *base = &state.base;
+    *chosen = *base;
     TRY(check_kernel_choice(options, error));
-    TRY(choose_dtype(p, options->dtype, &base.dtype, error));
+    TRY(choose_dtype(p, options->dtype, &base->dtype, error));
     /* Only a dtype that was asked for accepts rounding. */
     TRY(check_work_type(p, options->work_type, options->dtype, error));
-    base.profile = default_profile(options->isa, &base.gpu);
-    *chosen = best_candidate(&base, true);
-    if (chosen->method->on_gpu) {
-        failure absence = {0};
-        const bool present = gpu_open(options->gpu_index, &base.gpu, &absence) == APSP_OK;
-        base.profile = default_profile(options->isa, &base.gpu);
-        base.profile.gpu_start_seconds = 0;
-        *chosen = best_candidate(&base, present);
-        if (!chosen->method)
-            return FAIL(error, APSP_ERR_MACHINE, "%s", absence.message);
-    }
-    return check_fit(chosen, error);
+    base->profile =
+        options->profile ? *options->profile : default_profile(options->isa, &base->gpu);
+    base->sparse = hoped_for(base);
+    const apsp_status status = choose(&state, chosen, context);
+    chosen->hierarchy = base->hierarchy;
+    elimination_free(&state.elimination);
+    return status;
+}
+
+void plan_free(plan *chosen)
+{
+    hierarchy_free(&chosen->hierarchy);
 }

@@ -2,16 +2,28 @@
 #ifndef APSP_SOLVER_PLAN_H
 #define APSP_SOLVER_PLAN_H
 
+#include "graphs/hierarchy.h"
 #include "solver/method.h"
 #include "solver/options.h"
 #include "solver/problem.h"
 #include "solver/profile.h"
+
+/* What elimination has left; before it, the best that could be hoped for. */
+typedef struct {
+    uint32_t core_size, height, last_degree;
+    double upward_arcs, downward_arcs;
+    double seconds_to_come, bytes; /* of the elimination itself */
+} sparse_facts;
 
 struct plan {
     const problem *problem;
     solve_options options;
     machine_profile profile;
     gpu_device gpu; /* started, if the method runs on it */
+
+    sparse_facts sparse;
+    hierarchy hierarchy; /* if the method eliminates */
+    double elimination_seconds;
 
     const method *method;
     number_type work_type, dtype;
@@ -23,8 +35,18 @@ struct plan {
 apsp_status check_kernel_choice(const solve_options *options, failure *error);
 
 /* Takes the method with the least forecast time among those that the options allow and that fit.
- * Starts CUDA only if a GPU is named or could win. */
+ * Eliminates only if the sparse method could win, and starts CUDA only if a GPU could.
+ * Call plan_free whatever the outcome. */
 apsp_status plan_create(plan *chosen, const problem *p, const solve_options *options,
                         const work_context *context);
+
+void plan_free(plan *chosen);
+
+/* As many workers as the threads, the tasks and the memory allow, where each takes `worker_bytes`
+ * beside the `shared_bytes`; at least one. */
+int workers_within(const plan *candidate, double shared_bytes, double worker_bytes, size_t tasks);
+
+/* What a method may take of the device's memory. */
+double plan_device_budget(const plan *candidate);
 
 #endif

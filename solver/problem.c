@@ -74,6 +74,24 @@ static vertex_list or_all(vertex_list list, const graph *g)
     return list.count > 0 ? list : (vertex_list){NULL, g->arcs.vertex_count};
 }
 
+static apsp_status index_columns(problem *p, failure *error)
+{
+    const uint32_t n = p->graph->arcs.vertex_count;
+    p->column_of = allocate(n, sizeof *p->column_of, error);
+    if (!p->column_of)
+        return APSP_ERR_MACHINE;
+    memset(p->column_of, 0xff, n * sizeof *p->column_of);
+    for (uint32_t column = 0; column < p->targets.count; column++)
+        p->column_of[p->targets.vertices[column]] = column;
+    return APSP_OK;
+}
+
+static void undo_transform(problem *p)
+{
+    network_free(&p->arcs);
+    potential_free(&p->shift);
+}
+
 apsp_status problem_create(problem *p, const graph *g, const problem_scope *scope,
                            const work_context *context)
 {
@@ -84,6 +102,8 @@ apsp_status problem_create(problem *p, const graph *g, const problem_scope *scop
         .places = decimal_places(&g->arcs),
         .first_through = scope->through_zones ? 0 : g->first_through,
     };
+    if (p->targets.vertices)
+        TRY(index_columns(p, context->error));
     bool fits = false;
     if (p->places != NOT_DECIMAL)
         TRY(transform(p, true, &fits, context));
@@ -92,7 +112,7 @@ apsp_status problem_create(problem *p, const graph *g, const problem_scope *scop
                     "the weights are too large: a distance could reach 2^62 and overflow 64-bit "
                     "integers; use a coarser unit, and write inf for a closed edge");
     if (!fits) {
-        problem_free(p);
+        undo_transform(p);
         p->places = 0;
         TRY(transform(p, false, &fits, context));
     }
@@ -104,6 +124,7 @@ apsp_status problem_create(problem *p, const graph *g, const problem_scope *scop
 
 void problem_free(problem *p)
 {
-    network_free(&p->arcs);
-    potential_free(&p->shift);
+    undo_transform(p);
+    free(p->column_of);
+    p->column_of = NULL;
 }

@@ -11,6 +11,7 @@
 typedef struct {
     const graph *graph;
     vertex_list sources, targets; /* of the rows and of the columns */
+    uint32_t *column_of;          /* each vertex, or NO_VERTEX; NULL if all are targets, in order */
 
     network arcs; /* the graph's vertices keep their numbers */
     int places;   /* an exact distance counts units of 10^-places */
@@ -38,6 +39,19 @@ static inline uint32_t departure_of_row(const problem *p, size_t row)
 {
     const uint32_t vertex = listed_vertex(p->sources, row);
     return vertex < p->first_through ? p->graph->arcs.vertex_count + vertex : vertex;
+}
+
+static inline uint32_t column_of_vertex(const problem *p, uint32_t vertex)
+{
+    return vertex >= p->graph->arcs.vertex_count ? NO_VERTEX
+           : p->column_of                        ? p->column_of[vertex]
+                                                 : vertex;
+}
+
+/* The column of a row's own source, or NO_VERTEX. */
+static inline uint32_t own_column(const problem *p, size_t row)
+{
+    return column_of_vertex(p, listed_vertex(p->sources, row));
 }
 
 /* One of the graph's own weights, in the problem's units. */

@@ -8,12 +8,17 @@
 /* Rates are per second; the CPU's are for one thread. */
 typedef struct {
     double cpu_tiled[TYPE_COUNT]; /* relaxations */
+    double cpu_sweep;             /* bytes of distances relaxed along one arc */
+    double cpu_joins;             /* pairs of neighbours, in elimination */
+    double cpu_heap_steps;        /* levels of the heap or arcs, in Dijkstra's algorithm */
+    double cpu_tally;             /* distances */
     double cpu_bandwidth;         /* bytes, to and from memory */
     double write_bandwidth;       /* bytes into a file, whatever the threads */
 
     double gpu_start_seconds;
     double gpu_launch_seconds;
     double gpu_tiled[TYPE_COUNT];
+    double gpu_sweep; /* distances relaxed along one arc */
     double gpu_bandwidth;
     double transfer_bandwidth; /* between host and device */
 } machine_profile;

@@ -1,15 +1,58 @@
 #include "solver/solve.h"
 
-apsp_status solve_to_sink(const plan *chosen, row_sink sink, const work_context *context,
-                          solve_report *report)
+#include "solver/verify.h"
+
+static void verify_if_chosen(void *state, int worker, size_t index)
+{
+    (void)worker;
+    delivery *out = state;
+    const uint32_t row = (uint32_t)index;
+    if (out->rows_to_verify[row] &&
+        verify_tally(out->plan, row, &out->statistics->rows[row], out->context->error) == APSP_OK)
+        __atomic_fetch_add(&out->rows_verified, 1, __ATOMIC_RELAXED);
+}
+
+static apsp_status run_method(delivery *out, solve_report *report)
+{
+    const plan *chosen = out->plan;
+    const uint32_t rows = chosen->problem->sources.count;
+    TRY(chosen->method->run(chosen, out, &report->kernel_seconds));
+    if (out->rows_delivered != rows)
+        return FAIL(out->context->error, APSP_ERR_VERIFICATION,
+                    "verification failed: the %s kernel gave %u rows of %u", chosen->method->name,
+                    out->rows_delivered, rows);
+    return run_in_parallel(out->context, "verifying", out->statistics ? rows : 0, verify_if_chosen,
+                           out);
+}
+
+static apsp_status solve_to(const plan *chosen, row_sink sink, statistics *totals,
+                            const work_context *context, solve_report *report)
 {
     *report = (solve_report){0};
     delivery out;
-    if (delivery_create(&out, chosen, sink, context) == APSP_OK)
-        chosen->method->run(chosen, &out, &report->kernel_seconds);
+    if (delivery_create(&out, chosen, context) == APSP_OK) {
+        out.sink = sink;
+        out.statistics = totals;
+        run_method(&out, report);
+    }
     report->rows_verified = out.rows_verified;
     delivery_free(&out);
     return status_of(context->error);
+}
+
+apsp_status solve_to_sink(const plan *chosen, row_sink sink, const work_context *context,
+                          solve_report *report)
+{
+    return solve_to(chosen, sink, NULL, context, report);
+}
+
+apsp_status solve_to_statistics(const plan *chosen, statistics *totals, const work_context *context,
+                                solve_report *report)
+{
+    TRY(statistics_create(totals, chosen, context));
+    TRY(solve_to(chosen, (row_sink){0}, totals, context, report));
+    statistics_finish(totals);
+    return APSP_OK;
 }
 
 static apsp_status put_row_in_file(void *writer, uint32_t row, const void *stored, failure *error)

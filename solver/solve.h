@@ -16,4 +16,8 @@ apsp_status solve_to_sink(const plan *chosen, row_sink sink, const work_context 
 apsp_status solve_to_file(const plan *chosen, const staged_file *file, const work_context *context,
                           solve_report *report);
 
+/* For a plan that wants statistics. Call statistics_free whatever the outcome. */
+apsp_status solve_to_statistics(const plan *chosen, statistics *totals, const work_context *context,
+                                solve_report *report);
+
 #endif

@@ -73,6 +73,79 @@ apsp_status verify_row(const plan *chosen, uint32_t row, const void *stored, fai
     return status_of(error);
 }
 
+/* A row's statistics by their definitions. */
+typedef struct {
+    uint32_t reached;
+    wide_integer whole_sum;
+    long double sum, magnitude, farthest, harmonic;
+} expected_tally;
+
+static expected_tally tally_distances(const problem *p, uint32_t row, const weight *distances)
+{
+    expected_tally want = {.farthest = -INFINITY};
+    for (uint32_t column = 0; column < p->targets.count; column++) {
+        const uint32_t target = listed_vertex(p->targets, column);
+        const weight distance = distances[target];
+        if (target == listed_vertex(p->sources, row) ||
+            distance.units == weight_infinity(p->arcs.exact).units)
+            continue;
+        const long double value = p->arcs.exact ? (long double)distance.units : distance.real;
+        want.reached++;
+        want.whole_sum += p->arcs.exact ? distance.units : 0;
+        want.sum += value;
+        want.magnitude += fabsl(value);
+        want.farthest = MAX(want.farthest, value);
+        want.harmonic += value > 0 ? 1 / (double)value : 0;
+    }
+    return want;
+}
+
+/* The first statistic that disagrees, or NULL. Summing costs up to n epsilons more. */
+static const char *wrong_statistic(const plan *chosen, const row_tally *got,
+                                   const expected_tally *want)
+{
+    const problem *p = chosen->problem;
+    const bool whole = p->arcs.exact;
+    const long double farthest = whole ? (long double)got->farthest.whole : got->farthest.real;
+    const long double sum_error =
+        whole ? (long double)(got->whole_sum - want->whole_sum) : got->real_sum - want->sum;
+    if (got->reached != want->reached)
+        return "reach";
+    if (got->reached > 0 &&
+        !(fabsl(farthest - want->farthest) <= tolerance(chosen, (double)want->farthest)))
+        return "eccentricity";
+    if (!(fabsl(sum_error) <=
+          2 * tolerance(chosen, (double)want->magnitude) + got->reached * reweighting_tolerance(p)))
+        return "distance sum";
+    /* Reciprocals magnify reweighting's absolute error without limit. */
+    const double harmonic_error = 2 * tolerance(chosen, (double)want->harmonic) +
+                                  p->targets.count * DBL_EPSILON * (double)want->harmonic;
+    if (chosen->options.statistics.harmonic && reweighting_tolerance(p) == 0 &&
+        got->harmonic != want->harmonic &&
+        !(fabsl(got->harmonic - want->harmonic) <= harmonic_error))
+        return "harmonic sum";
+    return NULL;
+}
+
+apsp_status verify_tally(const plan *chosen, uint32_t row, const row_tally *tally, failure *error)
+{
+    const problem *p = chosen->problem;
+    weight *distances = oracle_distances(p, row, error);
+    if (!distances)
+        return status_of(error);
+    const expected_tally want = tally_distances(p, row, distances);
+    free(distances);
+    const char *wrong = wrong_statistic(chosen, tally, &want);
+    if (!wrong)
+        return APSP_OK;
+    return FAIL(
+        error, APSP_ERR_VERIFICATION,
+        "verification failed: the %s kernel and the independent solver disagree on the %s of %s; "
+        "try another --kernel or --device, and please report this",
+        chosen->method->name, wrong,
+        quote(labels_text(p->graph->labels, listed_vertex(p->sources, row))).text);
+}
+
 /* One shifted arc errs by about epsilon times the depth; the tolerance is n times epsilon times
  * the distance, which may be as short as the lightest arc. */
 bool reweighting_costs_digits(const problem *p)

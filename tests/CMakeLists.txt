@@ -24,13 +24,16 @@ add_unit_test(test_base)
 target_compile_definitions(test_base PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 add_unit_test(test_numbers support.c)
 
-add_test_program(test_kernels support.c)
-register_test(test_kernels_cpu test_kernels cpu)
-register_test(test_kernels_cuda test_kernels cuda)
+foreach(name test_kernels test_sparse)
+  add_test_program(${name} support.c)
+  register_test(${name}_cpu ${name} cpu)
+  register_test(${name}_cuda ${name} cuda)
+endforeach()
 
 add_executable(apsp_faulty faults.c)
 target_link_libraries(apsp_faulty PRIVATE apsp_commands)
-target_link_options(apsp_faulty PRIVATE LINKER:--wrap=store_row,--wrap=pwrite64,--wrap=gpu_copy)
+target_link_options(apsp_faulty PRIVATE LINKER:--wrap=store_row,--wrap=pwrite64,--wrap=gpu_copy
+                    LINKER:--wrap=deliver_lane_totals)
 
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
 foreach(script IN LISTS cli_tests)

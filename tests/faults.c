@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "solver/delivery.h"
 #include "solver/store.h"
 
 static bool fault_is(const char *name)
@@ -18,6 +19,8 @@ __typeof__(store_row) __real_store_row, __wrap_store_row;
 __typeof__(pwrite) __real_pwrite64, __wrap_pwrite64;
 __typeof__(gpu_copy) __real_gpu_copy, __wrap_gpu_copy;
 
+__typeof__(deliver_lane_totals) __real_deliver_lane_totals, __wrap_deliver_lane_totals;
+
 /* Flips the lowest bit of one entry: in every row, or in the second alone. */
 apsp_status __wrap_store_row(const plan *chosen, uint32_t row, const void *cells, void *stored,
                              failure *error)
@@ -26,6 +29,13 @@ apsp_status __wrap_store_row(const plan *chosen, uint32_t row, const void *cells
     if (fault_is("every-row") || (fault_is("second-row") && row == 1))
         *(char *)stored ^= 1;
     return APSP_OK;
+}
+
+void __wrap_deliver_lane_totals(delivery *out, uint32_t row, lane_totals totals)
+{
+    totals.sum += fault_is("every-row");
+    if (!fault_is("lost-row") || row != 1)
+        __real_deliver_lane_totals(out, row, totals);
 }
 
 ssize_t __wrap_pwrite64(int descriptor, const void *bytes, size_t count, off_t offset)

@@ -5,6 +5,15 @@
 
 #include "base/random.h"
 
+bool gpu_present(void)
+{
+    gpu_device gpu;
+    failure absence = {0};
+    if (gpu_open(0, &gpu, &absence) != APSP_OK)
+        printf("SKIPPED: %s\n", absence.message);
+    return !failed(&absence);
+}
+
 graph finish_graph(graph_builder *builder, uint32_t vertex_count)
 {
     failure error = {0};
@@ -106,6 +115,7 @@ long double trial_distance(const trial *t, uint32_t row, uint32_t column)
 void trial_free(trial *t)
 {
     free(t->cells);
+    plan_free(&t->plan);
     problem_free(&t->problem);
 }
 

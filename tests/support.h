@@ -15,6 +15,9 @@
 
 enum { EXIT_SKIPPED = 77 };
 
+/* If not, says that the tests are skipped, and why. */
+bool gpu_present(void);
+
 /* Vertices are labelled with their numbers. Frees the builder. */
 graph finish_graph(graph_builder *builder, uint32_t vertex_count);
 

@@ -20,7 +20,7 @@ static void solve_variant(trial *t, const graph *g, solve_options options, int v
         options.isa = (instruction_set)variant;
     if (trial_plan(t, g, NULL, &options) == APSP_OK) {
         if (on_gpu && variant != 1)
-            t->plan.gpu.multiprocessors = variant == 0 ? 1 : 2000;
+            t->plan.gpu.multiprocessors = variant == 0 ? 1 : 600;
         trial_run(t);
     }
     if (failed(&t->error))
@@ -38,7 +38,7 @@ static void expect_same(const trial *got, const trial *want, int variant)
 
 static bool under_test(const method *m)
 {
-    return m->on_gpu == on_gpu && m->closure != CLOSE_REFERENCE;
+    return m->on_gpu == on_gpu && strcmp(m->name, "reference") != 0;
 }
 
 /* Frees the graph. */
@@ -129,6 +129,16 @@ static void many_rounds(void **state)
                     on_gpu ? "naive" : "reference", TYPE_U16, TYPE_I64);
 }
 
+/* Every path through the kernels in few launches, for compute-sanitizer. */
+static void brief_tour(void **state)
+{
+    (void)state;
+    for (int undirected = 0; undirected < 2; undirected++)
+        compare_all(random_graph((random_recipe){270, .degree = 2, .undirected = undirected,
+                                                 .heaviest = 90}),
+                    "naive", TYPE_U16, TYPE_I64);
+}
+
 /* Here the CPU takes several chunks of columns, and 128 or 256 pivots a round with a narrower last.
  */
 static void wide_blocks(void **state)
@@ -197,12 +207,8 @@ static void an_observer_can_cancel(void **state)
 int main(int argc, char **argv)
 {
     on_gpu = argc > 1 && strcmp(argv[1], "cuda") == 0;
-    gpu_device gpu;
-    failure absence = {0};
-    if (on_gpu && gpu_open(0, &gpu, &absence) != APSP_OK) {
-        printf("SKIPPED: %s\n", absence.message);
+    if (on_gpu && !gpu_present())
         return EXIT_SKIPPED;
-    }
     for (instruction_set isa = 0; !on_gpu && isa < ISA_COUNT; isa++)
         printf("%s: %s\n", instruction_set_name(isa),
                isa <= best_instruction_set() ? "tested" : "SKIPPED, not on this CPU");
@@ -214,6 +220,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(negative_decimal_weights),
         cmocka_unit_test(distances_at_each_types_limit),
         cmocka_unit_test(many_rounds),
+        cmocka_unit_test(brief_tour),
         cmocka_unit_test(wide_blocks),
         cmocka_unit_test(inexact_weights_pass_verification),
         cmocka_unit_test(an_observer_can_cancel),

@@ -15,6 +15,7 @@
 #define ENTRY(table, isa, type) [ISA_##isa][TYPE_##type] = &table##_##isa##_##type,
 
 EACH_VARIANT(DECLARE, row_kernels)
+EACH_VARIANT(DECLARE, sweep_kernels)
 EACH_VARIANT(DECLARE, tile_kernels)
 
 instruction_set best_instruction_set(void)
@@ -46,5 +47,12 @@ const row_kernels *row_kernels_for(instruction_set isa, number_type type)
 {
     static const row_kernels *const tables[ISA_COUNT][TYPE_COUNT] = {
         EACH_VARIANT(ENTRY, row_kernels)};
+    return tables[isa][type];
+}
+
+const sweep_kernels *sweep_kernels_for(instruction_set isa, number_type type)
+{
+    static const sweep_kernels *const tables[ISA_COUNT][TYPE_COUNT] = {
+        EACH_VARIANT(ENTRY, sweep_kernels)};
     return tables[isa][type];
 }

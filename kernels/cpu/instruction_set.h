@@ -3,6 +3,7 @@
 #define APSP_KERNELS_CPU_INSTRUCTION_SET_H
 
 #include "kernels/cpu/rows.h"
+#include "kernels/cpu/sweep.h"
 #include "kernels/cpu/tiles.h"
 
 /* A processor that runs one runs all before it. */
@@ -12,6 +13,7 @@ instruction_set best_instruction_set(void);
 const char *instruction_set_name(instruction_set isa);
 
 const row_kernels *row_kernels_for(instruction_set isa, number_type type);
+const sweep_kernels *sweep_kernels_for(instruction_set isa, number_type type);
 const tile_kernels *tile_kernels_for(instruction_set isa, number_type type);
 
 #endif

@@ -33,8 +33,37 @@ static void gather(void *to, const void *cells, const uint32_t *indices, size_t 
         ((value *)to)[i] = ((const value *)cells)[indices[i]];
 }
 
+static inline row_tally tally_with(const value *cells, tally_rules rules, tally_source source,
+                                   uint64_t *bins)
+{
+    row_tally total = {0};
+    for (uint32_t column = 0; column < rules.column_count; column++) {
+        const value cell = cells[rules.cell_of_column ? rules.cell_of_column[column] : column];
+        if (cell >= VALUE_INFINITY || column == source.own_column)
+            continue;
+        const tally_number distance = rules.exact ? (tally_number){.whole = (int64_t)cell}
+                                                  : (tally_number){.real = (double)cell};
+        const uint32_t bin = tally_add(&total, &rules, &source, column, distance);
+        if (rules.histogram)
+            bins[bin]++;
+    }
+    return total;
+}
+
+/* The commonest rules get a copy of the loop with their choices made. */
+static row_tally tally(const void *cells, const tally_rules *rules, const tally_source *source,
+                       uint64_t *bins)
+{
+    if (rules->exact && !rules->harmonic && !rules->histogram && !rules->cell_of_column &&
+        !rules->column_shift)
+        return tally_with(cells, (tally_rules){.exact = true, .column_count = rules->column_count},
+                          *source, bins);
+    return tally_with(cells, *rules, *source, bins);
+}
+
 const row_kernels TABLE_NAME(row_kernels_) = {
     .fill_infinity = fill_infinity,
     .widen = widen,
     .gather = gather,
+    .tally = tally,
 };

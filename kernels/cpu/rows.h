@@ -2,7 +2,7 @@
 #ifndef APSP_KERNELS_CPU_ROWS_H
 #define APSP_KERNELS_CPU_ROWS_H
 
-#include "base/number_type.h"
+#include "kernels/tally.h"
 
 typedef struct {
     void (*fill_infinity)(void *cells, size_t count);
@@ -12,6 +12,10 @@ typedef struct {
 
     /* to[i] = cells[indices[i]] */
     void (*gather)(void *to, const void *cells, const uint32_t *indices, size_t count);
+
+    /* `bins` has FINE_BINS counts to add to, if the rules ask for a histogram. */
+    row_tally (*tally)(const void *cells, const tally_rules *rules, const tally_source *source,
+                       uint64_t *bins);
 } row_kernels;
 
 #endif

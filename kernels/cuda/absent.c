@@ -1,5 +1,7 @@
 /* Stands in for the CUDA code in a build without it. */
-#include "kernels/cuda/gpu.h"
+#include "kernels/cuda/sweep.h"
+
+// NOLINTBEGIN(misc-unused-parameters)
 
 static apsp_status refuse(failure *error)
 {
@@ -53,3 +55,17 @@ apsp_status gpu_close(const gpu_device *gpu, const square_matrix *matrix, closur
 {
     return refuse(context->error);
 }
+
+apsp_status gpu_sweep(const gpu_device *gpu, const gpu_sweep_group *group,
+                      const work_context *context, double *seconds)
+{
+    return refuse(context->error);
+}
+
+apsp_status gpu_tally(const gpu_device *gpu, const gpu_tally_job *job, const work_context *context,
+                      double *seconds)
+{
+    return refuse(context->error);
+}
+
+// NOLINTEND(misc-unused-parameters)

@@ -82,7 +82,8 @@ void *gpu_allocate(const gpu_device *gpu, size_t bytes, failure *error)
 void *gpu_allocate_pinned(const gpu_device *gpu, size_t bytes, failure *error)
 {
     void *block = nullptr;
-    if (select_device(gpu, error) || check(cudaMallocHost(&block, bytes), "pinning memory", error))
+    if (select_device(gpu, error) ||
+        check(cudaMallocHost(&block, bytes ? bytes : 1), "pinning memory", error))
         return nullptr;
     return block;
 }

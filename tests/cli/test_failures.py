@@ -45,6 +45,11 @@ class Failures(ProgramTest):
             *self.command, "--verify", "all", fault="second-row", status=4, saying='from "1" to "0"'
         )
 
+    def test_wrong_totals_fail_verification(self):
+        words = ["stats", *self.command, "--kernel", "sparse", "--device", "cpu"]
+        self.refused(*words, fault="every-row", status=4, saying="distance sum")
+        self.refused(*words, fault="lost-row", status=4, saying="199 rows of 200")
+
     def test_a_disk_that_fills(self):
         self.refused(*self.command, fault="full-disk", status=1, saying="No space left")
 

@@ -39,6 +39,8 @@ class Solve(ProgramTest):
         graph, files = self.generate("road", 300), set()
         for kernel, threads in (
             ("auto", 2),
+            ("sparse", 3),
+            ("dijkstra", 2),
             ("tiled", 1),
             ("tiled", 5),
             ("naive", 2),

@@ -1,0 +1,53 @@
+/* Floyd-Warshall's cheap pivots, taken first. Eliminating a vertex of least degree joins its
+ * neighbours through it, which keeps the distances among the vertices that remain: the core. */
+#ifndef APSP_GRAPHS_ELIMINATION_H
+#define APSP_GRAPHS_ELIMINATION_H
+
+#include "base/context.h"
+#include "graphs/network.h"
+
+typedef struct {
+    weight length;
+    uint32_t vertex;
+} kept_arc;
+
+/* For each vertex in order of elimination, the arcs that joined it to those then remaining. */
+typedef struct {
+    kept_arc *arcs;
+    uint64_t *first; /* by rank */
+    size_t count, capacity;
+} kept_arcs;
+
+typedef struct {
+    uint32_t vertex_count, eliminated_count;
+    uint32_t *order; /* the eliminated vertices, by rank */
+    bool *eliminated;
+    kept_arcs upward, downward; /* out of the vertex, and into it */
+    uint32_t last_degree;
+    double joins; /* the work so far */
+    struct remaining_graph *remaining;
+} elimination;
+
+/* Starts with nothing eliminated. Arcs and shortcuts longer than `bound` are dropped.
+ * Call elimination_free whatever the outcome. */
+apsp_status elimination_create(elimination *e, const network *net, weight bound, failure *error);
+void elimination_free(elimination *e);
+
+typedef struct {
+    double pair_cost; /* the time to join two neighbours, in the dense kernel's relaxations */
+    double most_joins, most_bytes;
+} elimination_limits;
+
+/* Goes on while a vertex costs less to eliminate than to close with the core, and the limits allow.
+ * May be called again with looser ones. */
+apsp_status eliminate(elimination *e, elimination_limits limits, const work_context *context);
+
+/* The core, with vertex v renumbered position[v]; those must ascend with v. */
+apsp_status extract_core(const elimination *e, const uint32_t *position, network *core,
+                         failure *error);
+
+/* The memory that elimination_create takes, and that `e` holds now. */
+double elimination_starting_bytes(const network *net, bool symmetric);
+double elimination_bytes(const elimination *e);
+
+#endif

@@ -1,0 +1,31 @@
+/* The sweep (see kernels/sweep.h) for one batch on one thread. */
+#ifndef APSP_KERNELS_CPU_SWEEP_H
+#define APSP_KERNELS_CPU_SWEEP_H
+
+#include "kernels/sweep.h"
+
+/* One vertex's distances from a batch's sources. Four cache lines spread the cost of each step's
+ * unpredictable arc count over enough arithmetic. */
+enum { BATCH_BYTES = 256 };
+
+/* A thread's own memory; what holds distances starts on a cache line. */
+typedef struct {
+    void *slots;         /* slot_count x BATCH_BYTES */
+    void *climbed;       /* ascent_size x BATCH_BYTES */
+    uint32_t *index_of;  /* vertex_count */
+    void *core_rows;     /* core.stride x a cache line */
+    uint32_t *entries;   /* core.size */
+    void *entry_lengths; /* core.size values */
+} sweep_scratch;
+
+typedef struct {
+    /* Fills `columns`: column_count x BATCH_BYTES, a lane for each source. */
+    void (*to_columns)(const sweep_program *program, const sweep_batch *batch,
+                       const sweep_scratch *scratch, void *columns);
+
+    /* Fills `totals` for every lane, whether or not it has a source. */
+    void (*to_totals)(const sweep_program *program, const sweep_batch *batch,
+                      const sweep_scratch *scratch, lane_totals *totals);
+} sweep_kernels;
+
+#endif

@@ -1,0 +1,66 @@
+/* The sweep (see kernels/sweep.h) and the tally of rows, on the GPU. Each adds its kernels' time to
+ * *seconds. */
+#ifndef APSP_KERNELS_CUDA_SWEEP_H
+#define APSP_KERNELS_CUDA_SWEEP_H
+
+#include "kernels/cuda/gpu.h"
+#include "kernels/sweep.h"
+#include "kernels/tally.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The steps are cut into segments, between trees, which descend side by side. */
+enum { GPU_BATCH = 128, MOST_SEGMENTS = 64 };
+
+/* All pointers are to device memory. Arrays "by batch" have a part for each batch of the group. */
+typedef struct {
+    sweep_program program;
+    uint32_t segment_count;
+    uint32_t segment_starts[MOST_SEGMENTS + 1]; /* steps */
+
+    uint32_t source_count;         /* of this group, in batches of GPU_BATCH */
+    const uint32_t *sources;       /* positions */
+    const uint32_t *ascents;       /* batch after batch */
+    const uint64_t *ascent_starts; /* one more than there are batches */
+
+    void *climbed;          /* GPU_BATCH values for each entry of `ascents` */
+    uint32_t *entries;      /* as many */
+    uint32_t *entry_counts; /* for each lane, by batch */
+    void *slots;            /* gpu_slots_per_batch x GPU_BATCH values, by batch */
+
+    /* Either totals: segment_count x GPU_BATCH by batch, summed into `totals` by source... */
+    lane_totals *partial_totals, *totals;
+    /* ...or rows: column_count x GPU_BATCH values by batch, turned into `rows` by source. */
+    void *columns, *rows;
+} gpu_sweep_group;
+
+TALLY_FUNCTION size_t gpu_slots_per_batch(size_t core_size, size_t slot_count, size_t segment_count)
+{
+    return core_size + segment_count * (slot_count - core_size);
+}
+
+apsp_status gpu_sweep(const gpu_device *gpu, const gpu_sweep_group *group,
+                      const work_context *context, double *seconds);
+
+/* Only `cells` is in device memory. `bins` has FINE_BINS counts to add to, if the rules ask. */
+typedef struct {
+    const void *cells;
+    size_t stride;
+    number_type type;
+    const tally_rules *rules;
+    const tally_source *sources;
+    size_t source_count;
+    row_tally *tallies;
+    uint64_t *bins;
+} gpu_tally_job;
+
+apsp_status gpu_tally(const gpu_device *gpu, const gpu_tally_job *job, const work_context *context,
+                      double *seconds);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

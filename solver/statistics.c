@@ -1,0 +1,161 @@
+#include "solver/statistics.h"
+
+#include <float.h>
+
+#include "base/memory.h"
+#include "graphs/scale.h"
+
+static tally_number height_of(const problem *p, uint32_t vertex)
+{
+    return (tally_number){.whole = p->shift.heights ? p->shift.heights[vertex].units : 0};
+}
+
+tally_source tally_source_of(const problem *p, uint32_t row)
+{
+    return (tally_source){.own_column = own_column(p, row),
+                          .shift = height_of(p, listed_vertex(p->sources, row))};
+}
+
+/* The fine bins have a power of ten for their width, so any round multiple of it is round too. They
+ * run from below the lowest possible distance to past the bound. */
+static void choose_fine_bins(tally_rules *rules, const problem *p)
+{
+    const double depth = weight_as_double(p->shift.depth, rules->exact);
+    const double span = weight_as_double(p->bound, rules->exact) + depth;
+    double width = pow(10, ceil(log10(fmax(span / (FINE_BINS - 2), DBL_MIN))));
+    if (rules->exact) {
+        width = fmax(width, 1);
+        rules->bin_width.whole = llround(width);
+        rules->bin_origin.whole =
+            -(int64_t)round_up((size_t)p->shift.depth.units, (size_t)rules->bin_width.whole);
+    } else {
+        rules->bin_width.real = width;
+        rules->bin_origin.real = -ceil(depth / width) * width;
+    }
+}
+
+apsp_status statistics_create(statistics *s, const plan *chosen, const work_context *context)
+{
+    const problem *p = chosen->problem;
+    const statistics_request *request = &chosen->options.statistics;
+    *s = (statistics){
+        .problem = p,
+        .rules = {.exact = p->arcs.exact,
+                  .harmonic = request->harmonic,
+                  .histogram = request->histogram,
+                  .column_count = p->targets.count},
+        .rows = allocate(p->sources.count, sizeof *s->rows, context->error),
+        .workers = context->threads,
+    };
+    if (request->histogram) {
+        choose_fine_bins(&s->rules, p);
+        s->bins = allocate_zeroed((size_t)s->workers * FINE_BINS, sizeof *s->bins, context->error);
+    }
+    if (p->shift.heights) {
+        tally_number *shifts = allocate(p->targets.count, sizeof *shifts, context->error);
+        for (uint32_t column = 0; shifts && column < p->targets.count; column++)
+            shifts[column] = height_of(p, listed_vertex(p->targets, column));
+        s->rules.column_shift = shifts;
+    }
+    return status_of(context->error);
+}
+
+/* Rows are added in their own order, so the totals do not depend on the threads. */
+void statistics_finish(statistics *s)
+{
+    for (uint32_t row = 0; row < s->problem->sources.count; row++) {
+        tally_merge(&s->total, &s->rows[row], s->rules.exact);
+        s->reachable_pairs += s->rows[row].reached;
+        s->total.reached = s->reachable_pairs > 0;
+    }
+    for (int worker = 1; s->bins && worker < s->workers; worker++)
+        for (size_t bin = 0; bin < FINE_BINS; bin++)
+            s->bins[bin] += bins_of_worker(s, worker)[bin];
+}
+
+void statistics_free(statistics *s)
+{
+    free(s->rows);
+    free(s->bins);
+    free((void *)s->rules.column_shift);
+    *s = (statistics){0};
+}
+
+/* Dividing in double where the units fit one rounds once, as the matrix's entries do. */
+static long double unscaled(const statistics *s, long double units)
+{
+    const double scale = power_of_ten(s->problem->places);
+    return scale > 1 && fabsl(units) <= 0x1p53L ? (double)units / scale : units / scale;
+}
+
+static long double units_of(const statistics *s, tally_number number)
+{
+    return s->rules.exact ? (long double)number.whole : number.real;
+}
+
+long double tally_length(const statistics *s, tally_number length)
+{
+    return unscaled(s, units_of(s, length));
+}
+
+long double tally_sum(const statistics *s, const row_tally *tally)
+{
+    return unscaled(s, s->rules.exact ? (long double)tally->whole_sum : tally->real_sum);
+}
+
+double tally_harmonic(const statistics *s, const row_tally *tally)
+{
+    return tally->harmonic * power_of_ten(s->problem->places);
+}
+
+uint32_t other_targets(const statistics *s, uint32_t row)
+{
+    return s->problem->targets.count - (own_column(s->problem, row) != NO_VERTEX);
+}
+
+static int64_t fine_bin_of_zero(const statistics *s)
+{
+    return llroundl(-units_of(s, s->rules.bin_origin) / units_of(s, s->rules.bin_width));
+}
+
+histogram_shape shape_histogram(const statistics *s, uint32_t most_bins)
+{
+    static const int round_tenths[] = {10, 20, 25, 40, 50};
+    if (s->reachable_pairs == 0)
+        return (histogram_shape){0};
+    int64_t first = 0, last = FINE_BINS - 1;
+    while (first < last && s->bins[first] == 0)
+        first++;
+    while (last > first && s->bins[last] == 0)
+        last--;
+    const int64_t zero = fine_bin_of_zero(s);
+    for (int64_t decade = 1;; decade *= 10) {
+        for (size_t i = 0; i < COUNT_OF(round_tenths); i++) {
+            const int64_t width = decade * round_tenths[i] / 10;
+            const int64_t start =
+                zero + (int64_t)floor((double)(first - zero) / (double)width) * width;
+            if ((last - start) / width < most_bins)
+                return (histogram_shape){(uint32_t)((last - start) / width + 1), (size_t)width,
+                                         start};
+        }
+    }
+}
+
+long double histogram_edge(const statistics *s, histogram_shape shape, uint32_t bin)
+{
+    const int64_t fine =
+        shape.first_fine + (int64_t)(bin * shape.fine_per_bin) - fine_bin_of_zero(s);
+    const long double width = units_of(s, s->rules.bin_width);
+    return width < 1 ? (long double)fine / roundl(1 / width)
+                     : unscaled(s, (long double)fine * width);
+}
+
+uint64_t histogram_count(const statistics *s, histogram_shape shape, uint32_t bin)
+{
+    const int64_t start = shape.first_fine + (int64_t)(bin * shape.fine_per_bin);
+    uint64_t count = 0;
+    for (int64_t fine = MAX(start, 0); fine < MIN(start + (int64_t)shape.fine_per_bin, FINE_BINS);
+         fine++)
+        count += s->bins[fine];
+    return count;
+}

@@ -1,0 +1,50 @@
+/* Totals over the reachable pairs of different vertices, gathered with no matrix kept. */
+#ifndef APSP_SOLVER_STATISTICS_H
+#define APSP_SOLVER_STATISTICS_H
+
+#include "solver/plan.h"
+
+typedef struct {
+    const problem *problem;
+    tally_rules rules;
+    row_tally *rows;
+    uint64_t *bins; /* FINE_BINS for each worker; when finished, the first worker's hold them all */
+    int workers;
+
+    /* Set by statistics_finish. */
+    row_tally total; /* `reached` only says whether any pair is */
+    uint64_t reachable_pairs;
+} statistics;
+
+apsp_status statistics_create(statistics *s, const plan *chosen, const work_context *context);
+void statistics_finish(statistics *s);
+void statistics_free(statistics *s);
+
+static inline uint64_t *bins_of_worker(const statistics *s, int worker)
+{
+    return s->bins ? s->bins + (size_t)worker * FINE_BINS : NULL;
+}
+
+tally_source tally_source_of(const problem *p, uint32_t row);
+
+/* In the user's units. A long double holds any whole distance, and sums up to 2^64. */
+long double tally_length(const statistics *s, tally_number length);
+long double tally_sum(const statistics *s, const row_tally *tally);
+double tally_harmonic(const statistics *s, const row_tally *tally);
+
+/* A row's targets, its own source apart. */
+uint32_t other_targets(const statistics *s, uint32_t row);
+
+/* Bins of one round width, each holding the distances from its start up to the next bin's. */
+typedef struct {
+    uint32_t count;
+    size_t fine_per_bin;
+    int64_t first_fine; /* may be negative */
+} histogram_shape;
+
+/* At most `most_bins` (from 2), covering every distance. */
+histogram_shape shape_histogram(const statistics *s, uint32_t most_bins);
+long double histogram_edge(const statistics *s, histogram_shape shape, uint32_t bin);
+uint64_t histogram_count(const statistics *s, histogram_shape shape, uint32_t bin);
+
+#endif

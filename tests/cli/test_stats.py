@@ -1,0 +1,135 @@
+"""`apsp stats`, against igraph's own functions; and subsets of rows and columns."""
+
+import csv
+import random
+import unittest
+
+import igraph
+import numpy as np
+from harness import ProgramTest, inf
+
+ZONED = """<NUMBER OF ZONES> 2
+<NUMBER OF NODES> 4
+<FIRST THRU NODE> 3
+<NUMBER OF LINKS> 5
+<END OF METADATA>
+~ init_node term_node capacity length free_flow_time ;
+1 3 9 9 1 ;
+3 2 9 9 1 ;
+2 4 9 9 1 ;
+3 4 9 9 7 ;
+4 1 9 9 2 ;
+"""
+
+
+class Stats(ProgramTest):
+    def vertex_table(self):
+        with open(self.folder / "v.csv", newline="", encoding="utf-8") as file:
+            return list(csv.DictReader(file))
+
+    def column(self, name):
+        return [float(row[name] or "nan") for row in self.vertex_table()]
+
+    def random_graph(self, directed, weighted):
+        chance = random.Random(7)
+        edges = [(v, chance.randrange(120)) for v in range(120) if v % 11] + [(0, 119)]
+        edges += [(chance.randrange(120), chance.randrange(120)) for _ in range(40)]
+        weights = [chance.randrange(1, 999) / 100 if weighted else 1 for _ in edges]
+        arcs = "".join(f"a {u + 1} {v + 1} {w}\n" for (u, v), w in zip(edges, weights, strict=True))
+        self.write("g.gr", f"p sp 121 {len(edges)}\n{arcs}")
+        return igraph.Graph(121, edges, directed=directed), weights
+
+    def test_weighted_statistics_match_igraph(self):
+        for kernel, directed in (
+            ("sparse", True),
+            ("sparse", False),
+            ("tiled", True),
+            ("dijkstra", True),
+        ):
+            graph, weights = self.random_graph(directed, weighted=True)
+            direction = "--directed" if directed else "--undirected"
+            got = self.json(
+                "stats", "-i", "g.gr", direction, "--kernel", kernel, "--harmonic", "-o", "v.csv"
+            )
+            self.assertAlmostEqual(got["diameter"], graph.diameter(weights=weights))
+            self.assertAlmostEqual(got["mean_distance"], graph.average_path_length(weights=weights))
+            harmonic = graph.harmonic_centrality(mode="out", weights=weights)
+            self.assertAlmostEqual(got["efficiency"], np.mean(harmonic))
+            np.testing.assert_allclose(self.column("harmonic"), harmonic)
+            np.testing.assert_allclose(
+                self.column("closeness"), graph.closeness(mode="out", weights=weights)
+            )
+
+    def test_hop_statistics_match_igraph(self):
+        graph, _ = self.random_graph(directed=True, weighted=False)
+        got = self.json("stats", "-i", "g.gr", "--histogram", 100, "-o", "v.csv")
+        counts = [count for _, _, count in graph.path_length_hist().bins()]
+        self.assertEqual(
+            got["histogram"], {"edges": list(range(1, len(counts) + 2)), "counts": counts}
+        )
+        self.assertEqual(got["reachable_pairs"], sum(counts))
+        self.assertEqual(self.column("eccentricity"), graph.eccentricity(mode="out"))
+        self.assertEqual(
+            self.column("reach"), graph.neighborhood_size(order=121, mode="out", mindist=1)
+        )
+
+    def test_text_with_negative_distances(self):
+        shown = self.apsp(
+            "stats", "-i", "-", "--histogram", 3, input="a b -0.5\nb c -0.25\n"
+        ).stdout
+        self.assertRegex(
+            shown, r"reachable pairs +3 of 6\ndistance sum +-1.5\n.*-0.5\ndiameter +-0.25\n"
+        )
+        self.assertRegex(shown, r"-0.8 +-0.6 +1 #+\n +-0.6 +-0.4 +1 #+\n +-0.4 +-0.2 +1 #")
+
+    def test_no_reachable_pair_gives_nulls(self):
+        got = self.json("stats", "-i", self.write("g.txt", "1 2 inf\n"), "--histogram", 5)
+        keys = ("reachable_pairs", "distance_sum", "diameter", "mean_distance", "histogram")
+        self.assertEqual(
+            [got[key] for key in keys], [0, 0, None, None, {"edges": [], "counts": []}]
+        )
+
+    def test_labels_stay_text_in_the_table(self):
+        self.write("g.csv", 'from,to\n=1+1,"a ""b"", c"\n-7,@x\n')
+        self.apsp("stats", "-i", "g.csv", "-o", "v.csv")
+        self.assertEqual(
+            [row["vertex"] for row in self.vertex_table()], ["'=1+1", 'a "b", c', "-7", "'@x"]
+        )
+
+
+class Subsets(ProgramTest):
+    def test_zones_are_not_passed_through(self):
+        graph = self.write("g.tntp", ZONED)
+        self.assertEqual(
+            self.solve(graph).tolist(),
+            [[0, 2, 1, 8], [3, 0, inf, 1], [9, 1, 0, 7], [2, inf, inf, 0]],
+        )
+        self.assertEqual(self.solve(graph, "--through-zones")[0].tolist(), [0, 2, 1, 3])
+        self.assertEqual(
+            self.solve(graph, "--sources", "zones", "--targets", "zones").tolist(), [[0, 2], [3, 0]]
+        )
+
+    def test_lists_keep_their_order(self):
+        graph = self.write("g.csv", 'from,to,cost\n#1,"b, c",1\n"b, c",d,2\n'.replace("#1", '"#1"'))
+        self.write("rows", '\ufeff# depots\r\n"b, c"\r\n\r\n#1\r\n')
+        matrix = self.solve(
+            graph, "--sources", "rows", "--targets", self.write("columns", " d \nb, c")
+        )
+        self.assertEqual(matrix.tolist(), [[2, 0], [3, 1]])
+        info = self.json("info", "dist.bin")
+        self.assertEqual([info["sources"], info["targets"]], [["b, c", "#1"], ["d", "b, c"]])
+
+    def test_bad_lists_name_the_line(self):
+        command = ["stats", "-i", self.write("g.txt", "1 2\n"), "--sources"]
+        self.refused(
+            *command,
+            self.write("list", "1\n\n9\n"),
+            saying='list:3: the graph has no vertex labelled "9"',
+        )
+        self.refused(*command, self.write("list", "1\n1\n"), saying='list:2: "1" is listed twice')
+        self.refused(*command, self.write("list", "\n"), saying="empty")
+        self.refused(*command, "zones", saying="no zones")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,304 @@
+/* The sparse method, subsets, zones and statistics on one device: test_sparse cpu|cuda [PATTERN]
+ * Every row is verified, so each solve is also a comparison with the independent solver. */
+#include <string.h>
+
+#include "base/random.h"
+#include "graphs/generate.h"
+#include "tests/support.h"
+
+static bool on_gpu;
+
+static solve_options sparse_options(void)
+{
+    solve_options options = options_named("sparse");
+    options.device = on_gpu ? DEVICE_CUDA : DEVICE_CPU;
+    return options;
+}
+
+/* Elimination goes further the cheaper the profile says that it is. */
+static machine_profile profile_with_joins(double joins_per_second)
+{
+    const gpu_device gpu = presumed_gpu();
+    machine_profile profile = default_profile(ISA_AVX2, &gpu);
+    for (number_type type = TYPE_U16; type < TYPE_COUNT; type++)
+        profile.cpu_tiled[type] = profile.gpu_tiled[type] = 1e10;
+    profile.cpu_joins = joins_per_second;
+    return profile;
+}
+
+static apsp_status add_arc(void *builder, uint32_t tail, uint32_t head, uint32_t units)
+{
+    return builder_add(builder, tail, head, whole_weight(units), false, &(failure){0});
+}
+
+static graph road(uint32_t vertex_count)
+{
+    graph_builder builder = {0};
+    find_generator("road")->generate(vertex_count, 5, add_arc, &builder);
+    return finish_graph(&builder, vertex_count);
+}
+
+static void any_core_from_none_to_all(void **state)
+{
+    (void)state;
+    static const double joins[] = {1e18, 3e7, 1e-3};
+    for (uint32_t i = 0; i < 30; i++) {
+        graph g = i % 5 == 4 ? road(700)
+                             : random_graph((random_recipe){150 + 9 * i, .degree = 0.8 + i % 4,
+                                                            .undirected = i % 2,
+                                                            .heaviest = 1 + i % 7 * 9, .seed = i});
+        const machine_profile profile = profile_with_joins(joins[i % 3]);
+        solve_options options = sparse_options();
+        options.profile = &profile;
+        options.work_type = (number_type)(TYPE_U16 + i / 6);
+        trial t;
+        trial_solve(&t, &g, NULL, &options);
+        const uint32_t n = g.arcs.vertex_count;
+        assert_in_range(t.plan.sparse.core_size, i % 3 == 2 ? n : i % 3,
+                        i % 3 == 0 ? 0 : n - (i % 3 == 1));
+        trial_free(&t);
+        graph_free(&g);
+    }
+}
+
+/* A long chain, two hubs that share every other vertex, and nothing at all. */
+static void extreme_shapes(void **state)
+{
+    (void)state;
+    enum { N = 900 };
+    for (int shape = 0; shape < 3; shape++) {
+        graph_builder builder = {0};
+        for (uint32_t v = 2; shape < 2 && v < N; v++) {
+            builder_add(&builder, shape ? 0 : v - 1, v, whole_weight(v % 3), true, &(failure){0});
+            builder_add(&builder, shape ? v : 0, 1, whole_weight(v % 5), shape, &(failure){0});
+        }
+        graph g = finish_graph(&builder, N);
+        const machine_profile profile = profile_with_joins(1e9);
+        solve_options options = sparse_options();
+        options.profile = &profile;
+        trial t;
+        trial_solve(&t, &g, NULL, &options);
+        assert_int_equal(t.report.rows_verified, N);
+        trial_free(&t);
+        graph_free(&g);
+    }
+}
+
+static vertex_list shuffled(uint32_t *vertices, uint32_t vertex_count, uint32_t count,
+                            uint64_t seed)
+{
+    for (uint32_t v = 0; v < vertex_count; v++) {
+        const uint32_t other = random_below(&seed, v + 1);
+        vertices[v] = v;
+        vertices[v] = vertices[other];
+        vertices[other] = v;
+    }
+    return (vertex_list){count ? vertices : NULL, count};
+}
+
+typedef struct {
+    uint64_t pairs;
+    long double sum, diameter, harmonic;
+} matrix_totals;
+
+static bool is_counted(const trial *t, uint32_t row, uint32_t column)
+{
+    return isfinite(trial_distance(t, row, column)) && own_column(&t->problem, row) != column;
+}
+
+static matrix_totals total_of(const trial *t)
+{
+    matrix_totals totals = {.diameter = -INFINITY};
+    for (uint32_t row = 0; row < t->problem.sources.count; row++) {
+        for (uint32_t column = 0; column < t->problem.targets.count; column++) {
+            if (!is_counted(t, row, column))
+                continue;
+            const long double distance = trial_distance(t, row, column);
+            totals.pairs++;
+            totals.sum += distance;
+            totals.diameter = MAX(totals.diameter, distance);
+            totals.harmonic += distance > 0 ? 1 / distance : 0;
+        }
+    }
+    return totals;
+}
+
+static void expect_histogram(const statistics *s, const trial *matrix)
+{
+    enum { BINS = 7 };
+    const histogram_shape shape = shape_histogram(s, BINS);
+    assert_in_range(shape.count, 1, BINS);
+    uint64_t counts[BINS] = {0};
+    for (uint32_t row = 0; row < matrix->problem.sources.count; row++) {
+        for (uint32_t column = 0; column < matrix->problem.targets.count; column++) {
+            uint32_t bin = 0;
+            while (bin + 1 < shape.count &&
+                   trial_distance(matrix, row, column) >= histogram_edge(s, shape, bin + 1))
+                bin++;
+            counts[bin] += is_counted(matrix, row, column);
+        }
+    }
+    for (uint32_t bin = 0; bin < shape.count; bin++)
+        assert_int_equal(histogram_count(s, shape, bin), counts[bin]);
+}
+
+static void expect_close(long double got, long double want)
+{
+    if (!(fabsl(got - want) <= 1e-11 * fabsl(want)))
+        fail_msg("%.20Lg is not %.20Lg", got, want);
+}
+
+static void expect_statistics(const graph *g, const problem_scope *scope, solve_options options,
+                              bool extras, const trial *matrix)
+{
+    options.statistics = (statistics_request){true, extras, extras};
+    trial t;
+    statistics s = {0};
+    if (trial_plan(&t, g, scope, &options) != APSP_OK ||
+        solve_to_statistics(&t.plan, &s, &t.context, &t.report) != APSP_OK)
+        fail_msg("%s, %s: %s", options.kernel, type_name(options.work_type), t.error.message);
+    const matrix_totals want = total_of(matrix);
+    assert_int_equal(t.report.rows_verified, t.problem.sources.count);
+    assert_int_equal(s.reachable_pairs, want.pairs);
+    expect_close(tally_sum(&s, &s.total), want.sum);
+    expect_close(tally_length(&s, s.total.farthest), want.diameter);
+    if (extras) {
+        expect_close(tally_harmonic(&s, &s.total), want.harmonic);
+        expect_histogram(&s, matrix);
+    }
+    statistics_free(&s);
+    trial_free(&t);
+}
+
+/* Cases mix subsets, zones, negative, decimal and inexact weights. */
+static void check_case(uint32_t i)
+{
+    enum { N = 200 };
+    static const double divisors[] = {0, 100, 0, 7.0000001};
+    const bool negative = i % 5 == 1 && i % 4 != 3;
+    graph g =
+        random_graph((random_recipe){N, .degree = 2.5, .undirected = i % 5 == 0, .heaviest = 300,
+                                     .divisor = divisors[i % 4], .negative = negative, .seed = i});
+    g.first_through = i % 3 == 2 ? 25 : 0;
+    uint32_t sources[N], targets[N];
+    const problem_scope scope = {shuffled(sources, N, i % 2 ? 0 : 1 + i * 37 % N, i),
+                                 shuffled(targets, N, i % 3 ? 20 + i * 53 % 180 : 0, ~i), false};
+    const machine_profile profile = profile_with_joins(1e8);
+    for (const method *m = METHODS; m < METHODS + METHOD_COUNT; m++) {
+        if (m->on_gpu != on_gpu || !m->automatic)
+            continue;
+        solve_options options = options_for(m);
+        options.profile = &profile;
+        options.work_type = i % 4 == 3 ? TYPE_F64 : (number_type)(TYPE_U16 + i / 4 % 5);
+        options.isa = (instruction_set)(i % (best_instruction_set() + 1));
+        trial matrix;
+        trial_solve(&matrix, &g, &scope, &options);
+        expect_statistics(&g, &scope, options, false, &matrix);
+        expect_statistics(&g, &scope, options, true, &matrix);
+        trial_free(&matrix);
+    }
+    graph_free(&g);
+}
+
+static void brief_tour(void **state)
+{
+    (void)state;
+    for (uint32_t i = 0; i < 20; i++)
+        check_case(i);
+}
+
+static void statistics_agree_with_the_matrix(void **state)
+{
+    (void)state;
+    for (uint32_t i = 20; i < 80; i++)
+        check_case(i);
+}
+
+/* Sums that wrap each lane many times over, and the last that are too large for a double. */
+static void sums_do_not_overflow(void **state)
+{
+    (void)state;
+    enum { N = 1200 };
+    static const int64_t spokes[] = {16383, 536870911, INT64_C(3) << 40, INT64_C(1) << 60};
+    for (size_t i = 0; i < COUNT_OF(spokes) * (best_instruction_set() + 1); i++) {
+        const int64_t spoke = spokes[i % COUNT_OF(spokes)];
+        graph_builder builder = {0};
+        for (uint32_t v = 1; v < N; v++)
+            builder_add(&builder, 0, v, whole_weight(spoke), true, &(failure){0});
+        graph g = finish_graph(&builder, N);
+        solve_options options = sparse_options();
+        options.statistics.wanted = true;
+        options.verify_rows = 3;
+        options.isa = (instruction_set)(i / COUNT_OF(spokes));
+        options.work_type = spoke > INT32_MAX ? TYPE_I64 : TYPE_AUTO;
+        trial t;
+        statistics s;
+        assert_int_equal(trial_plan(&t, &g, NULL, &options), APSP_OK);
+        assert_int_equal(solve_to_statistics(&t.plan, &s, &t.context, &t.report), APSP_OK);
+        assert_true(s.total.whole_sum == (wide_integer)spoke * 2 * (N - 1) * (N - 1));
+        statistics_free(&s);
+        trial_free(&t);
+        graph_free(&g);
+    }
+}
+
+/* The matrix alone would take 72 MB in the narrowest type. */
+static void memory_caps_shrink_the_batches(void **state)
+{
+    (void)state;
+    graph g = road(6000);
+    solve_options options = sparse_options();
+    options.verify_rows = 50;
+    options.threads = 8;
+    options.memory = on_gpu ? options.memory : 12 << 20;
+    options.device_memory = 16 << 20;
+    trial t;
+    trial_solve(&t, &g, NULL, &options);
+    assert_in_range(on_gpu ? t.plan.forecast.device_bytes : t.plan.forecast.host_bytes, 6 << 20,
+                    on_gpu ? 16 << 20 : 12 << 20);
+    trial_free(&t);
+    options.memory = options.device_memory = 1 << 20;
+    assert_int_equal(trial_plan(&t, &g, NULL, &options), APSP_ERR_MACHINE);
+    trial_free(&t);
+    graph_free(&g);
+}
+
+static void expect_choice(graph g, uint32_t source_count, const char *kernel)
+{
+    solve_options options = default_solve_options();
+    options.threads = 2;
+    const problem_scope scope = {.sources = {NULL, source_count}};
+    trial t;
+    assert_int_equal(trial_plan(&t, &g, &scope, &options), APSP_OK);
+    assert_string_equal(t.plan.method->name, kernel);
+    assert_false(t.plan.method->on_gpu); /* these end before CUDA could start */
+    trial_free(&t);
+    graph_free(&g);
+}
+
+static void auto_follows_the_graph(void **state)
+{
+    (void)state;
+    expect_choice(road(5000), 0, "sparse");
+    expect_choice(road(5000), 2, "dijkstra");
+    expect_choice(random_graph((random_recipe){500, .degree = 400, .heaviest = 9}), 0, "tiled");
+}
+
+int main(int argc, char **argv)
+{
+    on_gpu = argc > 1 && strcmp(argv[1], "cuda") == 0;
+    if (on_gpu && !gpu_present())
+        return EXIT_SKIPPED;
+    if (argc > 2)
+        cmocka_set_test_filter(argv[2]);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(any_core_from_none_to_all),
+        cmocka_unit_test(extreme_shapes),
+        cmocka_unit_test(brief_tour),
+        cmocka_unit_test(statistics_agree_with_the_matrix),
+        cmocka_unit_test(sums_do_not_overflow),
+        cmocka_unit_test(memory_caps_shrink_the_batches),
+        cmocka_unit_test(auto_follows_the_graph),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
