@@ -8,8 +8,19 @@
 
 enum { HUGE_PAGE = 2 << 20 };
 
+/* Touching a large block page by page costs more than most of what is done with it. The advice
+ * covers whole pages around the block, so that its mapping stays in one piece for realloc. */
+static void advise_huge_pages(char *block, size_t bytes)
+{
+    enum { PAGE = 4096 };
+    const size_t lead = (uintptr_t)block % PAGE;
+    madvise(block - lead, bytes + lead, MADV_HUGEPAGE);
+}
+
 static void *checked(void *block, size_t count, size_t size, failure *error)
 {
+    if (block && count * size >= HUGE_PAGE)
+        advise_huge_pages(block, count * size);
     if (!block)
         record_failure(error, APSP_ERR_MACHINE, "out of memory: could not allocate %s",
                        format_bytes((double)count * (double)size).text);
@@ -42,9 +53,8 @@ void *allocate_aligned(size_t count, size_t size, failure *error)
     const size_t bytes = byte_count(count, size);
     const size_t alignment = bytes >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE;
     void *block = bytes ? aligned_alloc(alignment, round_up(bytes, alignment)) : NULL;
-    if (block && alignment == HUGE_PAGE)
-        madvise(block, round_up(bytes, alignment), MADV_HUGEPAGE);
-    return checked(block, count, size, error);
+    return block ? checked(block, round_up(bytes, alignment), 1, error)
+                 : checked(NULL, count, size, error);
 }
 
 apsp_status reserve(void *array_address, size_t *capacity, size_t needed, size_t size,

@@ -26,7 +26,7 @@ static inline size_t round_up(size_t amount, size_t multiple)
 void *allocate(size_t count, size_t size, failure *error);
 void *allocate_zeroed(size_t count, size_t size, failure *error);
 
-/* For vector code: starts on a cache line, and asks for huge pages when large. */
+/* For vector code: starts on a cache line, or on a huge page when large. */
 void *allocate_aligned(size_t count, size_t size, failure *error);
 
 /* Grows an array geometrically until it holds `needed` items. `array_address` points to the

@@ -6,10 +6,13 @@
 
 #define NONE UINT32_MAX
 
+/* No branch has more than its share of the vertices, unless it is small anyway. */
+enum { BRANCHES = 64, SMALLEST_TRUNK_TREE = 32 };
+
 /* The eliminated vertices, by rank. */
 typedef struct {
     uint32_t parent, top; /* `top` is some ancestor: a shortcut towards the root */
-    uint32_t size, next_child_position;
+    uint32_t size, next_child_place;
 } tree_node;
 
 typedef struct {
@@ -60,23 +63,40 @@ static void grow_trees(forest *f)
     }
 }
 
-static void assign_positions(hierarchy *h, forest *f)
+/* Lists the ranks in preorder. */
+static void walk_trees(forest *f, uint32_t *preorder)
 {
-    const elimination *e = f->e;
     uint32_t next_root = 0;
-    for (uint32_t v = 0; v < h->vertex_count; v++)
-        if (!e->eliminated[v])
-            h->position[v] = next_root++;
-    for (uint32_t rank = e->eliminated_count; rank-- > 0;) {
+    for (uint32_t rank = f->e->eliminated_count; rank-- > 0;) {
         tree_node *node = &f->nodes[rank];
         uint32_t *next =
-            node->parent == NONE ? &next_root : &f->nodes[node->parent].next_child_position;
-        const uint32_t position = h->position[e->order[rank]] = *next;
+            node->parent == NONE ? &next_root : &f->nodes[node->parent].next_child_place;
+        preorder[*next] = rank;
+        node->next_child_place = *next + 1;
         *next += node->size;
-        node->next_child_position = position + 1;
-        h->depth[position] =
-            node->parent == NONE ? 0 : h->depth[h->position[e->order[node->parent]]] + 1;
-        h->height = MAX(h->height, h->depth[position] + 1);
+    }
+}
+
+static void assign_positions(hierarchy *h, const forest *f, const uint32_t *preorder)
+{
+    const elimination *e = f->e;
+    const uint32_t largest_branch = MAX(e->vertex_count / BRANCHES, SMALLEST_TRUNK_TREE);
+    uint32_t next = 0;
+    for (uint32_t v = 0; v < h->vertex_count; v++)
+        if (!e->eliminated[v])
+            h->position[v] = next++;
+    for (uint32_t i = 0; i < e->eliminated_count; i++)
+        if (f->nodes[preorder[i]].size > largest_branch)
+            h->position[e->order[preorder[i]]] = next++;
+    h->trunk_end = next;
+    for (uint32_t i = 0; i < e->eliminated_count; i++) {
+        const tree_node *node = &f->nodes[preorder[i]];
+        if (node->size > largest_branch)
+            continue;
+        const uint32_t parent = node->parent == NONE ? NONE : h->position[e->order[node->parent]];
+        h->depth[next] = parent == NONE || parent < h->trunk_end ? 0 : h->depth[parent] + 1;
+        h->height = MAX(h->height, h->depth[next] + 1);
+        h->position[e->order[preorder[i]]] = next++;
     }
 }
 
@@ -96,7 +116,9 @@ static apsp_status place_vertices(hierarchy *h, const elimination *e, failure *e
         for (uint32_t rank = 0; rank < e->eliminated_count; rank++)
             f.rank_of[e->order[rank]] = rank;
         grow_trees(&f);
-        assign_positions(h, &f);
+        uint32_t *preorder = f.rank_of; /* which has served */
+        walk_trees(&f, preorder);
+        assign_positions(h, &f, preorder);
     }
     free(f.rank_of);
     free(f.nodes);

@@ -1,10 +1,11 @@
 /* An elimination laid out for sweeping. Every shortest path climbs by upward arcs, perhaps crosses
  * the core, and descends by downward arcs.
  *
- * Vertices are renumbered by position: first the core, then the trees that hang from it, each in
- * preorder. All of a vertex's arcs join it to its ancestors or to the core, so a sweep in this
- * order need remember only the core and one vertex at each depth, and neighbouring sources climb
- * through nearly the same vertices. */
+ * The eliminated vertices form trees, in which every arc joins a vertex to an ancestor or to the
+ * core. Vertices are renumbered by position: the core; the trunk, which is those with very many
+ * descendants; then the branches that hang from those two, each in preorder. A sweep in this order
+ * need remember only the core, the trunk and one vertex at each depth; branches are independent of
+ * one another; and neighbouring sources climb through nearly the same vertices. */
 #ifndef APSP_GRAPHS_HIERARCHY_H
 #define APSP_GRAPHS_HIERARCHY_H
 
@@ -12,9 +13,10 @@
 
 typedef struct {
     uint32_t vertex_count, core_size;
+    uint32_t trunk_end; /* the first position in a branch */
     uint32_t height;    /* one more than the greatest depth */
     uint32_t *position; /* of each vertex */
-    uint32_t *depth;    /* at each position; 0 at a tree's root and in the core */
+    uint32_t *depth;    /* at each position, within its branch; else 0 */
 
     /* By position. The arcs of these two are in no order, and `downward` lists each vertex's arcs
      * in: its `heads` are their tails. */

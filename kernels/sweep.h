@@ -25,7 +25,7 @@ typedef struct {
 /* Lengths are in the core's work type. */
 typedef struct {
     square_matrix core; /* closed */
-    uint32_t vertex_count, column_count, slot_count;
+    uint32_t vertex_count, column_count, trunk_end, slot_count;
 
     const uint64_t *up_first;
     const uint32_t *up_heads;

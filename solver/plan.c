@@ -183,6 +183,7 @@ static apsp_status eliminate_further(planner *state, double pair_cost, const wor
     state->pair_cost = pair_cost;
     state->base.sparse = (sparse_facts){
         .core_size = e->vertex_count - e->eliminated_count,
+        .trunk_end = e->vertex_count - e->eliminated_count,
         .height = 1,
         .last_degree = e->last_degree,
         .upward_arcs = (double)e->upward.count,
@@ -198,6 +199,7 @@ static apsp_status lay_out(planner *state, failure *error)
     plan *base = &state->base;
     const double started = clock_seconds();
     TRY(hierarchy_create(&base->hierarchy, &state->elimination, base->problem->arcs.exact, error));
+    base->sparse.trunk_end = base->hierarchy.trunk_end;
     base->sparse.height = base->hierarchy.height;
     base->elimination_seconds += clock_seconds() - started;
     return APSP_OK;

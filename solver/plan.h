@@ -10,7 +10,7 @@
 
 /* What elimination has left; before it, the best that could be hoped for. */
 typedef struct {
-    uint32_t core_size, height, last_degree;
+    uint32_t core_size, trunk_end, height, last_degree;
     double upward_arcs, downward_arcs;
     double seconds_to_come, bytes; /* of the elimination itself */
 } sparse_facts;

@@ -50,7 +50,8 @@ static size_t carve(const plan *c, char *memory, sweeper *worker)
     worker->scratch.entry_lengths = take(memory, &used, core, size);
     worker->scratch.core_rows =
         take(memory, &used, cpu_matrix_shape(c->work_type, (uint32_t)core).stride, CACHE_LINE);
-    worker->scratch.slots = take(memory, &used, core + c->sparse.height, BATCH_BYTES);
+    worker->scratch.slots =
+        take(memory, &used, c->sparse.trunk_end + c->sparse.height, BATCH_BYTES);
     worker->scratch.climbed = take(memory, &used, ascent, BATCH_BYTES);
     worker->columns = take(memory, &used, forms_rows * c->problem->targets.count, BATCH_BYTES);
     worker->rows = take(memory, &used, forms_rows * CACHE_LINE / size, row_stride_bytes(c));

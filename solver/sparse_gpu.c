@@ -10,7 +10,7 @@
 
 /* Enough to fill any GPU; more memory would only be slower to allocate. */
 enum { MOST_BATCHES = 512, ALIGNMENT = 256 };
-static const double MOST_GROUP_BYTES = 3e9;
+static const double MOST_GROUP_BYTES = 8e9;
 
 static size_t row_bytes(const plan *c)
 {
@@ -24,17 +24,18 @@ static void *take(char *memory, size_t *used, size_t bytes)
     return memory && bytes > 0 ? memory + start : NULL;
 }
 
-/* Segments may be as deep as they are long, but not longer than their share. */
+/* Each segment has slots for the deepest branch. */
 static size_t most_segments(const plan *c)
 {
-    return MAX(1, MIN(MOST_SEGMENTS, c->problem->arcs.vertex_count / MAX(c->sparse.height, 64)));
+    return MAX(2,
+               MIN(MOST_SEGMENTS, c->problem->arcs.vertex_count / MAX(2 * c->sparse.height, 64)));
 }
 
 /* Divides the device memory for a group, or with NULL only measures it. */
 static size_t carve(const plan *c, size_t batches, char *memory, gpu_sweep_group *group)
 {
     const size_t lanes = batches * GPU_BATCH, size = type_size(c->work_type),
-                 core = c->sparse.core_size;
+                 trunk_end = c->sparse.trunk_end;
     const size_t ascent = largest_ascent(c, GPU_BATCH), totals = lane_totals_suffice(c) ? lanes : 0;
     size_t used = 0;
     group->sources = take(memory, &used, lanes * sizeof(uint32_t));
@@ -43,9 +44,10 @@ static size_t carve(const plan *c, size_t batches, char *memory, gpu_sweep_group
     group->climbed = take(memory, &used, lanes * ascent * size);
     group->entries = take(memory, &used, lanes * ascent * sizeof(uint32_t));
     group->entry_counts = take(memory, &used, lanes * sizeof(uint32_t));
-    group->slots =
-        take(memory, &used,
-             lanes * gpu_slots_per_batch(core, core + c->sparse.height, most_segments(c)) * size);
+    group->slots = take(
+        memory, &used,
+        lanes * gpu_slots_per_batch(trunk_end, trunk_end + c->sparse.height, most_segments(c)) *
+            size);
     group->partial_totals = take(memory, &used, totals * most_segments(c) * sizeof(lane_totals));
     group->totals = take(memory, &used, totals * sizeof(lane_totals));
     group->columns = take(memory, &used, (lanes - totals) * row_bytes(c));
@@ -134,19 +136,23 @@ static void upload_program(gpu_sweeping *s)
     program->down_lengths = put_on_device(s, program->down_lengths, down * size);
 }
 
-/* Cuts at roots, whose slot is the first after the core's, into segments of about equal arcs. */
+/* Cuts at the roots of branches, whose slot is the first after the trunk's, into about equal work.
+ */
 static void cut_segments(gpu_sweeping *s)
 {
     const sweep_program *program = &s->setup.program;
     gpu_sweep_group *group = &s->group;
-    const size_t wanted = most_segments(s->plan),
-                 work = s->setup.down_arc_count + program->step_count;
+    const size_t share =
+        divide_up(s->setup.down_arc_count + program->step_count, most_segments(s->plan) - 1);
+    size_t next_cut = 0;
     group->segment_count = 1;
-    for (uint32_t step = 1; step < program->step_count; step++)
-        if (program->steps[step].slot == program->core.size &&
-            ((size_t)program->steps[step - 1].arc_end + step) * wanted >=
-                group->segment_count * work)
+    for (uint32_t step = 0; step < program->step_count; step++) {
+        const size_t work = step ? (size_t)program->steps[step - 1].arc_end + step : 0;
+        if (program->steps[step].slot == program->trunk_end && work >= next_cut) {
             group->segment_starts[group->segment_count++] = step;
+            next_cut = work + share;
+        }
+    }
     group->segment_starts[group->segment_count] = program->step_count;
 }
 

@@ -9,7 +9,7 @@ _Static_assert(NO_COLUMN == NO_VERTEX, "a vertex without a column is a step with
 
 static uint32_t slot_of(const hierarchy *h, uint32_t position)
 {
-    return position < h->core_size ? position : h->core_size + h->depth[position];
+    return position < h->trunk_end ? position : h->trunk_end + h->depth[position];
 }
 
 /* For each position its column; NO_COLUMN if no target is there; UNNEEDED if none descends from it
@@ -64,7 +64,7 @@ static apsp_status write_descent(sweep_setup *setup, const plan *chosen, const u
                            chosen->problem);
         }
         steps[program->step_count++] =
-            (sweep_step){position, h->core_size + h->depth[position], columns[position], count};
+            (sweep_step){position, slot_of(h, position), columns[position], count};
     }
     setup->down_arc_count = count;
     return APSP_OK;
@@ -96,7 +96,8 @@ apsp_status sweep_setup_create(sweep_setup *setup, const plan *chosen, const wor
     *setup = (sweep_setup){
         .program = {.vertex_count = h->vertex_count,
                     .column_count = p->targets.count,
-                    .slot_count = h->core_size + h->height,
+                    .trunk_end = h->trunk_end,
+                    .slot_count = h->trunk_end + h->height,
                     .up_first = h->upward.first,
                     .up_heads = h->upward.heads,
                     .up_lengths = up_lengths},
@@ -136,7 +137,7 @@ size_t largest_ascent(const plan *chosen, size_t batch_size)
 {
     const size_t n = chosen->problem->arcs.vertex_count, height = chosen->sparse.height;
     const size_t stretch = batch_size + n - chosen->problem->sources.count;
-    return MIN(n, chosen->sparse.core_size + MIN(stretch + height, batch_size * height));
+    return MIN(n, chosen->sparse.trunk_end + MIN(stretch + height, batch_size * height));
 }
 
 double relaxations_per_source(const plan *candidate)

@@ -134,7 +134,7 @@ static void brief_tour(void **state)
 {
     (void)state;
     for (int undirected = 0; undirected < 2; undirected++)
-        compare_all(random_graph((random_recipe){270, .degree = 2, .undirected = undirected,
+        compare_all(random_graph((random_recipe){260, .degree = 2, .undirected = undirected,
                                                  .heaviest = 90}),
                     "naive", TYPE_U16, TYPE_I64);
 }

@@ -9,7 +9,11 @@
 #include "kernels/cpu/vector.h"
 #include "kernels/sweep.h"
 
-enum { HALF_BITS = 4 * sizeof(value), MOST_UNFLUSHED = HALF_BITS < 16 ? 1 << HALF_BITS : 1 << 16 };
+enum {
+    HALF_BITS = 4 * sizeof(value),
+    SUM_CHUNK = 32,
+    MOST_UNFLUSHED = HALF_BITS < 16 ? 256 : 1024
+};
 
 typedef double double_vector __attribute__((vector_size(LANES * sizeof(double))));
 
@@ -22,40 +26,80 @@ typedef struct {
 #else
     bit_vector wrapped_sum, upper_sum;
 #endif
+    bool saw_large; /* since the last flush */
 } lane_sums;
 
+static inline void add_finite(lane_sums *sums, bit_vector distances)
+{
+#if WORK_IS_FLOAT
+    sums->sum += __builtin_convertvector((vector)distances, double_vector);
+#else
+    sums->wrapped_sum += distances;
+    sums->upper_sum += distances >> HALF_BITS;
+#endif
+}
+
+/* Where all of the integers are small, a plain sum and maximum do: two instructions a vector, not
+ * seven. Adds nothing if they are not. */
+static inline bool add_if_small(lane_sums *sums, const vector *vectors, size_t step)
+{
+    bit_vector sum = {0};
+    vector largest = {0};
+#pragma GCC unroll 8
+    for (size_t i = 0; i < SUM_CHUNK; i++) {
+        sum += (bit_vector)vectors[i * step];
+        largest = vector_max(largest, vectors[i * step]);
+    }
+    const bit_vector excess = (bit_vector)largest & (bits) ~((bits)-1 / SUM_CHUNK);
+    if (memcmp(&excess, &(bit_vector){0}, sizeof excess) != 0)
+        return false;
+    sums->reached += (bits)SUM_CHUNK;
+    sums->farthest = vector_max(sums->farthest, largest);
+    add_finite(sums, sum);
+    return true;
+}
+
+/* `count` is at most SUM_CHUNK. */
 static inline void add_to_sums(lane_sums *sums, const vector *vectors, size_t step, size_t count)
 {
+    if (!WORK_IS_FLOAT && count == SUM_CHUNK && !sums->saw_large &&
+        add_if_small(sums, vectors, step))
+        return;
     lane_sums s = *sums;
+    s.saw_large = true;
+    s.reached += (bits)count;
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
-        const bit_vector finite = (bit_vector)(vectors[i * step] != vector_of(VALUE_INFINITY));
-        const bit_vector distance = (bit_vector)vectors[i * step] & finite;
-        s.reached -= finite;
-        s.farthest = vector_max(s.farthest, (vector)distance);
-#if WORK_IS_FLOAT
-        s.sum += __builtin_convertvector((vector)distance, double_vector);
-#else
-        s.wrapped_sum += distance;
-        s.upper_sum += distance >> HALF_BITS;
-#endif
+        const bit_vector infinite = (bit_vector)(vectors[i * step] == vector_of(VALUE_INFINITY));
+        const bit_vector distances = (bit_vector)vectors[i * step] & ~infinite;
+        s.reached += infinite;
+        s.farthest = vector_max(s.farthest, (vector)distances);
+        add_finite(&s, distances);
     }
     *sums = s;
 }
 
+/* Starts zeroed. */
+typedef struct {
+#if WORK_IS_FLOAT
+    double sum[LANES];
+#else
+    uint64_t sum[LANES];
+#endif
+    uint32_t reached[LANES];
+} wide_sums;
+
 /* Call before more than MOST_UNFLUSHED vectors have been added. */
-static inline void flush_sums(lane_sums *sums, lane_totals *totals)
+static inline void flush_sums(lane_sums *restrict sums, wide_sums *restrict totals)
 {
     for (size_t lane = 0; lane < LANES; lane++) {
 #if WORK_IS_FLOAT
-        totals[lane].sum += sums->sum[lane];
+        totals->sum[lane] += sums->sum[lane];
 #else
-        const int64_t upper = (int64_t)sums->upper_sum[lane] << HALF_BITS;
-        totals[lane].sum +=
-            (double)(upper + (int64_t)(bits)(sums->wrapped_sum[lane] - (bits)upper));
+        const uint64_t upper = (uint64_t)sums->upper_sum[lane] << HALF_BITS;
+        totals->sum[lane] += upper + (bits)(sums->wrapped_sum[lane] - (bits)upper);
 #endif
-        totals[lane].farthest = (double)sums->farthest[lane];
-        totals[lane].reached += sums->reached[lane];
+        totals->reached[lane] += sums->reached[lane];
     }
     *sums = (lane_sums){.farthest = sums->farthest};
 }

@@ -187,21 +187,25 @@ static void to_columns(const sweep_program *program, const sweep_batch *batch,
 static void to_totals(const sweep_program *program, const sweep_batch *batch,
                       const sweep_scratch *scratch, lane_totals *totals)
 {
-    enum { CHUNK = 32 }; /* columns, which wait in the L1 cache to be summed */
-    batch_distances chunk[CHUNK];
+    batch_distances chunk[SUM_CHUNK]; /* columns, which wait in the L1 cache to be summed */
     lane_sums sums[VECTORS] = {0};
-    memset(totals, 0, BATCH * sizeof *totals);
+    wide_sums flushed[VECTORS] = {0};
     descent progress = begin(program, batch, scratch);
     for (size_t unflushed = 0; progress.step < progress.last_step;) {
-        const size_t count = descend(&progress, program, batch, scratch, chunk, CHUNK, false);
+        const size_t count = descend(&progress, program, batch, scratch, chunk, SUM_CHUNK, false);
         for (size_t v = 0; v < VECTORS; v++)
             add_to_sums(&sums[v], &chunk[0].vectors[v], VECTORS, count);
         unflushed += count;
-        if (unflushed + CHUNK > MOST_UNFLUSHED || progress.step == progress.last_step) {
+        if (unflushed + SUM_CHUNK > MOST_UNFLUSHED || progress.step == progress.last_step) {
             for (size_t v = 0; v < VECTORS; v++)
-                flush_sums(&sums[v], totals + v * LANES);
+                flush_sums(&sums[v], &flushed[v]);
             unflushed = 0;
         }
+    }
+    for (size_t lane = 0; lane < BATCH; lane++) {
+        const size_t v = lane / LANES, i = lane % LANES;
+        totals[lane] = (lane_totals){(double)flushed[v].sum[i], (double)sums[v].farthest[i],
+                                     flushed[v].reached[i]};
     }
 }
 

@@ -123,7 +123,7 @@ template <typename Value>
 __device__ Value *slots_of(const gpu_sweep_group &group, size_t batch)
 {
     const size_t count =
-        gpu_slots_per_batch(group.program.core.size, group.program.slot_count, group.segment_count);
+        gpu_slots_per_batch(group.program.trunk_end, group.program.slot_count, group.segment_count);
     return static_cast<Value *>(group.slots) + batch * count * GPU_BATCH;
 }
 
@@ -185,23 +185,24 @@ struct LaneSum {
  * segment, so they share its steps in the L1 cache. */
 template <typename Value, bool Totals>
 __global__ void __launch_bounds__(WARP *WARPS_PER_BLOCK)
-    descend(const __grid_constant__ gpu_sweep_group group, uint32_t batch_count)
+    descend(const __grid_constant__ gpu_sweep_group group, uint32_t batch_count,
+            uint32_t first_segment)
 {
     using Lanes = Run<Value, LANES_PER_THREAD>;
     const sweep_program &program = group.program;
     const size_t batch = blockIdx.x * WARPS_PER_BLOCK + threadIdx.y;
     if (batch >= batch_count)
         return;
-    const uint32_t segment = blockIdx.y, core_size = program.core.size;
+    const uint32_t segment = first_segment + blockIdx.y, trunk_end = program.trunk_end;
     const uint32_t first_step = group.segment_starts[segment],
                    last_step = group.segment_starts[segment + 1];
-    const uint32_t own_slots = segment * (program.slot_count - core_size);
+    const uint32_t own_slots = segment * (program.slot_count - trunk_end);
     Lanes *const slots = reinterpret_cast<Lanes *>(slots_of<Value>(group, batch)) + threadIdx.x;
     const auto slot = [&](uint32_t number) -> Lanes & {
-        return slots[size_t(number < core_size ? number : number + own_slots) * WARP];
+        return slots[size_t(number < trunk_end ? number : number + own_slots) * WARP];
     };
     const Ascent ascent(group, batch);
-    uint32_t climbed = ascent.index_of(max(core_size, program.steps[first_step].position));
+    uint32_t climbed = ascent.index_of(max(program.core.size, program.steps[first_step].position));
     uint32_t next_climbed = ascent.position_at(climbed);
     uint32_t arc = first_step ? program.steps[first_step - 1].arc_end : 0;
     LaneSum<Value> sums[LANES_PER_THREAD];
@@ -285,17 +286,19 @@ apsp_status gpu_sweep(const gpu_device *gpu, const gpu_sweep_group *group,
         const uint32_t batches = (group->source_count + GPU_BATCH - 1) / GPU_BATCH;
         const uint32_t core_strips = group->program.core.padded_size / GPU_PADDING;
         const dim3 warps(WARP, WARPS_PER_BLOCK);
-        const dim3 descents((batches + WARPS_PER_BLOCK - 1) / WARPS_PER_BLOCK,
-                            group->segment_count);
+        const uint32_t blocks = (batches + WARPS_PER_BLOCK - 1) / WARPS_PER_BLOCK;
+        const auto descent = group->totals ? descend<value, true> : descend<value, false>;
         LaunchSeries series(context);
         ascend<value><<<batches, GPU_BATCH>>>(*group);
         if (core_strips > 0)
             enter_core<value><<<dim3(batches * LANES_PER_THREAD, core_strips), warps>>>(*group);
+        descent<<<blocks, warps>>>(*group, batches, 0);
+        if (group->segment_count > 1)
+            descent<<<dim3(blocks, group->segment_count - 1), warps>>>(*group, batches, 1);
         if (group->totals) {
-            descend<value, true><<<descents, warps>>>(*group, batches);
             sum_segments<<<batches, GPU_BATCH>>>(*group);
         } else {
-            descend<value, false><<<descents, warps>>>(*group, batches);
+
             const dim3 squares((group->program.column_count + WARP - 1) / WARP,
                                batches * LANES_PER_THREAD);
             columns_to_rows<value><<<squares, warps>>>(*group);

@@ -11,7 +11,8 @@
 extern "C" {
 #endif
 
-/* The steps are cut into segments, between trees, which descend side by side. */
+/* The steps are cut into segments. The first is the core and the trunk; after it the others, cut
+ * between branches, descend side by side. Only the first may be empty. */
 enum { GPU_BATCH = 128, MOST_SEGMENTS = 64 };
 
 /* All pointers are to device memory. Arrays "by batch" have a part for each batch of the group. */
@@ -36,9 +37,9 @@ typedef struct {
     void *columns, *rows;
 } gpu_sweep_group;
 
-TALLY_FUNCTION size_t gpu_slots_per_batch(size_t core_size, size_t slot_count, size_t segment_count)
+TALLY_FUNCTION size_t gpu_slots_per_batch(size_t trunk_end, size_t slot_count, size_t segment_count)
 {
-    return core_size + segment_count * (slot_count - core_size);
+    return trunk_end + segment_count * (slot_count - trunk_end);
 }
 
 apsp_status gpu_sweep(const gpu_device *gpu, const gpu_sweep_group *group,
