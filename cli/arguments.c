@@ -22,6 +22,8 @@ static const struct {
     [FLAG_WEIGHT] = {"--weight", NULL, "NAME|NUMBER", "the weight's column (from 1) or attribute"},
     [FLAG_UNWEIGHTED] = {"--unweighted", NULL, NULL, "count every edge as 1"},
     [FLAG_COLUMNS] = {"--columns", NULL, "S,T", "the source and target columns, by name or number"},
+    [FLAG_ZEROS] = {"--zeros", NULL, "edge|absent",
+                    "what a zero off a dense matrix's diagonal means"},
     [FLAG_THROUGH_ZONES] = {"--through-zones", NULL, NULL, "ignore a TNTP file's FIRST THRU NODE"},
     [FLAG_SOURCES] = {"--sources", NULL, "FILE|zones",
                       "the rows: a file of labels, one a line (all)"},

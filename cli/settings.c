@@ -69,6 +69,9 @@ apsp_status read_options_from(const arguments *args, const solve_options *limits
     TRY(require_flag(args, FLAG_INPUT, error));
     TRY(refuse_both(args, FLAG_DIRECTED, FLAG_UNDIRECTED, error));
     TRY(refuse_both(args, FLAG_WEIGHT, FLAG_UNWEIGHTED, error));
+    const char *zeros = args->values[FLAG_ZEROS];
+    if (zeros && !is(zeros, "edge") && !is(zeros, "absent"))
+        return refuse_value(args, FLAG_ZEROS, "edge or absent", error);
     *options = (read_options){
         .format = args->values[FLAG_FORMAT],
         .weight = args->values[FLAG_WEIGHT],
@@ -77,6 +80,9 @@ apsp_status read_options_from(const arguments *args, const solve_options *limits
         .direction = args->values[FLAG_DIRECTED]     ? DIRECTION_DIRECTED
                      : args->values[FLAG_UNDIRECTED] ? DIRECTION_UNDIRECTED
                                                      : DIRECTION_OF_FORMAT,
+        .zeros = !zeros              ? ZEROS_OF_FILE
+                 : is(zeros, "edge") ? ZEROS_EDGE
+                                     : ZEROS_ABSENT,
         .memory_limit = limits->memory,
         .threads = limits->threads,
     };

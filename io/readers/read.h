@@ -6,6 +6,9 @@
 
 typedef enum { DIRECTION_OF_FORMAT, DIRECTION_DIRECTED, DIRECTION_UNDIRECTED } edge_direction;
 
+/* What a zero off a matrix's diagonal means. */
+typedef enum { ZEROS_OF_FILE, ZEROS_EDGE, ZEROS_ABSENT } zero_meaning;
+
 /* Zeroed means the defaults. The strings are the values of the flags of the same names. */
 typedef struct {
     const char *format;
@@ -13,6 +16,7 @@ typedef struct {
     const char *columns;
     bool unweighted;
     edge_direction direction;
+    zero_meaning zeros;
     uint64_t memory_limit; /* bytes that reading may take; 0 for no limit */
     int threads;           /* 0 counts as 1 */
 } read_options;
