@@ -17,15 +17,6 @@ apsp_status job_configure(job *j, const arguments *args, failure *error)
     return APSP_OK;
 }
 
-/* The plan opens the device again, at once by then, and reports any failure. */
-static void *start_gpu(void *state)
-{
-    const solve_options *options = state;
-    gpu_device gpu;
-    gpu_open(options->gpu_index, &gpu, &(failure){0});
-    return NULL;
-}
-
 static void print_cycle(const job *j)
 {
     const potential *found = &j->problem.shift;
@@ -59,7 +50,7 @@ static apsp_status select_vertices(const job *j, flag which, uint32_t **owned, v
 apsp_status job_prepare(job *j)
 {
     if (j->options.device == DEVICE_CUDA)
-        j->gpu_starting = pthread_create(&j->gpu_starter, NULL, start_gpu, &j->options) == 0;
+        gpu_start_begin(&j->early_start, j->options.gpu_index);
     TRY(read_graph(j->args->values[FLAG_INPUT], &j->reading, &j->graph, j->context.error));
     problem_scope scope = {.through_zones = j->args->values[FLAG_THROUGH_ZONES] != NULL};
     TRY(select_vertices(j, FLAG_SOURCES, &j->sources, &scope.sources));
@@ -82,8 +73,7 @@ void job_end_solve(job *j)
 
 void job_free(job *j)
 {
-    if (j->gpu_starting)
-        pthread_join(j->gpu_starter, NULL);
+    gpu_start_end(&j->early_start);
     plan_free(&j->plan);
     problem_free(&j->problem);
     free(j->sources);

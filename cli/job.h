@@ -2,8 +2,6 @@
 #ifndef APSP_CLI_JOB_H
 #define APSP_CLI_JOB_H
 
-#include <pthread.h>
-
 #include "cli/progress.h"
 #include "io/readers/read.h"
 #include "solver/solve.h"
@@ -21,8 +19,7 @@ typedef struct {
     plan plan;
     solve_report report;
 
-    pthread_t gpu_starter;
-    bool gpu_starting;
+    gpu_start early_start; /* of a GPU that is named */
     double started, read_ended, solve_ended;
 } job;
 

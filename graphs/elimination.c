@@ -269,8 +269,9 @@ apsp_status eliminate(elimination *e, elimination_limits limits, const work_cont
         const double degree = e->remaining->lists[vertex].degree,
                      core = e->vertex_count - e->eliminated_count;
         const double joins = (degree + 2) * (degree + 2) / 2;
-        if (degree > MOST_NEIGHBOURS || limits.pair_cost * joins > 3 * core * core ||
-            e->joins > limits.most_joins || elimination_bytes(e) > limits.most_bytes)
+        if (degree > fmin(limits.most_degree, MOST_NEIGHBOURS) ||
+            limits.pair_cost * joins > 3 * core * core || e->joins > limits.most_joins ||
+            elimination_bytes(e) > limits.most_bytes)
             break;
         e->joins += joins;
         if (e->eliminated_count % 256 == 0)

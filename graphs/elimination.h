@@ -35,7 +35,7 @@ void elimination_free(elimination *e);
 
 typedef struct {
     double pair_cost; /* the time to join two neighbours, in the dense kernel's relaxations */
-    double most_joins, most_bytes;
+    double most_degree, most_joins, most_bytes;
 } elimination_limits;
 
 /* Goes on while a vertex costs less to eliminate than to close with the core, and the limits allow.

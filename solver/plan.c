@@ -168,19 +168,9 @@ static double seconds_without_elimination(const planner *state)
     return seconds;
 }
 
-static apsp_status eliminate_further(planner *state, double pair_cost, const work_context *context)
+static void note_elimination(planner *state)
 {
-    const problem *p = state->base.problem;
-    elimination *e = &state->elimination;
-    const double started = clock_seconds();
-    if (!e->remaining)
-        TRY(elimination_create(e, &p->arcs, p->bound, context->error));
-    /* Growing its table, and laying it out, each take as much memory again. */
-    const elimination_limits limits = {
-        pair_cost, seconds_without_elimination(state) / 2 * state->base.profile.cpu_joins,
-        ((double)state->base.options.memory - graph_bytes(p)) / 2.5};
-    TRY(eliminate(e, limits, context));
-    state->pair_cost = pair_cost;
+    const elimination *e = &state->elimination;
     state->base.sparse = (sparse_facts){
         .core_size = e->vertex_count - e->eliminated_count,
         .trunk_end = e->vertex_count - e->eliminated_count,
@@ -190,6 +180,51 @@ static apsp_status eliminate_further(planner *state, double pair_cost, const wor
         .downward_arcs = (double)e->downward.count,
         .bytes = elimination_bytes(e),
     };
+}
+
+/* Hides CUDA's start behind the elimination, if the CPU's kernels look like taking `margin` times
+ * as long as it. */
+static void start_gpu_early_if_likely(planner *state, double margin)
+{
+    plan *base = &state->base;
+    if (base->options.device == DEVICE_AUTO && state->gpu == GPU_PRESUMED &&
+        best_candidate(base, false).forecast.kernel_seconds >
+            margin * base->profile.gpu_start_seconds)
+        gpu_start_begin(&base->early_start, base->options.gpu_index);
+}
+
+/* The first few degrees are quick, and show whether the graph collapses. The core then still has
+ * far to shrink, hence the wide margin. */
+static apsp_status begin_elimination(planner *state, elimination_limits limits,
+                                     const work_context *context)
+{
+    enum { QUICK_DEGREE = 6, WIDE_MARGIN = 6 };
+    const problem *p = state->base.problem;
+    start_gpu_early_if_likely(state, 1);
+    TRY(elimination_create(&state->elimination, &p->arcs, p->bound, context->error));
+    limits.most_degree = QUICK_DEGREE;
+    TRY(eliminate(&state->elimination, limits, context));
+    note_elimination(state);
+    start_gpu_early_if_likely(state, WIDE_MARGIN);
+    return APSP_OK;
+}
+
+static apsp_status eliminate_further(planner *state, double pair_cost, const work_context *context)
+{
+    const plan *base = &state->base;
+    const double started = clock_seconds();
+    const elimination_limits limits = {
+        .pair_cost = pair_cost,
+        .most_degree = INFINITY,
+        .most_joins = seconds_without_elimination(state) / 2 * base->profile.cpu_joins,
+        /* Growing its table, and laying it out, each take as much memory again. */
+        .most_bytes = ((double)base->options.memory - graph_bytes(base->problem)) / 2.5,
+    };
+    if (!state->elimination.remaining)
+        TRY(begin_elimination(state, limits, context));
+    TRY(eliminate(&state->elimination, limits, context));
+    note_elimination(state);
+    state->pair_cost = pair_cost;
     state->base.elimination_seconds += clock_seconds() - started;
     return APSP_OK;
 }
@@ -281,6 +316,7 @@ apsp_status plan_create(plan *chosen, const problem *p, const solve_options *opt
     base->sparse = hoped_for(base);
     const apsp_status status = choose(&state, chosen, context);
     chosen->hierarchy = base->hierarchy;
+    chosen->early_start = base->early_start;
     elimination_free(&state.elimination);
     return status;
 }
@@ -288,4 +324,5 @@ apsp_status plan_create(plan *chosen, const problem *p, const solve_options *opt
 void plan_free(plan *chosen)
 {
     hierarchy_free(&chosen->hierarchy);
+    gpu_start_end(&chosen->early_start);
 }

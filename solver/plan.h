@@ -3,6 +3,7 @@
 #define APSP_SOLVER_PLAN_H
 
 #include "graphs/hierarchy.h"
+#include "solver/gpu_start.h"
 #include "solver/method.h"
 #include "solver/options.h"
 #include "solver/problem.h"
@@ -20,6 +21,8 @@ struct plan {
     solve_options options;
     machine_profile profile;
     gpu_device gpu; /* started, if the method runs on it */
+
+    gpu_start early_start;
 
     sparse_facts sparse;
     hierarchy hierarchy; /* if the method eliminates */

@@ -26,7 +26,7 @@ typedef struct {
 #else
     bit_vector wrapped_sum, upper_sum;
 #endif
-    bool saw_large; /* since the last flush */
+
 } lane_sums;
 
 static inline void add_finite(lane_sums *sums, bit_vector distances)
@@ -39,8 +39,8 @@ static inline void add_finite(lane_sums *sums, bit_vector distances)
 #endif
 }
 
-/* Where all of the integers are small, a plain sum and maximum do: two instructions a vector, not
- * seven. Adds nothing if they are not. */
+/* Where all SUM_CHUNK integers are small, a plain sum and maximum do: two instructions a vector,
+ * not seven. Adds nothing if they are not. */
 static inline bool add_if_small(lane_sums *sums, const vector *vectors, size_t step)
 {
     bit_vector sum = {0};
@@ -59,14 +59,9 @@ static inline bool add_if_small(lane_sums *sums, const vector *vectors, size_t s
     return true;
 }
 
-/* `count` is at most SUM_CHUNK. */
 static inline void add_to_sums(lane_sums *sums, const vector *vectors, size_t step, size_t count)
 {
-    if (!WORK_IS_FLOAT && count == SUM_CHUNK && !sums->saw_large &&
-        add_if_small(sums, vectors, step))
-        return;
     lane_sums s = *sums;
-    s.saw_large = true;
     s.reached += (bits)count;
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {

@@ -190,15 +190,22 @@ static void to_totals(const sweep_program *program, const sweep_batch *batch,
     batch_distances chunk[SUM_CHUNK]; /* columns, which wait in the L1 cache to be summed */
     lane_sums sums[VECTORS] = {0};
     wide_sums flushed[VECTORS] = {0};
+    bool saw_large[VECTORS] = {0}; /* since the last flush */
     descent progress = begin(program, batch, scratch);
     for (size_t unflushed = 0; progress.step < progress.last_step;) {
         const size_t count = descend(&progress, program, batch, scratch, chunk, SUM_CHUNK, false);
-        for (size_t v = 0; v < VECTORS; v++)
-            add_to_sums(&sums[v], &chunk[0].vectors[v], VECTORS, count);
+        for (size_t v = 0; v < VECTORS; v++) {
+            const vector *column = &chunk[0].vectors[v];
+            saw_large[v] = saw_large[v] || WORK_IS_FLOAT || count < SUM_CHUNK ||
+                           !add_if_small(&sums[v], column, VECTORS);
+            if (saw_large[v])
+                add_to_sums(&sums[v], column, VECTORS, count);
+        }
         unflushed += count;
         if (unflushed + SUM_CHUNK > MOST_UNFLUSHED || progress.step == progress.last_step) {
             for (size_t v = 0; v < VECTORS; v++)
                 flush_sums(&sums[v], &flushed[v]);
+            memset(saw_large, 0, sizeof saw_large);
             unflushed = 0;
         }
     }

@@ -1,0 +1,24 @@
+#include "solver/gpu_start.h"
+
+#include "kernels/cuda/gpu.h"
+
+static void *open_gpu(void *index)
+{
+    gpu_device gpu;
+    gpu_open((int)(intptr_t)index, &gpu, &(failure){0});
+    return NULL;
+}
+
+void gpu_start_begin(gpu_start *start, int gpu_index)
+{
+    if (!start->begun) // NOLINTNEXTLINE(performance-no-int-to-ptr): never dereferenced
+        start->begun =
+            pthread_create(&start->thread, NULL, open_gpu, (void *)(intptr_t)gpu_index) == 0;
+}
+
+void gpu_start_end(gpu_start *start)
+{
+    if (start->begun)
+        pthread_join(start->thread, NULL);
+    start->begun = false;
+}
