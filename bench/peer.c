@@ -80,7 +80,9 @@ static apsp_status load(const request *asked, peer_graph *peer, failure *error)
     TRY(read_graph(asked->graph_path, &asked->reading, &g, error));
     const uint32_t first_through = asked->through_zones ? 0 : g.first_through;
     peer->n = g.arcs.vertex_count;
-    const apsp_status status = split_zones(&g.arcs, first_through, &peer->arcs, error);
+    const apsp_status status = g.dense
+                                   ? FAIL(error, APSP_ERR_INPUT, "the peers take no dense matrix")
+                                   : split_zones(&g.arcs, first_through, &peer->arcs, error);
     graph_free(&g);
     TRY(status);
     for (uint64_t arc = 0; peer->arcs.exact && arc < peer->arcs.arc_count; arc++)

@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "graphs/direction.h"
 #include "solver/verify.h"
 
 static void print_reading(const job *j)
@@ -56,6 +57,12 @@ void print_summary(const job *j)
         return;
     print_reading(j);
     print_solving(j);
+    bool suspect = false; /* and stays so if memory is short: the hint is not worth a failure */
+    if (j->graph.reading.directed && !j->args->values[FLAG_DIRECTED])
+        looks_undirected(&j->graph.arcs, &suspect, &(failure){0});
+    if (suspect)
+        fprintf(stderr, "hint      no edge goes both ways and most pairs are unreachable; if each "
+                        "line is a two-way edge, add --undirected\n");
     if (reweighting_costs_digits(&j->problem))
         fprintf(
             stderr,

@@ -4,6 +4,7 @@
 #include "graphs/bound.h"
 
 #include "base/memory.h"
+#include "graphs/arcs.h"
 #include "graphs/components.h"
 #include "graphs/dijkstra.h"
 
@@ -21,11 +22,12 @@ static weight smaller(weight a, weight b)
 static weight bound_by_counting(const network *net, bool symmetric)
 {
     weight heaviest = {0}, total = {0};
+    arc_buffer buffer;
     for (uint32_t tail = 0; tail < net->vertex_count; tail++) {
-        for (uint64_t arc = net->first[tail]; arc < net->first[tail + 1]; arc++) {
-            heaviest = larger(heaviest, net->weights[arc]);
-            if (!symmetric || tail < net->heads[arc])
-                total = weight_add(total, net->weights[arc], net->exact);
+        EACH_ARC (arc, net, tail, &buffer) {
+            heaviest = larger(heaviest, arc.length);
+            if (!symmetric || tail < arc.head)
+                total = weight_add(total, arc.length, net->exact);
         }
     }
     const uint64_t others = net->vertex_count - 1;
@@ -125,7 +127,8 @@ apsp_status bound_distances(const network *net, bool symmetric, weight *bound,
                             const work_context *context)
 {
     *bound = bound_by_counting(net, symmetric);
-    if (!net->exact || bound->units >= INFINITY_U16) /* else no type could be narrower */
+    /* Searching a dense network costs too much, and below u16 there is no narrower type. */
+    if (!net->dense && (!net->exact || bound->units >= INFINITY_U16))
         TRY(tighten(net, symmetric, bound, context));
     if (!net->exact)
         bound->real *= 1.001; /* more than any rounding in the sums above */

@@ -1,6 +1,7 @@
 #include "graphs/dijkstra.h"
 
 #include "base/memory.h"
+#include "graphs/arcs.h"
 
 enum { ARITY = 4 };
 
@@ -73,11 +74,12 @@ static inline uint32_t pop(dijkstra *heap)
 void dijkstra_run(dijkstra *search, const network *net, const uint32_t *sources,
                   uint32_t source_count, const uint32_t *regions)
 {
-    /* Copies that no store can alias stay in registers. */
+    /* A copy that no store can alias stays in registers. */
     dijkstra heap = *search;
-    const network arcs = *net;
-    const weight infinity = weight_infinity(arcs.exact);
-    for (uint32_t v = 0; v < arcs.vertex_count; v++)
+    const bool exact = net->exact;
+    arc_buffer buffer;
+    const weight infinity = weight_infinity(exact);
+    for (uint32_t v = 0; v < net->vertex_count; v++)
         heap.distances[v] = infinity;
     for (uint32_t i = 0; i < source_count; i++) {
         heap.distances[sources[i]].units = 0;
@@ -86,10 +88,10 @@ void dijkstra_run(dijkstra *search, const network *net, const uint32_t *sources,
     while (heap.size > 0) {
         const uint32_t tail = pop(&heap);
         const weight reached = heap.distances[tail];
-        for (uint64_t arc = arcs.first[tail], end = arcs.first[tail + 1]; arc < end; arc++) {
-            const uint32_t head = arcs.heads[arc];
+        EACH_ARC (arc, net, tail, &buffer) {
+            const uint32_t head = arc.head;
             const weight known = heap.distances[head];
-            const weight through = weight_add(reached, arcs.weights[arc], arcs.exact);
+            const weight through = weight_add(reached, arc.length, exact);
             if (through.units >= known.units || (regions && regions[head] != regions[tail]))
                 continue;
             heap.distances[head] = through;

@@ -1,5 +1,6 @@
 #include "graphs/elimination.h"
 
+#include "graphs/arcs.h"
 #include "graphs/degree_queue.h"
 #include "graphs/pair_table.h"
 
@@ -86,21 +87,23 @@ static apsp_status load_network(elimination *e, const network *net, failure *err
     const uint32_t n = net->vertex_count;
     for (uint32_t v = 0; v < n; v++) {
         g->lists[v] = (neighbour_list){
-            .start = g->pool_used, .capacity = (uint32_t)(net->first[v + 1] - net->first[v]) + 2};
+            .start = g->pool_used,
+            .capacity = (uint32_t)(net->dense ? 0 : net->first[v + 1] - net->first[v]) + 2};
         g->pool_used += g->lists[v].capacity;
     }
     TRY(reserve(&g->pool, &g->pool_capacity, 2 * g->pool_used, sizeof *g->pool, error));
     TRY(pair_table_reserve(&g->pairs, net->arc_count / 2, e->eliminated, error));
     enum { AHEAD = 4 };
+    arc_buffer buffer;
     for (uint32_t tail = 0; tail < n; tail++) {
-        if (tail + AHEAD < n)
+        if (!net->dense && tail + AHEAD < n)
             for (uint64_t arc = net->first[tail + AHEAD]; arc < net->first[tail + AHEAD + 1]; arc++)
                 prefetch_pair(g, tail + AHEAD, net->heads[arc]);
-        TRY(pair_table_reserve(&g->pairs, net->first[tail + 1] - net->first[tail], e->eliminated,
-                               error));
-        for (uint64_t arc = net->first[tail]; arc < net->first[tail + 1]; arc++)
-            if (net->weights[arc].units <= g->bound.units)
-                TRY(join(e, tail, net->heads[arc], net->weights[arc], g->infinity, error));
+        TRY(pair_table_reserve(&g->pairs, net->dense ? n : net->first[tail + 1] - net->first[tail],
+                               e->eliminated, error));
+        EACH_ARC (arc, net, tail, &buffer)
+            if (arc.length.units <= g->bound.units)
+                TRY(join(e, tail, arc.head, arc.length, g->infinity, error));
     }
     for (uint32_t v = 0; v < n; v++)
         queue_place(&g->queue, v, g->lists[v].degree);

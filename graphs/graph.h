@@ -18,6 +18,7 @@ typedef struct {
     /* `exact` if every weight was written as a whole number (5, 5.0, 5e3) that fits an int64_t.
      * Otherwise each weight is the nearest double; the solver finds the decimal scale. */
     network arcs;
+    dense_weights *dense; /* what `arcs` views, or NULL */
     label_set *labels;
     graph_reading reading;
 

@@ -51,6 +51,9 @@ apsp_status network_reverse(const network *net, network *reversed, failure *erro
 /* Tails are visited in ascending order, so each head's arcs back must come up in theirs. */
 apsp_status network_is_symmetric(const network *net, bool *symmetric, failure *error)
 {
+    *symmetric = net->dense && net->dense->symmetric && !net->dense_heights;
+    if (net->dense)
+        return APSP_OK;
     uint64_t *next_back = allocate(net->vertex_count, sizeof *next_back, error);
     if (!next_back)
         return APSP_ERR_MACHINE;

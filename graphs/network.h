@@ -3,7 +3,7 @@
 #define APSP_GRAPHS_NETWORK_H
 
 #include "base/error.h"
-#include "graphs/weight.h"
+#include "graphs/dense.h"
 
 /* Compressed sparse rows. A vertex's arcs ascend by head, with no two to one head, none of
  * infinite or NaN weight, none of weight -0, and a self-loop only if it is negative. */
@@ -14,6 +14,13 @@ typedef struct {
     uint64_t *first; /* vertex v's arcs are first[v] .. first[v + 1] - 1 */
     uint32_t *heads;
     weight *weights;
+
+    /* Or, with those three NULL, a view of a matrix that is not ours; graphs/arcs.h reads both
+     * kinds. Its cells are read as integers or not, then scaled, then shifted by the heights. */
+    const dense_weights *dense;
+    bool dense_exact, dense_scaled;
+    int dense_places;
+    const weight *dense_heights;
 } network;
 
 /* Allocates the arrays, with `first` zeroed. */
@@ -23,7 +30,7 @@ apsp_status network_create(network *net, uint32_t vertex_count, uint64_t arc_cou
 /* Safe on a zeroed or half-made network. */
 void network_free(network *net);
 
-/* The same arcs, each turned around. */
+/* The same arcs, each turned around. Not for a dense network. */
 apsp_status network_reverse(const network *net, network *reversed, failure *error);
 
 /* Whether every arc has a twin of the same weight the other way. */

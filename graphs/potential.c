@@ -6,6 +6,7 @@
 #include <float.h>
 
 #include "base/memory.h"
+#include "graphs/arcs.h"
 
 typedef struct {
     uint32_t before, after; /* the tree in preorder, as a ring through the root */
@@ -80,9 +81,10 @@ static apsp_status scan(search *s, uint32_t tail, potential *found, failure *err
 {
     const network *net = s->net;
     const bool exact = net->exact;
-    for (uint64_t arc = net->first[tail]; arc < net->first[tail + 1]; arc++) {
-        const uint32_t head = net->heads[arc];
-        const weight height = extend(s->heights[tail], net->weights[arc], exact);
+    arc_buffer buffer;
+    EACH_ARC (arc, net, tail, &buffer) {
+        const uint32_t head = arc.head;
+        const weight height = extend(s->heights[tail], arc.length, exact);
         if (head != tail && !weight_less(height, s->heights[head], exact))
             continue;
         detach_subtree(s, head);
@@ -149,18 +151,24 @@ void potential_free(potential *found)
     *found = (potential){0};
 }
 
+weight shifted_weight(weight length, weight from, weight to, bool exact)
+{
+    if (exact)
+        return length.units < INFINITY_I64
+                   ? (weight){.units = MIN(length.units + (from.units - to.units), INFINITY_I64)}
+                   : length;
+    const double shifted = length.real + (from.real - to.real);
+    return (weight){.real = shifted > 0 ? shifted : 0};
+}
+
 void reweight(network *net, const weight *heights)
 {
-    for (uint32_t tail = 0; tail < net->vertex_count; tail++) {
-        for (uint64_t arc = net->first[tail]; arc < net->first[tail + 1]; arc++) {
-            weight *w = &net->weights[arc];
-            const weight from = heights[tail], to = heights[net->heads[arc]];
-            if (!net->exact) {
-                const double shifted = w->real + (from.real - to.real);
-                w->real = shifted > 0 ? shifted : 0;
-            } else if (w->units < INFINITY_I64) {
-                w->units = MIN(w->units + (from.units - to.units), INFINITY_I64);
-            }
-        }
+    if (net->dense) {
+        net->dense_heights = heights;
+        return;
     }
+    for (uint32_t tail = 0; tail < net->vertex_count; tail++)
+        for (uint64_t arc = net->first[tail]; arc < net->first[tail + 1]; arc++)
+            net->weights[arc] = shifted_weight(net->weights[arc], heights[tail],
+                                               heights[net->heads[arc]], net->exact);
 }

@@ -1,6 +1,7 @@
 #include "graphs/scale.h"
 
 #include "base/memory.h"
+#include "graphs/arcs.h"
 
 double power_of_ten(int places)
 {
@@ -27,19 +28,21 @@ static int places_of(double value, double *units)
     return NOT_DECIMAL;
 }
 
+static bool raises_places_too_far(weight length, void *state)
+{
+    int *places = state;
+    double units;
+    if (nearest_decimal(length.real, *places, &units))
+        return false;
+    const int needed = places_of(length.real, &units);
+    *places = MAX(*places, needed);
+    return needed == NOT_DECIMAL;
+}
+
 int decimal_places(const network *net)
 {
     int places = 0;
-    for (uint64_t arc = 0; !net->exact && arc < net->arc_count; arc++) {
-        double units;
-        if (nearest_decimal(net->weights[arc].real, places, &units))
-            continue;
-        const int needed = places_of(net->weights[arc].real, &units);
-        if (needed == NOT_DECIMAL)
-            return NOT_DECIMAL;
-        places = MAX(places, needed);
-    }
-    return places;
+    return !net->exact && any_weight(net, raises_places_too_far, &places) ? NOT_DECIMAL : places;
 }
 
 static int64_t saturate(wide_integer units)

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "graphs/arcs.h"
 #include "kernels/cpu/closure.h"
 #include "solver/types.h"
 
@@ -28,8 +29,9 @@ static void fill_row(const plan *chosen, const network *net, size_t tail, void *
     row_kernels_for(chosen->options.isa, type)->fill_infinity(cells, width);
     if (tail >= net->vertex_count)
         return;
-    for (uint64_t arc = net->first[tail]; arc < net->first[tail + 1]; arc++)
-        put_work_value(cells, net->heads[arc], type, net->weights[arc], chosen->problem);
+    arc_buffer buffer;
+    EACH_ARC (arc, net, (uint32_t)tail, &buffer)
+        put_work_value(cells, arc.head, type, arc.length, chosen->problem);
     put_work_value(cells, tail, type, (weight){0}, chosen->problem);
 }
 

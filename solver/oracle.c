@@ -3,6 +3,7 @@
 #include "solver/oracle.h"
 
 #include "base/memory.h"
+#include "graphs/arcs.h"
 
 typedef struct {
     weight priority;
@@ -54,9 +55,10 @@ static apsp_status leave(oracle *o, uint32_t tail, failure *error)
 {
     const network *net = &o->p->graph->arcs;
     const weight here = o->distances[tail];
-    for (uint64_t arc = net->first[tail]; arc < net->first[tail + 1]; arc++) {
-        const uint32_t head = net->heads[arc];
-        const weight step = problem_weight(o->p, net->weights[arc]);
+    arc_buffer buffer;
+    EACH_ARC (arc, net, tail, &buffer) {
+        const uint32_t head = arc.head;
+        const weight step = problem_weight(o->p, arc.length);
         if (o->exact && step.units == INFINITY_I64)
             continue;
         const weight there = o->exact ? (weight){.units = here.units + step.units}

@@ -32,8 +32,12 @@ apsp_status check_kernel_choice(const solve_options *options, failure *error)
                 quote(options->kernel).text);
 }
 
+/* A mapped matrix is the file cache's; one that was read whole has passed the reader's own check.
+ */
 static double network_bytes(const network *net)
 {
+    if (net->dense)
+        return 0;
     return (double)net->vertex_count * sizeof *net->first +
            (double)net->arc_count * (sizeof *net->heads + sizeof *net->weights);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "graphs/arcs.h"
 #include "graphs/bound.h"
 #include "graphs/scale.h"
 #include "graphs/zones.h"
@@ -22,6 +23,13 @@ double problem_length(const problem *p, weight length)
 static apsp_status copy_arcs(problem *p, bool exact, bool *any_negative, failure *error)
 {
     const network *listed = &p->graph->arcs;
+    if (listed->dense) {
+        p->arcs = *listed;
+        p->arcs.exact = p->arcs.dense_scaled = exact;
+        p->arcs.dense_places = p->places;
+        *any_negative = listed->dense->has_negative;
+        return APSP_OK;
+    }
     TRY(network_create(&p->arcs, listed->vertex_count, listed->arc_count, exact, error));
     memcpy(p->arcs.first, listed->first,
            ((size_t)listed->vertex_count + 1) * sizeof *listed->first);
@@ -69,6 +77,14 @@ static apsp_status transform(problem *p, bool exact, bool *fits, const work_cont
     return APSP_OK;
 }
 
+static bool note_lightest(weight length, void *state)
+{
+    double *lightest = state;
+    if (length.real != 0)
+        *lightest = MIN(*lightest, fabs(length.real));
+    return false;
+}
+
 static vertex_list or_all(vertex_list list, const graph *g)
 {
     return list.count > 0 ? list : (vertex_list){NULL, g->arcs.vertex_count};
@@ -100,6 +116,7 @@ apsp_status problem_create(problem *p, const graph *g, const problem_scope *scop
         .sources = or_all(scope->sources, g),
         .targets = or_all(scope->targets, g),
         .places = decimal_places(&g->arcs),
+        .lightest = INFINITY,
         .first_through = scope->through_zones ? 0 : g->first_through,
     };
     if (p->targets.vertices)
@@ -114,6 +131,7 @@ apsp_status problem_create(problem *p, const graph *g, const problem_scope *scop
     if (!fits) {
         undo_transform(p);
         p->places = 0;
+        any_weight(&g->arcs, note_lightest, &p->lightest);
         TRY(transform(p, false, &fits, context));
     }
     return fits ? APSP_OK

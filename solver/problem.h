@@ -13,9 +13,10 @@ typedef struct {
     vertex_list sources, targets; /* of the rows and of the columns */
     uint32_t *column_of;          /* each vertex, or NO_VERTEX; NULL if all are targets, in order */
 
-    network arcs; /* the graph's vertices keep their numbers */
-    int places;   /* an exact distance counts units of 10^-places */
-    weight bound; /* no finite distance in `arcs` is longer */
+    network arcs;    /* the graph's vertices keep their numbers */
+    int places;      /* an exact distance counts units of 10^-places */
+    weight bound;    /* no finite distance in `arcs` is longer */
+    double lightest; /* the least nonzero magnitude of an inexact weight; else infinity */
     bool symmetric;
     uint32_t first_through;
 

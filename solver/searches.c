@@ -21,7 +21,9 @@ static int worker_count(const plan *c)
 forecast estimate_searches(const plan *candidate)
 {
     const problem *p = candidate->problem;
-    const double n = p->arcs.vertex_count, steps = n * log2(n + 1) + (double)p->arcs.arc_count / 2;
+    const double n = p->arcs.vertex_count,
+                 scanned = p->arcs.dense ? n * n : (double)p->arcs.arc_count;
+    const double steps = n * log2(n + 1) + scanned / 2;
     const int workers = worker_count(candidate);
     forecast f = estimate_delivery(candidate);
     f.kernel_seconds =

@@ -36,12 +36,8 @@ bool work_type_is_exact(const problem *p, number_type type)
 /* Undoing potentials would magnify f32's rounding, and tiny weights would lose all their digits. */
 static bool rounds_well_in_f32(const problem *p)
 {
-    if (p->shift.heights || weight_as_double(p->bound, p->arcs.exact) > FLT_MAX / 4)
-        return false;
-    for (uint64_t arc = 0; !p->arcs.exact && arc < p->arcs.arc_count; arc++)
-        if (p->arcs.weights[arc].real > 0 && p->arcs.weights[arc].real < FLT_MIN)
-            return false;
-    return true;
+    return !p->shift.heights && weight_as_double(p->bound, p->arcs.exact) <= FLT_MAX / 4 &&
+           p->lightest >= FLT_MIN;
 }
 
 static bool work_type_allowed(const problem *p, number_type type, number_type dtype)

@@ -150,11 +150,5 @@ apsp_status verify_tally(const plan *chosen, uint32_t row, const row_tally *tall
  * the distance, which may be as short as the lightest arc. */
 bool reweighting_costs_digits(const problem *p)
 {
-    const network *listed = &p->graph->arcs;
-    for (uint64_t arc = 0; reweighting_tolerance(p) > 0 && arc < listed->arc_count; arc++) {
-        const double magnitude = fabs(listed->weights[arc].real);
-        if (magnitude > 0 && magnitude * listed->vertex_count < p->shift.depth.real)
-            return true;
-    }
-    return false;
+    return !p->arcs.exact && p->lightest * p->arcs.vertex_count < p->shift.depth.real;
 }

@@ -5,5 +5,6 @@ target_sources(apsp_library PRIVATE
   source.c read_ahead.c input.c number.c names.c weight_choice.c
   edge_list.c plain_rows.c rows.c sample.c header.c columns.c decimal_marks.c doubts.c
   dimacs.c pace.c tntp.c tntp_columns.c
+  npy.c npy_header.c
   igraph_file.c gml.c graphml.c graphml_survey.c)
 target_link_libraries(apsp_library PRIVATE PkgConfig::igraph PkgConfig::libxml)

@@ -5,11 +5,6 @@
 #include "base/memory.h"
 #include "io/readers/head.h"
 
-static bool recognise_npy(span head)
-{
-    return span_starts(head, "\x93NUMPY");
-}
-
 static bool recognise_matrix_market(span head)
 {
     const span line = next_head_line(&head, "");
@@ -62,7 +57,7 @@ static bool recognise_lgl(span head)
 static const graph_format formats[] = {
     {"edgelist", "an edge list", "", true, NULL, read_edge_list},
     {"csv", "an edge list", "csv tsv", true, NULL, read_edge_list},
-    {"npy", "a NumPy matrix", "npy", false, recognise_npy, NULL},
+    {"npy", "a NumPy matrix", "npy", false, recognise_npy, read_npy},
     {"mtx", "Matrix Market", "mtx", false, recognise_matrix_market, NULL},
     {"pajek", "Pajek", "paj", false, recognise_pajek, NULL},
     {"tntp", "TNTP", "tntp", false, recognise_tntp, read_tntp},

@@ -32,6 +32,9 @@ apsp_status read_pace(reader *r);
 bool recognise_tntp(span head);
 apsp_status read_tntp(reader *r);
 
+bool recognise_npy(span head);
+apsp_status read_npy(reader *r);
+
 bool recognise_graphml(span head);
 apsp_status read_graphml(reader *r);
 

@@ -9,6 +9,7 @@
 
 typedef struct {
     input in;
+    const char *path;
     const read_options *options;
     vertex_table vertices;
     graph_builder builder;

@@ -84,6 +84,17 @@ class Solve(ProgramTest):
         done = self.apsp("-i", "-", "-o", "d", "--quiet", input=TRIANGLE)
         self.assertEqual(done.stdout + done.stderr, "")
 
+    def test_the_hint_at_undirected(self):
+        chain = "1 2\n3 2\n3 4\n"
+        for text, flags, hinted in (
+            (chain, [], True),
+            (chain, ["--directed"], False),
+            (chain + "2 1\n", [], False),
+            ("1 2\n2 3\n3 1\n", [], False),
+        ):
+            said = self.apsp("-i", "-", "-o", "d", *flags, input=text).stderr
+            self.assertEqual("add --undirected" in said, hinted, text)
+
     def test_a_negative_cycle_is_printed(self):
         graph = self.write("g.txt", "x a 1\na b 1\nb c -3\nc a 1\n")
         message = self.apsp("-i", graph, "-o", "d", status=3).stderr
