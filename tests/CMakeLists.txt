@@ -18,6 +18,7 @@ function(add_unit_test name)
   register_test(${name} ${name})
 endfunction()
 
+add_subdirectory(fuzz)
 add_subdirectory(readers)
 
 add_unit_test(test_base)

@@ -1,0 +1,46 @@
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "tests/fuzz/checks.h"
+#include "tests/fuzz/memory_file.h"
+
+/* A few bytes can declare as many vertices as this allows, and each is then made and checked. */
+enum { MEMORY_LIMIT = 16 << 20 };
+
+apsp_status refuse_foreign_parser(reader *r)
+{
+    return REFUSE(&r->in, "another library parses this format");
+}
+
+static read_options chosen_options(fuzz_input given, const char *format)
+{
+    static const char *const weights[] = {NULL, NULL, "1", "2", "3", "5", "length", "w", "0", ""};
+    static const char *const columns[] = {"1,2", "2,1", "3,1", "a,b", "from,4", "1,1", "1", ","};
+    const size_t weight_choice = choice(given, CHOICE_WEIGHT, COUNT_OF(weights));
+    const size_t column_choice = choice(given, CHOICE_COLUMNS, 4 * COUNT_OF(columns));
+    const bool has_columns = column_choice > 0 && column_choice <= COUNT_OF(columns);
+    return (read_options){
+        .format = format,
+        .weight = weights[weight_choice],
+        .unweighted = weight_choice == 1,
+        .columns = has_columns ? columns[column_choice - 1] : NULL,
+        .direction = (edge_direction)choice(given, CHOICE_DIRECTION, DIRECTION_UNDIRECTED + 1),
+        .zeros = (zero_meaning)choice(given, CHOICE_ZEROS, ZEROS_ABSENT + 1),
+        .memory_limit = MEMORY_LIMIT,
+        .threads = 2, /* so that a gzip file of several chunks is read ahead */
+    };
+}
+
+void fuzz_graph(fuzz_input given, const char *format)
+{
+    const read_options options = chosen_options(given, format);
+    const memory_file file = memory_file_of(given);
+    failure error = {0};
+    graph g;
+    if (check_outcome(read_graph(file.path, &options, &g, &error), &error))
+        check_graph_invariants(&g);
+    else
+        REQUIRE(!g.labels && !g.arcs.first);
+    graph_free(&g);
+    close(file.descriptor);
+}

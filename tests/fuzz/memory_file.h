@@ -1,0 +1,18 @@
+/* A file that has a path but never touches a disk. */
+#ifndef APSP_TESTS_FUZZ_MEMORY_FILE_H
+#define APSP_TESTS_FUZZ_MEMORY_FILE_H
+
+#include "tests/fuzz/targets.h"
+
+typedef struct {
+    int descriptor; /* the caller closes it */
+    char path[32];
+} memory_file;
+
+memory_file memory_file_create(void);
+void memory_file_append(const memory_file *file, const void *bytes, size_t length);
+
+/* The input's file, gzipped or padded if it so chooses. */
+memory_file memory_file_of(fuzz_input given);
+
+#endif

@@ -1,0 +1,38 @@
+/* The fuzz targets. An input is CHOICE_BYTES that choose how to read, then the file. Seeds write
+ * the choices as a line of digits, where 0 is the default. */
+#ifndef APSP_TESTS_FUZZ_TARGETS_H
+#define APSP_TESTS_FUZZ_TARGETS_H
+
+#include "io/readers/reader.h"
+
+enum {
+    CHOICE_DIRECTION,
+    CHOICE_ZEROS,
+    CHOICE_WEIGHT,
+    CHOICE_COLUMNS,
+    CHOICE_GZIP,
+    CHOICE_SEAM,
+    CHOICE_DAMAGE,
+    CHOICE_BYTES = 8
+};
+
+typedef struct {
+    const uint8_t *choices;
+    span file;
+} fuzz_input;
+
+/* A number below `count`. */
+static inline size_t choice(fuzz_input given, int which, size_t count)
+{
+    return (uint8_t)(given.choices[which] - '0') % count;
+}
+
+/* `format` is NULL to have it detected. */
+void fuzz_graph(fuzz_input given, const char *format);
+void fuzz_vertex_list(fuzz_input given);
+void fuzz_result(fuzz_input given);
+
+/* The linker puts this in the place of the readers that other libraries parse for. */
+apsp_status refuse_foreign_parser(reader *r);
+
+#endif

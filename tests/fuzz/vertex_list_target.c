@@ -1,0 +1,42 @@
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "io/readers/vertex_list.h"
+#include "tests/fuzz/checks.h"
+#include "tests/fuzz/memory_file.h"
+
+static const char *const names[] = {"1", "2", "007", "a", "a b", " a", "#a", "\"a\"", "a\"b", "é"};
+
+/* A list is looked up in the labels alone, so the graph needs no arcs. */
+static graph labelled_graph(void)
+{
+    failure error = {0};
+    const graph g = {.arcs.vertex_count = COUNT_OF(names), .labels = labels_create(&error)};
+    for (uint32_t i = 0, vertex; g.labels && i < COUNT_OF(names); i++)
+        labels_intern(g.labels, names[i], strlen(names[i]), &vertex, &error);
+    REQUIRE(!failed(&error));
+    return g;
+}
+
+static void check_distinct(const uint32_t *vertices, uint32_t count)
+{
+    bool listed[COUNT_OF(names)] = {false};
+    REQUIRE(count > 0);
+    for (uint32_t i = 0; i < count; i++) {
+        REQUIRE(vertices[i] < COUNT_OF(names) && !listed[vertices[i]]);
+        listed[vertices[i]] = true;
+    }
+}
+
+void fuzz_vertex_list(fuzz_input given)
+{
+    graph g = labelled_graph();
+    const memory_file file = memory_file_of(given);
+    failure error = {0};
+    uint32_t *vertices, count;
+    if (check_outcome(read_vertex_list(file.path, &g, &vertices, &count, &error), &error))
+        check_distinct(vertices, count);
+    free(vertices);
+    close(file.descriptor);
+    graph_free(&g);
+}
