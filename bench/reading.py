@@ -1,0 +1,121 @@
+"""Times apsp reading gzipped edge lists beside igraph reading them unzipped, in Markdown tables.
+
+A wrong count or sum of weights ends the benchmark with exit 1.
+"""
+
+import argparse
+import json
+import os
+import sys
+import tempfile
+from concurrent.futures import Executor, ProcessPoolExecutor
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from processes import BenchmarkError, Run, interleave, median_seconds, run
+from tables import duration, hardware, print_row, ratio, start_table
+
+DEGREE = 10
+BUDGET_SECONDS = 1.5
+IGRAPH_READERS = {"ncol": "Weighted", "edgelist": "Unweighted"}
+
+
+@dataclass(frozen=True)
+class EdgeList:
+    plain: Path
+    gzipped: Path
+    contents: dict[str, int]  # as bench_load reports them
+
+
+def generate(folder: Path, vertices: int, weighted: bool) -> EdgeList:
+    import edge_lists  # only in the worker, to keep the edges out of the measured peak memory
+
+    plain, gzipped = folder / "edges", folder / "edges.gz"
+    hundredths = edge_lists.write(plain, gzipped, vertices, DEGREE, weighted)
+    contents = {"vertices": vertices, "edges": vertices * DEGREE, "hundredths": hundredths}
+    return EdgeList(plain, gzipped, contents)
+
+
+def load(program: Path, edges: EdgeList, *arguments: str | Path) -> Run:
+    """The run's seconds are those of reading alone."""
+    done = run([program, *arguments]).succeeded()
+    report = json.loads(done.output)
+    found = {name: report[name] for name in edges.contents}
+    if found != edges.contents:
+        raise BenchmarkError(f"{done.command}: {found}, not {edges.contents}")
+    return replace(done, seconds=report["seconds"])
+
+
+def cost(runs: list[Run]) -> tuple[str, str]:
+    peak = max(one.peak_bytes for one in runs)
+    return f"{duration(median_seconds(runs))} ({len(runs)})", f"{peak / 2**20:,.0f} MiB"
+
+
+def print_race(program: Path, edges: EdgeList, igraph_reader: str, cores: int) -> str:
+    """Returns igraph's version."""
+    read = partial(load, program, edges)
+    # igraph runs apart, or its one run would use up the budget of apsp's.
+    theirs = interleave({0: partial(read, igraph_reader, edges.plain)}, BUDGET_SECONDS / 2)[0]
+    ours = interleave(
+        {threads: partial(read, "apsp", edges.gzipped, str(threads)) for threads in (1, cores)},
+        BUDGET_SECONDS,
+    )
+    cells = [f"{edges.contents['edges']:,}", *cost(theirs)]
+    for runs in ours[1], ours[cores]:
+        cells += [*cost(runs), ratio(median_seconds(theirs) / median_seconds(runs))]
+    print_row(*cells)
+    return str(json.loads(theirs[0].output)["version"])
+
+
+def print_tables(arguments: argparse.Namespace, scratch: Path, worker: Executor) -> None:
+    cores = len(os.sched_getaffinity(0))
+    print(f"Measured on {hardware()}.")
+    for reader in arguments.beside:
+        start_table(
+            f"{IGRAPH_READERS[reader]}, beside `igraph_read_graph_{reader}`",
+            *("Edges", "igraph", "peak", "apsp, 1 thread", "peak", "speed-up"),
+            *(f"apsp, {cores} threads", "peak", "speed-up"),
+        )
+        for millions in arguments.millions:
+            vertices = max(DEGREE + 1, round(millions * 1e6 / DEGREE))
+            edges = worker.submit(generate, scratch, vertices, reader == "ncol").result()
+            version = print_race(arguments.load.absolute(), edges, reader, cores)
+    print(
+        f"\napsp reads each list gzipped, and igraph {version} unzipped. A vertex has {DEGREE} "
+        "random edges, the lines are shuffled, and weights have two decimals. Times are of reading "
+        "alone, and medians of the number of runs in brackets. Peaks are of the whole process."
+    )
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--load", type=Path, required=True, help="the program bench_load")
+    parser.add_argument(
+        "--millions", type=float, nargs="+", default=[1, 2, 5, 10], help="of edges in each list"
+    )
+    parser.add_argument(
+        "--beside",
+        nargs="+",
+        choices=IGRAPH_READERS,
+        default=IGRAPH_READERS,
+        help="igraph's readers",
+    )
+    parser.add_argument("--scratch", type=Path, help="where to write 30 MB a million edges")
+    return parser.parse_args()
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    try:
+        with (
+            tempfile.TemporaryDirectory(dir=arguments.scratch) as scratch,
+            ProcessPoolExecutor(1) as worker,
+        ):
+            print_tables(arguments, Path(scratch), worker)
+    except (BenchmarkError, OSError) as error:
+        sys.exit(f"reading.py: {error}")
+
+
+if __name__ == "__main__":
+    main()
