@@ -13,6 +13,12 @@ void dense_free(dense_weights *dense)
     free(dense);
 }
 
+/* An exact matrix may still hold a huge cell on its diagonal, where it is no arc. */
+static int64_t real_as_units(double cell)
+{
+    return cell < 0x1p63 ? (int64_t)cell : DENSE_ABSENT;
+}
+
 /* Adding 0 turns -0 into +0. */
 #define READ_CELLS(c_type, is_absent, as_units)                                                    \
     for (size_t i = 0; i < count; i++) {                                                           \
@@ -37,7 +43,7 @@ void dense_read(const char *cells, cell_type type, size_t step, size_t count, bo
     case CELL_I64: READ_CELLS(int64_t, cell == INT64_MAX, cell);
     case CELL_U64:
         READ_CELLS(uint64_t, cell == UINT64_MAX, cell < INT64_MAX ? (int64_t)cell : INT64_MIN);
-    case CELL_F32: READ_CELLS(float, cell == INFINITY, (int64_t)cell);
-    case CELL_F64: READ_CELLS(double, cell == (double)INFINITY, (int64_t)cell);
+    case CELL_F32: READ_CELLS(float, cell == INFINITY, real_as_units(cell));
+    case CELL_F64: READ_CELLS(double, cell == (double)INFINITY, real_as_units(cell));
     }
 }

@@ -66,6 +66,11 @@ class Npy(ProgramTest):
         self.assertEqual(self.solve(self.save(np.array(matrix))).tolist(), matrix)
         self.assertEqual(self.solve(self.save(np.array([[0, 255], [1, 0]], "u1")))[0, 1], 255)
 
+    def test_a_huge_diagonal_beside_whole_weights_is_ignored(self):
+        for dtype in ("f4", "f8"):
+            graph = self.save(np.array([[1e30, 1], [2, 1e30]], dtype))
+            self.assertEqual(self.solve(graph).tolist(), [[0, 1], [2, 0]])
+
     def test_zeros_are_asked_about_only_without_inf(self):
         graph = self.save(np.array([[0.0, 0], [3, 0]]))
         self.refused("-i", graph, "-o", "d", saying="--zeros absent")
