@@ -1,7 +1,6 @@
 /* The shortest-path format of the 9th DIMACS Challenge: "c comment", "p sp VERTICES ARCS" and
  * "a TAIL HEAD WEIGHT". Without a p line, the vertices are those that the arcs name. */
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "io/readers/formats.h"
 #include "io/readers/head.h"
@@ -100,8 +99,6 @@ apsp_status read_dimacs(reader *r)
                          "the p line declares %" PRIu64 " arcs but the file has %zu; if it is "
                          "whole, correct the count",
                          problem.arc_count, r->builder.edge_count);
-    graph_reading *reading = &r->result->reading;
-    if (!r->options->unweighted)
-        snprintf(reading->weight_source, sizeof reading->weight_source, "column 4");
+    reader_describe_weight(r, "column 4");
     return reader_finish(r);
 }

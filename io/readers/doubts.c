@@ -103,7 +103,7 @@ apsp_status doubt_label(const reader *r, span label, bool among_numbers)
     return APSP_OK;
 }
 
-static size_t count_edges_at(const graph_builder *builder, uint32_t a, uint32_t b)
+size_t count_edges_at(const graph_builder *builder, uint32_t a, uint32_t b)
 {
     size_t count = 0;
     for (size_t i = 0; i < builder->edge_count; i++) {

@@ -20,4 +20,7 @@ apsp_status doubt_label(const reader *r, span label, bool among_numbers);
 /* After the last edge, which stood on `last_line`, and before reader_finish. */
 apsp_status doubt_edges(const reader *r, const table_layout *layout, uint64_t last_line);
 
+/* The edges that touch either vertex. */
+size_t count_edges_at(const graph_builder *builder, uint32_t a, uint32_t b);
+
 #endif

@@ -5,6 +5,8 @@
 #include "io/readers/decimal_marks.h"
 #include "io/readers/doubts.h"
 #include "io/readers/formats.h"
+#include "io/readers/lookalikes.h"
+#include "io/readers/metis_header.h"
 #include "io/readers/names.h"
 #include "io/readers/plain_rows.h"
 
@@ -175,9 +177,11 @@ static apsp_status read_table(edge_table *table, const table_sample *sample)
     table->numbered = has_numbered_vertices(&table->layout);
     if (table->layout.dictionary)
         choose_dictionary_key(table);
+    const uint64_t metis_rows = count_even_metis_rows(input_head(&r->in));
     TRY(read_rows(table));
     TRY(marks_check(&table->marks, &r->in, sample->separator));
     TRY(doubt_edges(r, &table->layout, table->last_edge_line));
+    TRY(doubt_lookalikes(r, &table->layout, metis_rows));
     return reader_finish(r);
 }
 

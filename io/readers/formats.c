@@ -5,18 +5,6 @@
 #include "base/memory.h"
 #include "io/readers/head.h"
 
-static bool recognise_matrix_market(span head)
-{
-    const span line = next_head_line(&head, "");
-    return span_starts(line, "%%MatrixMarket") || span_starts(line, "%MatrixMarket");
-}
-
-static bool recognise_pajek(span head)
-{
-    span line = next_head_line(&head, "%#");
-    return span_among(next_word(&line), "*vertices *network *arcs *edges");
-}
-
 static bool recognise_dot(span head)
 {
     span line = next_head_line(&head, "#/");
@@ -31,45 +19,23 @@ static bool recognise_json(span head)
            span_starts(line, "[[");
 }
 
-/* "# vertex" lines, each above "neighbour [weight]" lines. One such line alone is more likely an
- * edge list's comment, unless names stand before numbers. */
-static bool recognise_lgl(span head)
-{
-    size_t groups = 0;
-    bool after_vertex = false, named = false;
-    for (span line; (line = next_head_line(&head, "")).length > 0;) {
-        const span first = next_word(&line), second = next_word(&line);
-        const bool vertex = span_is(first, "#");
-        if (line.length > 0 || (!vertex && groups == 0 && !after_vertex))
-            return false;
-        if (!vertex && (second.length > 0
-                            ? !is_number(second)
-                            : span_has(first, ',') || span_has(first, ';') || span_has(first, '|')))
-            return false;
-        groups += !vertex && after_vertex;
-        named |= !vertex && !is_number(first);
-        after_vertex = vertex;
-    }
-    return groups > 1 || named;
-}
-
 /* Content is tried in this order. The first row takes whatever is left. */
 static const graph_format formats[] = {
-    {"edgelist", "an edge list", "", true, NULL, read_edge_list},
-    {"csv", "an edge list", "csv tsv", true, NULL, read_edge_list},
-    {"npy", "a NumPy matrix", "npy", false, recognise_npy, read_npy},
-    {"mtx", "Matrix Market", "mtx", false, recognise_matrix_market, NULL},
-    {"pajek", "Pajek", "paj", false, recognise_pajek, NULL},
-    {"tntp", "TNTP", "tntp", false, recognise_tntp, read_tntp},
-    {"pace", "PACE", "", false, recognise_pace, read_pace},
-    {"dimacs", "DIMACS", "gr dimacs", false, recognise_dimacs, read_dimacs},
-    {"graphml", "GraphML", "graphml", false, recognise_graphml, read_graphml},
-    {"gml", "GML", "gml", false, recognise_gml, read_gml},
-    {"dot", "Graphviz DOT", "dot gv", false, recognise_dot, NULL},
-    {"json", "JSON", "json", false, recognise_json, NULL},
-    {"lgl", "LGL", "lgl", false, recognise_lgl, NULL},
-    {"metis", "METIS", "graph metis", false, NULL, NULL},
-    {"adjlist", "an adjacency list", "adjlist", false, NULL, NULL},
+    {"edgelist", "an edge list", "", TAKES_COLUMNS, NULL, read_edge_list},
+    {"csv", "an edge list", "csv tsv", TAKES_COLUMNS, NULL, read_edge_list},
+    {"npy", "a NumPy matrix", "npy", TAKES_ZEROS, recognise_npy, read_npy},
+    {"mtx", "Matrix Market", "mtx", TAKES_ZEROS, recognise_matrix_market, read_matrix_market},
+    {"pajek", "Pajek", "paj", TAKES_ZEROS, recognise_pajek, read_pajek},
+    {"tntp", "TNTP", "tntp", 0, recognise_tntp, read_tntp},
+    {"pace", "PACE", "", 0, recognise_pace, read_pace},
+    {"dimacs", "DIMACS", "gr dimacs", 0, recognise_dimacs, read_dimacs},
+    {"graphml", "GraphML", "graphml", 0, recognise_graphml, read_graphml},
+    {"gml", "GML", "gml", 0, recognise_gml, read_gml},
+    {"dot", "Graphviz DOT", "dot gv", 0, recognise_dot, NULL},
+    {"json", "JSON", "json", 0, recognise_json, NULL},
+    {"lgl", "LGL", "lgl", 0, recognise_lgl, read_lgl},
+    {"metis", "METIS", "graph metis", 0, recognise_metis, read_metis},
+    {"adjlist", "an adjacency list", "adjlist", 0, NULL, NULL},
 };
 
 static short_text readable_formats(void)
@@ -122,5 +88,6 @@ apsp_status choose_format(reader *r, const char *path, const graph_format **form
                       "the file looks like %s, which this version does not read; convert "
                       "it, or name its true format with --format (%s)",
                       (*format)->title, readable_formats().text);
+    r->format_guessed = !asked && !span_among(extension_of(path), (*format)->extensions);
     return APSP_OK;
 }

@@ -4,11 +4,14 @@
 
 #include "io/readers/reader.h"
 
+/* The flags that only some formats take. */
+enum { TAKES_COLUMNS = 1, TAKES_ZEROS = 2 };
+
 typedef struct {
     const char *name;       /* what --format takes */
     const char *title;      /* for messages */
     const char *extensions; /* blank-separated; they count only where no content is recognised */
-    bool has_columns;       /* takes --columns */
+    unsigned flags;
 
     /* Whether a file that starts with `head` is of this format. NULL if content cannot tell. */
     bool (*recognise)(span head);
@@ -34,6 +37,18 @@ apsp_status read_tntp(reader *r);
 
 bool recognise_npy(span head);
 apsp_status read_npy(reader *r);
+
+bool recognise_matrix_market(span head);
+apsp_status read_matrix_market(reader *r);
+
+bool recognise_metis(span head);
+apsp_status read_metis(reader *r);
+
+bool recognise_pajek(span head);
+apsp_status read_pajek(reader *r);
+
+bool recognise_lgl(span head);
+apsp_status read_lgl(reader *r);
 
 bool recognise_graphml(span head);
 apsp_status read_graphml(reader *r);

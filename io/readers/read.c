@@ -10,10 +10,13 @@ static apsp_status read_path(reader *r, const char *path, failure *error)
     TRY(input_open(&r->in, path, options, error));
     const graph_format *format;
     TRY(choose_format(r, path, &format));
-    if (options->columns && !format->has_columns)
+    if (options->columns && !(format->flags & TAKES_COLUMNS))
         return REFUSE(&r->in,
                       "%s has no columns to choose; drop --columns, or pass --format "
                       "edgelist",
+                      format->title);
+    if (options->zeros != ZEROS_OF_FILE && !(format->flags & TAKES_ZEROS))
+        return REFUSE(&r->in, "%s is not a matrix, and a zero in it is a weight; drop --zeros",
                       format->title);
     r->result->reading.format = format->name;
     return format->read(r);

@@ -99,9 +99,30 @@ void reader_name_weight(reader *r, const char *kind, span name)
              (int)length, safe.text);
 }
 
+void reader_describe_weight(reader *r, const char *description)
+{
+    graph_reading *reading = &r->result->reading;
+    if (!r->options->unweighted)
+        snprintf(reading->weight_source, sizeof reading->weight_source, "%s", description);
+}
+
+/* Keeps the cost of labelling numbered vertices in proportion to the file's length. */
+static apsp_status check_vertices_are_used(const reader *r)
+{
+    const uint64_t reached = 2 * (uint64_t)r->builder.edge_count;
+    if (r->vertices.numbered_count <= reached + MAX_SPARE_VERTICES)
+        return APSP_OK;
+    return REFUSE(&r->in,
+                  "the file declares %" PRIu32 " vertices but its edges touch at most %" PRIu64
+                  ", and the limit is %d more; correct the count, or number the vertices "
+                  "without gaps",
+                  r->vertices.numbered_count, reached, MAX_SPARE_VERTICES);
+}
+
 apsp_status reader_finish(reader *r)
 {
     r->in.line_number = 0;
+    TRY(check_vertices_are_used(r));
     TRY(vertices_settle(&r->vertices, &r->builder, r->in.error));
     TRY(check_memory(r));
     label_set *labels = r->vertices.labels;

@@ -11,6 +11,7 @@ typedef struct {
     input in;
     const char *path;
     const read_options *options;
+    bool format_guessed; /* neither --format nor the extension names it */
     vertex_table vertices;
     graph_builder builder;
     graph *result;
@@ -39,6 +40,9 @@ apsp_status reader_parse_weight(const reader *r, span text, char decimal_mark,
 
 /* Records where the weights come from, as `kind "name"`. */
 void reader_name_weight(reader *r, const char *kind, span name);
+
+/* The same for a format whose weights have no name. Does nothing under --unweighted. */
+void reader_describe_weight(reader *r, const char *description);
 
 /* Builds r->result from the vertices and edges given. */
 apsp_status reader_finish(reader *r);
