@@ -32,6 +32,11 @@ TEST(every_failed_allocation_is_reported)
         "1 2 3\n2 3 4\n",
         "# from,to\n5,-1\n\"7\",5\n",
         "p sp 2 1\na 1 2 3\n",
+        "%%MatrixMarket matrix coordinate real skew-symmetric\n2 2 1\n2 1 3\n",
+        "%%MatrixMarket matrix array real general\n2 2\n0\n1\n2\n0\n",
+        "2 1 1\n2 7\n1 7\n",
+        "*Vertices 2\n1 a\n2 b\n*Arcs\n1 2 3\n",
+        "# a\nb\n",
         ("graph [ node [ id 1 label \"a\" ] node [ id 2 ] edge [ source 1 target 2 w 2 ] ]"),
         ("<graphml><key id='k' for='edge' attr.name='w' attr.type='int'/><graph edgedefault="
          "'directed'><node id='a'/><edge source='a' target='a'><data key='k'>1</data></edge>"

@@ -5,7 +5,8 @@
 
 enum { MOST_VERTICES = 150, MOST_EDGES = 12000, TEXT_BYTES = 2 << 20 };
 
-/* In `vertex` and `edge`, S, T and W stand for the source, the target and the weight. */
+/* In `vertex` and `edge`, S, T and W stand for the source, the target and the weight. In
+ * `top`, @ and $ stand for the counts of vertices and edges; such a file numbers from 1. */
 typedef struct {
     const char *label_prefix, *top, *vertex, *edge, *bottom;
 } file_style;
@@ -18,6 +19,9 @@ static const file_style styles[] = {
     {"é, ", "Title\nCost,Note,To,From\n", "", "W,\"x\ny\",\"T\",\"S\"\n,,,\n", ""},
     {"n", "", "", "S T {'weight': W}\n", ""},
     {"", "c made up\n", "", "a S T W\n", ""},
+    {"", "%%MatrixMarket matrix coordinate real general\n@ @ $\n", "", "S T W\n", ""},
+    {"", "*Vertices @\r\n*Arcs $\r\n", "", "S T W c Red\r\n", ""},
+    {"n", "# n0\n", "# S\n", "# S\nT W\n", ""},
     {"", "graph [ directed 1\n", "node [ id S ]\n", "edge [ source S target T weight W ]\n", "]"},
     {"n",
      "<graphml xmlns='http://graphml.graphdrawing.org/xmlns'><key id='w' for='edge' "
@@ -33,12 +37,27 @@ typedef struct {
     double least[MOST_VERTICES][MOST_VERTICES];
 } model;
 
+static uint32_t first_number(const model *m)
+{
+    return strchr(m->style->top, '@') != NULL;
+}
+
+static void write_top(FILE *out, const model *m)
+{
+    for (const char *c = m->style->top; *c; c++) {
+        if (*c == '@' || *c == '$')
+            fprintf(out, "%u", *c == '@' ? m->vertex_count : m->edge_count);
+        else
+            fputc(*c, out);
+    }
+}
+
 static void write_item(FILE *out, const model *m, const char *pattern, const uint32_t ends[2],
                        double length)
 {
     for (; *pattern; pattern++) {
         if (*pattern == 'S' || *pattern == 'T')
-            fprintf(out, "%s%u", m->style->label_prefix, ends[*pattern == 'T']);
+            fprintf(out, "%s%u", m->style->label_prefix, first_number(m) + ends[*pattern == 'T']);
         else if (*pattern == 'W')
             fputs(format_double(length).text, out);
         else
@@ -55,7 +74,7 @@ static double random_weight(uint64_t *seed, uint32_t kind)
 
 static void write_random_graph(FILE *out, model *m, uint64_t *seed)
 {
-    fputs(m->style->top, out);
+    write_top(out, m);
     for (uint32_t v = 0; v < m->vertex_count; v++) {
         write_item(out, m, m->style->vertex, (uint32_t[]){v, v}, 0);
         for (uint32_t w = 0; w < m->vertex_count; w++)
@@ -76,7 +95,8 @@ static void write_random_graph(FILE *out, model *m, uint64_t *seed)
 
 static size_t model_vertex(const model *m, const graph *g, uint32_t vertex)
 {
-    return strtoul(labels_text(g->labels, vertex) + strlen(m->style->label_prefix), NULL, 10);
+    return strtoul(labels_text(g->labels, vertex) + strlen(m->style->label_prefix), NULL, 10) -
+           first_number(m);
 }
 
 static void compare(const model *m, const graph *g)
@@ -114,8 +134,11 @@ static void round_trip(const file_style *style, uint64_t seed)
     const bool zip = round % 2;
     if (zip)
         length = gzip_member(text, length, zipped, sizeof zipped);
+    const bool lgl = style->edge[0] == '#'; /* undirected and ambiguous unless told */
+    const edge_direction one_way = lgl ? DIRECTION_DIRECTED : DIRECTION_OF_FORMAT;
     const read_options options = {
-        .direction = m.undirected ? DIRECTION_UNDIRECTED : DIRECTION_OF_FORMAT,
+        .format = lgl ? "lgl" : NULL,
+        .direction = m.undirected ? DIRECTION_UNDIRECTED : one_way,
         .threads = (int)(round % 4),
     };
     graph g;
@@ -133,10 +156,64 @@ TEST(what_is_written_is_read)
             round_trip(&styles[i], seed);
 }
 
+static void make_simple_graph(model *m, uint64_t seed)
+{
+    static const file_style numbered = {"", "@ $ 1\n", "", "", ""};
+    *m = (model){.style = &numbered, .vertex_count = 3 + random_below(&seed, MOST_VERTICES - 2)};
+    const uint32_t kind = random_below(&seed, 3), rarity = 1 + random_below(&seed, 20);
+    for (uint32_t v = 0; v < m->vertex_count; v++) {
+        for (uint32_t w = 0; w < v; w++) {
+            const bool joined = v == 1 || random_below(&seed, rarity) == 0;
+            m->least[v][w] = m->least[w][v] = joined ? random_weight(&seed, kind) : INFINITY;
+            m->edge_count += joined;
+        }
+    }
+}
+
+static void write_metis(FILE *out, const model *m)
+{
+    write_top(out, m);
+    for (uint32_t v = 0; v < m->vertex_count; v++) {
+        for (uint32_t w = 0; w < m->vertex_count; w++)
+            if (v != w && m->least[v][w] < INFINITY)
+                write_item(out, m, "T W ", (uint32_t[]){v, w}, m->least[v][w]);
+        fputc('\n', out);
+    }
+}
+
+static void write_symmetric_array(FILE *out, const model *m)
+{
+    fprintf(out, "%%%%MatrixMarket matrix array real symmetric\n%u %u\n", m->vertex_count,
+            m->vertex_count);
+    for (uint32_t column = 0; column < m->vertex_count; column++)
+        for (uint32_t row = column; row < m->vertex_count; row++)
+            fprintf(out, "%.17g\n", m->least[row][column]);
+}
+
+TEST(what_is_written_vertex_by_vertex_is_read)
+{
+    static model m;
+    static char text[TEXT_BYTES];
+    for (uint64_t seed = 0; seed < 60; seed++) {
+        make_simple_graph(&m, seed);
+        FILE *out = fmemopen(text, sizeof text, "w");
+        (seed % 2 ? write_metis : write_symmetric_array)(out, &m);
+        const size_t length = (size_t)ftell(out);
+        fclose(out);
+        graph g;
+        failure error;
+        if (read_bytes(text, length, "", &(read_options){0}, &g, &error) != APSP_OK)
+            fail_msg("%s", error.message);
+        compare(&m, &g);
+        graph_free(&g);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_is_written_is_read),
+        cmocka_unit_test(what_is_written_vertex_by_vertex_is_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -86,16 +86,14 @@ TEST(other_containers_are_refused_by_name)
 
 TEST(other_formats_are_refused_by_name)
 {
-    REFUSES("%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 3\n", "Matrix Market", 0);
-    REFUSES("% note\n*Vertices 2\n*Arcs\n1 2\n", "Pajek", 0);
-    REFUSES("# 1\n2 5\n# 2\n3 6\n", "LGL", 0);
-    REFUSES("\x93NUMPY\x01\0", "NumPy", 0);
+    REFUSES("\x93NUMPY\x01\0", "not an NPY file", 0);
     REFUSES("1 2\n", "--format takes edgelist", .format = "png");
     READS("# 1\n2 5\n# 2\n3 6\n", "2|3|5|6: 2>5=1 3>6=1", .format = "edgelist");
     graph g;
     failure error;
-    assert_int_equal(read_bytes("2 1\n2\n1\n", 8, ".graph", &defaults, &g, &error), APSP_ERR_INPUT);
-    assert_non_null(strstr(error.message, "METIS"));
+    assert_int_equal(read_bytes("2 1\n2\n1\n", 8, ".adjlist", &defaults, &g, &error),
+                     APSP_ERR_INPUT);
+    assert_non_null(strstr(error.message, "adjacency list"));
 }
 
 TEST(limits_are_enforced)
