@@ -91,7 +91,7 @@ TEST(other_formats_are_refused_by_name)
     READS("# 1\n2 5\n# 2\n3 6\n", "2|3|5|6: 2>5=1 3>6=1", .format = "edgelist");
     graph g;
     failure error;
-    assert_int_equal(read_bytes("2 1\n2\n1\n", 8, ".adjlist", &defaults, &g, &error),
+    assert_int_equal(read_bytes("1 2\n2 3\n", 8, ".adjlist", &defaults, &g, &error),
                      APSP_ERR_INPUT);
     assert_non_null(strstr(error.message, "adjacency list"));
 }
