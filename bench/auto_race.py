@@ -11,7 +11,7 @@ from workloads import Workload
 KERNELS = ("sparse", "dijkstra", "tiled", "collapsed")
 CUDA_START_SECONDS = 0.15  # a job that ends sooner cannot gain from a GPU
 NOISE_SECONDS = 0.03
-REPEAT_SECONDS = 2.0
+REPEAT_SECONDS = 5.0
 EXIT_MACHINE, EXIT_USAGE = 1, 2
 
 Flags = tuple[str, ...]

@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import TypeVar
 
 Key = TypeVar("Key")
-MOST_ROUNDS = 5
 
 
 class BenchmarkError(Exception):
@@ -74,10 +73,11 @@ def interleave(
     contenders: Mapping[Key, Callable[[], Run]],
     budget: float,
     first_round: Mapping[Key, Run] | None = None,
+    most_rounds: int = 5,
 ) -> dict[Key, list[Run]]:
     """Runs each in turn, so that drift hits all alike, until `budget` seconds are spent."""
     runs = {key: [first_round[key] if first_round else go()] for key, go in contenders.items()}
-    for _ in range(MOST_ROUNDS - 1):
+    for _ in range(most_rounds - 1):
         if sum(one.seconds for each in runs.values() for one in each) >= budget:
             break
         for key, go in contenders.items():

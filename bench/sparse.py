@@ -54,7 +54,9 @@ def threads_section(bench: Bench) -> None:
     for workload in map(bench.named, THREADED_GRAPHS):
         peers = bench.peers.estimate(workload)
         on_cpu = partial(bench.product.stats, workload, "--device", "cpu", "--threads")
-        runs = interleave({count: partial(on_cpu, str(count)) for count in (1, 2)}, budget=4)
+        runs = interleave(
+            {count: partial(on_cpu, str(count)) for count in (1, 2)}, budget=6, most_rounds=21
+        )
         one, two = median_seconds(runs[1]), median_seconds(runs[2])
         print_row(
             workload.title,

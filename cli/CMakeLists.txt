@@ -5,4 +5,5 @@ target_link_libraries(apsp_commands PUBLIC apsp_library)
 
 add_executable(apsp)
 target_link_libraries(apsp PRIVATE apsp_commands)
-set_target_properties(apsp PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_options(apsp PRIVATE LINKER:--as-needed)
+set_target_properties(apsp PROPERTIES STATIC_IGRAPH ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -52,7 +52,8 @@ apsp_status job_prepare(job *j)
     if (j->options.device == DEVICE_CUDA)
         gpu_start_begin(&j->early_start, j->options.gpu_index);
     TRY(read_graph(j->args->values[FLAG_INPUT], &j->reading, &j->graph, j->context.error));
-    problem_scope scope = {.through_zones = j->args->values[FLAG_THROUGH_ZONES] != NULL};
+    problem_scope scope = {.through_zones = j->args->values[FLAG_THROUGH_ZONES] != NULL,
+                           .memory = j->options.memory};
     TRY(select_vertices(j, FLAG_SOURCES, &j->sources, &scope.sources));
     TRY(select_vertices(j, FLAG_TARGETS, &j->targets, &scope.targets));
     j->read_ended = clock_seconds();

@@ -38,7 +38,9 @@ static void print_solving(const job *j)
         fprintf(stderr, "cpu (%d thread%s, %s)", j->options.threads,
                 j->options.threads == 1 ? "" : "s", instruction_set_name(j->options.isa));
     fprintf(stderr, ", computing in %s: %s\n", type_name(chosen->work_type),
-            chosen->exact ? "exact" : "rounded");
+            plan_stores_exactly(chosen) ? "exact"
+            : chosen->exact             ? "rounded to f32"
+                                        : "rounded");
     if (chosen->method->eliminates)
         fprintf(stderr,
                 "core      %u vertices, after %s of elimination; %.1f arcs swept per vertex\n",
@@ -67,7 +69,7 @@ void print_summary(const job *j)
         fprintf(
             stderr,
             "warning   removing the negative weights costs digits: a distance may be off by %.1e; "
-            "weights of up to 9 decimal places are solved exactly\n",
+            "fewer decimal places, or smaller weights, would be solved exactly\n",
             reweighting_tolerance(&j->problem));
 }
 
@@ -79,10 +81,11 @@ json_t *summary_json(const job *j)
                          : j->options.device == DEVICE_CUDA ? named
                                                             : "cuda";
     return json_pack(
-        "{sI sI ss ss ss ss sb sI s{sf sf sf sf sf}}", "vertices",
+        "{sI sI ss ss ss ss sb sf sI s{sf sf sf sf sf}}", "vertices",
         (json_int_t)j->graph.arcs.vertex_count, "edges", (json_int_t)j->graph.reading.edge_count,
         "kernel", chosen->method->name, "device", device, "work_type", type_name(chosen->work_type),
-        "dtype", type_name(chosen->dtype), "exact", chosen->exact, "verified_rows",
+        "dtype", type_name(chosen->dtype), "exact", plan_stores_exactly(chosen),
+        "reweighting_error", reweighting_tolerance(&j->problem), "verified_rows",
         (json_int_t)j->report.rows_verified, "seconds", "read", j->read_ended - j->started, "solve",
         j->solve_ended - j->read_ended, "elimination", chosen->elimination_seconds, "kernels",
         j->report.kernel_seconds, "total", clock_seconds() - j->started);

@@ -123,12 +123,44 @@ static apsp_status tighten(const network *net, bool symmetric, weight *bound,
     return status_of(s.error);
 }
 
+/* Takes vertex 0 for the hub of all, which gives infinity unless the network is strongly connected.
+ * Transposing the view and negating the heights turns its arcs around. */
+static apsp_status tighten_dense(const network *net, weight *bound, failure *error)
+{
+    const uint32_t n = net->vertex_count, hub = 0;
+    dense_weights transposed = *net->dense;
+    transposed.tail_step = net->dense->head_step;
+    transposed.head_step = net->dense->tail_step;
+    weight *negated = allocate(n, sizeof *negated, error);
+    network views[2] = {*net, *net};
+    views[1].dense = &transposed;
+    views[1].dense_heights = net->dense_heights ? negated : NULL;
+    dijkstra search;
+    if (dijkstra_create(&search, n, error) == APSP_OK && negated) {
+        for (uint32_t v = 0; net->dense_heights && v < n; v++)
+            negated[v].units = -net->dense_heights[v].units;
+        weight eccentricities[2] = {{0}, {0}};
+        for (int view = 0; view < 2; view++) {
+            dijkstra_run(&search, &views[view], &hub, 1, NULL);
+            for (uint32_t v = 0; v < n; v++)
+                eccentricities[view] = larger(eccentricities[view], search.distances[v]);
+        }
+        *bound = smaller(*bound, weight_add(eccentricities[0], eccentricities[1], true));
+    }
+    dijkstra_free(&search);
+    free(negated);
+    return status_of(error);
+}
+
 apsp_status bound_distances(const network *net, bool symmetric, weight *bound,
                             const work_context *context)
 {
     *bound = bound_by_counting(net, symmetric);
-    /* Searching a dense network costs too much, and below u16 there is no narrower type. */
-    if (!net->dense && (!net->exact || bound->units >= INFINITY_U16))
+    /* A dense network is slow to search, so only exactness or a wide type is worth it; and below
+     * u16 there is no narrower type. */
+    if (net->dense && net->exact && bound->units >= INFINITY_I32)
+        TRY(tighten_dense(net, bound, context->error));
+    else if (!net->dense && (!net->exact || bound->units >= INFINITY_U16))
         TRY(tighten(net, symmetric, bound, context));
     if (!net->exact)
         bound->real *= 1.001; /* more than any rounding in the sums above */

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     const network *net;
     weight *heights;
+    double *remainders;
     tree_node *tree; /* the root is node vertex_count */
     uint32_t *queue;
     uint32_t queue_start, queue_length;
@@ -63,13 +64,35 @@ static apsp_status record_cycle(const search *s, uint32_t top, uint32_t bottom, 
     return APSP_OK;
 }
 
-/* An inexact sum is raised by its possible rounding, so rounding alone makes no cycle negative. */
-static weight extend(weight height, weight arc, bool exact)
+/* Inexact heights are sums of two doubles, so that a small cycle still shows far below the root. */
+typedef struct {
+    weight main;
+    double remainder;
+} fine_height;
+
+/* Knuth's error-free addition. */
+static fine_height sum_of(double a, double b)
 {
-    if (exact)
-        return (weight){.units = height.units + arc.units};
-    const double rounding = DBL_EPSILON * fabs(height.real) + DBL_EPSILON * fabs(arc.real);
-    return (weight){.real = height.real + arc.real + rounding};
+    const double sum = a + b, from_b = sum - a;
+    return (fine_height){{.real = sum}, isfinite(sum) ? (a - (sum - from_b)) + (b - from_b) : 0};
+}
+
+/* An inexact arc is raised by what it may have lost in being read, so that rounding alone makes no
+ * cycle negative. */
+static fine_height extend(const search *s, uint32_t tail, weight arc)
+{
+    if (s->net->exact)
+        return (fine_height){{.units = s->heights[tail].units + arc.units}, 0};
+    const fine_height sum = sum_of(s->heights[tail].real, arc.real);
+    const double slack = DBL_EPSILON * (fabs(arc.real) + 4 * fabs(s->remainders[tail]));
+    return sum_of(sum.main.real, sum.remainder + s->remainders[tail] + slack);
+}
+
+static bool improves(const search *s, fine_height height, uint32_t vertex)
+{
+    return weight_less(height.main, s->heights[vertex], s->net->exact) ||
+           (height.main.units == s->heights[vertex].units &&
+            height.remainder < s->remainders[vertex]);
 }
 
 static bool finished(const potential *found, bool exact)
@@ -84,13 +107,15 @@ static apsp_status scan(search *s, uint32_t tail, potential *found, failure *err
     arc_buffer buffer;
     EACH_ARC (arc, net, tail, &buffer) {
         const uint32_t head = arc.head;
-        const weight height = extend(s->heights[tail], arc.length, exact);
-        if (head != tail && !weight_less(height, s->heights[head], exact))
+        const fine_height fine = extend(s, tail, arc.length);
+        const weight height = fine.main;
+        if (head != tail && !improves(s, fine, head))
             continue;
         detach_subtree(s, head);
         if (s->tree[tail].level == 0)
             return record_cycle(s, head, tail, found, error);
         s->heights[head] = height;
+        s->remainders[head] = fine.remainder;
         attach(s, head, tail);
         const weight depth = exact ? (weight){.units = MIN(-height.units, INFINITY_I64)}
                                    : (weight){.real = -height.real};
@@ -134,11 +159,14 @@ apsp_status find_potential(const network *net, potential *found, failure *error)
     search s = {
         .net = net,
         .heights = found->heights,
+        .remainders = allocate_zeroed(n, sizeof *s.remainders, error),
         .tree = allocate_zeroed(n + 1, sizeof *s.tree, error),
         .queue = allocate(n, sizeof *s.queue, error),
     };
-    const apsp_status status =
-        s.heights && s.tree && s.queue ? run_search(&s, found, error) : APSP_ERR_MACHINE;
+    const apsp_status status = s.heights && s.remainders && s.tree && s.queue
+                                   ? run_search(&s, found, error)
+                                   : APSP_ERR_MACHINE;
+    free(s.remainders);
     free(s.tree);
     free(s.queue);
     return status;

@@ -98,7 +98,7 @@ forecast estimate_delivery(const plan *candidate)
     const int threads = candidate->options.threads;
     const double pairs = (double)p->sources.count * p->targets.count;
     const double oracle_bytes =
-        12.0 * p->arcs.vertex_count * MIN((uint32_t)threads, candidate->options.verify_rows);
+        12.0 * p->arcs.vertex_count * MIN((uint32_t)threads + 4, candidate->options.verify_rows);
     forecast f = {.host_bytes = 2.0 * threads * (double)row_room(candidate) + oracle_bytes};
     if (!candidate->options.statistics.wanted) {
         f.seconds = pairs * (double)type_size(candidate->dtype) / profile->write_bandwidth;

@@ -16,6 +16,12 @@ void gpu_start_begin(gpu_start *start, int gpu_index)
             pthread_create(&start->thread, NULL, open_gpu, (void *)(intptr_t)gpu_index) == 0;
 }
 
+bool gpu_start_is_running(gpu_start *start)
+{
+    start->begun = start->begun && pthread_tryjoin_np(start->thread, NULL) != 0;
+    return start->begun;
+}
+
 void gpu_start_end(gpu_start *start)
 {
     if (start->begun)

@@ -12,8 +12,9 @@ typedef struct {
     bool begun;
 } gpu_start;
 
-/* Does nothing the second time. */
+/* Does nothing while a start is under way. */
 void gpu_start_begin(gpu_start *start, int gpu_index);
+bool gpu_start_is_running(gpu_start *start);
 void gpu_start_end(gpu_start *start);
 
 #endif

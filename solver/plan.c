@@ -1,5 +1,6 @@
 #include "solver/plan.h"
 
+#include <float.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -32,27 +33,10 @@ apsp_status check_kernel_choice(const solve_options *options, failure *error)
                 quote(options->kernel).text);
 }
 
-/* A mapped matrix is the file cache's; one that was read whole has passed the reader's own check.
- */
-static double network_bytes(const network *net)
-{
-    if (net->dense)
-        return 0;
-    return (double)net->vertex_count * sizeof *net->first +
-           (double)net->arc_count * (sizeof *net->heads + sizeof *net->weights);
-}
-
-static double graph_bytes(const problem *p)
-{
-    enum { LABEL_BYTES = 24 };
-    return network_bytes(&p->arcs) + network_bytes(&p->graph->arcs) +
-           (double)p->arcs.vertex_count * LABEL_BYTES;
-}
-
 int workers_within(const plan *candidate, double shared_bytes, double worker_bytes, size_t tasks)
 {
     const double room =
-        (double)candidate->options.memory - graph_bytes(candidate->problem) - shared_bytes;
+        (double)candidate->options.memory - problem_bytes(candidate->problem) - shared_bytes;
     return (int)fmax(1, fmin(fmin(candidate->options.threads, (double)tasks), room / worker_bytes));
 }
 
@@ -67,7 +51,7 @@ static plan candidate(const plan *base, const method *m)
                                          !m->on_gpu || c.gpu.fast_f64);
     c.exact = work_type_is_exact(p, c.work_type);
     c.forecast = m->estimate(&c);
-    c.forecast.host_bytes += graph_bytes(p);
+    c.forecast.host_bytes += problem_bytes(p);
     return c;
 }
 
@@ -205,6 +189,8 @@ static apsp_status begin_elimination(planner *state, elimination_limits limits,
     enum { QUICK_DEGREE = 6, WIDE_MARGIN = 6 };
     const problem *p = state->base.problem;
     start_gpu_early_if_likely(state, 1);
+    if (context->threads > 1)
+        state->base.early_rows = early_rows_start(p, state->base.options.verify_rows);
     TRY(elimination_create(&state->elimination, &p->arcs, p->bound, context->error));
     limits.most_degree = QUICK_DEGREE;
     TRY(eliminate(&state->elimination, limits, context));
@@ -222,8 +208,9 @@ static apsp_status eliminate_further(planner *state, double pair_cost, const wor
         .most_degree = INFINITY,
         .most_joins = seconds_without_elimination(state) / 2 * base->profile.cpu_joins,
         /* Growing its table, and laying it out, each take as much memory again. */
-        .most_bytes = ((double)base->options.memory - graph_bytes(base->problem)) / 2.5,
+        .most_bytes = ((double)base->options.memory - problem_bytes(base->problem)) / 2.5,
     };
+    hierarchy_free(&state->base.hierarchy);
     if (!state->elimination.remaining)
         TRY(begin_elimination(state, limits, context));
     TRY(eliminate(&state->elimination, limits, context));
@@ -277,27 +264,32 @@ static plan sparse_on_cpu(const planner *state)
     return state->base;
 }
 
+static double next_pair_cost(const planner *state, const plan *leader)
+{
+    const plan rival =
+        state->elimination.remaining && !leader->method->on_gpu ? sparse_on_cpu(state) : *leader;
+    return rival.method && rival.method->eliminates ? wanted_pair_cost(state, &rival) : INFINITY;
+}
+
 static apsp_status choose(planner *state, plan *chosen, const work_context *context)
 {
     for (;;) {
         *chosen = best_candidate(&state->base, state->gpu != GPU_ABSENT);
         if (!chosen->method)
             return FAIL(context->error, APSP_ERR_MACHINE, "%s", state->gpu_absence.message);
-        const bool laid_out = state->base.hierarchy.position != NULL;
-        const plan rival = state->elimination.remaining && !chosen->method->on_gpu
-                               ? sparse_on_cpu(state)
-                               : *chosen;
-        const double pair_cost = !laid_out && rival.method && rival.method->eliminates
-                                     ? wanted_pair_cost(state, &rival)
-                                     : INFINITY;
+        const double pair_cost = next_pair_cost(state, chosen);
+        const bool needs_gpu = chosen->method->on_gpu && state->gpu == GPU_PRESUMED;
+        const bool needs_layout = chosen->method->eliminates && state->elimination.remaining &&
+                                  !state->base.hierarchy.position;
+        /* Laying out first overlaps CUDA's start, but is wasted if there proves to be no GPU. */
+        const bool gpu_is_starting =
+            chosen->options.device == DEVICE_CUDA || gpu_start_is_running(&state->base.early_start);
         if (pair_cost < state->pair_cost)
             TRY(eliminate_further(state, pair_cost, context));
-        else if (chosen->method->eliminates && !laid_out && state->elimination.remaining &&
-                 (!chosen->method->on_gpu || state->gpu == GPU_STARTED ||
-                  chosen->options.device == DEVICE_CUDA))
-            TRY(lay_out(state, context->error));
-        else if (chosen->method->on_gpu && state->gpu == GPU_PRESUMED)
+        else if (needs_gpu && !(needs_layout && gpu_is_starting))
             start_gpu(state);
+        else if (needs_layout)
+            TRY(lay_out(state, context->error));
         else
             return check_fit(chosen, context->error);
     }
@@ -321,12 +313,23 @@ apsp_status plan_create(plan *chosen, const problem *p, const solve_options *opt
     const apsp_status status = choose(&state, chosen, context);
     chosen->hierarchy = base->hierarchy;
     chosen->early_start = base->early_start;
+    chosen->early_rows = base->early_rows;
     elimination_free(&state.elimination);
     return status;
+}
+
+bool plan_stores_exactly(const plan *chosen)
+{
+    const problem *p = chosen->problem;
+    return chosen->exact &&
+           (chosen->options.dtype != TYPE_F32 || chosen->options.statistics.wanted ||
+            (p->places == 0 && p->bound.units + p->shift.depth.units <= 1 << FLT_MANT_DIG));
 }
 
 void plan_free(plan *chosen)
 {
     hierarchy_free(&chosen->hierarchy);
     gpu_start_end(&chosen->early_start);
+    early_rows_free(chosen->early_rows);
+    chosen->early_rows = NULL;
 }

@@ -3,6 +3,7 @@
 #define APSP_SOLVER_PLAN_H
 
 #include "graphs/hierarchy.h"
+#include "solver/early_rows.h"
 #include "solver/gpu_start.h"
 #include "solver/method.h"
 #include "solver/options.h"
@@ -23,6 +24,7 @@ struct plan {
     gpu_device gpu; /* started, if the method runs on it */
 
     gpu_start early_start;
+    early_rows *early_rows;
 
     sparse_facts sparse;
     hierarchy hierarchy; /* if the method eliminates */
@@ -42,6 +44,9 @@ apsp_status check_kernel_choice(const solve_options *options, failure *error);
  * Call plan_free whatever the outcome. */
 apsp_status plan_create(plan *chosen, const problem *p, const solve_options *options,
                         const work_context *context);
+
+/* Exact, and not then rounded into a --dtype f32 that may be too narrow. */
+bool plan_stores_exactly(const plan *chosen);
 
 void plan_free(plan *chosen);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "graphs/arcs.h"
 #include "graphs/bound.h"
 #include "graphs/scale.h"
@@ -90,6 +91,40 @@ static vertex_list or_all(vertex_list list, const graph *g)
     return list.count > 0 ? list : (vertex_list){NULL, g->arcs.vertex_count};
 }
 
+/* A mapped matrix is the file cache's; one that was read whole has passed the reader's own check.
+ */
+static double network_bytes(const network *net)
+{
+    const double arc_bytes = sizeof *net->heads + sizeof *net->weights;
+    return net->dense ? 0
+                      : (double)net->vertex_count * sizeof *net->first +
+                            (double)net->arc_count * arc_bytes;
+}
+
+double problem_bytes(const problem *p)
+{
+    enum {
+        PROGRAM_BYTES = 14 << 20,
+        LABEL_BYTES = 40
+    }; /* with libraries, stacks and huge pages' slack */
+    const network *listed = &p->graph->arcs;
+    return PROGRAM_BYTES + 2 * network_bytes(listed) + (double)listed->vertex_count * LABEL_BYTES;
+}
+
+/* Proving the bound takes a reversed copy and two searches. */
+static apsp_status check_memory(const problem *p, uint64_t cap, failure *error)
+{
+    enum { SEARCH_BYTES = 72 };
+    const network *listed = &p->graph->arcs;
+    const double needed =
+        problem_bytes(p) + network_bytes(listed) + (double)listed->vertex_count * SEARCH_BYTES;
+    if (cap == 0 || needed <= (double)cap)
+        return APSP_OK;
+    return FAIL(error, APSP_ERR_MACHINE,
+                "preparing %u vertices needs %s of memory, but only %s is available (--memory)",
+                listed->vertex_count, format_bytes(needed).text, format_bytes((double)cap).text);
+}
+
 static apsp_status index_columns(problem *p, failure *error)
 {
     const uint32_t n = p->graph->arcs.vertex_count;
@@ -119,6 +154,7 @@ apsp_status problem_create(problem *p, const graph *g, const problem_scope *scop
         .lightest = INFINITY,
         .first_through = scope->through_zones ? 0 : g->first_through,
     };
+    TRY(check_memory(p, scope->memory, context->error));
     if (p->targets.vertices)
         TRY(index_columns(p, context->error));
     bool fits = false;

@@ -28,12 +28,16 @@ typedef struct {
 typedef struct {
     vertex_list sources, targets; /* distinct vertices, kept by the caller; zeroed for all */
     bool through_zones;
+    uint64_t memory; /* the cap, or 0 */
 } problem_scope;
 
 /* Call problem_free whatever the outcome. After APSP_ERR_NEGATIVE_CYCLE, `shift` has the cycle. */
 apsp_status problem_create(problem *p, const graph *g, const problem_scope *scope,
                            const work_context *context);
 void problem_free(problem *p);
+
+/* The memory that the process holds from here on: itself, the graph and the problem. */
+double problem_bytes(const problem *p);
 
 /* The vertex of `arcs` from which a row's routes start. */
 static inline uint32_t departure_of_row(const problem *p, size_t row)

@@ -70,7 +70,7 @@ static json_t *describe_reading(const plan *chosen)
                      "merged_edges", (json_int_t)reading->merged_count, "directed",
                      reading->directed, "weight",
                      *reading->weight_source ? reading->weight_source : NULL, "zones_barred",
-                     chosen->problem->first_through > 0, "exact", chosen->exact);
+                     chosen->problem->first_through > 0, "exact", plan_stores_exactly(chosen));
 }
 
 apsp_status solve_to_file(const plan *chosen, const staged_file *file, const work_context *context,

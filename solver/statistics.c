@@ -17,11 +17,11 @@ tally_source tally_source_of(const problem *p, uint32_t row)
 }
 
 /* The fine bins have a power of ten for their width, so any round multiple of it is round too. They
- * run from below the lowest possible distance to past the bound. */
+ * run from -depth to bound + depth: all that undoing the potentials can give. */
 static void choose_fine_bins(tally_rules *rules, const problem *p)
 {
     const double depth = weight_as_double(p->shift.depth, rules->exact);
-    const double span = weight_as_double(p->bound, rules->exact) + depth;
+    const double span = weight_as_double(p->bound, rules->exact) + 2 * depth;
     double width = pow(10, ceil(log10(fmax(span / (FINE_BINS - 2), DBL_MIN))));
     if (rules->exact) {
         width = fmax(width, 1);

@@ -6,7 +6,6 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "base/text.h"
-#include "solver/oracle.h"
 
 /* One row from each of `wanted` equal stretches; from the last, the very last, which lies in the
  * padded tile and at the largest offset. */
@@ -53,7 +52,7 @@ static long double expected_value(const plan *chosen, weight distance)
 apsp_status verify_row(const plan *chosen, uint32_t row, const void *stored, failure *error)
 {
     const problem *p = chosen->problem;
-    weight *distances = oracle_distances(p, row, error);
+    weight *distances = take_oracle_row(chosen->early_rows, p, row, error);
     for (uint32_t column = 0; distances && column < p->targets.count; column++) {
         const uint32_t target = listed_vertex(p->targets, column);
         const long double got = stored_value(stored, column, chosen->dtype);
@@ -130,7 +129,7 @@ static const char *wrong_statistic(const plan *chosen, const row_tally *got,
 apsp_status verify_tally(const plan *chosen, uint32_t row, const row_tally *tally, failure *error)
 {
     const problem *p = chosen->problem;
-    weight *distances = oracle_distances(p, row, error);
+    weight *distances = take_oracle_row(chosen->early_rows, p, row, error);
     if (!distances)
         return status_of(error);
     const expected_tally want = tally_distances(p, row, distances);

@@ -182,7 +182,7 @@ static void check_case(uint32_t i)
     g.first_through = i % 3 == 2 ? 25 : 0;
     uint32_t sources[N], targets[N];
     const problem_scope scope = {shuffled(sources, N, i % 2 ? 0 : 1 + i * 37 % N, i),
-                                 shuffled(targets, N, i % 3 ? 20 + i * 53 % 180 : 0, ~i), false};
+                                 shuffled(targets, N, i % 3 ? 20 + i * 53 % 180 : 0, ~i), false, 0};
     const machine_profile profile = profile_with_joins(1e8);
     for (const method *m = METHODS; m < METHODS + METHOD_COUNT; m++) {
         if (m->on_gpu != on_gpu || !m->automatic)
@@ -250,12 +250,12 @@ static void memory_caps_shrink_the_batches(void **state)
     solve_options options = sparse_options();
     options.verify_rows = 50;
     options.threads = 8;
-    options.memory = on_gpu ? options.memory : 12 << 20;
+    options.memory = on_gpu ? options.memory : 24 << 20;
     options.device_memory = 16 << 20;
     trial t;
     trial_solve(&t, &g, NULL, &options);
     assert_in_range(on_gpu ? t.plan.forecast.device_bytes : t.plan.forecast.host_bytes, 6 << 20,
-                    on_gpu ? 16 << 20 : 12 << 20);
+                    on_gpu ? 16 << 20 : 24 << 20);
     trial_free(&t);
     options.memory = options.device_memory = 1 << 20;
     assert_int_equal(trial_plan(&t, &g, NULL, &options), APSP_ERR_MACHINE);

@@ -8,4 +8,5 @@ target_sources(apsp_library PRIVATE
   npy.c npy_header.c
   matrix_market.c metis.c metis_header.c pajek.c pajek_names.c
   igraph_file.c lgl.c gml.c graphml.c graphml_survey.c)
+include(${PROJECT_SOURCE_DIR}/cmake/static_igraph.cmake)
 target_link_libraries(apsp_library PRIVATE PkgConfig::igraph PkgConfig::libxml)

@@ -157,7 +157,8 @@ static apsp_status check_survey(const reader *r, const npy_header *header, const
                       header->fortran_order ? place : line, header->fortran_order ? line : place,
                       header->type < CELL_F32 ? "too large" : "NaN or -inf");
     }
-    if (found->zeros > 0 && found->absent == 0 && r->options->zeros == ZEROS_OF_FILE)
+    if (found->zeros > 0 && (found->absent == 0 || header->type < CELL_F32) &&
+        r->options->zeros == ZEROS_OF_FILE)
         return REFUSE(&r->in, "the matrix has zeros off its diagonal and no inf, so a zero is "
                               "ambiguous; pass --zeros absent if it "
                               "means no edge, or --zeros edge if it is a weight");
@@ -198,10 +199,13 @@ static void describe(const reader *r, const npy_header *header, const survey *fo
     g->reading.directed = r->options->direction != DIRECTION_UNDIRECTED;
     g->reading.edge_count = edges;
     g->reading.merged_count = 0;
-    snprintf(g->reading.weight_source, sizeof g->reading.weight_source, "%s",
+    snprintf(g->reading.weight_source, sizeof g->reading.weight_source, "%s%s",
              dense->unweighted       ? ""
              : dense->zero_is_absent ? "the nonzero entries"
-                                     : "the entries");
+                                     : "the entries",
+             !dense->unweighted && header->type < CELL_F32 && found->absent > 0
+                 ? " (the dtype's largest value is no edge)"
+                 : "");
     g->largest_magnitude = dense->unweighted ? 1 : found->largest;
     g->magnitude_sum = dense->unweighted ? (long double)edges : found->sum;
 }

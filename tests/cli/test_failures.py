@@ -80,7 +80,7 @@ class Failures(ProgramTest):
         )
 
     def test_too_large_for_the_disk(self):
-        huge = "p sp 3000000 1\na 1 2 1\n"
+        huge = "p sp 1000000 1\na 1 2 1\n"
         words = [
             "-i",
             "-",
@@ -93,7 +93,7 @@ class Failures(ProgramTest):
             "--memory",
             "1000T",
         ]
-        self.refused(*words, input=huge, status=1, saying="needs 32.7 TiB of disk space")
+        self.refused(*words, input=huge, status=1, saying="needs 3.64 TiB of disk space")
 
     def test_signals_stop_the_solve(self):
         for number in (signal.SIGINT, signal.SIGTERM):

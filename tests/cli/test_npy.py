@@ -52,6 +52,11 @@ class Npy(ProgramTest):
         matrix = (random_matrix(40, 0.5) / 7).astype(np.float32)
         np.testing.assert_allclose(self.solve(self.save(matrix)), self.solve_as_list(matrix), 1e-14)
 
+    def test_a_huge_unused_entry_costs_no_exactness(self):
+        for last in (0.4, -0.3):
+            matrix = np.array([[0, 0.1, 1e18], [1e18, 0, 0.2], [last, 1e18, 0]])
+            self.assertEqual(self.solve(self.save(matrix))[0, 2], 0.3)
+
     def test_every_dtype(self):
         for dtype in ("i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f4", "f8"):
             graph = self.save(np.array([[9, 5, 0], [0, 0, 100], [0, 0, 0]], dtype))
@@ -77,6 +82,11 @@ class Npy(ProgramTest):
         self.assertEqual(self.solve(graph, "--zeros", "edge").tolist(), [[0, 0], [3, 0]])
         self.assertEqual(self.solve(self.save(np.array([[0, 0], [inf, 0]])))[0, 1], 0)
 
+    def test_an_integers_largest_value_is_reported_and_settles_no_zero(self):
+        solve = ["-i", self.save(np.array([[0, 32767], [0, 0]], "i2")), "-o", "d"]
+        self.refused(*solve, saying="--zeros absent")
+        self.assertIn("largest value is no edge", self.apsp(*solve, "--zeros", "edge").stderr)
+
     def test_gzip_and_standard_input(self):
         matrix = random_matrix(200, 0.5)
         want = self.solve(self.save(matrix))
@@ -88,7 +98,7 @@ class Npy(ProgramTest):
 
     def test_a_mapped_matrix_is_not_counted_or_copied(self):
         graph = self.save(np.ones((1500, 1500)))  # 18 MB, and 27 MB as a list
-        flags = ["--memory", "10M", "--threads", 1, "--device", "cpu"]
+        flags = ["--memory", "20M", "--threads", 1, "--device", "cpu"]
         self.assertEqual(self.json("stats", "-i", graph, *flags)["distance_sum"], 1500 * 1499)
 
     def test_bad_matrices(self):

@@ -66,7 +66,7 @@ class Solve(ProgramTest):
         self.assertEqual(
             got,
             {"vertices": 3, "edges": 3, "kernel": "naive", "device": "cpu", "work_type": "u16",
-             "dtype": "f64", "exact": True, "verified_rows": 3},
+             "dtype": "f64", "exact": True, "reweighting_error": 0, "verified_rows": 3},
         )  # fmt: skip
         self.assertLessEqual(seconds["kernels"], seconds["solve"])
         self.assertLessEqual(seconds["read"] + seconds["solve"], seconds["total"])
@@ -104,6 +104,16 @@ class Solve(ProgramTest):
     def test_lost_digits_are_warned_of(self):
         graph = self.write("g.txt", "1 2 -1000000.1234567891\n2 3 0.0000000001\n")
         self.assertIn("costs digits", self.apsp("-i", graph, "-o", "d").stderr)
+
+    def test_rounding_is_never_called_exact(self):
+        solve = ["-i", self.write("g.txt", "a b 16777217\n"), "-o", "d"]
+        self.assertFalse(self.json(*solve, "--dtype", "f32")["exact"])
+        self.write("g.txt", "a b 0.001\nb c 0.002\nd b -1e14\n")
+        self.assertGreater(self.json(*solve)["reweighting_error"], 0.02)
+
+    def test_a_small_negative_cycle_far_below_the_root(self):
+        text = "c a -1e15\na b 0.5\nb a -0.5000001\nb x 0.3333333333333333\n"
+        self.refused("-i", "-", "-o", "d", input=text, status=3, saying="negative cycle")
 
     def test_a_terminal_sees_progress(self):
         command = [APSP, "-i", self.generate("random", 6000), "-o", "d", "--kernel", "reference"]

@@ -82,6 +82,12 @@ class Stats(ProgramTest):
         )
         self.assertRegex(shown, r"-0.8 +-0.6 +1 #+\n +-0.6 +-0.4 +1 #+\n +-0.4 +-0.2 +1 #")
 
+    def test_the_histogram_spans_what_potentials_add(self):
+        got = self.json(
+            "stats", "-i", self.write("g.txt", "a b -7000\nb a 7001\n"), "--histogram", 2
+        )
+        self.assertEqual(got["histogram"], {"edges": [-10000, 0, 10000], "counts": [1, 1]})
+
     def test_no_reachable_pair_gives_nulls(self):
         got = self.json("stats", "-i", self.write("g.txt", "1 2 inf\n"), "--histogram", 5)
         keys = ("reachable_pairs", "distance_sum", "diameter", "mean_distance", "histogram")
