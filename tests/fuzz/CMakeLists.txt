@@ -1,17 +1,12 @@
 # Every build compiles these, so that they keep up with the readers.
-add_library(fuzz_targets OBJECT targets.c checks.c graph_target.c memory_file.c result_target.c
-            vertex_list_target.c)
-target_link_libraries(fuzz_targets PUBLIC apsp_library)
+add_library(fuzz_targets OBJECT targets.c checks.c foreign_parsers.c graph_target.c memory_file.c
+            result_target.c vertex_list_target.c)
+target_link_libraries(fuzz_targets PUBLIC apsp_library PkgConfig::igraph)
 if(NOT APSP_FUZZ)
   return()
 endif()
 
 add_executable(fuzz_parsers)
 target_link_libraries(fuzz_parsers PRIVATE fuzz_targets)
-target_link_options(fuzz_parsers PRIVATE -fsanitize=fuzzer LINKER:--as-needed)
-
-# igraph's and libxml2's parsers are not ours to fuzz, so detection leads to a refusal instead.
-foreach(reader read_gml read_graphml)
-  target_link_options(fuzz_parsers PRIVATE
-                      LINKER:--wrap=${reader},--defsym=__wrap_${reader}=refuse_foreign_parser)
-endforeach()
+target_link_options(fuzz_parsers PRIVATE -fsanitize=fuzzer
+                    LINKER:--wrap=read_through_igraph,--wrap=read_graphml)

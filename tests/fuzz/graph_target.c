@@ -1,16 +1,12 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "io/readers/read.h"
 #include "tests/fuzz/checks.h"
 #include "tests/fuzz/memory_file.h"
 
 /* A few bytes can declare as many vertices as this allows, and each is then made and checked. */
 enum { MEMORY_LIMIT = 16 << 20 };
-
-apsp_status refuse_foreign_parser(reader *r)
-{
-    return REFUSE(&r->in, "another library parses this format");
-}
 
 static read_options chosen_options(fuzz_input given, const char *format)
 {

@@ -24,6 +24,7 @@ static const fuzz_target targets[] = {
     {"mtx", NULL},
     {"metis", NULL},
     {"pajek", NULL},
+    {"lgl", NULL},
     {"npy", NULL},
     {"vertices", fuzz_vertex_list},
     {"result", fuzz_result},

@@ -3,7 +3,9 @@
 #ifndef APSP_TESTS_FUZZ_TARGETS_H
 #define APSP_TESTS_FUZZ_TARGETS_H
 
-#include "io/readers/reader.h"
+#include <stdint.h>
+
+#include "io/readers/span.h"
 
 enum {
     CHOICE_DIRECTION,
@@ -31,8 +33,5 @@ static inline size_t choice(fuzz_input given, int which, size_t count)
 void fuzz_graph(fuzz_input given, const char *format);
 void fuzz_vertex_list(fuzz_input given);
 void fuzz_result(fuzz_input given);
-
-/* The linker puts this in the place of the readers that other libraries parse for. */
-apsp_status refuse_foreign_parser(reader *r);
 
 #endif
