@@ -1,0 +1,48 @@
+/* What every bench of `apsp calibrate` works with. */
+#ifndef APSP_BENCH_CALIBRATION_BENCH_H
+#define APSP_BENCH_CALIBRATION_BENCH_H
+
+#include "kernels/cuda/gpu.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#include "solver/profile.h"
+
+typedef struct {
+    const work_context *context;
+    const gpu_device *gpu; /* started; NULL without one */
+    double gpu_start_seconds;
+    const char *folder;       /* where to try writing */
+    machine_profile *profile; /* a bench fills in the speeds that it measures */
+    struct measurement_log *log;
+} calibration;
+
+/* A result that fails its check against the CPU gives APSP_ERR_VERIFICATION. */
+typedef apsp_status bench_function(const calibration *c);
+
+typedef struct {
+    const char *label; /* copied */
+    const char *unit;  /* static, as "GB/s" or "us" */
+    /* A rate is amount / seconds; with an amount of 0, the figure is seconds * time_scale. */
+    double amount, time_scale;
+    double peak;           /* in the same unit; 0 if there is none */
+    const char *peak_name; /* static, as "stated peak" or "ceiling" */
+} measured_row;
+
+/* Logs the median and spread of timings taken after warming up, and returns the median figure. */
+double log_timings(const calibration *c, measured_row row, const double *seconds, size_t count);
+
+/* Logs a row that could not run. Both texts are copied. */
+void log_skipped(const calibration *c, const char *label, const char *reason);
+
+/* These need c->gpu, and exist only where APSP_WITH_CUDA is defined. */
+bench_function bench_bandwidth, bench_access, bench_launch_shape, bench_matmul, bench_matvec,
+    bench_min_plus, bench_gpu_transfer;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
