@@ -14,6 +14,7 @@
 #define DECLARE(table, isa, type) extern const table table##_##isa##_##type;
 #define ENTRY(table, isa, type) [ISA_##isa][TYPE_##type] = &table##_##isa##_##type,
 
+EACH_VARIANT(DECLARE, ceiling_kernel)
 EACH_VARIANT(DECLARE, row_kernels)
 EACH_VARIANT(DECLARE, sweep_kernels)
 EACH_VARIANT(DECLARE, tile_kernels)
@@ -54,5 +55,12 @@ const sweep_kernels *sweep_kernels_for(instruction_set isa, number_type type)
 {
     static const sweep_kernels *const tables[ISA_COUNT][TYPE_COUNT] = {
         EACH_VARIANT(ENTRY, sweep_kernels)};
+    return tables[isa][type];
+}
+
+const ceiling_kernel *ceiling_kernel_for(instruction_set isa, number_type type)
+{
+    static const ceiling_kernel *const tables[ISA_COUNT][TYPE_COUNT] = {
+        EACH_VARIANT(ENTRY, ceiling_kernel)};
     return tables[isa][type];
 }

@@ -2,6 +2,7 @@
 #ifndef APSP_KERNELS_CPU_INSTRUCTION_SET_H
 #define APSP_KERNELS_CPU_INSTRUCTION_SET_H
 
+#include "kernels/cpu/ceiling.h"
 #include "kernels/cpu/rows.h"
 #include "kernels/cpu/sweep.h"
 #include "kernels/cpu/tiles.h"
@@ -12,6 +13,7 @@ typedef enum { ISA_PORTABLE, ISA_AVX2, ISA_AVX512, ISA_COUNT } instruction_set;
 instruction_set best_instruction_set(void);
 const char *instruction_set_name(instruction_set isa);
 
+const ceiling_kernel *ceiling_kernel_for(instruction_set isa, number_type type);
 const row_kernels *row_kernels_for(instruction_set isa, number_type type);
 const sweep_kernels *sweep_kernels_for(instruction_set isa, number_type type);
 const tile_kernels *tile_kernels_for(instruction_set isa, number_type type);
