@@ -96,3 +96,22 @@ uint64_t machine_memory(void)
 {
     return machine_memory_under("");
 }
+
+/* Arm has no model name, only a part number. */
+short_text machine_cpu_model(void)
+{
+    short_text model = {"unknown"};
+    FILE *file = fopen("/proc/cpuinfo", "re");
+    if (!file)
+        return model;
+    char line[256], name[sizeof line];
+    while (fgets(line, sizeof line, file)) {
+        if (sscanf(line, "model name : %255[^\n]", name) == 1 ||
+            sscanf(line, "CPU part : %255[^\n]", name) == 1) {
+            model = escape(name);
+            break;
+        }
+    }
+    fclose(file);
+    return model;
+}

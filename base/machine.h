@@ -4,13 +4,18 @@
 
 #include <stdint.h>
 
+#include "base/text.h"
+
 /* The cores that affinity and the cgroup's quota allow; at least 1. */
 int machine_threads(void);
 
 /* The bytes that can be taken without swapping or passing a cgroup's or ulimit's cap. */
 uint64_t machine_memory(void);
 
-/* The same two, from a copy of /proc and /sys laid out under `root`. */
+/* The processor's model as the kernel names it, or "unknown". */
+short_text machine_cpu_model(void);
+
+/* The first two, from a copy of /proc and /sys laid out under `root`. */
 int machine_threads_under(const char *root);
 uint64_t machine_memory_under(const char *root);
 

@@ -124,3 +124,9 @@ apsp_status staged_close(staged_file *file, failure *error)
     forget(file);
     return status_of(error);
 }
+
+void staged_discard(staged_file *file)
+{
+    unlink(file->partial_path);
+    forget(file);
+}

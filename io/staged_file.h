@@ -29,4 +29,7 @@ apsp_status staged_write_failed(const staged_file *file, failure *error);
 /* Gives the file its name, unless `error` holds a failure: then removes it. Returns the status. */
 apsp_status staged_close(staged_file *file, failure *error);
 
+/* Removes the file, and leaves any older NAME untouched. */
+void staged_discard(staged_file *file);
+
 #endif

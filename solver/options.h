@@ -23,10 +23,18 @@ typedef struct {
     uint64_t memory;
     uint64_t device_memory; /* 0 for all that is free */
     instruction_set isa;
-    const machine_profile *profile; /* NULL for the defaults */
+    const machine_profile *profile; /* NULL for the defaults, which also stand in for its zeros */
+    const char *profile_gpu; /* the one GPU, by name, that its speeds hold for; NULL for any */
 } solve_options;
 
 /* Automatic choices, and all that this process may use of the machine. */
 solve_options default_solve_options(void);
+
+/* Whether the profile was measured on another GPU. That is unknown, so false, until it has started.
+ */
+bool profile_is_of_another_gpu(const solve_options *options, const gpu_device *gpu);
+
+/* The profile's speeds where it has them and they hold, and the defaults elsewhere. */
+machine_profile speeds_for(const solve_options *options, const gpu_device *gpu);
 
 #endif

@@ -166,6 +166,7 @@ static void note_elimination(planner *state)
         .last_degree = e->last_degree,
         .upward_arcs = (double)e->upward.count,
         .downward_arcs = (double)e->downward.count,
+        .joins = e->joins,
         .bytes = elimination_bytes(e),
     };
 }
@@ -237,8 +238,7 @@ static void start_gpu(planner *state)
     state->gpu = gpu_open(base->options.gpu_index, &base->gpu, &state->gpu_absence) == APSP_OK
                      ? GPU_STARTED
                      : GPU_ABSENT;
-    if (!base->options.profile)
-        base->profile = default_profile(base->options.isa, &base->gpu);
+    base->profile = speeds_for(&base->options, &base->gpu);
     base->profile.gpu_start_seconds = 0;
 }
 
@@ -307,8 +307,7 @@ apsp_status plan_create(plan *chosen, const problem *p, const solve_options *opt
     TRY(choose_dtype(p, options->dtype, &base->dtype, error));
     /* Only a dtype that was asked for accepts rounding. */
     TRY(check_work_type(p, options->work_type, options->dtype, error));
-    base->profile =
-        options->profile ? *options->profile : default_profile(options->isa, &base->gpu);
+    base->profile = speeds_for(options, &base->gpu);
     base->sparse = hoped_for(base);
     const apsp_status status = choose(&state, chosen, context);
     chosen->hierarchy = base->hierarchy;
@@ -316,6 +315,36 @@ apsp_status plan_create(plan *chosen, const problem *p, const solve_options *opt
     chosen->early_rows = base->early_rows;
     elimination_free(&state.elimination);
     return status;
+}
+
+static void assess(const planner *state, const method *m, assessment *out)
+{
+    *out = (assessment){.method = m, .allowed = allowed(m, &state->base.options)};
+    if (m->on_gpu && state->gpu != GPU_STARTED) {
+        out->obstacle = state->gpu_absence;
+        return;
+    }
+    const plan c = candidate(&state->base, m);
+    out->has_forecast = true;
+    out->optimistic = m->eliminates && c.sparse.seconds_to_come > 0;
+    out->work_type = c.work_type;
+    out->forecast = c.forecast;
+    out->forecast.seconds = total_seconds(&c);
+    check_fit(&c, &out->obstacle);
+}
+
+gpu_device plan_assess_methods(const plan *chosen, assessment *each)
+{
+    planner state = {.base = *chosen, .gpu = *chosen->gpu.name ? GPU_STARTED : GPU_ABSENT};
+    if (chosen->options.device == DEVICE_CPU)
+        record_failure(&state.gpu_absence, APSP_ERR_INPUT, "--device cpu leaves the GPU alone");
+    else if (state.gpu != GPU_STARTED)
+        start_gpu(&state);
+    /* A solve would still have to pay for the start that was made only to look. */
+    state.base.profile.gpu_start_seconds = chosen->profile.gpu_start_seconds;
+    for (size_t i = 0; i < METHOD_COUNT; i++)
+        assess(&state, &METHODS[i], &each[i]);
+    return state.base.gpu;
 }
 
 bool plan_stores_exactly(const plan *chosen)

@@ -14,7 +14,7 @@
 typedef struct {
     uint32_t core_size, trunk_end, height, last_degree;
     double upward_arcs, downward_arcs;
-    double seconds_to_come, bytes; /* of the elimination itself */
+    double joins, seconds_to_come, bytes; /* of the elimination itself */
 } sparse_facts;
 
 struct plan {
@@ -44,6 +44,21 @@ apsp_status check_kernel_choice(const solve_options *options, failure *error);
  * Call plan_free whatever the outcome. */
 apsp_status plan_create(plan *chosen, const problem *p, const solve_options *options,
                         const work_context *context);
+
+/* How one method stood when the plan was made. */
+typedef struct {
+    const method *method;
+    bool allowed;      /* by the options, to be chosen */
+    bool has_forecast; /* false without its device */
+    bool optimistic;   /* it eliminates, and lost even on the best that could be hoped for */
+    number_type work_type;
+    forecast forecast; /* its seconds include CUDA's start, if that is still to come */
+    failure obstacle;  /* why it cannot run, if it cannot */
+} assessment;
+
+/* Fills in METHOD_COUNT assessments, for a plan that has a method, even one that does not fit.
+ * Starts CUDA unless the options name the CPU, and returns the GPU: nameless if there is none. */
+gpu_device plan_assess_methods(const plan *chosen, assessment *each);
 
 /* Exact, and not then rounded into a --dtype f32 that may be too narrow. */
 bool plan_stores_exactly(const plan *chosen);

@@ -8,12 +8,13 @@
 /* Rates are per second; the CPU's are for one thread. */
 typedef struct {
     double cpu_tiled[TYPE_COUNT]; /* relaxations */
-    double cpu_sweep;             /* bytes of distances relaxed along one arc */
-    double cpu_joins;             /* pairs of neighbours, in elimination */
-    double cpu_heap_steps;        /* levels of the heap or arcs, in Dijkstra's algorithm */
-    double cpu_tally;             /* distances */
-    double cpu_bandwidth;         /* bytes, to and from memory */
-    double write_bandwidth;       /* bytes into a file, whatever the threads */
+    double cpu_scaling;     /* the tiled kernel's speed-up on all threads, over their number */
+    double cpu_sweep;       /* bytes of distances relaxed along one arc */
+    double cpu_joins;       /* pairs of neighbours, in elimination */
+    double cpu_heap_steps;  /* levels of the heap or arcs, in Dijkstra's algorithm */
+    double cpu_tally;       /* distances */
+    double cpu_bandwidth;   /* bytes, to and from memory */
+    double write_bandwidth; /* bytes into a file, whatever the threads */
 
     double gpu_start_seconds;
     double gpu_launch_seconds;
@@ -22,6 +23,22 @@ typedef struct {
     double gpu_bandwidth;
     double transfer_bandwidth; /* between host and device */
 } machine_profile;
+
+/* One number of a machine_profile. */
+typedef struct {
+    const char *name; /* in the saved file */
+    size_t offset;
+    bool of_gpu;
+} profile_field;
+
+extern const profile_field PROFILE_FIELDS[];
+extern const size_t PROFILE_FIELD_COUNT;
+
+double profile_value(const machine_profile *profile, const profile_field *field);
+void set_profile_value(machine_profile *profile, const profile_field *field, double value);
+
+/* Replaces each speed that `measured` has; a 0 there stands for one that was not measured. */
+void overlay_profile(machine_profile *profile, const machine_profile *measured, bool with_gpu);
 
 /* Typical speeds for the instruction set, and the GPU's from its size and clock. */
 machine_profile default_profile(instruction_set isa, const gpu_device *gpu);
