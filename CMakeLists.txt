@@ -48,7 +48,7 @@ set_target_properties(apsp_library PROPERTIES OUTPUT_NAME apsp)
 set_property(SOURCE base/version.c PROPERTY COMPILE_DEFINITIONS APSP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(apsp_library PUBLIC OpenMP::OpenMP_C Threads::Threads ZLIB::ZLIB
                       PkgConfig::jansson PkgConfig::xxhash m)
-foreach(layer base graphs io kernels/cpu kernels/cuda solver cli)
+foreach(layer base graphs io kernels/cpu kernels/cuda solver bench/calibration cli)
   add_subdirectory(${layer})
 endforeach()
 

@@ -12,6 +12,7 @@ apsp_status job_configure(job *j, const arguments *args, failure *error)
     *j = (job){.args = args, .started = clock_seconds()};
     TRY(solve_options_from(args, &j->options, error));
     TRY(read_options_from(args, &j->options, &j->reading, error));
+    profile_adopt(&j->profile, args, true, &j->options);
     j->context = (work_context){.threads = j->options.threads, .error = error};
     progress_attach(&j->bar, args, &j->context);
     return APSP_OK;
@@ -47,7 +48,7 @@ static apsp_status select_vertices(const job *j, flag which, uint32_t **owned, v
     return APSP_OK;
 }
 
-apsp_status job_prepare(job *j)
+apsp_status job_plan(job *j)
 {
     if (j->options.device == DEVICE_CUDA)
         gpu_start_begin(&j->early_start, j->options.gpu_index);
@@ -57,13 +58,29 @@ apsp_status job_prepare(job *j)
     TRY(select_vertices(j, FLAG_SOURCES, &j->sources, &scope.sources));
     TRY(select_vertices(j, FLAG_TARGETS, &j->targets, &scope.targets));
     j->read_ended = clock_seconds();
-    if (problem_create(&j->problem, &j->graph, &scope, &j->context) == APSP_OK &&
-        plan_create(&j->plan, &j->problem, &j->options, &j->context) == APSP_OK)
-        return APSP_OK;
+    if (problem_create(&j->problem, &j->graph, &scope, &j->context) == APSP_OK)
+        plan_create(&j->plan, &j->problem, &j->options, &j->context);
     progress_erase(&j->bar);
+    note_if_of_another_gpu(j->args, &j->options, &j->plan.gpu);
+    if (!failed(j->context.error))
+        return APSP_OK;
     if (j->problem.shift.cycle)
         print_cycle(j);
     return blame_input(j);
+}
+
+apsp_status job_prepare(job *j)
+{
+    enum { LONG_SECONDS = 60 };
+    TRY(job_plan(j));
+    if (j->plan.forecast.seconds > LONG_SECONDS && !j->args->values[FLAG_QUIET])
+        fprintf(stderr, "forecast  about %s with %s on %s%s\n",
+                format_duration(j->plan.forecast.seconds).text, j->plan.method->name,
+                j->plan.method->on_gpu ? "cuda" : "cpu",
+                j->options.profile
+                    ? ""
+                    : ", at typical speeds; `apsp calibrate` measures this machine's");
+    return APSP_OK;
 }
 
 void job_end_solve(job *j)

@@ -2,6 +2,7 @@
 #ifndef APSP_CLI_JOB_H
 #define APSP_CLI_JOB_H
 
+#include "cli/profile.h"
 #include "cli/progress.h"
 #include "io/readers/read.h"
 #include "solver/solve.h"
@@ -9,6 +10,7 @@
 typedef struct {
     const arguments *args;
     solve_options options;
+    profile_source profile;
     read_options reading;
     work_context context;
     progress_bar bar;
@@ -27,6 +29,9 @@ typedef struct {
 apsp_status job_configure(job *j, const arguments *args, failure *error);
 
 /* Reads the graph and plans its solve. Call job_free whatever the outcome. */
+apsp_status job_plan(job *j);
+
+/* The same, for a job that is about to run: if that will take long, says so. */
 apsp_status job_prepare(job *j);
 
 /* Stops the solve's clock and takes down the progress bar. */

@@ -21,13 +21,24 @@ static const command COMMANDS[] = {
      "  apsp -i links.csv --weight minutes --undirected -o dist.bin\n"
      "  apsp -i road.gz -o dist.bin --kernel tiled --device cuda --verify all\n"
      "  python3 -c 'import numpy; print(numpy.load(\"dist.bin\", mmap_mode=\"r\"))'\n",
-     FLAG_RANGE(FLAG_INPUT, FLAG_DEVICE_MEMORY) | FLAG_BIT(FLAG_JSON) | FLAG_BIT(FLAG_VERSION), 0,
+     FLAG_RANGE(FLAG_INPUT, FLAG_PROFILE) | FLAG_BIT(FLAG_JSON) | FLAG_BIT(FLAG_VERSION), 0,
      solve_command},
     {"apsp stats", "-i GRAPH [-o vertices.csv]",
      "diameter, mean distance and closeness, with no matrix kept",
      "  apsp stats -i road.gz --histogram 20\n"
      "  apsp stats -i friends.txt --undirected --harmonic -o vertices.csv\n",
      FLAG_RANGE(FLAG_INPUT, FLAG_HISTOGRAM) | FLAG_BIT(FLAG_JSON), 0, stats_command},
+    {"apsp plan", "-i GRAPH [--stats]", "say what a solve would use and cost, without solving",
+     "  apsp plan -i road.gz --memory 4G\n"
+     "  apsp plan -i road.gz --stats --harmonic --json\n",
+     FLAG_RANGE(FLAG_INPUT, FLAG_STATS) | FLAG_BIT(FLAG_JSON), 0, plan_command},
+    {"apsp calibrate", "[--only NAME]", "measure this machine, and save its profile for forecasts",
+     "  apsp calibrate --folder /scratch\n"
+     "  apsp calibrate --list\n"
+     "  apsp calibrate --only cpu-sweep --json\n",
+     FLAG_RANGE(FLAG_LIST, FLAG_FOLDER) | FLAG_BIT(FLAG_DEVICE) | FLAG_BIT(FLAG_THREADS) |
+         FLAG_BIT(FLAG_PROFILE) | FLAG_BIT(FLAG_JSON),
+     0, calibrate_command},
     {"apsp generate", "road|random|complete --vertices N -o FILE",
      "write a generated graph as an edge list, gzipped if FILE ends in .gz",
      "  apsp generate road --vertices 20000 --seed 7 -o town.gz\n",

@@ -75,3 +75,11 @@ apsp_status print_json(json_t *object, failure *error)
     putchar('\n');
     return APSP_OK;
 }
+
+json_t *json_appended(json_t *array, json_t *item)
+{
+    if (json_array_append_new(array, item) == 0)
+        return array;
+    json_decref(array);
+    return NULL;
+}

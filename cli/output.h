@@ -17,4 +17,7 @@ apsp_status output_close(staged_file *file, failure *error);
 /* Takes over `object`, which is NULL if building it ran out of memory. */
 apsp_status print_json(json_t *object, failure *error);
 
+/* Takes over `item`. If either is NULL or memory runs out, frees both and returns NULL. */
+json_t *json_appended(json_t *array, json_t *item);
+
 #endif

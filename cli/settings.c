@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "solver/plan.h"
 
-enum { MOST_THREADS = 1024 };
+enum { MOST_THREADS = 1024, MOST_BINS = 500 };
 
 static bool is(const char *value, const char *word)
 {
@@ -61,6 +61,15 @@ apsp_status solve_options_from(const arguments *args, solve_options *options, fa
     TRY(flag_size(args, FLAG_DEVICE_MEMORY, &options->device_memory, error));
     options->threads = (int)threads;
     return check_kernel_choice(options, error);
+}
+
+apsp_status statistics_request_from(const arguments *args, statistics_request *request,
+                                    uint64_t *bins, failure *error)
+{
+    *bins = 0;
+    TRY(flag_number(args, FLAG_HISTOGRAM, 2, MOST_BINS, bins, error));
+    *request = (statistics_request){true, args->values[FLAG_HARMONIC] != NULL, *bins > 0};
+    return APSP_OK;
 }
 
 apsp_status read_options_from(const arguments *args, const solve_options *limits,

@@ -10,4 +10,8 @@ apsp_status solve_options_from(const arguments *args, solve_options *options, fa
 apsp_status read_options_from(const arguments *args, const solve_options *limits,
                               read_options *options, failure *error);
 
+/* *bins is 0 without a histogram. */
+apsp_status statistics_request_from(const arguments *args, statistics_request *request,
+                                    uint64_t *bins, failure *error);
+
 #endif

@@ -5,10 +5,11 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/settings.h"
 #include "cli/summary.h"
 #include "io/text_writer.h"
 
-enum { MOST_BINS = 500, BAR_WIDTH = 40 };
+enum { BAR_WIDTH = 40 };
 
 static bool is_whole(const statistics *s, long double value)
 {
@@ -160,9 +161,7 @@ apsp_status stats_command(const arguments *args, failure *error)
     uint64_t bins = 0;
     const bool writes = args->values[FLAG_OUTPUT] != NULL;
     TRY(job_configure(&j, args, error));
-    TRY(flag_number(args, FLAG_HISTOGRAM, 2, MOST_BINS, &bins, error));
-    j.options.statistics =
-        (statistics_request){true, args->values[FLAG_HARMONIC] != NULL, bins > 0};
+    TRY(statistics_request_from(args, &j.options.statistics, &bins, error));
     if (writes)
         TRY(output_open(&file, args, error));
 

@@ -8,7 +8,7 @@
 #include "graphs/direction.h"
 #include "solver/verify.h"
 
-static void print_reading(const job *j)
+void print_reading(const job *j)
 {
     const graph_reading *reading = &j->graph.reading;
     fprintf(stderr, "read      %u vertices, %" PRIu64 " edges in %s: %s, %s, ",

@@ -4,6 +4,9 @@
 
 #include "cli/job.h"
 
+/* On standard error: how the graph was read. */
+void print_reading(const job *j);
+
 /* On standard error, unless --quiet: how the graph was read, solved and checked. */
 void print_summary(const job *j);
 

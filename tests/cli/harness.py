@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 import unittest
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 
@@ -29,6 +30,11 @@ class ProgramTest(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
+        # The developer's own profile must neither steer a test nor be replaced by one.
+        environment = mock.patch.dict(os.environ, XDG_CACHE_HOME=str(self.folder / "cache"))
+        environment.start()
+        self.addCleanup(environment.stop)
+        self.profile = self.folder / "cache" / "apsp" / "profile.json"
 
     def apsp(self, *words, status=0, fault=None, **options):
         done = subprocess.run(

@@ -1,0 +1,212 @@
+/* The solver's own methods on generated graphs, checked by its verifier. Each default rate is
+ * scaled by the forecast over the measured time, so that it keeps the meaning its estimate gives
+ * it. */
+#include <stdio.h>
+
+#include "base/memory.h"
+#include "bench/calibration/cpu.h"
+#include "graphs/builder.h"
+#include "graphs/generate.h"
+#include "solver/solve.h"
+#include "solver/sweep_setup.h"
+
+enum { VERTICES = 32768, SWEPT_PER_THREAD = 2048, SEARCHED = 8 };
+
+typedef struct {
+    graph_builder builder;
+    failure *error;
+} arc_collector;
+
+static apsp_status collect_arc(void *state, uint32_t tail, uint32_t head, uint32_t units)
+{
+    arc_collector *arcs = state;
+    return builder_add(&arcs->builder, tail, head, whole_weight(units), false, arcs->error);
+}
+
+static label_set *numbered_labels(failure *error)
+{
+    label_set *labels = labels_create(error);
+    for (uint32_t v = 0, index; v < VERTICES && !failed(error); v++) {
+        char text[16];
+        labels_intern(labels, text, (size_t)snprintf(text, sizeof text, "%u", v), &index, error);
+    }
+    return labels;
+}
+
+static apsp_status generate_graph(graph *g, const char *kind, failure *error)
+{
+    arc_collector arcs = {.error = error};
+    g->labels = numbered_labels(error);
+    if (!failed(error) &&
+        find_generator(kind)->generate(VERTICES, 1, collect_arc, &arcs) == APSP_OK)
+        builder_finish(&arcs.builder, g->labels, g, error);
+    builder_free(&arcs.builder);
+    return status_of(error);
+}
+
+typedef struct {
+    const char *graph_kind, *kernel;
+    uint32_t source_count;
+    int threads;
+} recipe;
+
+/* Statistics from the first sources of a generated graph, planned at the default speeds. */
+typedef struct {
+    graph graph;
+    uint32_t *sources;
+    problem problem;
+    solve_options options;
+    plan plan;
+} workload;
+
+static apsp_status workload_create(workload *w, recipe r, const work_context *context)
+{
+    *w = (workload){.options = default_solve_options(),
+                    .sources = allocate(r.source_count, sizeof *w->sources, context->error)};
+    if (!w->sources)
+        return APSP_ERR_MACHINE;
+    for (uint32_t i = 0; i < r.source_count; i++)
+        w->sources[i] = i;
+    w->options.statistics.wanted = true;
+    w->options.kernel = r.kernel;
+    w->options.device = DEVICE_CPU;
+    w->options.work_type = TYPE_I32;
+    w->options.threads = r.threads;
+    w->options.verify_rows = 1;
+    TRY(generate_graph(&w->graph, r.graph_kind, context->error));
+    TRY(problem_create(&w->problem, &w->graph,
+                       &(problem_scope){.sources = {w->sources, r.source_count}}, context));
+    return plan_create(&w->plan, &w->problem, &w->options, context);
+}
+
+static void workload_free(workload *w)
+{
+    plan_free(&w->plan);
+    problem_free(&w->problem);
+    free(w->sources);
+    graph_free(&w->graph);
+}
+
+static apsp_status run_kernels(void *state, const work_context *context, double *seconds)
+{
+    const workload *w = state;
+    statistics totals = {0};
+    solve_report report = {0};
+    const apsp_status status = solve_to_statistics(&w->plan, &totals, context, &report);
+    statistics_free(&totals);
+    *seconds = report.kernel_seconds;
+    return status;
+}
+
+/* The kernels' time includes closing the core, which is timed alone and taken off. */
+static apsp_status run_sweep(void *state, const work_context *context, double *seconds)
+{
+    const workload *w = state;
+    sweep_setup setup;
+    double closing = 0, kernels;
+    const apsp_status status = sweep_setup_create(&setup, &w->plan, context, &closing);
+    sweep_setup_free(&setup);
+    TRY(status);
+    TRY(run_kernels(state, context, &kernels));
+    /* A stall while closing must not leave the sweep with no time at all. */
+    *seconds = fmax(kernels - closing, kernels / 2);
+    return APSP_OK;
+}
+
+/* Solving with the new hierarchy is what checks it. */
+static apsp_status run_elimination(void *state, const work_context *context, double *seconds)
+{
+    workload *w = state;
+    double kernels;
+    plan_free(&w->plan);
+    TRY(plan_create(&w->plan, &w->problem, &w->options, context));
+    *seconds = w->plan.elimination_seconds;
+    return run_kernels(w, context, &kernels);
+}
+
+/* *speed is the default rate, scaled. */
+typedef apsp_status workload_measure(const calibration *c, workload *w, const char *name,
+                                     double *speed);
+
+static double million_pairs(const workload *w)
+{
+    return 1e-6 * w->problem.sources.count * w->problem.targets.count;
+}
+
+static apsp_status measure_sweep(const calibration *c, workload *w, const char *name, double *speed)
+{
+    const cpu_row row = {name, w->options.threads, "M/s", million_pairs(w), 0};
+    const double expected =
+        w->plan.forecast.kernel_seconds - estimate_sweep_setup(&w->plan).kernel_seconds;
+    double rate;
+    TRY(measure_rate(c, row, run_sweep, w, &rate));
+    *speed = w->plan.profile.cpu_sweep * expected / (row.amount / rate);
+    return APSP_OK;
+}
+
+static apsp_status measure_searches(const calibration *c, workload *w, const char *name,
+                                    double *speed)
+{
+    const cpu_row row = {name, w->options.threads, "M/s", million_pairs(w), 0};
+    double rate;
+    TRY(measure_rate(c, row, run_kernels, w, &rate));
+    *speed = w->plan.profile.cpu_heap_steps * w->plan.forecast.kernel_seconds / (row.amount / rate);
+    return APSP_OK;
+}
+
+/* Elimination counts its own joins, so their rate needs no forecast. */
+static apsp_status measure_joins(const calibration *c, workload *w, const char *name, double *speed)
+{
+    const cpu_row row = {name, w->options.threads, "M/s", 1e-6 * w->plan.sparse.joins, 0};
+    double rate;
+    TRY(measure_rate(c, row, run_elimination, w, &rate));
+    *speed = 1e6 * rate;
+    return APSP_OK;
+}
+
+static apsp_status measure_on(const calibration *c, recipe r, const char *counted,
+                              workload_measure *measure, double *speed)
+{
+    work_context context = *c->context;
+    context.threads = r.threads;
+    char name[64];
+    snprintf(name, sizeof name, "%s, %s graph of %d vertices", counted, r.graph_kind, VERTICES);
+    workload w;
+    apsp_status status = workload_create(&w, r, &context);
+    if (status == APSP_OK)
+        status = measure(c, &w, name, speed);
+    workload_free(&w);
+    return status;
+}
+
+static apsp_status sweep_on(const calibration *c, int threads, double *speed)
+{
+    const recipe r = {"road", "sparse", MIN((uint32_t)threads * SWEPT_PER_THREAD, VERTICES),
+                      threads};
+    return measure_on(c, r, "pairs", measure_sweep, speed);
+}
+
+apsp_status bench_cpu_sweep(const calibration *c)
+{
+    double together;
+    TRY(sweep_on(c, 1, &c->profile->cpu_sweep));
+    return c->context->threads > 1 ? sweep_on(c, c->context->threads, &together) : APSP_OK;
+}
+
+apsp_status bench_elimination(const calibration *c)
+{
+    return measure_on(c, (recipe){"road", "sparse", 1, 1}, "joins", measure_joins,
+                      &c->profile->cpu_joins);
+}
+
+/* A road's heap stays small and a random graph's does not; the profile lies between them. */
+apsp_status bench_dijkstra(const calibration *c)
+{
+    double on_road, on_random;
+    TRY(measure_on(c, (recipe){"road", "dijkstra", SEARCHED, 1}, "pairs", measure_searches,
+                   &on_road));
+    TRY(measure_on(c, (recipe){"random", "dijkstra", SEARCHED, 1}, "pairs", measure_searches,
+                   &on_random));
+    c->profile->cpu_heap_steps = sqrt(on_road * on_random);
+    return APSP_OK;
+}

@@ -1,0 +1,37 @@
+#include <stdio.h>
+
+#include "base/clock.h"
+#include "bench/calibration/cpu.h"
+
+enum { FEWEST_RUNS = 3, MOST_RUNS = 15 };
+static const double SECONDS_PER_ROW = 0.15;
+
+apsp_status measure_rate(const calibration *c, cpu_row row, timed_run *run, void *state,
+                         double *rate)
+{
+    work_context context = *c->context;
+    context.threads = row.threads;
+    double warm_up, seconds[MOST_RUNS];
+    TRY(run(state, &context, &warm_up));
+    const double enough = clock_seconds() + SECONDS_PER_ROW;
+    size_t count = 0;
+    while (count < FEWEST_RUNS || (count < MOST_RUNS && clock_seconds() < enough))
+        TRY(run(state, &context, &seconds[count++]));
+
+    char label[128];
+    snprintf(label, sizeof label, "%s, %d thread%s", row.name, row.threads,
+             row.threads == 1 ? "" : "s");
+    const measured_row logged = {.label = label,
+                                 .unit = row.unit,
+                                 .amount = row.amount,
+                                 .peak = row.ceiling,
+                                 .peak_name = "ceiling"};
+    *rate = log_timings(c, logged, seconds, count);
+    return status_of(context.error);
+}
+
+apsp_status check_failed(const work_context *context, const char *what)
+{
+    return FAIL(context->error, APSP_ERR_VERIFICATION,
+                "verification failed: %s gave a wrong result while calibrating", what);
+}

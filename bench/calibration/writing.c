@@ -1,0 +1,90 @@
+/* Writing rows as a solve does: into reserved space, from all threads, with no wait for the disk.
+ */
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/random.h"
+#include "bench/calibration/cpu.h"
+#include "io/staged_file.h"
+
+enum { ROW_WORDS = 10000, ROW_BYTES = ROW_WORDS * sizeof(uint64_t), ROWS = 1600, CHECK_EVERY = 41 };
+
+typedef struct {
+    char path[PATH_MAX];
+    staged_file file;
+    failure *error;
+    uint64_t words[ROW_WORDS + ROWS]; /* row i starts at word i, so no two are alike */
+    uint64_t read_back[ROW_WORDS];
+} writing;
+
+static void write_row(void *state, int worker, size_t row)
+{
+    (void)worker;
+    const writing *w = state;
+    staged_write(&w->file, w->words + row, ROW_BYTES, row * ROW_BYTES, w->error);
+}
+
+static apsp_status write_and_check(writing *w, const work_context *context, double *seconds)
+{
+    const double started = clock_seconds();
+    TRY(staged_reserve(&w->file, (uint64_t)ROWS * ROW_BYTES, w->error));
+    TRY(run_in_parallel(context, NULL, ROWS, write_row, w));
+    *seconds = clock_seconds() - started;
+    for (size_t row = 0; row < ROWS; row += CHECK_EVERY)
+        if (pread(w->file.descriptor, w->read_back, ROW_BYTES, (off_t)(row * ROW_BYTES)) !=
+                ROW_BYTES ||
+            memcmp(w->read_back, w->words + row, ROW_BYTES) != 0)
+            return check_failed(context, "reading a file back");
+    return APSP_OK;
+}
+
+static apsp_status run_write(void *state, const work_context *context, double *seconds)
+{
+    writing *w = state;
+    TRY(staged_open(&w->file, w->path, w->error));
+    unlink(w->file.partial_path); /* so that no way of stopping the program leaves it behind */
+    const apsp_status status = write_and_check(w, context, seconds);
+    staged_discard(&w->file);
+    return status;
+}
+
+/* A folder that is full or closed to us costs this row, not the whole calibration. */
+static void measure_writing(const calibration *c, writing *w)
+{
+    failure trouble = {0};
+    work_context context = *c->context;
+    calibration attempt = *c;
+    context.error = w->error = &trouble;
+    attempt.context = &context;
+    const cpu_row row = {"rows into a new file", context.threads, "GB/s", 1e-9 * ROWS * ROW_BYTES,
+                         0};
+    double rate;
+    if (access(c->folder, W_OK | X_OK) != 0)
+        record_failure(&trouble, APSP_ERR_INPUT, "%s; choose another --folder", strerror(errno));
+    else if (measure_rate(&attempt, row, run_write, w, &rate) == APSP_OK)
+        c->profile->write_bandwidth = 1e9 * rate;
+    if (trouble.status == APSP_ERR_VERIFICATION)
+        record_failure(c->context->error, trouble.status, "%s", trouble.message);
+    else if (failed(&trouble))
+        log_skipped(c, row.name, trouble.message);
+    w->error = NULL;
+}
+
+apsp_status bench_write(const calibration *c)
+{
+    writing *w = allocate_zeroed(1, sizeof *w, c->context->error);
+    if (!w)
+        return APSP_ERR_MACHINE;
+    snprintf(w->path, sizeof w->path, "%s/apsp-calibrate-%d", c->folder, (int)getpid());
+    uint64_t seed = 1;
+    for (size_t i = 0; i < COUNT_OF(w->words); i++)
+        w->words[i] = random_next(&seed);
+    measure_writing(c, w);
+    free(w);
+    return status_of(c->context->error);
+}
