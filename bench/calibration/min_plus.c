@@ -101,14 +101,11 @@ static apsp_status run_tiled(void *state, const work_context *context, double *s
     return run_in_parallel(context, NULL, r->matrix.size, check_ring_row, r);
 }
 
-/* Sized by the default speeds, so that a run takes about as long on any machine, and does the same
- * work in every calibration. */
-static uint32_t ring_size(number_type type, int threads)
+/* Sized by the ceiling, in G/s, so that a run takes about as long on any machine. */
+static uint32_t ring_size(double ceiling)
 {
     const double seconds = 0.03;
-    const gpu_device gpu = presumed_gpu();
-    const double rate = default_profile(best_instruction_set(), &gpu).cpu_tiled[type] * threads;
-    return (uint32_t)round_up((size_t)cbrt(seconds * rate), CPU_PADDING);
+    return (uint32_t)round_up((size_t)cbrt(seconds * 1e9 * ceiling) + 1, CPU_PADDING);
 }
 
 static apsp_status measure_tiled(const calibration *c, number_type type, int threads, double *rate)
@@ -116,7 +113,7 @@ static apsp_status measure_tiled(const calibration *c, number_type type, int thr
     failure *error = c->context->error;
     double ceiling;
     TRY(measure_ceiling(c, type, threads, &ceiling));
-    const uint32_t n = ring_size(type, threads);
+    const uint32_t n = ring_size(ceiling);
     ring r = {cpu_matrix_shape(type, n), allocate(2 * (size_t)n, type_size(type), error),
               c->context};
     r.matrix.cells = allocate_aligned(n, r.matrix.stride * type_size(type), error);
