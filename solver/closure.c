@@ -109,7 +109,7 @@ static double cpu_kernel_seconds(const plan *c, double size, double blocked_work
 {
     const double streamed =
         size * size * size * (double)type_size(c->work_type) / c->profile.cpu_bandwidth;
-    const double busy_threads = fmax(1, fmin(c->options.threads, size / 128));
+    const double busy_threads = parallel_gain(c, fmin(c->options.threads, size / 128));
     switch (c->method->closure) {
     case CLOSE_REFERENCE: return 2 * streamed;
     case CLOSE_NAIVE: return streamed / busy_threads;

@@ -91,22 +91,34 @@ void deliver_lane_totals(delivery *out, uint32_t row, lane_totals totals)
     deliver_tally(out, row, tally);
 }
 
-forecast estimate_delivery(const plan *candidate)
+double delivery_bytes(const plan *candidate)
+{
+    const problem *p = candidate->problem;
+    const statistics_request *request = &candidate->options.statistics;
+    const double threads = candidate->options.threads;
+    const double oracle_bytes =
+        12.0 * p->arcs.vertex_count * fmin(threads + 4, candidate->options.verify_rows);
+    return 2 * threads * (double)row_room(candidate) + oracle_bytes +
+           (request->wanted ? (double)p->sources.count * sizeof(row_tally) : 0) +
+           (request->histogram ? threads * FINE_BINS * sizeof(uint64_t) : 0);
+}
+
+/* A file takes one write at a time, while the other workers go on with their rows. Converting and
+ * checksumming a row passes over it twice. */
+double seconds_with_delivery(const plan *candidate, int workers, double thread_seconds)
 {
     const problem *p = candidate->problem;
     const machine_profile *profile = &candidate->profile;
-    const int threads = candidate->options.threads;
-    const double pairs = (double)p->sources.count * p->targets.count;
-    const double oracle_bytes =
-        12.0 * p->arcs.vertex_count * MIN((uint32_t)threads + 4, candidate->options.verify_rows);
-    forecast f = {.host_bytes = 2.0 * threads * (double)row_room(candidate) + oracle_bytes};
+    const double pairs = (double)p->sources.count * p->targets.count,
+                 gain = parallel_gain(candidate, workers);
     if (!candidate->options.statistics.wanted) {
-        f.seconds = pairs * (double)type_size(candidate->dtype) / profile->write_bandwidth;
-        return f;
+        const double bytes = pairs * (double)type_size(candidate->dtype),
+                     writing = bytes / profile->write_bandwidth;
+        return fmax(writing,
+                    (thread_seconds + 2 * bytes / profile->cpu_bandwidth + writing) / gain);
     }
-    f.seconds = pairs / (candidate->method->on_gpu ? profile->gpu_bandwidth / 16
-                                                   : profile->cpu_tally * threads);
-    f.host_bytes += (double)p->sources.count * sizeof(row_tally) +
-                    (candidate->options.statistics.histogram ? 8.0 * threads * FINE_BINS : 0);
-    return f;
+    if (candidate->method->eliminates && lane_totals_suffice(candidate))
+        return thread_seconds / gain;
+    return candidate->method->on_gpu ? 16 * pairs / profile->gpu_bandwidth
+                                     : (thread_seconds + pairs / profile->cpu_tally) / gain;
 }

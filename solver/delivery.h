@@ -40,7 +40,11 @@ void deliver_tally(delivery *out, uint32_t row, row_tally tally);
 bool lane_totals_suffice(const plan *chosen);
 void deliver_lane_totals(delivery *out, uint32_t row, lane_totals totals);
 
-/* The time and memory that taking in all the rows will need. */
-forecast estimate_delivery(const plan *candidate);
+/* The memory that taking in the rows needs. */
+double delivery_bytes(const plan *candidate);
+
+/* The time for `workers` to deliver every row, if they also share `thread_seconds` of making them.
+ */
+double seconds_with_delivery(const plan *candidate, int workers, double thread_seconds);
 
 #endif

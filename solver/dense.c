@@ -6,10 +6,10 @@
 forecast estimate_dense(const plan *candidate)
 {
     const problem *p = candidate->problem;
-    const forecast output = estimate_delivery(candidate);
+
     forecast f = estimate_closure(candidate, p->arcs.vertex_count, p->symmetric);
-    f.seconds += output.seconds;
-    f.host_bytes += output.host_bytes;
+    f.seconds += seconds_with_delivery(candidate, candidate->options.threads, 0);
+    f.host_bytes += delivery_bytes(candidate);
     return f;
 }
 

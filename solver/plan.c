@@ -33,6 +33,11 @@ apsp_status check_kernel_choice(const solve_options *options, failure *error)
                 quote(options->kernel).text);
 }
 
+double parallel_gain(const plan *candidate, double threads)
+{
+    return fmax(1, threads * fmin(1, candidate->profile.cpu_scaling));
+}
+
 int workers_within(const plan *candidate, double shared_bytes, double worker_bytes, size_t tasks)
 {
     const double room =

@@ -69,6 +69,9 @@ void plan_free(plan *chosen);
  * beside the `shared_bytes`; at least one. */
 int workers_within(const plan *candidate, double shared_bytes, double worker_bytes, size_t tasks);
 
+/* How many times faster than one thread so many are. */
+double parallel_gain(const plan *candidate, double threads);
+
 /* What a method may take of the device's memory. */
 double plan_device_budget(const plan *candidate);
 

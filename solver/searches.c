@@ -14,8 +14,7 @@ static double worker_bytes(const plan *c)
 
 static int worker_count(const plan *c)
 {
-    return workers_within(c, estimate_delivery(c).host_bytes, worker_bytes(c),
-                          c->problem->sources.count);
+    return workers_within(c, delivery_bytes(c), worker_bytes(c), c->problem->sources.count);
 }
 
 forecast estimate_searches(const plan *candidate)
@@ -25,12 +24,13 @@ forecast estimate_searches(const plan *candidate)
                  scanned = p->arcs.dense ? n * n : (double)p->arcs.arc_count;
     const double steps = n * log2(n + 1) + scanned / 2;
     const int workers = worker_count(candidate);
-    forecast f = estimate_delivery(candidate);
-    f.kernel_seconds =
-        ceil((double)p->sources.count / workers) * steps / candidate->profile.cpu_heap_steps;
-    f.seconds += f.kernel_seconds;
-    f.host_bytes += workers * worker_bytes(candidate);
-    return f;
+    const double thread_seconds = (double)round_up(p->sources.count, (size_t)workers) * steps /
+                                  candidate->profile.cpu_heap_steps;
+    return (forecast){
+        .seconds = seconds_with_delivery(candidate, workers, thread_seconds),
+        .kernel_seconds = thread_seconds / parallel_gain(candidate, workers),
+        .host_bytes = delivery_bytes(candidate) + workers * worker_bytes(candidate),
+    };
 }
 
 typedef struct {

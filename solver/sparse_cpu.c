@@ -65,20 +65,20 @@ static size_t worker_bytes(const plan *c)
 
 static int worker_count(const plan *c)
 {
-    const double shared = estimate_sweep_setup(c).host_bytes + estimate_delivery(c).host_bytes;
+    const double shared = estimate_sweep_setup(c).host_bytes + delivery_bytes(c);
     return workers_within(c, shared, (double)worker_bytes(c), batch_count(c));
 }
 
 forecast estimate_sparse_cpu(const plan *candidate)
 {
-    const forecast output = estimate_delivery(candidate);
     const int workers = worker_count(candidate);
-    const double sweeping = ceil((double)batch_count(candidate) / workers) * BATCH_BYTES *
-                            relaxations_per_source(candidate) / candidate->profile.cpu_sweep;
+    const double thread_seconds = (double)round_up(batch_count(candidate), (size_t)workers) *
+                                  BATCH_BYTES * relaxations_per_source(candidate) /
+                                  candidate->profile.cpu_sweep;
     forecast f = estimate_sweep_setup(candidate);
-    f.kernel_seconds += sweeping;
-    f.seconds += sweeping + (lane_totals_suffice(candidate) ? 0 : output.seconds);
-    f.host_bytes += output.host_bytes + workers * (double)worker_bytes(candidate);
+    f.kernel_seconds += thread_seconds / parallel_gain(candidate, workers);
+    f.seconds += seconds_with_delivery(candidate, workers, thread_seconds);
+    f.host_bytes += delivery_bytes(candidate) + workers * (double)worker_bytes(candidate);
     return f;
 }
 

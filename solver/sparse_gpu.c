@@ -78,14 +78,14 @@ static size_t batches_per_group(const plan *c)
 forecast estimate_sparse_gpu(const plan *candidate)
 {
     const problem *p = candidate->problem;
-    const forecast output = estimate_delivery(candidate);
+
     const size_t batches = batches_per_group(candidate);
     const double sweeping =
         p->sources.count * relaxations_per_source(candidate) / candidate->profile.gpu_sweep;
     forecast f = estimate_sweep_setup(candidate);
     f.kernel_seconds += sweeping;
-    f.seconds += sweeping + (lane_totals_suffice(candidate) ? 0 : output.seconds);
-    f.host_bytes += output.host_bytes + staging_bytes(candidate, row_bytes(candidate)) +
+    f.seconds += sweeping + seconds_with_delivery(candidate, candidate->options.threads, 0);
+    f.host_bytes += delivery_bytes(candidate) + staging_bytes(candidate, row_bytes(candidate)) +
                     (double)(batches * largest_ascent(candidate, GPU_BATCH) * sizeof(uint32_t));
     f.device_bytes = resident_bytes(candidate) + group_bytes(candidate, batches);
     return f;
