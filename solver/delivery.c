@@ -119,6 +119,11 @@ double seconds_with_delivery(const plan *candidate, int workers, double thread_s
     }
     if (candidate->method->eliminates && lane_totals_suffice(candidate))
         return thread_seconds / gain;
-    return candidate->method->on_gpu ? 16 * pairs / profile->gpu_bandwidth
-                                     : (thread_seconds + pairs / profile->cpu_tally) / gain;
+    if (candidate->method->on_gpu)
+        return 16 * pairs / profile->gpu_bandwidth;
+    enum { GAIN_WITHOUT_DIVIDING = 6 };
+    const bool divides =
+        candidate->options.statistics.harmonic || candidate->options.statistics.histogram;
+    return (thread_seconds + pairs / (profile->cpu_tally * (divides ? 1 : GAIN_WITHOUT_DIVIDING))) /
+           gain;
 }

@@ -9,11 +9,12 @@ static void *open_gpu(void *index)
     return NULL;
 }
 
+/* The index travels in the pointer itself, since a `gpu_start` may be copied while it runs. */
 void gpu_start_begin(gpu_start *start, int gpu_index)
 {
-    if (!start->begun) // NOLINTNEXTLINE(performance-no-int-to-ptr): never dereferenced
-        start->begun =
-            pthread_create(&start->thread, NULL, open_gpu, (void *)(intptr_t)gpu_index) == 0;
+    void *index = (void *)(intptr_t)gpu_index; // NOLINT(performance-no-int-to-ptr)
+    if (!start->begun)
+        start->begun = pthread_create(&start->thread, NULL, open_gpu, index) == 0;
 }
 
 bool gpu_start_is_running(gpu_start *start)

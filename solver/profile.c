@@ -58,7 +58,7 @@ machine_profile default_profile(instruction_set isa, const gpu_device *gpu)
         .cpu_sweep = isa == ISA_PORTABLE ? 15e9 : 70e9,
         .cpu_joins = 20e6,
         .cpu_heap_steps = 250e6,
-        .cpu_tally = 1e9,
+        .cpu_tally = 1.5e8,
         .cpu_bandwidth = 10e9,
         .write_bandwidth = 3e9,
         .gpu_start_seconds = 0.35,

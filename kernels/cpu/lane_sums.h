@@ -51,7 +51,11 @@ static inline bool add_if_small(lane_sums *sums, const vector *vectors, size_t s
         largest = vector_max(largest, vectors[i * step]);
     }
     const bit_vector excess = (bit_vector)largest & (bits) ~((bits)-1 / SUM_CHUNK);
-    if (memcmp(&excess, &(bit_vector){0}, sizeof excess) != 0)
+    uint64_t words[sizeof excess / sizeof(uint64_t)], any = 0;
+    memcpy(words, &excess, sizeof excess);
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        any |= words[i];
+    if (any)
         return false;
     sums->reached += (bits)SUM_CHUNK;
     sums->farthest = vector_max(sums->farthest, largest);

@@ -44,7 +44,7 @@ class PlanTest(ProgramTest):
         self.assertAlmostEqual(seconds["total"], seconds["read"] + seconds["solve"])
 
     def test_it_writes_no_file(self):
-        text = self.apsp("plan", "-i", self.road, "-o", "dist.bin").stdout
+        text = self.apsp("plan", "-i", self.road, "-o", "dist.bin", "--threads", 1).stdout
         self.assertRegex(text, r"\* sparse +cpu .* chosen")
         self.assertIn("900 x 900 f64", text)
         self.assertIn("speeds    defaults", text)
