@@ -1,5 +1,6 @@
 #include "graphs/labels.h"
 
+#include <stdio.h>
 #include <string.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -135,4 +136,18 @@ size_t labels_bytes(const label_set *labels)
 {
     return labels->text_size + labels->count * sizeof *labels->starts +
            labels->slot_count * sizeof *labels->slots;
+}
+
+label_set *labels_numbered(uint32_t count, failure *error)
+{
+    label_set *labels = labels_create(error);
+    for (uint32_t v = 0, index; labels && v < count; v++) {
+        char text[16];
+        if (labels_intern(labels, text, (size_t)snprintf(text, sizeof text, "%u", v), &index,
+                          error) != APSP_OK) {
+            labels_free(labels);
+            return NULL;
+        }
+    }
+    return labels;
 }

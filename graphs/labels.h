@@ -12,6 +12,10 @@ typedef struct label_set label_set;
 
 /* Returns NULL when out of memory. */
 label_set *labels_create(failure *error);
+
+/* The labels "0" to count - 1, or NULL. */
+label_set *labels_numbered(uint32_t count, failure *error);
+
 void labels_free(label_set *labels);
 
 /* Stores the label's number in *index, adding the label at the end if it is new. */

@@ -1,121 +1,10 @@
 #include "solver/plan.h"
 
 #include <float.h>
-#include <string.h>
 
 #include "base/clock.h"
-#include "base/memory.h"
-#include "base/text.h"
+#include "solver/candidate.h"
 #include "solver/types.h"
-
-static bool allowed(const method *m, const solve_options *options)
-{
-    const bool device_allowed =
-        options->device == DEVICE_AUTO || m->on_gpu == (options->device == DEVICE_CUDA);
-    return device_allowed &&
-           (options->kernel ? strcmp(options->kernel, m->name) == 0 : m->automatic);
-}
-
-apsp_status check_kernel_choice(const solve_options *options, failure *error)
-{
-    const method *namesake = NULL;
-    for (const method *m = METHODS; m < METHODS + METHOD_COUNT; m++) {
-        if (allowed(m, options))
-            return APSP_OK;
-        if (options->kernel && strcmp(options->kernel, m->name) == 0)
-            namesake = m;
-    }
-    if (namesake)
-        return FAIL(error, APSP_ERR_INPUT, "--kernel %s runs only with --device %s", namesake->name,
-                    namesake->on_gpu ? "cuda" : "cpu");
-    return FAIL(error, APSP_ERR_INPUT,
-                "--kernel %s: there is no such kernel; apsp --help lists them",
-                quote(options->kernel).text);
-}
-
-double parallel_gain(const plan *candidate, double threads)
-{
-    return fmax(1, threads * fmin(1, candidate->profile.cpu_scaling));
-}
-
-int workers_within(const plan *candidate, double shared_bytes, double worker_bytes, size_t tasks)
-{
-    const double room =
-        (double)candidate->options.memory - problem_bytes(candidate->problem) - shared_bytes;
-    return (int)fmax(1, fmin(fmin(candidate->options.threads, (double)tasks), room / worker_bytes));
-}
-
-static plan candidate(const plan *base, const method *m)
-{
-    const problem *p = base->problem;
-    plan c = *base;
-    c.method = m;
-    c.work_type = c.options.work_type != TYPE_AUTO
-                      ? c.options.work_type
-                      : choose_work_type(p, c.dtype, !m->on_gpu || c.gpu.fast_u16,
-                                         !m->on_gpu || c.gpu.fast_f64);
-    c.exact = work_type_is_exact(p, c.work_type);
-    c.forecast = m->estimate(&c);
-    c.forecast.host_bytes += problem_bytes(p);
-    return c;
-}
-
-double plan_device_budget(const plan *candidate)
-{
-    const uint64_t cap = candidate->options.device_memory, available = candidate->gpu.free_bytes;
-    return (double)(cap ? MIN(cap, available) : available);
-}
-
-/* The share that the plan would take of its scarcest memory. */
-static double memory_load(const plan *c)
-{
-    return fmax(c->forecast.host_bytes / (double)c->options.memory,
-                c->method->on_gpu ? c->forecast.device_bytes / plan_device_budget(c) : 0);
-}
-
-static double total_seconds(const plan *c)
-{
-    return c->forecast.seconds + (c->method->on_gpu ? c->profile.gpu_start_seconds : 0);
-}
-
-/* Where neither fits, the one that comes closer makes the more useful refusal. */
-static bool better(const plan *a, const plan *b)
-{
-    if (memory_load(a) > 1 || memory_load(b) > 1)
-        return memory_load(a) < memory_load(b);
-    return total_seconds(a) < total_seconds(b);
-}
-
-/* Its method is NULL if the options allow none. */
-static plan best_candidate(const plan *base, bool with_gpu)
-{
-    plan best = *base;
-    for (const method *m = METHODS; m < METHODS + METHOD_COUNT; m++) {
-        if (!allowed(m, &base->options) || (m->on_gpu && !with_gpu))
-            continue;
-        const plan c = candidate(base, m);
-        if (!best.method || better(&c, &best))
-            best = c;
-    }
-    return best;
-}
-
-static apsp_status check_fit(const plan *c, failure *error)
-{
-    if (c->forecast.host_bytes > (double)c->options.memory)
-        return FAIL(
-            error, APSP_ERR_MACHINE,
-            "the %s kernel needs %s of memory for %u vertices, but only %s is available (--memory)",
-            c->method->name, format_bytes(c->forecast.host_bytes).text,
-            c->problem->graph->arcs.vertex_count, format_bytes((double)c->options.memory).text);
-    if (memory_load(c) > 1)
-        return FAIL(error, APSP_ERR_MACHINE,
-                    "the %s kernel needs %s of GPU memory for %u vertices, but only %s is "
-                    "available (--device-memory)",
-                    c->method->name, format_bytes(c->forecast.device_bytes).text,
-                    c->problem->graph->arcs.vertex_count, format_bytes(plan_device_budget(c)).text);
-    return APSP_OK;
-}
 
 typedef enum { GPU_PRESUMED, GPU_STARTED, GPU_ABSENT } gpu_state;
 
@@ -153,10 +42,10 @@ static double seconds_without_elimination(const planner *state)
 {
     double seconds = INFINITY;
     for (const method *m = METHODS; m < METHODS + METHOD_COUNT; m++) {
-        if (m->eliminates || m->on_gpu || !allowed(m, &state->base.options))
+        if (m->eliminates || m->on_gpu || !method_allowed(m, &state->base.options))
             continue;
-        const plan c = candidate(&state->base, m);
-        seconds = memory_load(&c) > 1 ? seconds : fmin(seconds, total_seconds(&c));
+        const plan c = make_candidate(&state->base, m);
+        seconds = memory_load(&c) > 1 ? seconds : fmin(seconds, seconds_with_start(&c));
     }
     return seconds;
 }
@@ -264,8 +153,8 @@ static double wanted_pair_cost(const planner *state, const plan *leader)
 static plan sparse_on_cpu(const planner *state)
 {
     for (const method *m = METHODS; m < METHODS + METHOD_COUNT; m++)
-        if (m->eliminates && !m->on_gpu && allowed(m, &state->base.options))
-            return candidate(&state->base, m);
+        if (m->eliminates && !m->on_gpu && method_allowed(m, &state->base.options))
+            return make_candidate(&state->base, m);
     return state->base;
 }
 
@@ -324,17 +213,17 @@ apsp_status plan_create(plan *chosen, const problem *p, const solve_options *opt
 
 static void assess(const planner *state, const method *m, assessment *out)
 {
-    *out = (assessment){.method = m, .allowed = allowed(m, &state->base.options)};
+    *out = (assessment){.method = m, .allowed = method_allowed(m, &state->base.options)};
     if (m->on_gpu && state->gpu != GPU_STARTED) {
         out->obstacle = state->gpu_absence;
         return;
     }
-    const plan c = candidate(&state->base, m);
+    const plan c = make_candidate(&state->base, m);
     out->has_forecast = true;
     out->optimistic = m->eliminates && c.sparse.seconds_to_come > 0;
     out->work_type = c.work_type;
     out->forecast = c.forecast;
-    out->forecast.seconds = total_seconds(&c);
+    out->forecast.seconds = seconds_with_start(&c);
     check_fit(&c, &out->obstacle);
 }
 

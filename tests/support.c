@@ -17,11 +17,7 @@ bool gpu_present(void)
 graph finish_graph(graph_builder *builder, uint32_t vertex_count)
 {
     failure error = {0};
-    label_set *labels = labels_create(&error);
-    for (uint32_t v = 0, index; v < vertex_count; v++) {
-        char text[16];
-        labels_intern(labels, text, (size_t)sprintf(text, "%u", v), &index, &error);
-    }
+    label_set *labels = labels_numbered(vertex_count, &error);
     graph g = {0};
     assert_int_equal(builder_finish(builder, labels, &g, &error), APSP_OK);
     g.reading.format = "edgelist";

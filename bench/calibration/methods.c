@@ -23,20 +23,10 @@ static apsp_status collect_arc(void *state, uint32_t tail, uint32_t head, uint32
     return builder_add(&arcs->builder, tail, head, whole_weight(units), false, arcs->error);
 }
 
-static label_set *numbered_labels(failure *error)
-{
-    label_set *labels = labels_create(error);
-    for (uint32_t v = 0, index; v < VERTICES && !failed(error); v++) {
-        char text[16];
-        labels_intern(labels, text, (size_t)snprintf(text, sizeof text, "%u", v), &index, error);
-    }
-    return labels;
-}
-
 static apsp_status generate_graph(graph *g, const char *kind, failure *error)
 {
     arc_collector arcs = {.error = error};
-    g->labels = numbered_labels(error);
+    g->labels = labels_numbered(VERTICES, error);
     if (!failed(error) &&
         find_generator(kind)->generate(VERTICES, 1, collect_arc, &arcs) == APSP_OK)
         builder_finish(&arcs.builder, g->labels, g, error);

@@ -234,17 +234,6 @@ static apsp_status compress_if_sparse(graph *g, size_t cell_size, failure *error
     return APSP_OK;
 }
 
-static apsp_status number_vertices(graph *g, failure *error)
-{
-    g->labels = labels_create(error);
-    for (uint32_t v = 0, index; g->labels && v < g->arcs.vertex_count; v++) {
-        char text[16];
-        TRY(labels_intern(g->labels, text, (size_t)snprintf(text, sizeof text, "%u", v), &index,
-                          error));
-    }
-    return status_of(error);
-}
-
 apsp_status read_npy(reader *r)
 {
     graph *g = r->result;
@@ -262,6 +251,8 @@ apsp_status read_npy(reader *r)
     const survey found = survey_cells(g->dense, &header, r->options->threads);
     TRY(check_survey(r, &header, &found));
     describe(r, &header, &found);
-    TRY(number_vertices(g, r->in.error));
+    g->labels = labels_numbered(g->arcs.vertex_count, r->in.error);
+    if (!g->labels)
+        return APSP_ERR_MACHINE;
     return compress_if_sparse(g, header.cell_size, r->in.error);
 }
