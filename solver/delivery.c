@@ -121,9 +121,8 @@ double seconds_with_delivery(const plan *candidate, int workers, double thread_s
         return thread_seconds / gain;
     if (candidate->method->on_gpu)
         return 16 * pairs / profile->gpu_bandwidth;
-    enum { GAIN_WITHOUT_DIVIDING = 6 };
+
     const bool divides =
         candidate->options.statistics.harmonic || candidate->options.statistics.histogram;
-    return (thread_seconds + pairs / (profile->cpu_tally * (divides ? 1 : GAIN_WITHOUT_DIVIDING))) /
-           gain;
+    return (thread_seconds + pairs / (divides ? profile->cpu_tally : profile->cpu_sums)) / gain;
 }

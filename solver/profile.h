@@ -12,6 +12,7 @@ typedef struct {
     double cpu_sweep;       /* bytes of distances relaxed along one arc */
     double cpu_joins;       /* pairs of neighbours, in elimination */
     double cpu_heap_steps;  /* levels of the heap or arcs, in Dijkstra's algorithm */
+    double cpu_sums;        /* distances, summed for statistics */
     double cpu_tally;       /* distances, with a harmonic sum or a histogram */
     double cpu_bandwidth;   /* bytes, to and from memory */
     double write_bandwidth; /* bytes into a file, whatever the threads */

@@ -10,7 +10,7 @@
 #include "solver/solve.h"
 #include "solver/sweep_setup.h"
 
-enum { VERTICES = 32768, SWEPT_PER_THREAD = 2048, SEARCHED = 8 };
+enum { CPU_VERTICES = 32768, GPU_VERTICES = 131072, SWEPT_PER_THREAD = 2048, SEARCHED = 8 };
 
 typedef struct {
     graph_builder builder;
@@ -23,12 +23,12 @@ static apsp_status collect_arc(void *state, uint32_t tail, uint32_t head, uint32
     return builder_add(&arcs->builder, tail, head, whole_weight(units), false, arcs->error);
 }
 
-static apsp_status generate_graph(graph *g, const char *kind, failure *error)
+static apsp_status generate_graph(graph *g, const char *kind, uint32_t vertex_count, failure *error)
 {
     arc_collector arcs = {.error = error};
-    g->labels = labels_numbered(VERTICES, error);
+    g->labels = labels_numbered(vertex_count, error);
     if (!failed(error) &&
-        find_generator(kind)->generate(VERTICES, 1, collect_arc, &arcs) == APSP_OK)
+        find_generator(kind)->generate(vertex_count, 1, collect_arc, &arcs) == APSP_OK)
         builder_finish(&arcs.builder, g->labels, g, error);
     builder_free(&arcs.builder);
     return status_of(error);
@@ -38,7 +38,13 @@ typedef struct {
     const char *graph_kind, *kernel;
     uint32_t source_count;
     int threads;
+    const gpu_device *gpu; /* NULL for the CPU */
 } recipe;
+
+static uint32_t vertices_of(recipe r)
+{
+    return r.gpu ? GPU_VERTICES : CPU_VERTICES;
+}
 
 /* Statistics from the first sources of a generated graph, planned at the default speeds. */
 typedef struct {
@@ -59,11 +65,12 @@ static apsp_status workload_create(workload *w, recipe r, const work_context *co
         w->sources[i] = i;
     w->options.statistics.wanted = true;
     w->options.kernel = r.kernel;
-    w->options.device = DEVICE_CPU;
+    w->options.device = r.gpu ? DEVICE_CUDA : DEVICE_CPU;
+    w->options.gpu_index = r.gpu ? r.gpu->index : 0;
     w->options.work_type = TYPE_I32;
     w->options.threads = r.threads;
     w->options.verify_rows = 1;
-    TRY(generate_graph(&w->graph, r.graph_kind, context->error));
+    TRY(generate_graph(&w->graph, r.graph_kind, vertices_of(r), context->error));
     TRY(problem_create(&w->problem, &w->graph,
                        &(problem_scope){.sources = {w->sources, r.source_count}}, context));
     return plan_create(&w->plan, &w->problem, &w->options, context);
@@ -130,7 +137,9 @@ static apsp_status measure_sweep(const calibration *c, workload *w, const char *
         w->plan.forecast.kernel_seconds - estimate_sweep_setup(&w->plan).kernel_seconds;
     double rate;
     TRY(measure_rate(c, row, run_sweep, w, &rate));
-    *speed = w->plan.profile.cpu_sweep * expected / (row.amount / rate);
+    const machine_profile *assumed = &w->plan.profile;
+    *speed = (w->plan.method->on_gpu ? assumed->gpu_sweep : assumed->cpu_sweep) * expected /
+             (row.amount / rate);
     return APSP_OK;
 }
 
@@ -160,7 +169,8 @@ static apsp_status measure_on(const calibration *c, recipe r, const char *counte
     work_context context = *c->context;
     context.threads = r.threads;
     char name[64];
-    snprintf(name, sizeof name, "%s, %s graph of %d vertices", counted, r.graph_kind, VERTICES);
+    snprintf(name, sizeof name, "%s, %s graph of %u vertices", counted, r.graph_kind,
+             vertices_of(r));
     workload w;
     apsp_status status = workload_create(&w, r, &context);
     if (status == APSP_OK)
@@ -171,8 +181,8 @@ static apsp_status measure_on(const calibration *c, recipe r, const char *counte
 
 static apsp_status sweep_on(const calibration *c, int threads, double *speed)
 {
-    const recipe r = {"road", "sparse", MIN((uint32_t)threads * SWEPT_PER_THREAD, VERTICES),
-                      threads};
+    const recipe r = {"road", "sparse", MIN((uint32_t)threads * SWEPT_PER_THREAD, CPU_VERTICES),
+                      threads, NULL};
     return measure_on(c, r, "pairs", measure_sweep, speed);
 }
 
@@ -183,9 +193,15 @@ apsp_status bench_cpu_sweep(const calibration *c)
     return c->context->threads > 1 ? sweep_on(c, c->context->threads, &together) : APSP_OK;
 }
 
+apsp_status bench_gpu_sweep(const calibration *c)
+{
+    return measure_on(c, (recipe){"road", "sparse", GPU_VERTICES, c->context->threads, c->gpu},
+                      "pairs", measure_sweep, &c->profile->gpu_sweep);
+}
+
 apsp_status bench_elimination(const calibration *c)
 {
-    return measure_on(c, (recipe){"road", "sparse", 1, 1}, "joins", measure_joins,
+    return measure_on(c, (recipe){"road", "sparse", 1, 1, NULL}, "joins", measure_joins,
                       &c->profile->cpu_joins);
 }
 
@@ -193,9 +209,9 @@ apsp_status bench_elimination(const calibration *c)
 apsp_status bench_dijkstra(const calibration *c)
 {
     double on_road, on_random;
-    TRY(measure_on(c, (recipe){"road", "dijkstra", SEARCHED, 1}, "pairs", measure_searches,
+    TRY(measure_on(c, (recipe){"road", "dijkstra", SEARCHED, 1, NULL}, "pairs", measure_searches,
                    &on_road));
-    TRY(measure_on(c, (recipe){"random", "dijkstra", SEARCHED, 1}, "pairs", measure_searches,
+    TRY(measure_on(c, (recipe){"random", "dijkstra", SEARCHED, 1, NULL}, "pairs", measure_searches,
                    &on_random));
     c->profile->cpu_heap_steps = sqrt(on_road * on_random);
     return APSP_OK;

@@ -32,6 +32,8 @@ const bench BENCHES[] = {
     {"matvec", "matrix times vector against vector times matrix", true, WITH_CUDA(bench_matvec)},
     {"min-plus", "the register-only ceiling, and each kernel as a share of it", true,
      WITH_CUDA(bench_min_plus)},
+    {"sweep", "the sparse kernel's sweep of a generated road graph", true,
+     WITH_CUDA(bench_gpu_sweep)},
     {"transfer", "CUDA's start; pinned and pageable copies", true, WITH_CUDA(bench_gpu_transfer)},
 };
 

@@ -1,4 +1,5 @@
-/* Totalling rows of distances, with each of the options that make a sweep form its rows. */
+/* Totalling rows of distances: plainly, and with each of the options that make a sweep form its
+ * rows. */
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/random.h"
@@ -29,15 +30,17 @@ static apsp_status run_tally(void *state, const work_context *context, double *s
 }
 
 static apsp_status measure_tally(const calibration *c, tally_work *work, bool harmonic,
-                                 double *rate)
+                                 bool histogram, double *rate)
 {
     work->rules = (tally_rules){.exact = true,
                                 .harmonic = harmonic,
-                                .histogram = !harmonic,
+                                .histogram = histogram,
                                 .bin_width.whole = FARTHEST / FINE_BINS,
                                 .column_count = COLUMNS};
-    const cpu_row row = {harmonic ? "distances, with --harmonic" : "distances, with --histogram", 1,
-                         "M/s", 1e-6 * ROWS * COLUMNS, 0};
+    const cpu_row row = {harmonic    ? "distances, with --harmonic"
+                         : histogram ? "distances, with --histogram"
+                                     : "distances",
+                         1, "M/s", 1e-6 * ROWS * COLUMNS, 0};
     return measure_rate(c, row, run_tally, work, rate);
 }
 
@@ -51,10 +54,13 @@ apsp_status bench_tally(const calibration *c)
         work->cells[column] = (int32_t)random_below(&seed, FARTHEST);
         work->sum += work->cells[column];
     }
-    double harmonic, histogram;
-    if (measure_tally(c, work, true, &harmonic) == APSP_OK &&
-        measure_tally(c, work, false, &histogram) == APSP_OK)
+    double plain, harmonic, histogram;
+    if (measure_tally(c, work, false, false, &plain) == APSP_OK &&
+        measure_tally(c, work, true, false, &harmonic) == APSP_OK &&
+        measure_tally(c, work, false, true, &histogram) == APSP_OK) {
+        c->profile->cpu_sums = 1e6 * plain;
         c->profile->cpu_tally = 1e6 * sqrt(harmonic * histogram);
+    }
     free(work);
     return status_of(c->context->error);
 }

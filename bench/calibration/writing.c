@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -12,13 +13,17 @@
 #include "bench/calibration/cpu.h"
 #include "io/staged_file.h"
 
-enum { ROW_WORDS = 10000, ROW_BYTES = ROW_WORDS * sizeof(uint64_t), ROWS = 1600, CHECK_EVERY = 41 };
+/* Rows as long as those of a result that takes seconds to write. */
+enum { ROW_WORDS = 25000, ROW_BYTES = ROW_WORDS * sizeof(uint64_t), CHECK_EVERY = 41 };
+enum { FEWEST_ROWS = 256, MOST_ROWS = 5120 };
+static const double SECONDS_PER_FILE = 0.4;
 
 typedef struct {
     char path[PATH_MAX];
     staged_file file;
     failure *error;
-    uint64_t words[ROW_WORDS + ROWS]; /* row i starts at word i, so no two are alike */
+    size_t rows;
+    uint64_t words[ROW_WORDS + MOST_ROWS]; /* row i starts at word i, so no two are alike */
     uint64_t read_back[ROW_WORDS];
 } writing;
 
@@ -32,10 +37,10 @@ static void write_row(void *state, int worker, size_t row)
 static apsp_status write_and_check(writing *w, const work_context *context, double *seconds)
 {
     const double started = clock_seconds();
-    TRY(staged_reserve(&w->file, (uint64_t)ROWS * ROW_BYTES, w->error));
-    TRY(run_in_parallel(context, NULL, ROWS, write_row, w));
+    TRY(staged_reserve(&w->file, w->rows * ROW_BYTES, w->error));
+    TRY(run_in_parallel(context, NULL, w->rows, write_row, w));
     *seconds = clock_seconds() - started;
-    for (size_t row = 0; row < ROWS; row += CHECK_EVERY)
+    for (size_t row = 0; row < w->rows; row += CHECK_EVERY)
         if (pread(w->file.descriptor, w->read_back, ROW_BYTES, (off_t)(row * ROW_BYTES)) !=
                 ROW_BYTES ||
             memcmp(w->read_back, w->words + row, ROW_BYTES) != 0)
@@ -53,6 +58,25 @@ static apsp_status run_write(void *state, const work_context *context, double *s
     return status;
 }
 
+/* A small file mostly times its own creation, so a first one shows how large a file the time
+ * allows.
+ */
+static apsp_status measure_files(const calibration *c, writing *w, const char *name)
+{
+    double seconds, rate;
+    struct statvfs disk;
+    w->rows = FEWEST_ROWS;
+    TRY(run_write(w, c->context, &seconds));
+    double rows = fmin(MOST_ROWS, FEWEST_ROWS * SECONDS_PER_FILE / seconds);
+    if (statvfs(c->folder, &disk) == 0)
+        rows = fmin(rows, (double)disk.f_bavail * (double)disk.f_frsize / 4 / ROW_BYTES);
+    w->rows = (size_t)fmax(FEWEST_ROWS, rows);
+    const cpu_row row = {name, c->context->threads, "GB/s", 1e-9 * (double)w->rows * ROW_BYTES, 0};
+    TRY(measure_rate(c, row, run_write, w, &rate));
+    c->profile->write_bandwidth = 1e9 * rate;
+    return APSP_OK;
+}
+
 /* A folder that is full or closed to us costs this row, not the whole calibration. */
 static void measure_writing(const calibration *c, writing *w)
 {
@@ -61,17 +85,15 @@ static void measure_writing(const calibration *c, writing *w)
     calibration attempt = *c;
     context.error = w->error = &trouble;
     attempt.context = &context;
-    const cpu_row row = {"rows into a new file", context.threads, "GB/s", 1e-9 * ROWS * ROW_BYTES,
-                         0};
-    double rate;
+    const char *name = "rows into a new file";
     if (access(c->folder, W_OK | X_OK) != 0)
         record_failure(&trouble, APSP_ERR_INPUT, "%s; choose another --folder", strerror(errno));
-    else if (measure_rate(&attempt, row, run_write, w, &rate) == APSP_OK)
-        c->profile->write_bandwidth = 1e9 * rate;
+    else
+        measure_files(&attempt, w, name);
     if (trouble.status == APSP_ERR_VERIFICATION)
         record_failure(c->context->error, trouble.status, "%s", trouble.message);
     else if (failed(&trouble))
-        log_skipped(c, row.name, trouble.message);
+        log_skipped(c, name, trouble.message);
     w->error = NULL;
 }
 

@@ -46,13 +46,14 @@ class CalibrateTest(ProgramTest):
     def test_only_keeps_the_other_speeds(self):
         self.assertIn("spread", self.apsp(*QUICK).stdout)
         before = self.saved()
-        self.assertEqual(list(before["speeds"]), ["cpu_tally"])
+        self.assertEqual(list(before["speeds"]), ["cpu_sums", "cpu_tally"])
         before["gpu"] = "Another GPU"
         before["speeds"].update(cpu_tally=1.0, cpu_sweep=2.0, gpu_sweep=3.0)
         self.profile.write_text(json.dumps(before))
         self.apsp(*QUICK)
         after = self.saved()
-        self.assertNotEqual(after["speeds"].pop("cpu_tally"), before["speeds"].pop("cpu_tally"))
+        for name in "cpu_sums", "cpu_tally":
+            self.assertNotEqual(after["speeds"].pop(name), before["speeds"].pop(name))
         self.assertEqual(after, before)
 
     def test_a_damaged_profile_is_replaced(self):

@@ -105,7 +105,8 @@ class ProfileTest(ProgramTest):
     def test_version_1_is_read(self):
         self.profile.write_text(self.text())
         speeds = self.json("calibrate", "--only", "tally")["profile"]["speeds"]
-        self.assertEqual(speeds, {**self.fixture["speeds"], "cpu_tally": speeds["cpu_tally"]})
+        measured = {name: speeds[name] for name in ("cpu_sums", "cpu_tally")}
+        self.assertEqual(speeds, {**self.fixture["speeds"], **measured})
 
     def test_forecasts_follow_the_speeds(self):
         seconds = []
