@@ -5,6 +5,7 @@
  * Times are for the kernels alone: the median of several runs after one to warm up. Each result is
  * checked, and the exit status says whether all were right. */
 #include <igraph.h>
+#include <stdalign.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -17,7 +18,7 @@
 #include "solver/dense.h"
 
 enum { HEAVIEST = 1000, MOST_RUNS = 21, CHECKED_ROWS = 3 };
-static const double SECONDS_PER_CASE = 1.0;
+static const double SECONDS_PER_CASE = 0.5, SECONDS_BETWEEN_SAMPLES = 0.02;
 
 typedef struct {
     const method *method;
@@ -90,6 +91,7 @@ typedef struct {
     double seconds[MOST_RUNS + 1]; /* the first warms up */
     int count;
     double spent;
+    double ceiling; /* relaxations a second, over the same time; 0 if not measured */
 } timings;
 
 static bool wants_more(const timings *t)
@@ -114,8 +116,12 @@ static void print_timings(const char *name, timings *t, double work, const char 
     const int count = t->count - (t->count > 1);
     qsort(runs, (size_t)count, sizeof *runs, ascending);
     const double median = runs[count / 2];
-    printf("%-38s %11.3f ms  %10.2f %s  (%d runs, spread %.1f%%)\n", name, 1e3 * median,
+    printf("%-38s %11.3f ms  %10.2f %s  (%d runs, spread %.1f%%)", name, 1e3 * median,
            work / median / 1e9, unit, count, 100 * (runs[count - 1] - runs[0]) / median);
+    if (t->ceiling > 0)
+        printf("  %.0f%% of the ceiling of %.1f", 100 * work * t->count / t->spent / t->ceiling,
+               t->ceiling / 1e9);
+    printf("\n");
     fflush(stdout);
 }
 
@@ -145,15 +151,51 @@ static apsp_status time_on_gpu(const dense_case *c, const square_matrix *host,
     return status_of(error);
 }
 
+/* The register-only ceiling, sampled between a kernel's rounds: a shared core changes speed too
+ * often for a figure taken before or after to be comparable. */
+typedef struct {
+    const ceiling_kernel *kernel;
+    work_context context;
+    double seconds, relaxations, last_ended;
+} ceiling_samples;
+
+enum { CEILING_ROUNDS = 8192 };
+
+static void relax_registers(void *state, int worker, size_t index)
+{
+    (void)worker, (void)index;
+    alignas(CACHE_LINE) char cells[MOST_CEILING_BYTES] = {0};
+    ((const ceiling_samples *)state)->kernel->relax(cells, 1, HEAVIEST, CEILING_ROUNDS);
+}
+
+static bool sample_ceiling(void *state, const char *stage, double fraction)
+{
+    (void)stage, (void)fraction;
+    ceiling_samples *samples = state;
+    const size_t calls = 32 * (size_t)samples->context.threads;
+    const double started = clock_seconds();
+    if (started < samples->last_ended + SECONDS_BETWEEN_SAMPLES)
+        return true;
+    run_in_parallel(&samples->context, NULL, calls, relax_registers, samples);
+    samples->last_ended = clock_seconds();
+    samples->seconds += samples->last_ended - started;
+    samples->relaxations += (double)(calls * samples->kernel->cell_count * CEILING_ROUNDS);
+    return true;
+}
+
 static apsp_status time_on_cpu(const dense_case *c, const square_matrix *matrix,
                                const work_context *context, timings *t)
 {
+    ceiling_samples samples = {ceiling_kernel_for(best_instruction_set(), c->type), *context, 0, 0,
+                               0};
+    const work_context sampled = {context->threads, sample_ceiling, &samples, context->error};
     while (wants_more(t)) {
         fill(matrix);
-        const double started = clock_seconds();
-        TRY(cpu_close(matrix, c->method->closure, best_instruction_set(), context));
-        add_timing(t, clock_seconds() - started);
+        const double started = clock_seconds() - samples.seconds;
+        TRY(cpu_close(matrix, c->method->closure, best_instruction_set(), &sampled));
+        add_timing(t, clock_seconds() - samples.seconds - started);
     }
+    t->ceiling = samples.relaxations / samples.seconds;
     return APSP_OK;
 }
 

@@ -119,7 +119,8 @@ static double cpu_kernel_seconds(const plan *c, double size, double blocked_work
 
 forecast estimate_closure(const plan *candidate, uint32_t size, bool symmetric)
 {
-    const square_matrix shape = shape_for(candidate, size);
+    square_matrix shape = shape_for(candidate, size);
+    shape.symmetric = symmetric;
     const double side = shape.padded_size, bytes = side * (double)row_bytes(&shape);
     const double work = side * side * side * (symmetric ? 0.55 : 1);
     forecast f = {0};
@@ -127,7 +128,8 @@ forecast estimate_closure(const plan *candidate, uint32_t size, bool symmetric)
         f.kernel_seconds = gpu_kernel_seconds(candidate, side, work);
         f.seconds = f.kernel_seconds + bytes / candidate->profile.transfer_bandwidth;
         f.host_bytes = staging_bytes(candidate, row_bytes(&shape));
-        f.device_bytes = bytes + (double)gpu_close_bytes(&shape);
+        f.device_bytes =
+            bytes + (double)gpu_close_bytes(&candidate->gpu, &shape, candidate->method->closure);
     } else {
         f.kernel_seconds = cpu_kernel_seconds(candidate, side, work);
         f.seconds = f.kernel_seconds + bytes / candidate->profile.cpu_bandwidth;

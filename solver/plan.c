@@ -121,6 +121,7 @@ static apsp_status lay_out(planner *state, failure *error)
     const double started = clock_seconds();
     TRY(hierarchy_create(&base->hierarchy, &state->elimination, base->problem->arcs.exact, error));
     base->sparse.trunk_end = base->hierarchy.trunk_end;
+    base->sparse.trunk_arcs = (double)base->hierarchy.downward.first[base->hierarchy.trunk_end];
     base->sparse.height = base->hierarchy.height;
     base->elimination_seconds += clock_seconds() - started;
     return APSP_OK;

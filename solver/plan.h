@@ -13,7 +13,7 @@
 /* What elimination has left; before it, the best that could be hoped for. */
 typedef struct {
     uint32_t core_size, trunk_end, height, last_degree;
-    double upward_arcs, downward_arcs;
+    double upward_arcs, downward_arcs, trunk_arcs;
     double joins, seconds_to_come, bytes; /* of the elimination itself */
 } sparse_facts;
 

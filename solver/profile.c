@@ -24,6 +24,7 @@ const profile_field PROFILE_FIELDS[] = {
     {"gpu_tiled_f64", offsetof(machine_profile, gpu_tiled[TYPE_F64]), true},
     {"gpu_tiled_i64", offsetof(machine_profile, gpu_tiled[TYPE_I64]), true},
     {"gpu_sweep", offsetof(machine_profile, gpu_sweep), true},
+    {"gpu_walk", offsetof(machine_profile, gpu_walk), true},
     {"gpu_bandwidth", offsetof(machine_profile, gpu_bandwidth), true},
     {"transfer_bandwidth", offsetof(machine_profile, transfer_bandwidth), true},
 };
@@ -70,7 +71,8 @@ machine_profile default_profile(instruction_set isa, const gpu_device *gpu)
                       [TYPE_F32] = lanes * 0.9,
                       [TYPE_F64] = lanes * (gpu->fast_f64 ? 0.28 : 0.02),
                       [TYPE_I64] = lanes * 0.18},
-        .gpu_sweep = lanes / 12,
+        .gpu_sweep = lanes / 4,
+        .gpu_walk = 3.5e6,
         .gpu_bandwidth = 0.85 * gpu->peak_bandwidth,
         .transfer_bandwidth = 25e9,
     };

@@ -21,6 +21,7 @@ typedef struct {
     double gpu_launch_seconds;
     double gpu_tiled[TYPE_COUNT];
     double gpu_sweep; /* distances relaxed along one arc */
+    double gpu_walk;  /* arcs, by one batch that waits for each in turn */
     double gpu_bandwidth;
     double transfer_bandwidth; /* between host and device */
 } machine_profile;

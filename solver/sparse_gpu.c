@@ -75,12 +75,23 @@ static size_t batches_per_group(const plan *c)
     return (size_t)fmax(1, fmin(fmin(all, MOST_BATCHES), room / group_bytes(c, 1)));
 }
 
+/* However few its sources, a group walks the trunk and then a segment, at the memory's latency. */
+static double walking_seconds(const plan *c, size_t batches)
+{
+    const sparse_facts *facts = &c->sparse;
+    const double trunk = facts->trunk_arcs + facts->trunk_end;
+    const double all = facts->downward_arcs + c->problem->arcs.vertex_count;
+    return (double)divide_up(c->problem->sources.count, batches * GPU_BATCH) *
+           (trunk + (all - trunk) / (double)most_segments(c)) / c->profile.gpu_walk;
+}
+
 forecast estimate_sparse_gpu(const plan *candidate)
 {
     const problem *p = candidate->problem;
 
     const size_t batches = batches_per_group(candidate);
     const double sweeping =
+        walking_seconds(candidate, batches) +
         p->sources.count * relaxations_per_source(candidate) / candidate->profile.gpu_sweep;
     forecast f = estimate_sweep_setup(candidate);
     f.kernel_seconds += sweeping;

@@ -31,6 +31,12 @@ foreach(name test_kernels test_sparse)
   register_test(${name}_cuda ${name} cuda)
 endforeach()
 
+if(APSP_HAVE_CUDA)
+  add_executable(test_schedule test_schedule.cu)
+  target_link_libraries(test_schedule PRIVATE PkgConfig::cmocka)
+  register_test(test_schedule test_schedule)
+endif()
+
 add_executable(apsp_faulty faults.c)
 target_link_libraries(apsp_faulty PRIVATE apsp_commands)
 target_link_options(apsp_faulty PRIVATE LINKER:--wrap=store_row,--wrap=pwrite64,--wrap=gpu_copy

@@ -129,6 +129,19 @@ static void many_rounds(void **state)
                     on_gpu ? "naive" : "reference", TYPE_U16, TYPE_I64);
 }
 
+/* Enough groups of rounds, the last one short, for the GPU's rings to be reused at their longest.
+ */
+static void many_groups(void **state)
+{
+    (void)state;
+    if (!on_gpu)
+        skip();
+    for (int undirected = 0; undirected < 2; undirected++)
+        compare_all(random_graph((random_recipe){3400, .degree = 1.5 + undirected,
+                                                 .undirected = undirected, .heaviest = 90}),
+                    "naive", TYPE_I32, TYPE_I32);
+}
+
 /* Every path through the kernels in few launches, for compute-sanitizer. */
 static void brief_tour(void **state)
 {
@@ -220,6 +233,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(negative_decimal_weights),
         cmocka_unit_test(distances_at_each_types_limit),
         cmocka_unit_test(many_rounds),
+        cmocka_unit_test(many_groups),
         cmocka_unit_test(brief_tour),
         cmocka_unit_test(wide_blocks),
         cmocka_unit_test(inexact_weights_pass_verification),

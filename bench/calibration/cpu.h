@@ -18,7 +18,8 @@ typedef struct {
     double ceiling; /* in the unit; 0 if there is none */
 } cpu_row;
 
-/* Warms up, repeats the run, logs the row, and gives its median rate. */
+/* Warms up, repeats the run, and logs the row. Gives the mean rate, which is what a long job sees.
+ */
 apsp_status measure_rate(const calibration *c, cpu_row row, timed_run *run, void *state,
                          double *rate);
 

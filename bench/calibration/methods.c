@@ -1,16 +1,17 @@
-/* The solver's own methods on generated graphs, checked by its verifier. Each default rate is
- * scaled by the forecast over the measured time, so that it keeps the meaning its estimate gives
- * it. */
+/* The solver's own methods on generated graphs, checked by its verifier. Each speed is the one
+ * at which the forecast would have been right, so it keeps the meaning that its estimate gives it.
+ */
 #include <stdio.h>
 
 #include "base/memory.h"
 #include "bench/calibration/cpu.h"
 #include "graphs/builder.h"
 #include "graphs/generate.h"
+#include "kernels/cuda/sweep.h"
 #include "solver/solve.h"
 #include "solver/sweep_setup.h"
 
-enum { CPU_VERTICES = 32768, GPU_VERTICES = 131072, SWEPT_PER_THREAD = 2048, SEARCHED = 8 };
+enum { CPU_VERTICES = 65536, GPU_VERTICES = 131072, SWEPT_PER_THREAD = 2048, SEARCHED = 4 };
 
 typedef struct {
     graph_builder builder;
@@ -121,7 +122,7 @@ static apsp_status run_elimination(void *state, const work_context *context, dou
     return run_kernels(w, context, &kernels);
 }
 
-/* *speed is the default rate, scaled. */
+/* `speed` points into the calibration's profile, or to a value on the way there. */
 typedef apsp_status workload_measure(const calibration *c, workload *w, const char *name,
                                      double *speed);
 
@@ -130,16 +131,26 @@ static double million_pairs(const workload *w)
     return 1e-6 * w->problem.sources.count * w->problem.targets.count;
 }
 
-static apsp_status measure_sweep(const calibration *c, workload *w, const char *name, double *speed)
+static double forecast_of_sweep(const plan *p)
+{
+    return p->method->estimate(p).kernel_seconds - estimate_sweep_setup(p).kernel_seconds;
+}
+
+/* Gives one of the profile's speeds the value at which the forecast is the time measured. The
+ * forecast is linear in its reciprocal; the other terms are not let explain over three quarters of
+ * the time. */
+static apsp_status fit_sweep(const calibration *c, workload *w, const char *name, double *speed)
 {
     const cpu_row row = {name, w->options.threads, "M/s", million_pairs(w), 0};
-    const double expected =
-        w->plan.forecast.kernel_seconds - estimate_sweep_setup(&w->plan).kernel_seconds;
     double rate;
     TRY(measure_rate(c, row, run_sweep, w, &rate));
-    const machine_profile *assumed = &w->plan.profile;
-    *speed = (w->plan.method->on_gpu ? assumed->gpu_sweep : assumed->cpu_sweep) * expected /
-             (row.amount / rate);
+    plan trial = w->plan;
+    *speed = INFINITY;
+    trial.profile = *c->profile;
+    const double seconds = row.amount / rate, others = forecast_of_sweep(&trial);
+    *speed = 1;
+    trial.profile = *c->profile;
+    *speed = (forecast_of_sweep(&trial) - others) / fmax(seconds - others, seconds / 4);
     return APSP_OK;
 }
 
@@ -179,24 +190,28 @@ static apsp_status measure_on(const calibration *c, recipe r, const char *counte
     return status;
 }
 
-static apsp_status sweep_on(const calibration *c, int threads, double *speed)
+static apsp_status sweep_on(const calibration *c, int threads)
 {
     const recipe r = {"road", "sparse", MIN((uint32_t)threads * SWEPT_PER_THREAD, CPU_VERTICES),
                       threads, NULL};
-    return measure_on(c, r, "pairs", measure_sweep, speed);
+    return measure_on(c, r, "pairs", fit_sweep, &c->profile->cpu_sweep);
 }
 
+/* One thread's rate is the one that is kept. */
 apsp_status bench_cpu_sweep(const calibration *c)
 {
-    double together;
-    TRY(sweep_on(c, 1, &c->profile->cpu_sweep));
-    return c->context->threads > 1 ? sweep_on(c, c->context->threads, &together) : APSP_OK;
+    if (c->context->threads > 1)
+        TRY(sweep_on(c, c->context->threads));
+    return sweep_on(c, 1);
 }
 
+/* A few sources time the latency, and all of them the throughput. */
 apsp_status bench_gpu_sweep(const calibration *c)
 {
-    return measure_on(c, (recipe){"road", "sparse", GPU_VERTICES, c->context->threads, c->gpu},
-                      "pairs", measure_sweep, &c->profile->gpu_sweep);
+    recipe r = {"road", "sparse", GPU_BATCH, c->context->threads, c->gpu};
+    TRY(measure_on(c, r, "one batch", fit_sweep, &c->profile->gpu_walk));
+    r.source_count = GPU_VERTICES;
+    return measure_on(c, r, "pairs", fit_sweep, &c->profile->gpu_sweep);
 }
 
 apsp_status bench_elimination(const calibration *c)

@@ -3,8 +3,10 @@
 #include "base/clock.h"
 #include "bench/calibration/cpu.h"
 
-enum { FEWEST_RUNS = 3, MOST_RUNS = 15 };
-static const double SECONDS_PER_ROW = 0.15;
+enum { FEWEST_RUNS = 3, MOST_RUNS = 63 };
+/* A core that shares its hardware with another's can halve its speed for tenths of a second. All
+ * threads together average that out; one alone takes longer to. */
+static const double SECONDS_ON_ALL_THREADS = 0.15, SECONDS_ON_ONE = 0.6;
 
 apsp_status measure_rate(const calibration *c, cpu_row row, timed_run *run, void *state,
                          double *rate)
@@ -13,7 +15,8 @@ apsp_status measure_rate(const calibration *c, cpu_row row, timed_run *run, void
     context.threads = row.threads;
     double warm_up, seconds[MOST_RUNS];
     TRY(run(state, &context, &warm_up));
-    const double enough = clock_seconds() + SECONDS_PER_ROW;
+    const double enough =
+        clock_seconds() + (row.threads == 1 ? SECONDS_ON_ONE : SECONDS_ON_ALL_THREADS);
     size_t count = 0;
     while (count < FEWEST_RUNS || (count < MOST_RUNS && clock_seconds() < enough))
         TRY(run(state, &context, &seconds[count++]));
@@ -26,7 +29,11 @@ apsp_status measure_rate(const calibration *c, cpu_row row, timed_run *run, void
                                  .amount = row.amount,
                                  .peak = row.ceiling,
                                  .peak_name = "ceiling"};
-    *rate = log_timings(c, logged, seconds, count);
+    log_timings(c, logged, seconds, count);
+    double total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += seconds[i];
+    *rate = row.amount * (double)count / total;
     return status_of(context.error);
 }
 

@@ -1,7 +1,7 @@
 /* Blocked Floyd-Warshall (Venkataraman, Sahni and Mukhopadhyaya, 2003). A round takes a block K
  * of pivots:
  *
- *     1. close D[K][K]
+ *     1. close D[K][K], by the same method if it is wide
  *     2. D[K][j] = D[K][K] (x) D[K][j], packed as the right operand; pack D[i][K] as the left
  *     3. D[i][j] = min(D[i][j], D[i][K] (x) D[K][j]), for i outside K and every j
  *
@@ -11,11 +11,9 @@
 #include "kernels/cpu/tiled.h"
 
 #include <math.h>
+#include <unistd.h>
 
 #include "base/memory.h"
-
-/* Phase 3 streams this much of the right operand past each tile of the left, from the L2 cache. */
-enum { RIGHT_CHUNK_BYTES = 192 << 10 };
 
 /* Packed tiles along one side of the matrix. */
 typedef struct {
@@ -94,19 +92,34 @@ static void mirror_block(const tiled_round *round, size_t top, size_t height, si
                               CPU_PADDING, height);
 }
 
-static void close_pivot_block(const tiled_round *round)
+static apsp_status run_rounds(tiled_round *round, size_t pivots);
+
+/* A wide block borrows the operands' memory, which is idle now. */
+// NOLINTNEXTLINE(misc-no-recursion): one level deep
+static apsp_status close_pivot_block(const tiled_round *round)
 {
-    const size_t first = round->first, end = first + round->depth;
-    for (size_t band = first; round->matrix->symmetric && band + CPU_PADDING < end;
-         band += CPU_PADDING)
-        mirror_block(round, band + CPU_PADDING, end - band - CPU_PADDING, band);
-    for (size_t k = 0; k < round->depth; k++)
-        round->kernels->relax_rows(cell(round, first, first), round->matrix->stride, round->depth,
-                                   cell(round, first + k, first), k, round->depth);
-    for (size_t band = first; band < end; band += CPU_PADDING) {
+    const size_t first = round->first, depth = round->depth;
+    square_matrix block = *round->matrix;
+    block.cells = cell(round, first, first);
+    block.size = block.padded_size = (uint32_t)depth;
+    if (depth > CPU_PADDING) {
+        const work_context unobserved = {.threads = round->context->threads,
+                                         .error = round->context->error};
+        tiled_round inner = *round;
+        inner.matrix = &block;
+        inner.context = &unobserved;
+        inner.chunk_columns = CPU_PADDING;
+        TRY(run_rounds(&inner, CPU_PADDING));
+    } else {
+        for (size_t k = 0; k < depth; k++)
+            round->kernels->relax_rows(block.cells, block.stride, depth, matrix_row(&block, k), k,
+                                       depth);
+    }
+    for (size_t band = first; band < first + depth; band += CPU_PADDING) {
         pack_left_band(round, band);
         pack_right_band(round, band);
     }
+    return APSP_OK;
 }
 
 static void finish_panel_band(void *state, int worker, size_t index)
@@ -145,16 +158,27 @@ static void mirror_band(void *state, int worker, size_t index)
         mirror_block(round, index * CPU_PADDING, CPU_PADDING, band);
 }
 
-/* Wider blocks pass over the matrix less often, but phase 1, which one thread runs at about a
- * third of the speed, takes (pivots / size)^2 of the work. */
+/* Wider blocks pass over the matrix less often, but phase 1, which keeps few threads busy, takes
+ * (pivots / size)^2 of the work. */
 static size_t pivots_per_round(size_t size, int threads)
 {
     size_t pivots = MOST_PIVOTS;
-    while (pivots > CPU_PADDING && 16 * (double)pivots * sqrt(threads) > (double)size)
+    while (pivots > CPU_PADDING && 4 * (double)pivots * sqrt(threads) > (double)size)
         pivots /= 2;
     return pivots;
 }
 
+/* Phase 3 streams a chunk of the right operand past each tile of the left, from the L2 cache. There
+ * must also be enough tasks to share out evenly. */
+static size_t columns_per_chunk(size_t size, size_t column_bytes, int threads)
+{
+    enum { SMALLEST_L2_BYTES = 256 << 10, TASKS_PER_THREAD = 16 };
+    const size_t cache = (size_t)MAX(sysconf(_SC_LEVEL2_CACHE_SIZE), SMALLEST_L2_BYTES);
+    const size_t shared_evenly = size * (size / CPU_PADDING) / TASKS_PER_THREAD / (size_t)threads;
+    return round_up(MAX(1, MIN(cache / 3 / column_bytes, shared_evenly)), CPU_PADDING);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion)
 static apsp_status run_rounds(tiled_round *round, size_t pivots)
 {
     const work_context *context = round->context;
@@ -163,7 +187,7 @@ static apsp_status run_rounds(tiled_round *round, size_t pivots)
     for (round->first = 0; round->first < size; round->first += pivots) {
         TRY(report_progress(context, STAGE_CLOSING, (double)round->first / (double)size));
         round->depth = MIN(pivots, size - round->first);
-        close_pivot_block(round);
+        TRY(close_pivot_block(round));
         TRY(run_in_parallel(context, NULL, bands, finish_panel_band, round));
         TRY(run_in_parallel(context, NULL, bands * chunks, relax_band_of_chunk, round));
     }
@@ -184,7 +208,7 @@ apsp_status close_tiled(const square_matrix *matrix, const tile_kernels *kernels
                  allocate(size, sizeof(bool), error)},
         .right = {allocate_aligned(size * pivots, cell_size, error),
                   allocate(size, sizeof(bool), error)},
-        .chunk_columns = round_up(RIGHT_CHUNK_BYTES / (pivots * cell_size), CPU_PADDING),
+        .chunk_columns = columns_per_chunk(size, pivots * cell_size, context->threads),
     };
     const apsp_status status = failed(error) ? status_of(error) : run_rounds(&round, pivots);
     free(round.left.tiles);

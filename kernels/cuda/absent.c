@@ -45,7 +45,7 @@ apsp_status gpu_copy(const gpu_device *gpu, void *to, const void *from, size_t b
     return refuse(error);
 }
 
-uint64_t gpu_close_bytes(const square_matrix *matrix)
+uint64_t gpu_close_bytes(const gpu_device *gpu, const square_matrix *matrix, closure_kind kind)
 {
     return 0;
 }

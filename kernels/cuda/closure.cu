@@ -1,10 +1,31 @@
 #include "kernels/cuda/closure.cuh"
 
-uint64_t gpu_close_bytes(const square_matrix *matrix)
+/* Large tiles do more arithmetic for each load, and so do large groups of rounds; but there must be
+ * enough tasks to fill the device while a pivot is closed. Large tiles of 64-bit cells would not
+ * leave registers for two blocks. */
+Tiling choose_tiling(const gpu_device *gpu, const square_matrix *matrix, closure_kind kind)
 {
-    const uint64_t size = matrix->padded_size, smallest_tiles = size / 64;
-    return PANEL_RING * 2 * size * GPU_PADDING * type_size(matrix->type) +
-           8 * smallest_tiles * (smallest_tiles + 16);
+    const auto tasks_each = [&](int tile_size) {
+        const double side = matrix->padded_size / tile_size;
+        return side * side / (matrix->symmetric ? 2 : 1) / gpu->multiprocessors;
+    };
+    const int tile_size = type_size(matrix->type) <= 4 && tasks_each(128) >= 4 ? 128 : 64;
+    const int tiles = (matrix->size + tile_size - 1) / tile_size;
+    const double tasks = tasks_each(tile_size);
+    const int group_size = tasks >= 96 ? 8 : tasks >= 30 ? 4 : tasks >= 12 ? 2 : 1;
+    const int kept = kind == CLOSE_COLLAPSED ? COLLAPSED_GROUPS_KEPT : TILED_GROUPS_KEPT;
+    return {{tiles, group_size, matrix->symmetric}, tile_size, min(kept * group_size, tiles)};
+}
+
+uint64_t gpu_close_bytes(const gpu_device *gpu, const square_matrix *matrix, closure_kind kind)
+{
+    const Tiling tiling = choose_tiling(gpu, matrix, kind);
+    const uint64_t tiles = tiling.schedule.tiles;
+    const uint64_t slot_bytes =
+        tiling.tile_size * tiling.tile_size * type_size(matrix->type) + sizeof(int);
+    return kind == CLOSE_NAIVE
+               ? 0
+               : tiling.slot_count() * slot_bytes + sizeof(int) * (tiles + 2) * (tiles + 2);
 }
 
 apsp_status gpu_close(const gpu_device *gpu, const square_matrix *matrix, closure_kind kind,

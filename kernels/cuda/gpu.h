@@ -39,7 +39,7 @@ apsp_status gpu_copy(const gpu_device *gpu, void *to, const void *from, size_t b
 /* As cpu_matrix_shape, cpu_close_bytes and cpu_close. `kind` is not CLOSE_REFERENCE.
  * Adds the kernels' time, by the device's clock, to *seconds. */
 enum { GPU_PADDING = 128 };
-uint64_t gpu_close_bytes(const square_matrix *matrix);
+uint64_t gpu_close_bytes(const gpu_device *gpu, const square_matrix *matrix, closure_kind kind);
 apsp_status gpu_close(const gpu_device *gpu, const square_matrix *matrix, closure_kind kind,
                       const work_context *context, double *seconds);
 

@@ -109,6 +109,30 @@ apsp_status gpu_copy(const gpu_device *gpu, void *to, const void *from, size_t b
     return check(cudaStreamSynchronize(cudaStreamPerThread), "copying", error);
 }
 
+UrgentStream::UrgentStream(failure *error_) : error(error_)
+{
+    int least, greatest = 0;
+    cudaDeviceGetStreamPriorityRange(&least, &greatest);
+    check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, greatest),
+          "creating a stream", error);
+    check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "creating an event", error);
+}
+
+UrgentStream::~UrgentStream()
+{
+    if (event)
+        cudaEventDestroy(event);
+    if (stream)
+        cudaStreamDestroy(stream);
+}
+
+apsp_status UrgentStream::order(cudaStream_t earlier, cudaStream_t later) const
+{
+    TRY(status_of(error));
+    TRY(check(cudaEventRecord(event, earlier), "ordering two streams", error));
+    return check(cudaStreamWaitEvent(later, event), "ordering two streams", error);
+}
+
 LaunchSeries::LaunchSeries(const work_context *context_) : context(context_)
 {
     for (cudaEvent_t *event : {&start, &mark, &stop})

@@ -25,6 +25,24 @@ struct DeviceArray {
     }
 };
 
+/* A second stream, whose blocks start before any others that are waiting. */
+class UrgentStream
+{
+  public:
+    explicit UrgentStream(failure *error);
+    UrgentStream(const UrgentStream &) = delete;
+    ~UrgentStream();
+
+    /* Makes what `later` is given from now on wait for what `earlier` has been given so far. */
+    apsp_status order(cudaStream_t earlier, cudaStream_t later) const;
+
+    cudaStream_t stream = nullptr;
+
+  private:
+    cudaEvent_t event = nullptr;
+    failure *error;
+};
+
 /* Times a series of launches, and keeps the host near enough to the device to report progress. */
 class LaunchSeries
 {

@@ -18,6 +18,11 @@ constexpr int TILE_SHARED_BYTES = STAGES * STAGE_BYTES;
 
 extern __shared__ __align__(16) unsigned char tile_shared[];
 
+/* `count` packed tiles from place `first` of a ring. */
+struct Stretch {
+    int first, count, ring;
+};
+
 template <typename Value, int Cells>
 struct Tile {
     using algebra = Algebra<Value>;
@@ -29,6 +34,7 @@ struct Tile {
     static constexpr int PACKED_WORDS = DEPTH * SIZE;
     static constexpr int RUN = 16 / sizeof(word);
     static constexpr int SLICE = STAGE_BYTES / (2 * SIZE * sizeof(word));
+    static constexpr int SLICE_WORDS = SLICE * SIZE;
 
     word best[Cells][Cells];
 
@@ -128,23 +134,14 @@ struct Tile {
         }
     }
 
-    __device__ static word *stage(int slice)
+    /* The addresses are the thread's own. */
+    __device__ static void fetch_slice(word *into, const word *left, const word *right)
     {
-        return reinterpret_cast<word *>(tile_shared + slice % STAGES * STAGE_BYTES);
-    }
-
-    __device__ static void fetch_slice(const word *left, const word *right, int slice)
-    {
-        constexpr int WORDS = SLICE * SIZE;
-        if (slice < DEPTH / SLICE) {
 #pragma unroll
-            for (int done = 0; done < WORDS; done += TILE_THREADS * RUN) {
-                const int at = done + threadIdx.x * RUN;
-                __pipeline_memcpy_async(stage(slice) + at, left + slice * WORDS + at, 16);
-                __pipeline_memcpy_async(stage(slice) + WORDS + at, right + slice * WORDS + at, 16);
-            }
+        for (int at = 0; at < SLICE_WORDS; at += TILE_THREADS * RUN) {
+            __pipeline_memcpy_async(into + at, left + at, 16);
+            __pipeline_memcpy_async(into + SLICE_WORDS + at, right + at, 16);
         }
-        __pipeline_commit();
     }
 
     /* Two pivots for every cell. Integer cells alternate between the two forms like a
@@ -171,18 +168,31 @@ struct Tile {
             }
     }
 
-    /* best = min(best, left (x) right), for packed operands in global memory. */
-    __device__ void relax_through(const word *left, const word *right, uint32_t one)
+    /* best = min(best, left (x) right), along a stretch of two rings in global memory. */
+    __device__ void relax_through(const word *left, const word *right, Stretch stretch,
+                                  uint32_t one)
     {
+        word *const stages = reinterpret_cast<word *>(tile_shared);
+        const uint32_t own = threadIdx.x * RUN, ring_words = stretch.ring * PACKED_WORDS;
+        uint32_t offset = stretch.first * PACKED_WORDS + own;
+        int unfetched = stretch.count * (DEPTH / SLICE);
+        const auto fetch_next = [&](int stage) {
+            if (unfetched-- > 0)
+                fetch_slice(stages + stage * 2 * SLICE_WORDS + own, left + offset, right + offset);
+            __pipeline_commit();
+            offset += SLICE_WORDS;
+            offset = min(offset, offset - ring_words); /* unsigned: wraps it into the ring */
+        };
 #pragma unroll
-        for (int slice = 0; slice < STAGES - 1; slice++)
-            fetch_slice(left, right, slice);
+        for (int stage = 0; stage < STAGES - 1; stage++)
+            fetch_next(stage);
 #pragma unroll 1
-        for (int slice = 0; slice < DEPTH / SLICE; slice++) {
+        for (int current = 0, idle = STAGES - 1; unfetched > 1 - STAGES;
+             idle = current, current = current == STAGES - 1 ? 0 : current + 1) {
             __pipeline_wait_prior(STAGES - 2);
             __syncthreads();
-            fetch_slice(left, right, slice + STAGES - 1);
-            const word *lines = stage(slice);
+            fetch_next(idle);
+            const word *lines = stages + current * 2 * SLICE_WORDS;
 #pragma unroll 8
             for (int k = 0; k < SLICE; k += 2)
                 relax_twice(lines + k * SIZE, lines + (SLICE + k) * SIZE, one);

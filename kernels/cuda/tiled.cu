@@ -1,14 +1,17 @@
-/* Blocked Floyd-Warshall (see blocked.cuh) with a block for each task and two launches a round. */
+/* Blocked Floyd-Warshall (see schedule.cuh) with a block for each task. The fronts and panels are
+ * launched on an urgent stream, and run beside the bulk of the group before. */
 #include "kernels/cuda/blocked.cuh"
 
 namespace
 {
 
-/* The end of a launch orders all that needs ordering. */
+/* Launches and events order all that needs ordering. */
 struct LaunchOrder {
-    __device__ bool await_tile(Task, bool, const int *stamps, int left, int right) const
+    __device__ bool await_task(Task task, Stamps stamps) const
     {
-        return stamps && (stamps[left] & stamps[right] & 1);
+        const int round = task.first_round + threadIdx.x % 32, place = round % stamps.ring;
+        return __any_sync(~0U, round <= task.round && !task.is_panel() &&
+                                   (stamps.left[place] & stamps.right[place] & 1));
     }
 
     __device__ void await_stamp(const int *, int) const
@@ -22,16 +25,36 @@ struct LaunchOrder {
             *mine = stamp;
     }
 
-    __device__ void release(Task, bool) const
+    __device__ void release(Task) const
     {
     }
 };
 
 template <typename Job>
-__global__ void __launch_bounds__(TILE_THREADS, 2) run_phase(const Job job, int round, bool panels)
+__global__ void __launch_bounds__(TILE_THREADS, 2) run_cross(const Job job, int round, bool panels)
 {
-    job.run(panels ? job.schedule.panel(round, blockIdx.x) : job.schedule.update(round, blockIdx.x),
-            LaunchOrder{});
+    job.template run<false>(panels ? job.schedule.panel(round, blockIdx.x)
+                                   : job.schedule.front(round, blockIdx.x),
+                            LaunchOrder{});
+}
+
+template <typename Job>
+__global__ void __launch_bounds__(TILE_THREADS, 2) run_bulk(const Job job, int group)
+{
+    job.template run<true>(job.schedule.bulk(group, blockIdx.x), LaunchOrder{});
+}
+
+template <typename Job>
+void launch_crosses(const Job &job, int group, cudaStream_t stream)
+{
+    const Schedule &schedule = job.schedule;
+    for (int round = group * schedule.group_size; round <= schedule.last_round(group); round++) {
+        run_cross<<<schedule.front_count(round), TILE_THREADS, TILE_SHARED_BYTES, stream>>>(
+            job, round, false);
+        if (schedule.panel_count() > 0)
+            run_cross<<<schedule.panel_count(), TILE_THREADS, TILE_SHARED_BYTES, stream>>>(
+                job, round, true);
+    }
 }
 
 } // namespace
@@ -39,20 +62,26 @@ __global__ void __launch_bounds__(TILE_THREADS, 2) run_phase(const Job job, int 
 apsp_status close_tiled_on_gpu(const gpu_device *gpu, const square_matrix *matrix,
                                const work_context *context, double *seconds)
 {
-    return with_blocked(gpu, matrix, context->error, [&](auto job) {
-        const auto kernel = run_phase<decltype(job)>;
-        TRY(prepare_tile_kernel(kernel, context->error));
+
+    failure *const error = context->error;
+    return with_blocked(gpu, matrix, CLOSE_TILED, error, [&](auto job) {
+        TRY(prepare_tile_kernel(run_cross<decltype(job)>, error));
+        TRY(prepare_tile_kernel(run_bulk<decltype(job)>, error));
         const Schedule &schedule = job.schedule;
-        const double round_work =
-            double(matrix->size) * matrix->size * matrix->size / schedule.tiles;
+        const int groups = schedule.group_count();
+        const double group_work = double(matrix->size) * matrix->size * matrix->size / groups;
+        const UrgentStream crosses(error);
         LaunchSeries series(context);
-        kernel<<<1, TILE_THREADS, TILE_SHARED_BYTES>>>(job, -1, false);
-        TRY(series.launched(0, STAGE_CLOSING, 0));
-        for (int round = 0; schedule.tiles > 1 && round < schedule.tiles; round++) {
-            kernel<<<schedule.panel_count(), TILE_THREADS, TILE_SHARED_BYTES>>>(job, round, true);
-            kernel<<<schedule.update_count(round), TILE_THREADS, TILE_SHARED_BYTES>>>(job, round,
-                                                                                      false);
-            TRY(series.launched(round_work, STAGE_CLOSING, double(round) / schedule.tiles));
+        TRY(crosses.order(cudaStreamPerThread, crosses.stream));
+        for (int group = 0; group < groups; group++) {
+            launch_crosses(job, group, crosses.stream);
+            /* This bulk waits for these crosses, and the next crosses for the bulk before it. */
+            TRY(crosses.order(crosses.stream, cudaStreamPerThread));
+            TRY(crosses.order(cudaStreamPerThread, crosses.stream));
+            if (schedule.bulk_count(group) > 0)
+                run_bulk<<<schedule.bulk_count(group), TILE_THREADS, TILE_SHARED_BYTES>>>(job,
+                                                                                          group);
+            TRY(series.launched(group_work, STAGE_CLOSING, double(group) / groups));
         }
         return series.finish(seconds);
     });
