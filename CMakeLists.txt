@@ -17,8 +17,9 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 
 # Contraction is off because a fused multiply-add would round differently from machine to machine.
+# Nothing reads the floating-point flags; saying so changes no value, and lets loops be vectorised.
 set(c_flags -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
-            -ffp-contract=off -fno-math-errno)
+            -ffp-contract=off -fno-math-errno -fno-trapping-math)
 if(APSP_WERROR)
   list(APPEND c_flags -Werror)
 endif()

@@ -48,8 +48,17 @@ static apsp_status select_vertices(const job *j, flag which, uint32_t **owned, v
     return APSP_OK;
 }
 
+static void start_gpu_if_wanted(void *state, uint32_t vertex_count)
+{
+    job *j = state;
+    if (!j->args->values[FLAG_SOURCES] && matrix_wants_gpu(&j->options, vertex_count))
+        gpu_start_begin(&j->early_start, j->options.gpu_index);
+}
+
 apsp_status job_plan(job *j)
 {
+    j->reading.foresee_matrix = start_gpu_if_wanted;
+    j->reading.foresight_state = j;
     if (j->options.device == DEVICE_CUDA)
         gpu_start_begin(&j->early_start, j->options.gpu_index);
     TRY(read_graph(j->args->values[FLAG_INPUT], &j->reading, &j->graph, j->context.error));

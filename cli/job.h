@@ -21,7 +21,7 @@ typedef struct {
     plan plan;
     solve_report report;
 
-    gpu_start early_start; /* of a GPU that is named */
+    gpu_start early_start; /* of a GPU that is named, or that a large matrix will want */
     double started, read_ended, solve_ended;
 } job;
 

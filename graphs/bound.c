@@ -3,10 +3,14 @@
  * chain, with its joining arcs, bounds every distance. */
 #include "graphs/bound.h"
 
+#include <float.h>
+
 #include "base/memory.h"
-#include "graphs/arcs.h"
 #include "graphs/components.h"
 #include "graphs/dijkstra.h"
+#include "graphs/scale.h"
+#include "graphs/shortlist.h"
+#include "graphs/survey.h"
 
 static weight larger(weight a, weight b)
 {
@@ -18,25 +22,50 @@ static weight smaller(weight a, weight b)
     return a.units < b.units ? a : b;
 }
 
-/* A shortest path has under n arcs and takes no edge twice; in a complete network one will do. */
+/* A shortest path has under n arcs; in a complete network one will do. */
+static weight longest_by_hops(const network *net, weight heaviest)
+{
+    const uint64_t others = net->vertex_count - 1;
+    const uint64_t hops = net->arc_count == others * net->vertex_count ? 1 : others;
+    return net->exact
+               ? (weight){.units = (int64_t)MIN((wide_integer)heaviest.units * hops, INFINITY_I64)}
+               : (weight){.real = heaviest.real * (double)hops};
+}
+
+/* Nor does it take any edge twice. */
 static weight bound_by_counting(const network *net, bool symmetric)
 {
     weight heaviest = {0}, total = {0};
-    arc_buffer buffer;
     for (uint32_t tail = 0; tail < net->vertex_count; tail++) {
-        EACH_ARC (arc, net, tail, &buffer) {
-            heaviest = larger(heaviest, arc.length);
-            if (!symmetric || tail < arc.head)
-                total = weight_add(total, arc.length, net->exact);
+        for (uint64_t arc = net->first[tail]; arc < net->first[tail + 1]; arc++) {
+            heaviest = larger(heaviest, net->weights[arc]);
+            if (!symmetric || tail < net->heads[arc])
+                total = weight_add(total, net->weights[arc], net->exact);
         }
     }
-    const uint64_t others = net->vertex_count - 1;
-    const uint64_t hops = net->arc_count == others * net->vertex_count ? 1 : others;
-    const weight longest =
-        net->exact
-            ? (weight){.units = (int64_t)MIN((wide_integer)heaviest.units * hops, INFINITY_I64)}
-            : (weight){.real = heaviest.real * (double)hops};
-    return smaller(total, longest);
+    return smaller(total, longest_by_hops(net, heaviest));
+}
+
+/* The same. The survey from before scaling will do, unless the total has to be known exactly. */
+static apsp_status bound_by_survey(const network *net, bool symmetric, weight *bound,
+                                   const work_context *context)
+{
+    arc_survey arcs = net->dense->survey;
+    const int copies = symmetric ? 2 : 1;
+    if (net->exact && !net->dense_heights) {
+        const int64_t heaviest =
+            scaled_units(arcs.largest, dense_has_integers(net->dense), net->dense_places);
+        *bound = longest_by_hops(net, (weight){.units = heaviest});
+        if (arcs.sum * power_of_ten(net->dense_places) / copies >= 1.001L * bound->units)
+            return APSP_OK;
+    }
+    if (net->exact || net->dense_heights)
+        TRY(survey_arcs(net, &arcs, context));
+    const long double total = arcs.sum / copies;
+    *bound = smaller(longest_by_hops(net, arcs.largest),
+                     net->exact ? (weight){.units = (int64_t)MIN(total, INFINITY_I64)}
+                                : (weight){.real = (double)MIN(total, DBL_MAX)});
+    return APSP_OK;
 }
 
 typedef struct {
@@ -123,43 +152,71 @@ static apsp_status tighten(const network *net, bool symmetric, weight *bound,
     return status_of(s.error);
 }
 
-/* Takes vertex 0 for the hub of all, which gives infinity unless the network is strongly connected.
- * Transposing the view and negating the heights turns its arcs around. */
-static apsp_status tighten_dense(const network *net, weight *bound, failure *error)
+/* Takes vertex 0 for the hub of all. */
+static const uint32_t DENSE_HUB = 0;
+
+static apsp_status search_from_dense_hub(void *search, const network *net, failure *error)
 {
-    const uint32_t n = net->vertex_count, hub = 0;
-    dense_weights transposed = *net->dense;
-    transposed.tail_step = net->dense->head_step;
-    transposed.head_step = net->dense->tail_step;
-    weight *negated = allocate(n, sizeof *negated, error);
-    network views[2] = {*net, *net};
-    views[1].dense = &transposed;
-    views[1].dense_heights = net->dense_heights ? negated : NULL;
+    (void)error;
+    dijkstra_run(search, net, &DENSE_HUB, 1, NULL);
+    return APSP_OK;
+}
+
+static weight dense_eccentricity(const network *net, const work_context *context)
+{
+    weight farthest = {0};
     dijkstra search;
-    if (dijkstra_create(&search, n, error) == APSP_OK && negated) {
-        for (uint32_t v = 0; net->dense_heights && v < n; v++)
-            negated[v].units = -net->dense_heights[v].units;
-        weight eccentricities[2] = {{0}, {0}};
-        for (int view = 0; view < 2; view++) {
-            dijkstra_run(&search, &views[view], &hub, 1, NULL);
-            for (uint32_t v = 0; v < n; v++)
-                eccentricities[view] = larger(eccentricities[view], search.distances[v]);
-        }
-        *bound = smaller(*bound, weight_add(eccentricities[0], eccentricities[1], true));
-    }
+    shortlist list = {.whole = *net};
+    if (dijkstra_create(&search, net->vertex_count, context->error) == APSP_OK &&
+        shortlist_search(&list, DENSE_HUB, search_from_dense_hub, &search, search.distances,
+                         context) == APSP_OK)
+        for (uint32_t v = 0; v < net->vertex_count; v++)
+            farthest = larger(farthest, search.distances[v]);
+    shortlist_free(&list);
     dijkstra_free(&search);
+    return farthest;
+}
+
+/* Transposing the view and negating the heights turns its arcs around. */
+static weight dense_in_eccentricity(const network *net, const work_context *context)
+{
+    const dense_weights transposed = dense_transposed(net->dense);
+    weight *negated = allocate(net->vertex_count, sizeof *negated, context->error);
+    if (!negated)
+        return (weight){0};
+    for (uint32_t v = 0; net->dense_heights && v < net->vertex_count; v++)
+        negated[v].units = -net->dense_heights[v].units;
+    network reversed = *net;
+    reversed.dense = &transposed;
+    reversed.dense_heights = net->dense_heights ? negated : NULL;
+    const weight farthest = dense_eccentricity(&reversed, context);
     free(negated);
-    return status_of(error);
+    return farthest;
+}
+
+/* Gains nothing unless the network is strongly connected. */
+static apsp_status tighten_dense(const network *net, bool symmetric, weight *bound,
+                                 const work_context *context)
+{
+    const weight from_hub = dense_eccentricity(net, context);
+    if (from_hub.units < bound->units) {
+        const weight to_hub = symmetric ? from_hub : dense_in_eccentricity(net, context);
+        *bound = smaller(*bound, weight_add(to_hub, from_hub, true));
+    }
+    return status_of(context->error);
 }
 
 apsp_status bound_distances(const network *net, bool symmetric, weight *bound,
                             const work_context *context)
 {
-    *bound = bound_by_counting(net, symmetric);
+    if (net->dense)
+        TRY(bound_by_survey(net, symmetric, bound, context));
+    else
+        *bound = bound_by_counting(net, symmetric);
     /* A dense network is slow to search, so only exactness or a wide type is worth it; and below
      * u16 there is no narrower type. */
     if (net->dense && net->exact && bound->units >= INFINITY_I32)
-        TRY(tighten_dense(net, bound, context->error));
+        TRY(tighten_dense(net, symmetric, bound, context));
     else if (!net->dense && (!net->exact || bound->units >= INFINITY_U16))
         TRY(tighten(net, symmetric, bound, context));
     if (!net->exact)

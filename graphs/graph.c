@@ -1,9 +1,13 @@
 #include "graphs/graph.h"
 
+#include <stdlib.h>
+
 void graph_free(graph *g)
 {
     network_free(&g->arcs);
-    dense_free(g->dense);
+    if (g->dense)
+        dense_release(g->dense);
+    free(g->dense);
     labels_free(g->labels);
     *g = (graph){0};
 }

@@ -16,9 +16,10 @@ typedef struct {
     weight *weights;
 
     /* Or, with those three NULL, a view of a matrix that is not ours; graphs/arcs.h reads both
-     * kinds. Its cells are read as integers or not, then scaled, then shifted by the heights. */
+     * kinds. Its cells are scaled, then shifted by the heights. Reals are scaled if the network is
+     * exact, and integers, which that merely saturates, if `dense_scaled`. */
     const dense_weights *dense;
-    bool dense_exact, dense_scaled;
+    bool dense_scaled;
     int dense_places;
     const weight *dense_heights;
 } network;

@@ -1,6 +1,7 @@
 #include "graphs/scale.h"
 
 #include "base/memory.h"
+#include "base/vectorised.h"
 #include "graphs/arcs.h"
 
 double power_of_ten(int places)
@@ -41,8 +42,42 @@ static bool raises_places_too_far(weight length, void *state)
 
 int decimal_places(const network *net)
 {
+    if (net->dense)
+        return net->dense->survey.places;
     int places = 0;
     return !net->exact && any_weight(net, raises_places_too_far, &places) ? NOT_DECIMAL : places;
+}
+
+/* Adding this rounds a number below SAFE_UNITS, and leaves the integer in the sum's low bits.
+ * Unlike a conversion, that has a vector instruction everywhere. */
+static const weight ROUNDER = {.real = 0x1.8p52};
+
+static SPECIALISED double rounded(double value)
+{
+    return value + ROUNDER.real - ROUNDER.real;
+}
+
+/* May deny decimals too large to be sure of. Doubles from 2^52 on are all whole. */
+VECTORISED static bool surely_decimals(const weight *cells, size_t count, int places)
+{
+    const double scale = power_of_ten(places);
+    int64_t doubts = 0;
+    for (size_t i = 0; i < count; i++) {
+        const double value = fabs(cells[i].real), units = rounded(value * scale);
+        const double back = places == 0 ? units : units / scale;
+        doubts += (value < 0x1p52) & ((back != value) | (units >= SAFE_UNITS));
+    }
+    return doubts == 0;
+}
+
+int places_for_cells(const weight *cells, size_t count, int places)
+{
+    if (places == NOT_DECIMAL || surely_decimals(cells, count, places))
+        return places;
+    for (size_t i = 0; i < count; i++)
+        if (cells[i].units != DENSE_ABSENT && raises_places_too_far(cells[i], &places))
+            return NOT_DECIMAL;
+    return places;
 }
 
 static int64_t saturate(wide_integer units)
@@ -62,4 +97,26 @@ int64_t scaled_units(weight value, bool is_integer, int places)
     /* Here several decimals may share one double: the shortest is the one meant. */
     const int own_places = places_of(value.real, &units);
     return saturate((wide_integer)units * (int64_t)power_of_ten(places - own_places));
+}
+
+VECTORISED static void scale_small_reals(int64_t *cells, size_t count, double scale)
+{
+    for (size_t i = 0; i < count; i++) {
+        const weight sum = {.real = real_of_bits(cells[i]) * scale + ROUNDER.real};
+        cells[i] = cells[i] == DENSE_ABSENT ? DENSE_ABSENT : sum.units - ROUNDER.units;
+    }
+}
+
+void scale_cells(weight *cells, size_t count, const dense_weights *dense, int places)
+{
+    const bool integers = dense_has_integers(dense);
+    const weight largest = dense->survey.largest;
+    if (integers ? largest.units > INFINITY_I64
+                 : largest.real * power_of_ten(places) >= SAFE_UNITS) {
+        for (size_t i = 0; i < count; i++)
+            if (cells[i].units != DENSE_ABSENT)
+                cells[i].units = scaled_units(cells[i], integers, places);
+    } else if (!integers) {
+        scale_small_reals(weight_bits(cells), count, power_of_ten(places));
+    }
 }

@@ -14,6 +14,17 @@ typedef union {
     double real;
 } weight;
 
+/* GCC does not vectorise a loop that both reads and writes an array of unions. */
+static inline int64_t *weight_bits(weight *weights)
+{
+    return (int64_t *)weights;
+}
+
+static inline double real_of_bits(int64_t bits)
+{
+    return (weight){.units = bits}.real;
+}
+
 static inline weight weight_infinity(bool exact)
 {
     return exact ? (weight){.units = INFINITY_I64} : (weight){.real = INFINITY};

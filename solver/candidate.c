@@ -31,6 +31,17 @@ apsp_status check_kernel_choice(const solve_options *options, failure *error)
                 quote(options->kernel).text);
 }
 
+bool matrix_wants_gpu(const solve_options *options, uint32_t vertex_count)
+{
+    bool allowed = false;
+    for (const method *m = METHODS; m < METHODS + METHOD_COUNT; m++)
+        allowed |= m->on_gpu && method_allowed(m, options);
+    const gpu_device gpu = presumed_gpu();
+    const machine_profile speeds = speeds_for(options, &gpu);
+    const double n = vertex_count, best_rate = speeds.cpu_tiled[TYPE_U16] * options->threads;
+    return allowed && n * n * n / best_rate > speeds.gpu_start_seconds;
+}
+
 double parallel_gain(const plan *candidate, double threads)
 {
     return fmax(1, threads * fmin(1, candidate->profile.cpu_scaling));

@@ -2,9 +2,9 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "graphs/arcs.h"
+#include "graphs/blocks.h"
 #include "kernels/cpu/closure.h"
-#include "solver/types.h"
+#include "solver/fill.h"
 
 static square_matrix shape_for(const plan *chosen, uint32_t size)
 {
@@ -23,18 +23,6 @@ typedef struct {
     size_t rows_each;
 } loading;
 
-static void fill_row(const plan *chosen, const network *net, size_t tail, void *cells, size_t width)
-{
-    const number_type type = chosen->work_type;
-    row_kernels_for(chosen->options.isa, type)->fill_infinity(cells, width);
-    if (tail >= net->vertex_count)
-        return;
-    arc_buffer buffer;
-    EACH_ARC (arc, net, (uint32_t)tail, &buffer)
-        put_work_value(cells, arc.head, type, arc.length, chosen->problem);
-    put_work_value(cells, tail, type, (weight){0}, chosen->problem);
-}
-
 static void load_block(void *state, int worker, size_t block)
 {
     const loading *load = state;
@@ -44,8 +32,7 @@ static void load_block(void *state, int worker, size_t block)
     const size_t first = block * load->rows_each,
                  count = MIN(load->rows_each, matrix->padded_size - first);
     char *rows = staged ? staging_buffer(&closed->stage, worker) : matrix_row(matrix, first);
-    for (size_t i = 0; i < count; i++)
-        fill_row(closed->plan, load->net, first + i, rows + i * row_bytes(matrix), matrix->stride);
+    fill_rows(closed->plan, load->net, first, count, rows, matrix->stride);
     if (staged)
         gpu_copy(&closed->plan->gpu, matrix_row(matrix, first), rows, count * row_bytes(matrix),
                  closed->stage.context.error);
@@ -59,22 +46,44 @@ static apsp_status load_matrix(const closure *closed, const network *net, size_t
                            load_block, &load);
 }
 
-apsp_status closure_compute(closure *closed, const plan *chosen, const network *net, bool symmetric,
-                            const work_context *context, double *kernel_seconds)
+/* Filling rows from a dense matrix is work for every thread, and may need a strip at a time. Their
+ * buffers stay a small part of the whole, since pinning them takes time too. */
+static staging_shape staging_for(const plan *chosen, const square_matrix *matrix)
+{
+    enum { BLOCKS_PER_WORKER = 32 };
+    const dense_weights *dense = chosen->method->eliminates ? NULL : chosen->problem->arcs.dense;
+    staging_shape shape = usual_staging(chosen, matrix->padded_size, row_bytes(matrix));
+    if (!dense)
+        return shape;
+    if (!reads_by_rows(dense))
+        shape.rows_each = round_up(shape.rows_each, STRIP_TAILS);
+    const size_t useful = matrix->padded_size / shape.rows_each / BLOCKS_PER_WORKER;
+    shape.workers = MAX(shape.workers, MIN(chosen->options.threads, (int)useful));
+    return shape;
+}
+
+apsp_status closure_load(closure *closed, const plan *chosen, const network *net, bool symmetric,
+                         const work_context *context)
 {
     *closed = (closure){.plan = chosen, .matrix = shape_for(chosen, net->vertex_count)};
     square_matrix *matrix = &closed->matrix;
     matrix->symmetric = symmetric;
-    if (chosen->method->on_gpu) {
-        matrix->cells =
-            gpu_allocate(&chosen->gpu, matrix->padded_size * row_bytes(matrix), context->error);
-        TRY(staging_create(&closed->stage, chosen, matrix->padded_size, row_bytes(matrix),
-                           context));
-        TRY(load_matrix(closed, net, closed->stage.rows_each, &closed->stage.context));
-        return gpu_close(&chosen->gpu, matrix, chosen->method->closure, context, kernel_seconds);
+    if (!chosen->method->on_gpu) {
+        matrix->cells = allocate_aligned(matrix->padded_size, row_bytes(matrix), context->error);
+        return load_matrix(closed, net, CPU_PADDING, context);
     }
-    matrix->cells = allocate_aligned(matrix->padded_size, row_bytes(matrix), context->error);
-    TRY(load_matrix(closed, net, CPU_PADDING, context));
+    matrix->cells =
+        gpu_allocate(&chosen->gpu, matrix->padded_size * row_bytes(matrix), context->error);
+    TRY(staging_create(&closed->stage, chosen, staging_for(chosen, matrix), context));
+    return load_matrix(closed, net, closed->stage.rows_each, &closed->stage.context);
+}
+
+apsp_status closure_close(closure *closed, const work_context *context, double *kernel_seconds)
+{
+    const plan *chosen = closed->plan;
+    square_matrix *matrix = &closed->matrix;
+    if (chosen->method->on_gpu)
+        return gpu_close(&chosen->gpu, matrix, chosen->method->closure, context, kernel_seconds);
     const double started = clock_seconds();
     TRY(cpu_close(matrix, chosen->method->closure, chosen->options.isa, context));
     *kernel_seconds += clock_seconds() - started;
@@ -127,7 +136,7 @@ forecast estimate_closure(const plan *candidate, uint32_t size, bool symmetric)
     if (candidate->method->on_gpu) {
         f.kernel_seconds = gpu_kernel_seconds(candidate, side, work);
         f.seconds = f.kernel_seconds + bytes / candidate->profile.transfer_bandwidth;
-        f.host_bytes = staging_bytes(candidate, row_bytes(&shape));
+        f.host_bytes = staging_bytes(staging_for(candidate, &shape));
         f.device_bytes =
             bytes + (double)gpu_close_bytes(&candidate->gpu, &shape, candidate->method->closure);
     } else {

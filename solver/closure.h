@@ -11,8 +11,9 @@ typedef struct {
 } closure;
 
 /* The network is in the problem's units. Call closure_free whatever the outcome. */
-apsp_status closure_compute(closure *closed, const plan *chosen, const network *net, bool symmetric,
-                            const work_context *context, double *kernel_seconds);
+apsp_status closure_load(closure *closed, const plan *chosen, const network *net, bool symmetric,
+                         const work_context *context);
+apsp_status closure_close(closure *closed, const work_context *context, double *kernel_seconds);
 void closure_free(closure *closed);
 
 forecast estimate_closure(const plan *candidate, uint32_t size, bool symmetric);

@@ -15,7 +15,7 @@ apsp_status delivery_create(delivery *out, const plan *chosen, const work_contex
     *out = (delivery){
         .plan = chosen,
         .context = context,
-
+        .early_rows = chosen->early_rows,
         .rows_to_verify = choose_rows_to_verify(chosen->problem->sources.count,
                                                 chosen->options.verify_rows, context->error),
         .scratch = allocate_aligned(2 * (size_t)context->threads, row_room(chosen), context->error),
@@ -25,6 +25,8 @@ apsp_status delivery_create(delivery *out, const plan *chosen, const work_contex
 
 void delivery_free(delivery *out)
 {
+    if (out->early_rows != out->plan->early_rows)
+        early_rows_free(out->early_rows);
     free(out->rows_to_verify);
     free(out->scratch);
     *out = (delivery){0};
@@ -45,7 +47,7 @@ apsp_status deliver_row(delivery *out, int worker, uint32_t row, const void *cel
     void *stored = out->scratch + (2 * (size_t)worker + 1) * row_room(out->plan);
     TRY(store_row(out->plan, row, cells, stored, error));
     if (out->rows_to_verify[row]) {
-        TRY(verify_row(out->plan, row, stored, error));
+        TRY(verify_row(out->plan, out->early_rows, row, stored, error));
         __atomic_fetch_add(&out->rows_verified, 1, __ATOMIC_RELAXED);
     }
     return out->sink.put_row(out->sink.state, row, stored, error);
@@ -97,7 +99,8 @@ double delivery_bytes(const plan *candidate)
     const statistics_request *request = &candidate->options.statistics;
     const double threads = candidate->options.threads;
     const double oracle_bytes =
-        12.0 * p->arcs.vertex_count * fmin(threads + 4, candidate->options.verify_rows);
+        12.0 * p->arcs.vertex_count * fmin(threads + 4, candidate->options.verify_rows) +
+        early_rows_bytes(p, candidate->options.verify_rows, candidate->options.threads);
     return 2 * threads * (double)row_room(candidate) + oracle_bytes +
            (request->wanted ? (double)p->sources.count * sizeof(row_tally) : 0) +
            (request->histogram ? threads * FINE_BINS * sizeof(uint64_t) : 0);

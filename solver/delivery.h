@@ -17,6 +17,7 @@ struct delivery {
     row_sink sink;
     statistics *statistics; /* takes the sink's place, unless NULL */
     bool *rows_to_verify;
+    early_rows *early_rows; /* the plan's; or if it has none, any that the method starts */
     uint32_t rows_verified, rows_delivered;
     char *scratch; /* for each worker, a gathered row and a stored one */
 };

@@ -25,13 +25,30 @@ static void deliver_closed_row(void *state, int worker, size_t row)
                        matrix_row(rows->matrix, departure_of_row(rows->out->plan->problem, row)));
 }
 
+/* Once loaded, a GPU leaves the cores idle for the oracle. The CPU's kernels leave none, so its
+ * passes over a dense matrix go before them. */
+static apsp_status load_and_close(closure *closed, delivery *out, double *kernel_seconds)
+{
+    const plan *chosen = out->plan;
+    const problem *p = chosen->problem;
+    const int threads = out->context->threads;
+    const bool beside = chosen->method->on_gpu && threads > 1;
+    TRY(closure_load(closed, chosen, &p->arcs, p->symmetric, out->context));
+    if (!out->early_rows && (beside || p->arcs.dense)) {
+        out->early_rows =
+            early_rows_start(p, chosen->options.verify_rows, beside ? threads - 1 : threads);
+        if (!beside)
+            early_rows_await(out->early_rows);
+    }
+    return closure_close(closed, out->context, kernel_seconds);
+}
+
 apsp_status run_dense(const plan *chosen, delivery *out, double *kernel_seconds)
 {
     const problem *p = chosen->problem;
     closure closed;
     const square_matrix *matrix = &closed.matrix;
-    if (closure_compute(&closed, chosen, &p->arcs, p->symmetric, out->context, kernel_seconds) ==
-        APSP_OK) {
+    if (load_and_close(&closed, out, kernel_seconds) == APSP_OK) {
         if (chosen->method->on_gpu)
             deliver_gpu_rows(out,
                              &(gpu_rows){matrix->cells, matrix->stride, NULL, p->sources.count},

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "graphs/arcs.h"
+#include "graphs/shortlist.h"
 
 typedef struct {
     weight priority;
@@ -12,6 +13,7 @@ typedef struct {
 
 typedef struct {
     const problem *p;
+    uint32_t source;
     bool exact;
     weight *distances;
     bool *settled;
@@ -51,14 +53,14 @@ static uint32_t pop(oracle *o)
     return top.vertex;
 }
 
-static apsp_status leave(oracle *o, uint32_t tail, failure *error)
+static apsp_status leave(oracle *o, const network *net, uint32_t tail, failure *error)
 {
-    const network *net = &o->p->graph->arcs;
+    const bool as_listed = net == &o->p->graph->arcs;
     const weight here = o->distances[tail];
     arc_buffer buffer;
     EACH_ARC (arc, net, tail, &buffer) {
         const uint32_t head = arc.head;
-        const weight step = problem_weight(o->p, arc.length);
+        const weight step = as_listed ? problem_weight(o->p, arc.length) : arc.length;
         if (o->exact && step.units == INFINITY_I64)
             continue;
         const weight there = o->exact ? (weight){.units = here.units + step.units}
@@ -74,37 +76,60 @@ static apsp_status leave(oracle *o, uint32_t tail, failure *error)
     return APSP_OK;
 }
 
-static apsp_status search_from(oracle *o, uint32_t source, failure *error)
+/* Any network but the graph's own is in the problem's units already. */
+static apsp_status search_in(void *state, const network *net, failure *error)
 {
-    for (uint32_t v = 0; v < o->p->graph->arcs.vertex_count; v++)
+    oracle *o = state;
+    for (uint32_t v = 0; v < net->vertex_count; v++) {
         o->distances[v] = weight_infinity(o->exact);
-    TRY(push(o, source, (weight){0}, error));
+        o->settled[v] = false;
+    }
+    TRY(push(o, o->source, (weight){0}, error));
     while (o->size > 0) {
         const uint32_t vertex = pop(o);
         if (o->settled[vertex])
             continue;
         o->settled[vertex] = true;
-        if (vertex == source || vertex >= o->p->first_through)
-            TRY(leave(o, vertex, error));
+        if (vertex == o->source || vertex >= o->p->first_through)
+            TRY(leave(o, net, vertex, error));
     }
     return APSP_OK;
 }
 
-weight *oracle_distances(const problem *p, uint32_t row, failure *error)
+/* `list` may be NULL. */
+static weight *solve_row(const problem *p, uint32_t row, shortlist *list,
+                         const work_context *context)
 {
-    const uint32_t n = p->graph->arcs.vertex_count;
+    const network *listed = &p->graph->arcs;
     oracle o = {
         .p = p,
+        .source = listed_vertex(p->sources, row),
         .exact = p->arcs.exact,
-        .distances = allocate(n, sizeof *o.distances, error),
-        .settled = allocate_zeroed(n, sizeof *o.settled, error),
+        .distances = allocate(listed->vertex_count, sizeof *o.distances, context->error),
+        .settled = allocate(listed->vertex_count, sizeof *o.settled, context->error),
     };
     if (!o.distances || !o.settled ||
-        search_from(&o, listed_vertex(p->sources, row), error) != APSP_OK) {
+        (list ? shortlist_search(list, o.source, search_in, &o, o.distances, context)
+              : search_in(&o, listed, context->error)) != APSP_OK) {
         free(o.distances);
         o.distances = NULL;
     }
     free(o.settled);
     free(o.heap);
     return o.distances;
+}
+
+weight *oracle_distances(const problem *p, uint32_t row, failure *error)
+{
+    return solve_row(p, row, NULL, &(work_context){.threads = 1, .error = error});
+}
+
+void oracle_rows(const problem *p, const uint32_t *rows, uint32_t count, weight **distances,
+                 const work_context *context)
+{
+    shortlist list = {.whole = p->arcs};
+    list.whole.dense_heights = NULL;
+    for (uint32_t i = 0; i < count && !failed(context->error); i++)
+        distances[i] = solve_row(p, rows[i], p->arcs.dense ? &list : NULL, context);
+    shortlist_free(&list);
 }

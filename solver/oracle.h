@@ -9,4 +9,9 @@
  * weight_infinity for unreachable. The caller frees it. NULL on failure. */
 weight *oracle_distances(const problem *p, uint32_t row, failure *error);
 
+/* The same for several rows, as far as the first failure. On a dense matrix, all threads work on
+ * each, and its order makes little difference. */
+void oracle_rows(const problem *p, const uint32_t *rows, uint32_t count, weight **distances,
+                 const work_context *context);
+
 #endif

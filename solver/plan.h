@@ -39,6 +39,10 @@ struct plan {
 /* Refuses a kernel that does not exist or does not run on the device named. */
 apsp_status check_kernel_choice(const solve_options *options, failure *error);
 
+/* Whether all rows of a dense matrix would take the CPU longer than CUDA takes to start, and the
+ * options leave the GPU a chance. */
+bool matrix_wants_gpu(const solve_options *options, uint32_t vertex_count);
+
 /* Takes the method with the least forecast time among those that the options allow and that fit.
  * Eliminates only if the sparse method could win, and starts CUDA only if a GPU could.
  * Call plan_free whatever the outcome. */

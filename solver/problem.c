@@ -28,7 +28,7 @@ static apsp_status copy_arcs(problem *p, bool exact, bool *any_negative, failure
         p->arcs = *listed;
         p->arcs.exact = p->arcs.dense_scaled = exact;
         p->arcs.dense_places = p->places;
-        *any_negative = listed->dense->has_negative;
+        *any_negative = listed->dense->survey.has_negative;
         return APSP_OK;
     }
     TRY(network_create(&p->arcs, listed->vertex_count, listed->arc_count, exact, error));
@@ -84,6 +84,15 @@ static bool note_lightest(weight length, void *state)
     if (length.real != 0)
         *lightest = MIN(*lightest, fabs(length.real));
     return false;
+}
+
+static double lightest_weight(const network *net)
+{
+    if (net->dense)
+        return net->dense->survey.lightest;
+    double lightest = INFINITY;
+    any_weight(net, note_lightest, &lightest);
+    return lightest;
 }
 
 static vertex_list or_all(vertex_list list, const graph *g)
@@ -167,7 +176,7 @@ apsp_status problem_create(problem *p, const graph *g, const problem_scope *scop
     if (!fits) {
         undo_transform(p);
         p->places = 0;
-        any_weight(&g->arcs, note_lightest, &p->lightest);
+        p->lightest = lightest_weight(&g->arcs);
         TRY(transform(p, false, &fits, context));
     }
     return fits ? APSP_OK

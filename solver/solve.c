@@ -8,7 +8,8 @@ static void verify_if_chosen(void *state, int worker, size_t index)
     delivery *out = state;
     const uint32_t row = (uint32_t)index;
     if (out->rows_to_verify[row] &&
-        verify_tally(out->plan, row, &out->statistics->rows[row], out->context->error) == APSP_OK)
+        verify_tally(out->plan, out->early_rows, row, &out->statistics->rows[row],
+                     out->context->error) == APSP_OK)
         __atomic_fetch_add(&out->rows_verified, 1, __ATOMIC_RELAXED);
 }
 

@@ -96,7 +96,9 @@ forecast estimate_sparse_gpu(const plan *candidate)
     forecast f = estimate_sweep_setup(candidate);
     f.kernel_seconds += sweeping;
     f.seconds += sweeping + seconds_with_delivery(candidate, candidate->options.threads, 0);
-    f.host_bytes += delivery_bytes(candidate) + staging_bytes(candidate, row_bytes(candidate)) +
+    f.host_bytes += delivery_bytes(candidate) +
+                    staging_bytes(usual_staging(candidate, candidate->problem->sources.count,
+                                                row_bytes(candidate))) +
                     (double)(batches * largest_ascent(candidate, GPU_BATCH) * sizeof(uint32_t));
     f.device_bytes = resident_bytes(candidate) + group_bytes(candidate, batches);
     return f;
@@ -229,7 +231,8 @@ static apsp_status sweep_groups(gpu_sweeping *s, double *kernel_seconds)
     s->seen = allocate((size_t)context->threads * s->seen_words, sizeof *s->seen, context->error);
     s->totals = allocate(lanes, sizeof *s->totals, context->error);
     if (!s->out->statistics)
-        TRY(staging_create(&s->stage, chosen, lanes, row_bytes(chosen), context));
+        TRY(staging_create(&s->stage, chosen, usual_staging(chosen, lanes, row_bytes(chosen)),
+                           context));
     for (; s->first_source < source_count; s->first_source += lanes) {
         TRY(report_progress(context, STAGE_SWEEPING,
                             (double)s->first_source / (double)source_count));

@@ -5,17 +5,22 @@
 /* Pinning costs half a second a GiB, and a few workers already fill the bus. */
 enum { BUFFER_BYTES = 1 << 20, MOST_WORKERS = 8 };
 
-apsp_status staging_create(staging *stage, const plan *chosen, size_t row_count, size_t row_bytes,
+staging_shape usual_staging(const plan *candidate, size_t row_count, size_t row_bytes)
+{
+    const size_t rows_each = divide_up(BUFFER_BYTES, MAX(row_bytes, 1)),
+                 useful = MIN(divide_up(row_count, rows_each), MOST_WORKERS);
+    return (staging_shape){row_bytes, rows_each,
+                           MAX(1, MIN(candidate->options.threads, (int)useful))};
+}
+
+apsp_status staging_create(staging *stage, const plan *chosen, staging_shape shape,
                            const work_context *context)
 {
-    *stage = (staging){.row_bytes = row_bytes,
-                       .rows_each = divide_up(BUFFER_BYTES, MAX(row_bytes, 1)),
-                       .context = *context};
-    const size_t useful = MIN(divide_up(row_count, stage->rows_each), MOST_WORKERS);
-    stage->context.threads = MAX(1, MIN(context->threads, (int)useful));
-    stage->buffers = gpu_allocate_pinned(
-        &chosen->gpu, (size_t)stage->context.threads * stage->rows_each * row_bytes,
-        context->error);
+    *stage =
+        (staging){.row_bytes = shape.row_bytes, .rows_each = shape.rows_each, .context = *context};
+    stage->context.threads = MIN(context->threads, shape.workers);
+    stage->buffers =
+        gpu_allocate_pinned(&chosen->gpu, (size_t)staging_bytes(shape), context->error);
     return status_of(context->error);
 }
 
@@ -25,7 +30,7 @@ void staging_free(staging *stage)
     stage->buffers = NULL;
 }
 
-double staging_bytes(const plan *candidate, size_t row_bytes)
+double staging_bytes(staging_shape shape)
 {
-    return MIN(candidate->options.threads, MOST_WORKERS) * (double)(BUFFER_BYTES + row_bytes);
+    return (double)((size_t)shape.workers * shape.rows_each * shape.row_bytes);
 }

@@ -11,8 +11,16 @@ typedef struct {
     work_context context; /* with as many threads as there are buffers */
 } staging;
 
-/* For `row_count` rows at most. Call staging_free whatever the outcome. */
-apsp_status staging_create(staging *stage, const plan *chosen, size_t row_count, size_t row_bytes,
+typedef struct {
+    size_t row_bytes, rows_each;
+    int workers;
+} staging_shape;
+
+/* Enough to keep the bus busy with `row_count` rows at most. */
+staging_shape usual_staging(const plan *candidate, size_t row_count, size_t row_bytes);
+
+/* Call staging_free whatever the outcome. */
+apsp_status staging_create(staging *stage, const plan *chosen, staging_shape shape,
                            const work_context *context);
 void staging_free(staging *stage);
 
@@ -21,6 +29,6 @@ static inline char *staging_buffer(const staging *stage, int worker)
     return stage->buffers + (size_t)worker * stage->rows_each * stage->row_bytes;
 }
 
-double staging_bytes(const plan *candidate, size_t row_bytes);
+double staging_bytes(staging_shape shape);
 
 #endif

@@ -114,7 +114,8 @@ apsp_status sweep_setup_create(sweep_setup *setup, const plan *chosen, const wor
     free(by_position);
     TRY(status_of(error));
     /* Elimination treats both directions alike, so a symmetric network has a symmetric core. */
-    TRY(closure_compute(&setup->core, chosen, &h->core, p->symmetric, context, kernel_seconds));
+    TRY(closure_load(&setup->core, chosen, &h->core, p->symmetric, context));
+    TRY(closure_close(&setup->core, context, kernel_seconds));
     setup->program.core = setup->core.matrix;
     return APSP_OK;
 }

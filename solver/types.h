@@ -2,6 +2,7 @@
 #ifndef APSP_SOLVER_TYPES_H
 #define APSP_SOLVER_TYPES_H
 
+#include "base/vectorised.h"
 #include "solver/problem.h"
 
 /* Resolves TYPE_AUTO by the contract's rule; refuses an integer type for fractional weights. */
@@ -16,12 +17,11 @@ apsp_status check_work_type(const problem *p, number_type type, number_type dtyp
 /* The fastest type that check_work_type allows, given which the device is good at. */
 number_type choose_work_type(const problem *p, number_type dtype, bool fast_u16, bool fast_f64);
 
-/* Stores a length of the problem's network in a work type; past the bound, as infinity. */
-static inline void put_work_value(void *cells, size_t index, number_type type, weight length,
-                                  const problem *p)
+static SPECIALISED void put_bounded(void *cells, size_t index, number_type type, weight length,
+                                    weight bound, bool exact)
 {
-    const bool finite = length.units <= p->bound.units;
-    const double real = finite ? weight_as_double(length, p->arcs.exact) : INFINITY;
+    const bool finite = length.units <= bound.units;
+    const double real = finite ? weight_as_double(length, exact) : INFINITY;
     switch (type) {
     case TYPE_U16:
         ((uint16_t *)cells)[index] = finite ? (uint16_t)length.units : INFINITY_U16;
@@ -31,6 +31,13 @@ static inline void put_work_value(void *cells, size_t index, number_type type, w
     case TYPE_F64: ((double *)cells)[index] = real; break;
     default: ((int64_t *)cells)[index] = finite ? length.units : INFINITY_I64;
     }
+}
+
+/* Stores a length of the problem's network in a work type; past the bound, as infinity. */
+static inline void put_work_value(void *cells, size_t index, number_type type, weight length,
+                                  const problem *p)
+{
+    put_bounded(cells, index, type, length, p->bound, p->arcs.exact);
 }
 
 #endif

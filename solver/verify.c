@@ -49,10 +49,11 @@ static long double expected_value(const plan *chosen, weight distance)
     return chosen->dtype == TYPE_F32 ? (float)value : value;
 }
 
-apsp_status verify_row(const plan *chosen, uint32_t row, const void *stored, failure *error)
+apsp_status verify_row(const plan *chosen, early_rows *early, uint32_t row, const void *stored,
+                       failure *error)
 {
     const problem *p = chosen->problem;
-    weight *distances = take_oracle_row(chosen->early_rows, p, row, error);
+    weight *distances = take_oracle_row(early, p, row, error);
     for (uint32_t column = 0; distances && column < p->targets.count; column++) {
         const uint32_t target = listed_vertex(p->targets, column);
         const long double got = stored_value(stored, column, chosen->dtype);
@@ -126,10 +127,11 @@ static const char *wrong_statistic(const plan *chosen, const row_tally *got,
     return NULL;
 }
 
-apsp_status verify_tally(const plan *chosen, uint32_t row, const row_tally *tally, failure *error)
+apsp_status verify_tally(const plan *chosen, early_rows *early, uint32_t row,
+                         const row_tally *tally, failure *error)
 {
     const problem *p = chosen->problem;
-    weight *distances = take_oracle_row(chosen->early_rows, p, row, error);
+    weight *distances = take_oracle_row(early, p, row, error);
     if (!distances)
         return status_of(error);
     const expected_tally want = tally_distances(p, row, distances);

@@ -8,9 +8,11 @@
 bool *choose_rows_to_verify(uint32_t row_count, uint32_t wanted, failure *error);
 
 /* Exact plans must agree exactly, others to n times their work type's epsilon. */
-apsp_status verify_row(const plan *chosen, uint32_t row, const void *stored, failure *error);
+apsp_status verify_row(const plan *chosen, early_rows *early, uint32_t row, const void *stored,
+                       failure *error);
 
-apsp_status verify_tally(const plan *chosen, uint32_t row, const row_tally *tally, failure *error);
+apsp_status verify_tally(const plan *chosen, early_rows *early, uint32_t row,
+                         const row_tally *tally, failure *error);
 
 /* What undoing the potentials may add to an inexact distance's error; else 0. */
 double reweighting_tolerance(const problem *p);

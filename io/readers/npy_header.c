@@ -26,7 +26,6 @@ static apsp_status parse_type(const input *in, span text, npy_header *header)
         if (span_has(span_of("<|="), name.text[0]) &&
             span_equals(span_after(name, 1), span_of(types[i].code))) {
             header->type = types[i].type;
-            header->cell_size = (size_t)(name.text[2] - '0');
             return APSP_OK;
         }
     }

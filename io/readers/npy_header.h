@@ -9,7 +9,7 @@
 
 typedef struct {
     cell_type type;
-    size_t cell_size, data_offset;
+    size_t data_offset;
     bool fortran_order;
     uint64_t size; /* rows, and columns */
 } npy_header;

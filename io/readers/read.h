@@ -2,12 +2,9 @@
 #ifndef APSP_IO_READERS_READ_H
 #define APSP_IO_READERS_READ_H
 
-#include "graphs/graph.h"
+#include "graphs/from_matrix.h"
 
 typedef enum { DIRECTION_OF_FORMAT, DIRECTION_DIRECTED, DIRECTION_UNDIRECTED } edge_direction;
-
-/* What a zero off a matrix's diagonal means. */
-typedef enum { ZEROS_OF_FILE, ZEROS_EDGE, ZEROS_ABSENT } zero_meaning;
 
 /* Zeroed means the defaults. The strings are the values of the flags of the same names. */
 typedef struct {
@@ -19,6 +16,10 @@ typedef struct {
     zero_meaning zeros;
     uint64_t memory_limit; /* bytes that reading may take; 0 for no limit */
     int threads;           /* 0 counts as 1 */
+
+    /* Told a dense matrix's size before its cells are read. May be NULL. */
+    void (*foresee_matrix)(void *state, uint32_t vertex_count);
+    void *foresight_state;
 } read_options;
 
 /* Reads `path`, or standard input for "-". On failure *g is left zeroed, and the message names

@@ -101,6 +101,12 @@ class Npy(ProgramTest):
         flags = ["--memory", "20M", "--threads", 1, "--device", "cpu"]
         self.assertEqual(self.json("stats", "-i", graph, *flags)["distance_sum"], 1500 * 1499)
 
+    def test_a_wrong_row_is_caught_in_either_order(self):
+        for order in "CF":
+            graph = self.save(np.array(random_matrix(300, 0.7), order=order))
+            solve = ["-i", graph, "-o", "d", "--kernel", "tiled", "--threads", 3]
+            self.refused(*solve, fault="every-row", status=4, saying="verification failed")
+
     def test_bad_matrices(self):
         square = np.ones((3, 3))
         for content, status, saying in (

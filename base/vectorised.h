@@ -1,0 +1,17 @@
+/* For plain loops outside the kernels that pass over a whole matrix. */
+#ifndef APSP_BASE_VECTORISED_H
+#define APSP_BASE_VECTORISED_H
+
+/* Compiles a static function for each instruction set; the loader picks one. Older Clangs
+ * mislink such functions. */
+#if defined(__x86_64__) && !defined(__clang__)
+#define VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define VECTORISED
+#endif
+
+/* For a loop that such a function calls, so that it takes the caller's instruction set and is
+ * compiled anew for each constant argument. */
+#define SPECIALISED inline __attribute__((always_inline))
+
+#endif
