@@ -99,24 +99,41 @@ int64_t scaled_units(weight value, bool is_integer, int places)
     return saturate((wide_integer)units * (int64_t)power_of_ten(places - own_places));
 }
 
-VECTORISED static void scale_small_reals(int64_t *cells, size_t count, double scale)
+VECTORISED static bool others_are_small(const weight *cells, size_t count, double scale,
+                                        weight exception)
 {
+    int64_t large = 0;
+    for (size_t i = 0; i < count; i++)
+        large += (fabs(cells[i].real) * scale >= SAFE_UNITS) & (cells[i].real != exception.real);
+    return large == 0;
+}
+
+VECTORISED static void scale_small_reals(int64_t *cells, size_t count, int places, weight exception)
+{
+    const double scale = power_of_ten(places);
+    const int64_t exception_units = scaled_units(exception, false, places);
     for (size_t i = 0; i < count; i++) {
         const weight sum = {.real = real_of_bits(cells[i]) * scale + ROUNDER.real};
-        cells[i] = cells[i] == DENSE_ABSENT ? DENSE_ABSENT : sum.units - ROUNDER.units;
+        cells[i] = cells[i] == DENSE_ABSENT      ? DENSE_ABSENT
+                   : cells[i] == exception.units ? exception_units
+                                                 : sum.units - ROUNDER.units;
     }
 }
 
+/* The largest real may be huge and yet common, where it stands for no edge. */
 void scale_cells(weight *cells, size_t count, const dense_weights *dense, int places)
 {
     const bool integers = dense_has_integers(dense);
     const weight largest = dense->survey.largest;
-    if (integers ? largest.units > INFINITY_I64
-                 : largest.real * power_of_ten(places) >= SAFE_UNITS) {
-        for (size_t i = 0; i < count; i++)
-            if (cells[i].units != DENSE_ABSENT)
-                cells[i].units = scaled_units(cells[i], integers, places);
-    } else if (!integers) {
-        scale_small_reals(weight_bits(cells), count, power_of_ten(places));
+    const double scale = power_of_ten(places);
+    if (integers && largest.units <= INFINITY_I64)
+        return;
+    if (!integers &&
+        (largest.real * scale < SAFE_UNITS || others_are_small(cells, count, scale, largest))) {
+        scale_small_reals(weight_bits(cells), count, places, largest);
+        return;
     }
+    for (size_t i = 0; i < count; i++)
+        if (cells[i].units != DENSE_ABSENT)
+            cells[i].units = scaled_units(cells[i], integers, places);
 }

@@ -199,6 +199,17 @@ static void every_kind_of_weight(void **state)
     }
 }
 
+static void huge_weights_that_stand_for_no_edge(void **state)
+{
+    (void)state;
+    const table t = random_table(AWKWARD_SIZE, 1000, 100, 30);
+    for (size_t i = 0; i < (size_t)t.size * t.size; i++)
+        t.values[i] = fmin(t.values[i], 1e18);
+    *entry(t, 100, 200) = 1e15;
+    check_table(t, CELL_F64, PLAIN);
+    free(t.values);
+}
+
 static void negative_weights(void **state)
 {
     (void)state;
@@ -364,6 +375,7 @@ int main(void)
         cmocka_unit_test(every_cell_type),
         cmocka_unit_test(every_meaning_and_size),
         cmocka_unit_test(every_kind_of_weight),
+        cmocka_unit_test(huge_weights_that_stand_for_no_edge),
         cmocka_unit_test(negative_weights),
         cmocka_unit_test(one_cell_decides),
         cmocka_unit_test(the_first_invalid_cell_is_named),
