@@ -56,7 +56,7 @@ static apsp_status open_locked(staged_file *file, failure *error)
 
 apsp_status staged_open(staged_file *file, const char *path, failure *error)
 {
-    *file = (staged_file){.descriptor = -1, .writing = PTHREAD_MUTEX_INITIALIZER};
+    *file = (staged_file){.descriptor = -1};
     struct stat existing;
     if (!*path || strcmp(path, "-") == 0 ||
         (stat(path, &existing) == 0 && !S_ISREG(existing.st_mode)))
@@ -100,8 +100,8 @@ apsp_status staged_reserve(const staged_file *file, uint64_t bytes, failure *err
     return APSP_OK;
 }
 
-static apsp_status write_all(const staged_file *file, const void *bytes, size_t count,
-                             uint64_t offset, failure *error)
+apsp_status staged_write(const staged_file *file, const void *bytes, size_t count, uint64_t offset,
+                         failure *error)
 {
     for (size_t done = 0; done < count;) {
         const ssize_t written = pwrite(file->descriptor, (const char *)bytes + done, count - done,
@@ -111,18 +111,6 @@ static apsp_status write_all(const staged_file *file, const void *bytes, size_t 
         done += (size_t)MAX(written, 0);
     }
     return APSP_OK;
-}
-
-/* File systems take one write to a file at a time. Threads that wait here sleep; in the kernel they
- * would spin, and slow the one that writes. */
-apsp_status staged_write(const staged_file *file, const void *bytes, size_t count, uint64_t offset,
-                         failure *error)
-{
-    pthread_mutex_t *writing = (pthread_mutex_t *)&file->writing;
-    pthread_mutex_lock(writing);
-    const apsp_status status = write_all(file, bytes, count, offset, error);
-    pthread_mutex_unlock(writing);
-    return status;
 }
 
 apsp_status staged_close(staged_file *file, failure *error)

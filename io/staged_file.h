@@ -3,7 +3,6 @@
 #ifndef APSP_IO_STAGED_FILE_H
 #define APSP_IO_STAGED_FILE_H
 
-#include <pthread.h>
 #include <stdint.h>
 
 #include "base/error.h"
@@ -12,7 +11,6 @@ typedef struct {
     char *path;
     char *partial_path;
     int descriptor;
-    pthread_mutex_t writing;
 } staged_file;
 
 /* On failure there is nothing to close. */

@@ -10,6 +10,7 @@ const profile_field PROFILE_FIELDS[] = {
     {"cpu_tiled_i64", offsetof(machine_profile, cpu_tiled[TYPE_I64]), false},
     {"cpu_scaling", offsetof(machine_profile, cpu_scaling), false},
     {"cpu_sweep", offsetof(machine_profile, cpu_sweep), false},
+    {"cpu_sweep_u16", offsetof(machine_profile, cpu_sweep_u16), false},
     {"cpu_joins", offsetof(machine_profile, cpu_joins), false},
     {"cpu_heap_steps", offsetof(machine_profile, cpu_heap_steps), false},
     {"cpu_sums", offsetof(machine_profile, cpu_sums), false},
@@ -58,6 +59,7 @@ machine_profile default_profile(instruction_set isa, const gpu_device *gpu)
     machine_profile profile = {
         .cpu_scaling = 1,
         .cpu_sweep = isa == ISA_PORTABLE ? 15e9 : 70e9,
+        .cpu_sweep_u16 = isa == ISA_PORTABLE ? 15e9 : 60e9,
         .cpu_joins = 20e6,
         .cpu_heap_steps = 250e6,
         .cpu_sums = 9e8,

@@ -10,6 +10,7 @@ typedef struct {
     double cpu_tiled[TYPE_COUNT]; /* relaxations */
     double cpu_scaling;     /* the tiled kernel's speed-up on all threads, over their number */
     double cpu_sweep;       /* bytes of distances relaxed along one arc */
+    double cpu_sweep_u16;   /* the same for 16-bit distances, whose sums are widened more often */
     double cpu_joins;       /* pairs of neighbours, in elimination */
     double cpu_heap_steps;  /* levels of the heap or arcs, in Dijkstra's algorithm */
     double cpu_sums;        /* distances, summed for statistics */

@@ -72,9 +72,10 @@ static int worker_count(const plan *c)
 forecast estimate_sparse_cpu(const plan *candidate)
 {
     const int workers = worker_count(candidate);
+    const double speed = candidate->work_type == TYPE_U16 ? candidate->profile.cpu_sweep_u16
+                                                          : candidate->profile.cpu_sweep;
     const double thread_seconds = (double)round_up(batch_count(candidate), (size_t)workers) *
-                                  BATCH_BYTES * relaxations_per_source(candidate) /
-                                  candidate->profile.cpu_sweep;
+                                  BATCH_BYTES * relaxations_per_source(candidate) / speed;
     forecast f = estimate_sweep_setup(candidate);
     f.kernel_seconds += thread_seconds / parallel_gain(candidate, workers);
     f.seconds += seconds_with_delivery(candidate, workers, thread_seconds);

@@ -40,6 +40,7 @@ typedef struct {
     uint32_t source_count;
     int threads;
     const gpu_device *gpu; /* NULL for the CPU */
+    number_type work_type;
 } recipe;
 
 static uint32_t vertices_of(recipe r)
@@ -68,7 +69,7 @@ static apsp_status workload_create(workload *w, recipe r, const work_context *co
     w->options.kernel = r.kernel;
     w->options.device = r.gpu ? DEVICE_CUDA : DEVICE_CPU;
     w->options.gpu_index = r.gpu ? r.gpu->index : 0;
-    w->options.work_type = TYPE_I32;
+    w->options.work_type = r.work_type;
     w->options.threads = r.threads;
     w->options.verify_rows = 1;
     TRY(generate_graph(&w->graph, r.graph_kind, vertices_of(r), context->error));
@@ -190,25 +191,26 @@ static apsp_status measure_on(const calibration *c, recipe r, const char *counte
     return status;
 }
 
-static apsp_status sweep_on(const calibration *c, int threads)
+static apsp_status sweep_on(const calibration *c, int threads, number_type type, double *speed)
 {
-    const recipe r = {"road", "sparse", MIN((uint32_t)threads * SWEPT_PER_THREAD, CPU_VERTICES),
-                      threads, NULL};
-    return measure_on(c, r, "pairs", fit_sweep, &c->profile->cpu_sweep);
+    const recipe r = {"road",  "sparse", MIN((uint32_t)threads * SWEPT_PER_THREAD, CPU_VERTICES),
+                      threads, NULL,     type};
+    return measure_on(c, r, type == TYPE_U16 ? "u16 pairs" : "i32 pairs", fit_sweep, speed);
 }
 
 /* One thread's rate is the one that is kept. */
 apsp_status bench_cpu_sweep(const calibration *c)
 {
     if (c->context->threads > 1)
-        TRY(sweep_on(c, c->context->threads));
-    return sweep_on(c, 1);
+        TRY(sweep_on(c, c->context->threads, TYPE_I32, &c->profile->cpu_sweep));
+    TRY(sweep_on(c, 1, TYPE_I32, &c->profile->cpu_sweep));
+    return sweep_on(c, 1, TYPE_U16, &c->profile->cpu_sweep_u16);
 }
 
 /* A few sources time the latency, and all of them the throughput. */
 apsp_status bench_gpu_sweep(const calibration *c)
 {
-    recipe r = {"road", "sparse", GPU_BATCH, c->context->threads, c->gpu};
+    recipe r = {"road", "sparse", GPU_BATCH, c->context->threads, c->gpu, TYPE_I32};
     TRY(measure_on(c, r, "one batch", fit_sweep, &c->profile->gpu_walk));
     r.source_count = GPU_VERTICES;
     return measure_on(c, r, "pairs", fit_sweep, &c->profile->gpu_sweep);
@@ -216,7 +218,7 @@ apsp_status bench_gpu_sweep(const calibration *c)
 
 apsp_status bench_elimination(const calibration *c)
 {
-    return measure_on(c, (recipe){"road", "sparse", 1, 1, NULL}, "joins", measure_joins,
+    return measure_on(c, (recipe){"road", "sparse", 1, 1, NULL, TYPE_I32}, "joins", measure_joins,
                       &c->profile->cpu_joins);
 }
 
@@ -224,10 +226,10 @@ apsp_status bench_elimination(const calibration *c)
 apsp_status bench_dijkstra(const calibration *c)
 {
     double on_road, on_random;
-    TRY(measure_on(c, (recipe){"road", "dijkstra", SEARCHED, 1, NULL}, "pairs", measure_searches,
-                   &on_road));
-    TRY(measure_on(c, (recipe){"random", "dijkstra", SEARCHED, 1, NULL}, "pairs", measure_searches,
-                   &on_random));
+    TRY(measure_on(c, (recipe){"road", "dijkstra", SEARCHED, 1, NULL, TYPE_I32}, "pairs",
+                   measure_searches, &on_road));
+    TRY(measure_on(c, (recipe){"random", "dijkstra", SEARCHED, 1, NULL, TYPE_I32}, "pairs",
+                   measure_searches, &on_random));
     c->profile->cpu_heap_steps = sqrt(on_road * on_random);
     return APSP_OK;
 }

@@ -1,4 +1,4 @@
-/* Writing rows as a solve does: into reserved space, from all threads, with no wait for the disk.
+/* Writing rows as a solve does: into reserved space, with no wait for the disk.
  */
 #include <errno.h>
 #include <limits.h>
@@ -63,7 +63,7 @@ static apsp_status run_write(void *state, const work_context *context, double *s
  */
 static apsp_status measure_files(const calibration *c, writing *w, const char *name)
 {
-    double seconds, rate;
+    double seconds, alone, together;
     struct statvfs disk;
     w->rows = FEWEST_ROWS;
     TRY(run_write(w, c->context, &seconds));
@@ -71,9 +71,15 @@ static apsp_status measure_files(const calibration *c, writing *w, const char *n
     if (statvfs(c->folder, &disk) == 0)
         rows = fmin(rows, (double)disk.f_bavail * (double)disk.f_frsize / 4 / ROW_BYTES);
     w->rows = (size_t)fmax(FEWEST_ROWS, rows);
-    const cpu_row row = {name, c->context->threads, "GB/s", 1e-9 * (double)w->rows * ROW_BYTES, 0};
-    TRY(measure_rate(c, row, run_write, w, &rate));
-    c->profile->write_bandwidth = 1e9 * rate;
+    cpu_row row = {name, 1, "GB/s", 1e-9 * (double)w->rows * ROW_BYTES, 0};
+    TRY(measure_rate(c, row, run_write, w, &alone));
+    together = alone;
+    row.threads = c->context->threads;
+    if (row.threads > 1)
+        TRY(measure_rate(c, row, run_write, w, &together));
+    /* Threads that queue for the file slow the one that writes. A solve's do so part of the time.
+     */
+    c->profile->write_bandwidth = 1e9 * sqrt(alone * together);
     return APSP_OK;
 }
 

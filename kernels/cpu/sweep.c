@@ -78,27 +78,32 @@ static size_t choose_entries(const square_matrix *core, const sweep_batch *batch
     return kept;
 }
 
+/* A few rows at a time, from end to end, so that the prefetcher can follow each. */
 static void least_of_entry_rows(const square_matrix *core, const sweep_scratch *scratch,
                                 size_t count, value *row)
 {
-    enum { AT_ONCE = 128 / VECTOR_BYTES }; /* any padded row is a multiple of 128 bytes */
+    enum { AT_ONCE = 4 };
     const value *lengths = scratch->entry_lengths, *cells = core->cells;
-    const uint32_t *entries = scratch->entries;
-    const size_t stride = core->stride, size = core->size;
-    for (size_t column = 0; column < size; column += AT_ONCE * LANES) {
-        vector best[AT_ONCE];
+    const size_t width = core->padded_size / LANES;
+    vector *best = (vector *)row;
+    for (size_t v = 0; count == 0 && v < width; v++)
+        best[v] = vector_of(VALUE_INFINITY);
+    for (size_t first = 0; first < count; first += AT_ONCE) {
+        const vector *onward[AT_ONCE];
+        vector to_entry[AT_ONCE];
         UNROLLED
-        for (size_t v = 0; v < AT_ONCE; v++)
-            best[v] = vector_of(VALUE_INFINITY);
-        for (size_t i = 0; i < count; i++) {
-            const vector *onward = (const vector *)(cells + entries[i] * stride + column);
-            UNROLLED
-            for (size_t v = 0; v < AT_ONCE; v++)
-                best[v] = vector_min(best[v], onward[v] + vector_of(lengths[i]));
+        for (size_t i = 0; i < AT_ONCE; i++) {
+            const size_t entry = first + i < count ? first + i : first;
+            onward[i] = (const vector *)(cells + scratch->entries[entry] * core->stride);
+            to_entry[i] = vector_of(lengths[entry]);
         }
-        UNROLLED
-        for (size_t v = 0; v < AT_ONCE; v++)
-            ((vector *)(row + column))[v] = best[v];
+        for (size_t v = 0; v < width; v++) {
+            vector least = first > 0 ? best[v] : vector_of(VALUE_INFINITY);
+            UNROLLED
+            for (size_t i = 0; i < AT_ONCE; i++)
+                least = vector_min(least, onward[i][v] + to_entry[i]);
+            best[v] = least;
+        }
     }
 }
 

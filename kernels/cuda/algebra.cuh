@@ -66,15 +66,21 @@ struct Algebra {
             return sum < best ? sum : best; /* fmin would spend instructions on NaN */
     }
 
-    /* Two relaxations as two additions and one three-way min. */
-    __device__ static word relax_pair(word best, word a0, word b0, word a1, word b1, uint32_t one)
+    __device__ static word add(word a, word b, uint32_t one)
+    {
+        if constexpr (std::is_same_v<word, float>)
+            return a + b;
+        else
+            return add_on_multiplier(a, b, one);
+    }
+
+    __device__ static word least(word a, word b, word c)
     {
         if constexpr (std::is_same_v<word, float>) /* non-negative floats order as integers */
-            return __int_as_float(__vimin3_s32(__float_as_int(best), __float_as_int(a0 + b0),
-                                               __float_as_int(a1 + b1)));
+            return __int_as_float(
+                __vimin3_s32(__float_as_int(a), __float_as_int(b), __float_as_int(c)));
         else
-            return __vimin3_s32(best, add_on_multiplier(a0, b0, one),
-                                add_on_multiplier(a1, b1, one));
+            return __vimin3_s32(a, b, c);
     }
 };
 
@@ -103,11 +109,45 @@ struct Algebra<uint16_t> {
     }
 
     /* No half exceeds infinity, so a 32-bit addition never carries from one into the other. */
-    __device__ static word relax_pair(word best, word a0, word b0, word a1, word b1, uint32_t one)
+    __device__ static word add(word a, word b, uint32_t one)
     {
-        return __vimin3_u16x2(best, add_on_multiplier(a0, b0, one), add_on_multiplier(a1, b1, one));
+        return add_on_multiplier(a, b, one);
+    }
+
+    __device__ static word least(word a, word b, word c)
+    {
+        return __vimin3_u16x2(a, b, c);
     }
 };
+
+/* Relaxes row `i` of a thread's cells through two pivots: either as two add-then-mins, or as two
+ * additions and a three-way min. Integer cells alternate between the forms like a chessboard, which
+ * keeps both arithmetic pipes busy. The order of rows and operands decides how ptxas assigns banks,
+ * which is worth 6%: run bench_dense after any change. */
+template <typename Algebra, typename Word, int Cells>
+__device__ __forceinline__ void relax_row(Word (&best)[Cells], int i, Word a0,
+                                          const Word (&b0)[Cells], Word a1, const Word (&b1)[Cells],
+                                          uint32_t one)
+{
+    const auto three_way = [=](int j) {
+        return HAS_FUSED_MIN && sizeof(Word) == 4 && (std::is_same_v<Word, float> || (i + j) % 2);
+    };
+    Word sums[2][Cells];
+#pragma unroll
+    for (int k = 0; k < 2; k++)
+#pragma unroll
+        for (int j = 0; j < Cells; j++) {
+            const Word a = k ? a1 : a0, b = k ? b1[j] : b0[j];
+            if (three_way(j))
+                sums[k][j] = Algebra::add(b, a, one);
+            else
+                best[j] = Algebra::relax(best[j], b, a);
+        }
+#pragma unroll
+    for (int j = 0; j < Cells; j++)
+        if (three_way(j))
+            best[j] = Algebra::least(best[j], sums[0][j], sums[1][j]);
+}
 
 /* Calls `function` with a zero of the C++ type that `type` names. */
 template <typename Function>

@@ -45,14 +45,14 @@ struct Blocked {
     }
 
     /* `order` says how tasks wait for one another; every thread of the block calls it. A kernel
-     * that runs `BulkOnly` needs fewer registers. */
+     * that runs `BulkOnly` needs fewer registers, and cannot mirror. */
     template <bool BulkOnly, typename Order>
     __device__ void run(const Task task, const Order &order) const
     {
         const int round = task.round;
         const bool is_panel = !BulkOnly && task.is_panel();
         const bool closes = !BulkOnly && task.closes_pivot();
-        const bool mirrors = schedule.symmetric && round == schedule.tiles - 1;
+        const bool mirrors = !BulkOnly && schedule.symmetric && round == schedule.tiles - 1;
         const int right = task.j * ring;
         const int left = (task.i + (schedule.symmetric ? 0 : schedule.tiles)) * ring;
         const int place = task.first_round % ring;

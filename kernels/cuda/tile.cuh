@@ -2,7 +2,10 @@
  *
  * Each thread keeps Cells x Cells distances, in runs of 16 bytes that lie 16 runs apart, so that
  * a warp's accesses are contiguous. The operands of a product are packed tiles: [pivot][position]
- * words, whether they came from the pivot's row or its column. */
+ * words, whether they came from the pivot's row or its column.
+ *
+ * Neighbouring positions of an operand are swapped. A run fills consecutive registers, which
+ * alternate between two banks, so a cell and its column's operand are then read in one cycle. */
 #pragma once
 
 #include <cuda_pipeline.h>
@@ -105,8 +108,8 @@ struct Tile {
                 Run<word> run;
 #pragma unroll
                 for (int x = 0; x < RUN; x++)
-                    run.at[x] = algebra::join(cell<Transposed>(i, j + x),
-                                              cell<Transposed>(i + STEP - 1, j + x));
+                    run.at[x ^ 1] = algebra::join(cell<Transposed>(i, j + x),
+                                                  cell<Transposed>(i + STEP - 1, j + x));
                 *reinterpret_cast<Run<word> *>(packed + position(down, i) / STEP * SIZE +
                                                position(across, j)) = run;
             }
@@ -130,7 +133,7 @@ struct Tile {
             const auto run = *reinterpret_cast<const Run<word> *>(line + position(thread, i));
 #pragma unroll
             for (int x = 0; x < RUN; x++)
-                into[i + x] = run.at[x];
+                into[i + x] = run.at[x ^ 1];
         }
     }
 
@@ -144,8 +147,7 @@ struct Tile {
         }
     }
 
-    /* Two pivots for every cell. Integer cells alternate between the two forms like a
-     * chessboard, which keeps both arithmetic pipes and both register banks busy. */
+    /* Two pivots for every cell, a row at a time, so that the row's operand stays latched. */
     __device__ void relax_twice(const word *left, const word *right, uint32_t one)
     {
         word a0[Cells], a1[Cells], b0[Cells], b1[Cells];
@@ -154,18 +156,10 @@ struct Tile {
         read_line(a1, left + SIZE, thread_row());
         read_line(b1, right + SIZE, thread_column());
 #pragma unroll
-        for (int i = 0; i < Cells; i++)
-#pragma unroll
-            for (int j = 0; j < Cells; j++) {
-                word &d = best[i][j];
-                if constexpr (HAS_FUSED_MIN && sizeof(word) == 4) {
-                    if (std::is_same_v<word, float> || (i + j) % 2) {
-                        d = algebra::relax_pair(d, a0[i], b0[j], a1[i], b1[j], one);
-                        continue;
-                    }
-                }
-                d = algebra::relax(algebra::relax(d, a0[i], b0[j]), a1[i], b1[j]);
-            }
+        for (int turn = 0; turn < Cells; turn++) {
+            const int i = turn ^ 1;
+            relax_row<algebra>(best[i], i, a0[i], b0, a1[i], b1, one);
+        }
     }
 
     /* best = min(best, left (x) right), along a stretch of two rings in global memory. */
@@ -225,9 +219,9 @@ struct Tile {
 #pragma unroll
         for (int i = 0; i < Cells; i++) {
             if (thread_column() == owner)
-                column[position(thread_row(), i)] = best[i][k];
+                column[position(thread_row(), i ^ 1)] = best[i][k];
             if (thread_row() == owner)
-                row[position(thread_column(), i)] = best[k][i];
+                row[position(thread_column(), i ^ 1)] = best[k][i];
         }
         __syncthreads();
         word a[Cells], b[Cells];

@@ -30,11 +30,15 @@ struct LaunchOrder {
     }
 };
 
+enum Part { FRONT, PANELS, MIRRORING_BULK };
+
+/* `step` is a round, or for the bulk a group. */
 template <typename Job>
-__global__ void __launch_bounds__(TILE_THREADS, 2) run_cross(const Job job, int round, bool panels)
+__global__ void __launch_bounds__(TILE_THREADS, 2) run_part(const Job job, Part part, int step)
 {
-    job.template run<false>(panels ? job.schedule.panel(round, blockIdx.x)
-                                   : job.schedule.front(round, blockIdx.x),
+    job.template run<false>(part == FRONT    ? job.schedule.front(step, blockIdx.x)
+                            : part == PANELS ? job.schedule.panel(step, blockIdx.x)
+                                             : job.schedule.bulk(step, blockIdx.x),
                             LaunchOrder{});
 }
 
@@ -49,12 +53,22 @@ void launch_crosses(const Job &job, int group, cudaStream_t stream)
 {
     const Schedule &schedule = job.schedule;
     for (int round = group * schedule.group_size; round <= schedule.last_round(group); round++) {
-        run_cross<<<schedule.front_count(round), TILE_THREADS, TILE_SHARED_BYTES, stream>>>(
-            job, round, false);
+        run_part<<<schedule.front_count(round), TILE_THREADS, TILE_SHARED_BYTES, stream>>>(
+            job, FRONT, round);
         if (schedule.panel_count() > 0)
-            run_cross<<<schedule.panel_count(), TILE_THREADS, TILE_SHARED_BYTES, stream>>>(
-                job, round, true);
+            run_part<<<schedule.panel_count(), TILE_THREADS, TILE_SHARED_BYTES, stream>>>(
+                job, PANELS, round);
     }
+}
+
+template <typename Job>
+void launch_bulk(const Job &job, int group)
+{
+    const int count = job.schedule.bulk_count(group);
+    if (count > 0 && job.schedule.symmetric && group == job.schedule.group_count() - 1)
+        run_part<<<count, TILE_THREADS, TILE_SHARED_BYTES>>>(job, MIRRORING_BULK, group);
+    else if (count > 0)
+        run_bulk<<<count, TILE_THREADS, TILE_SHARED_BYTES>>>(job, group);
 }
 
 } // namespace
@@ -65,7 +79,7 @@ apsp_status close_tiled_on_gpu(const gpu_device *gpu, const square_matrix *matri
 
     failure *const error = context->error;
     return with_blocked(gpu, matrix, CLOSE_TILED, error, [&](auto job) {
-        TRY(prepare_tile_kernel(run_cross<decltype(job)>, error));
+        TRY(prepare_tile_kernel(run_part<decltype(job)>, error));
         TRY(prepare_tile_kernel(run_bulk<decltype(job)>, error));
         const Schedule &schedule = job.schedule;
         const int groups = schedule.group_count();
@@ -78,9 +92,7 @@ apsp_status close_tiled_on_gpu(const gpu_device *gpu, const square_matrix *matri
             /* This bulk waits for these crosses, and the next crosses for the bulk before it. */
             TRY(crosses.order(crosses.stream, cudaStreamPerThread));
             TRY(crosses.order(cudaStreamPerThread, crosses.stream));
-            if (schedule.bulk_count(group) > 0)
-                run_bulk<<<schedule.bulk_count(group), TILE_THREADS, TILE_SHARED_BYTES>>>(job,
-                                                                                          group);
+            launch_bulk(job, group);
             TRY(series.launched(group_work, STAGE_CLOSING, double(group) / groups));
         }
         return series.finish(seconds);

@@ -46,23 +46,12 @@ struct Square {
         }
     }
 
-    /* The same mix of instructions as Tile::relax_twice. */
     __device__ void relax_twice(uint32_t one)
     {
 #pragma unroll
         for (int i = 0; i < SIDE; i++)
-#pragma unroll
-            for (int j = 0; j < SIDE; j++) {
-                const word a0 = best[i ^ SIDE / 2][0], a1 = best[i ^ SIDE / 2][1];
-                word &d = best[i][j];
-                if constexpr (HAS_FUSED_MIN && sizeof(word) == 4) {
-                    if (std::is_same_v<word, float> || (i + j) % 2) {
-                        d = algebra::relax_pair(d, a0, pivots[0][j], a1, pivots[1][j], one);
-                        continue;
-                    }
-                }
-                d = algebra::relax(algebra::relax(d, a0, pivots[0][j]), a1, pivots[1][j]);
-            }
+            relax_row<algebra>(best[i], i, best[i ^ SIDE / 2][0], pivots[0], best[i ^ SIDE / 2][1],
+                               pivots[1], one);
     }
 
     __device__ uint32_t total() const
