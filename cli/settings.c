@@ -84,6 +84,7 @@ apsp_status read_options_from(const arguments *args, const solve_options *limits
     *options = (read_options){
         .format = args->values[FLAG_FORMAT],
         .weight = args->values[FLAG_WEIGHT],
+        .along = args->values[FLAG_ALONG],
         .columns = args->values[FLAG_COLUMNS],
         .unweighted = args->values[FLAG_UNWEIGHTED] != NULL,
         .direction = args->values[FLAG_DIRECTED]     ? DIRECTION_DIRECTED

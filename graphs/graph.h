@@ -10,14 +10,23 @@ typedef struct {
     const char *format;      /* static: a name that --format takes */
     bool directed;           /* false if every edge was taken both ways */
     char weight_source[128]; /* UTF-8, as `column 3` or `attribute "length"`; empty: all 1 */
+    char along_source[128];  /* likewise; empty without a second cost */
     uint64_t edge_count;     /* as listed in the file */
     uint64_t merged_count;   /* listed edges that repeated an earlier pair */
 } graph_reading;
+
+/* A second cost of each arc, which is totalled along the routes that the weights choose. */
+typedef struct {
+    weight *lengths; /* beside the arcs' weights, finite and not negative; NULL if there is none */
+    bool exact;      /* as for the weights */
+    long double largest, sum; /* as listed */
+} second_cost;
 
 typedef struct {
     /* `exact` if every weight was written as a whole number (5, 5.0, 5e3) that fits an int64_t.
      * Otherwise each weight is the nearest double; the solver finds the decimal scale. */
     network arcs;
+    second_cost along;
     dense_weights *dense; /* what `arcs` views, or NULL */
     label_set *labels;
     graph_reading reading;

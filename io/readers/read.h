@@ -10,6 +10,7 @@ typedef enum { DIRECTION_OF_FORMAT, DIRECTION_DIRECTED, DIRECTION_UNDIRECTED } e
 typedef struct {
     const char *format;
     const char *weight;
+    const char *along;
     const char *columns;
     bool unweighted;
     edge_direction direction;
