@@ -5,6 +5,7 @@
 void graph_free(graph *g)
 {
     network_free(&g->arcs);
+    free(g->along.lengths);
     if (g->dense)
         dense_release(g->dense);
     free(g->dense);
