@@ -17,29 +17,38 @@ typedef struct {
     weight length;
 } loose_arc;
 
-static void hold_as_doubles(graph_builder *builder)
+static bool is_first_fraction(const cost_tally *tally, listed_weight listed)
 {
-    for (size_t i = 0; i < builder->edge_count; i++) {
-        weight *length = &builder->edges[i].length;
-        if (length->units != NO_EDGE)
-            length->real = (double)length->units;
-    }
-    builder->fractional = true;
+    return !listed.whole && !tally->fractional;
+}
+
+static void hold_as_double(weight *held)
+{
+    if (held->units != NO_EDGE)
+        held->real = (double)held->units;
+}
+
+/* Counts a finite cost, and returns it as it is to be held. */
+static inline weight tally_cost(cost_tally *tally, listed_weight listed)
+{
+    const long double magnitude =
+        fabsl(listed.whole ? (long double)listed.value.units : listed.value.real);
+    tally->largest_magnitude = MAX(tally->largest_magnitude, magnitude);
+    tally->magnitude_sum += magnitude;
+    if (listed.whole && !tally->fractional)
+        return listed.value;
+    tally->fractional = true;
+    return (weight){.real = weight_as_double(listed.value, listed.whole) + 0.0}; /* -0 becomes 0 */
 }
 
 static weight admit_weight(graph_builder *builder, listed_weight listed)
 {
     if (!listed.whole && isinf(listed.value.real))
         return (weight){.units = NO_EDGE};
-    if (!listed.whole && !builder->fractional)
-        hold_as_doubles(builder);
-    const long double magnitude =
-        fabsl(listed.whole ? (long double)listed.value.units : listed.value.real);
-    builder->largest_magnitude = MAX(builder->largest_magnitude, magnitude);
-    builder->magnitude_sum += magnitude;
-    if (!builder->fractional)
-        return listed.value;
-    return (weight){.real = weight_as_double(listed.value, listed.whole) + 0.0}; /* -0 becomes 0 */
+    if (is_first_fraction(&builder->weight_tally, listed))
+        for (size_t i = 0; i < builder->edge_count; i++)
+            hold_as_double(&builder->edges[i].length);
+    return tally_cost(&builder->weight_tally, listed);
 }
 
 apsp_status builder_add(graph_builder *builder, uint32_t tail, uint32_t head, listed_weight length,
@@ -51,6 +60,22 @@ apsp_status builder_add(graph_builder *builder, uint32_t tail, uint32_t head, li
     const weight held = admit_weight(builder, length);
     builder->edges[builder->edge_count++] = (listed_edge){tail, head, both_ways, held};
     builder->two_way_count += both_ways;
+    return APSP_OK;
+}
+
+apsp_status builder_add_along(graph_builder *builder, listed_weight length, failure *error)
+{
+    if (builder->edge_count > builder->along_capacity)
+        TRY(reserve(&builder->along, &builder->along_capacity, builder->edge_count,
+                    sizeof *builder->along, error));
+    builder->has_along = true;
+    const size_t last = builder->edge_count - 1;
+    if (builder->edges[last].length.units == NO_EDGE)
+        length = whole_weight(0);
+    if (is_first_fraction(&builder->along_tally, length))
+        for (size_t i = 0; i < last; i++)
+            hold_as_double(&builder->along[i]);
+    builder->along[last] = tally_cost(&builder->along_tally, length);
     return APSP_OK;
 }
 
@@ -179,30 +204,74 @@ static apsp_status merge_rows(network *net, uint64_t *repeats, failure *error)
     return APSP_OK;
 }
 
+static int compare_vertices(const void *left, const void *right)
+{
+    return (int)*(const uint32_t *)left - (int)*(const uint32_t *)right;
+}
+
+/* Lowers the second cost of the arc from `tail` to `head`, if that arc has the edge's weight. */
+static void offer_along(graph *g, uint32_t tail, uint32_t head, weight length, weight along)
+{
+    const network *net = &g->arcs;
+    const uint32_t *found =
+        bsearch(&head, net->heads + net->first[tail], net->first[tail + 1] - net->first[tail],
+                sizeof head, compare_vertices);
+    if (!found || net->weights[found - net->heads].units != length.units)
+        return;
+    weight *least = &g->along.lengths[found - net->heads];
+    least->units = MIN(least->units, along.units);
+}
+
+/* A pass of its own over the merged arcs, so that graphs without a second cost pay nothing. */
+static apsp_status attach_along(const graph_builder *builder, graph *g, failure *error)
+{
+    g->along = (second_cost){
+        .lengths = allocate(g->arcs.arc_count, sizeof *g->along.lengths, error),
+        .exact = !builder->along_tally.fractional,
+        .largest = builder->along_tally.largest_magnitude,
+        .sum = builder->along_tally.magnitude_sum,
+    };
+    if (!g->along.lengths)
+        return APSP_ERR_MACHINE;
+    for (uint64_t arc = 0; arc < g->arcs.arc_count; arc++)
+        g->along.lengths[arc].units = INT64_MAX;
+    for (size_t i = 0; i < builder->edge_count; i++) {
+        const listed_edge edge = builder->edges[i];
+        offer_along(g, edge.tail, edge.head, edge.length, builder->along[i]);
+        if (has_mirror(edge))
+            offer_along(g, edge.head, edge.tail, edge.length, builder->along[i]);
+    }
+    return APSP_OK;
+}
+
 apsp_status builder_finish(const graph_builder *builder, label_set *labels, graph *g,
                            failure *error)
 {
     g->labels = labels;
-    g->largest_magnitude = builder->largest_magnitude;
-    g->magnitude_sum = builder->magnitude_sum;
+    g->largest_magnitude = builder->weight_tally.largest_magnitude;
+    g->magnitude_sum = builder->weight_tally.magnitude_sum;
     g->reading.directed = builder->two_way_count < builder->edge_count || builder->edge_count == 0;
     g->reading.edge_count = builder->edge_count;
     g->reading.merged_count = 0;
     TRY(network_create(&g->arcs, labels_count(labels), builder->edge_count + builder->two_way_count,
-                       !builder->fractional, error));
+                       !builder->weight_tally.fractional, error));
     count_arcs(builder, &g->arcs);
     scatter_arcs(builder, &g->arcs);
-    return merge_rows(&g->arcs, &g->reading.merged_count, error);
+    TRY(merge_rows(&g->arcs, &g->reading.merged_count, error));
+    return builder->has_along ? attach_along(builder, g, error) : APSP_OK;
 }
 
-double builder_bytes(double edge_count, double two_way_count)
+double builder_bytes(double edge_count, double two_way_count, bool has_along)
 {
-    const double arc_bytes = sizeof(uint32_t) + sizeof(weight);
-    return edge_count * sizeof(listed_edge) + (edge_count + two_way_count) * arc_bytes;
+    const double along_bytes = has_along ? sizeof(weight) : 0;
+    const double arc_bytes = sizeof(uint32_t) + sizeof(weight) + along_bytes;
+    return edge_count * (sizeof(listed_edge) + along_bytes) +
+           (edge_count + two_way_count) * arc_bytes;
 }
 
 void builder_free(graph_builder *builder)
 {
     free(builder->edges);
+    free(builder->along);
     *builder = (graph_builder){0};
 }

@@ -27,26 +27,41 @@ typedef struct {
     weight length; /* private to the builder */
 } listed_edge;
 
+/* What the weights, or the second costs, have been so far. */
+typedef struct {
+    bool fractional; /* one was not whole, so all are held as doubles */
+    long double largest_magnitude, magnitude_sum;
+} cost_tally;
+
 /* Starts zeroed. Until builder_finish, the caller may renumber the edges' ends. */
 typedef struct {
     listed_edge *edges;
     size_t edge_count, edge_capacity;
     size_t two_way_count;
-    bool fractional; /* some weight was not whole, so all are held as doubles */
-    long double largest_magnitude, magnitude_sum;
+    cost_tally weight_tally;
+
+    bool has_along; /* builder_add_along sets it; so may the caller, for a graph without edges */
+    weight *along;  /* beside the edges */
+    size_t along_capacity;
+    cost_tally along_tally;
 } graph_builder;
 
 /* `tail` and `head` are below 2^31. */
 apsp_status builder_add(graph_builder *builder, uint32_t tail, uint32_t head, listed_weight length,
                         bool both_ways, failure *error);
 
-/* Fills *g, but for the format and the weight's source, and takes over `labels` even on failure.
- * Every edge's ends are below labels_count(labels). Parallel edges count as their least. */
+/* Gives the edge just added its second cost, for every edge or for none. It is finite and not
+ * negative, or else the edge's weight is infinite. */
+apsp_status builder_add_along(graph_builder *builder, listed_weight length, failure *error);
+
+/* Fills *g, but for the format and the costs' sources, and takes over `labels` even on failure.
+ * Every edge's ends are below labels_count(labels). Parallel edges count as their least, by weight
+ * and then by second cost. */
 apsp_status builder_finish(const graph_builder *builder, label_set *labels, graph *g,
                            failure *error);
 
 /* The memory that the edges and the finished graph's arcs take together. */
-double builder_bytes(double edge_count, double two_way_count);
+double builder_bytes(double edge_count, double two_way_count, bool has_along);
 
 void builder_free(graph_builder *builder);
 

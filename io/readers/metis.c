@@ -36,7 +36,8 @@ static apsp_status read_header(reader *r, metis_file *m)
     m->header_line = r->in.line_number;
     TRY(reader_declare_counts(r, m->header.vertex_count, m->header.edge_count));
     const double edges = (double)m->header.edge_count;
-    return input_check_memory(&r->in, builder_bytes(edges, edges) + 2 * edges * sizeof(listing));
+    return input_check_memory(&r->in,
+                              builder_bytes(edges, edges, false) + 2 * edges * sizeof(listing));
 }
 
 static apsp_status read_neighbour(reader *r, metis_file *m, uint32_t vertex, span *line)

@@ -14,9 +14,10 @@ enum {
 static apsp_status check_memory(const reader *r)
 {
     const label_set *labels = r->vertices.labels;
-    return input_check_memory(
-        &r->in, builder_bytes((double)r->builder.edge_count, (double)r->builder.two_way_count) +
-                    (labels ? (double)labels_bytes(labels) : 0));
+    return input_check_memory(&r->in, builder_bytes((double)r->builder.edge_count,
+                                                    (double)r->builder.two_way_count,
+                                                    r->builder.has_along) +
+                                          (labels ? (double)labels_bytes(labels) : 0));
 }
 
 apsp_status reader_check_counts(const reader *r, uint64_t vertex_count, uint64_t edge_count)
@@ -26,7 +27,7 @@ apsp_status reader_check_counts(const reader *r, uint64_t vertex_count, uint64_t
     if (edge_count > MAX_DECLARED_EDGES)
         return REFUSE(&r->in, "the file declares more edges than the limit of %" PRIu64,
                       MAX_DECLARED_EDGES);
-    return input_check_memory(&r->in, builder_bytes((double)edge_count, 0) +
+    return input_check_memory(&r->in, builder_bytes((double)edge_count, 0, r->builder.has_along) +
                                           (double)vertex_count * BYTES_PER_VERTEX);
 }
 
