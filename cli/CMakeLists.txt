@@ -1,5 +1,5 @@
 # The objects are apart so that the tests can link them with a faulty kernel.
-add_library(apsp_commands OBJECT arguments.c calibrate.c generate.c info.c job.c main.c output.c
+add_library(apsp_commands OBJECT arguments.c bars.c calibrate.c generate.c info.c job.c main.c output.c
             plan.c profile.c progress.c query.c settings.c solve.c stats.c summary.c)
 target_link_libraries(apsp_commands PUBLIC apsp_calibration apsp_library)
 

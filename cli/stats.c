@@ -3,13 +3,12 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "cli/bars.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/settings.h"
 #include "cli/summary.h"
 #include "io/text_writer.h"
-
-enum { BAR_WIDTH = 40 };
 
 static bool is_whole(const statistics *s, long double value)
 {
@@ -91,17 +90,27 @@ static apsp_status write_vertices(const staged_file *file, const statistics *s, 
 
 static void print_histogram(const statistics *s, histogram_shape shape)
 {
-    static const char bar[BAR_WIDTH + 1] = "########################################";
     uint64_t largest = 1;
+    int edge_width = (int)strlen("to below");
     for (uint32_t bin = 0; bin < shape.count; bin++)
         largest = MAX(largest, histogram_count(s, shape, bin));
-    printf("\n%10s %10s %14s\n", "from", "to below", "pairs");
+    for (uint32_t bin = 0; bin <= shape.count; bin++) {
+        const short_text edge = format_length(s, histogram_edge(s, shape, bin));
+        edge_width = MAX(edge_width, (int)strlen(edge.text));
+    }
+    const int count_width = MAX(snprintf(NULL, 0, "%" PRIu64, largest), (int)strlen("pairs"));
+    putchar('\n');
+    const bar_style style =
+        choose_bar_style(printf("%*s  %*s  %*s  %6s\n", edge_width, "from", edge_width, "to below",
+                                count_width, "pairs", "share"));
     for (uint32_t bin = 0; bin < shape.count; bin++) {
         const uint64_t count = histogram_count(s, shape, bin);
-        printf("%10s %10s %14" PRIu64 "%s%.*s\n",
-               format_length(s, histogram_edge(s, shape, bin)).text,
-               format_length(s, histogram_edge(s, shape, bin + 1)).text, count, count ? " " : "",
-               (int)ceil(BAR_WIDTH * (double)count / (double)largest), bar);
+        printf("%*s  %*s  %*" PRIu64 "  %5.1f%%%s", edge_width,
+               format_length(s, histogram_edge(s, shape, bin)).text, edge_width,
+               format_length(s, histogram_edge(s, shape, bin + 1)).text, count_width, count,
+               100 * (double)count / (double)s->reachable_pairs, count ? " " : "");
+        print_bar(style, (double)count / (double)largest);
+        putchar('\n');
     }
 }
 

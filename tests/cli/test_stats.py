@@ -80,7 +80,7 @@ class Stats(ProgramTest):
         self.assertRegex(
             shown, r"reachable pairs +3 of 6\ndistance sum +-1.5\n.*-0.5\ndiameter +-0.25\n"
         )
-        self.assertRegex(shown, r"-0.8 +-0.6 +1 #+\n +-0.6 +-0.4 +1 #+\n +-0.4 +-0.2 +1 #")
+        self.assertRegex(shown, r"-0.8 +-0.6 +1 +33.3% #+\n +-0.6 +-0.4 +1 .*\n +-0.4 +-0.2 +1 ")
 
     def test_the_histogram_spans_what_potentials_add(self):
         got = self.json(
