@@ -49,7 +49,7 @@ set_target_properties(apsp_library PROPERTIES OUTPUT_NAME apsp)
 set_property(SOURCE base/version.c PROPERTY COMPILE_DEFINITIONS APSP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(apsp_library PUBLIC OpenMP::OpenMP_C Threads::Threads ZLIB::ZLIB
                       PkgConfig::jansson PkgConfig::xxhash m)
-foreach(layer base graphs io kernels/cpu kernels/cuda solver bench/calibration cli)
+foreach(layer base graphs io kernels/cpu kernels/cuda solver bench/calibration picture cli)
   add_subdirectory(${layer})
 endforeach()
 

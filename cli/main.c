@@ -49,6 +49,9 @@ static const command COMMANDS[] = {
     {"apsp query", "dist.bin A B", "print the distance from A to B, or inf",
      "  apsp query dist.bin 1 6784\n  apsp query dist.bin 'Mill, upper' 'Dock #2'\n",
      FLAG_BIT(FLAG_JSON), 3, query_command},
+    {"apsp plot", "dist.bin -o FILE", "draw a result as a heat map, in a PNG file",
+     "  apsp plot dist.bin -o map.png\n  apsp plot dist.bin -o poster.png --size 3000\n",
+     FLAG_BIT(FLAG_OUTPUT) | FLAG_BIT(FLAG_THREADS) | FLAG_BIT(FLAG_SIZE), 1, plot_command},
 };
 
 static const command *const SOLVE = &COMMANDS[0];

@@ -1,0 +1,16 @@
+/* The picture of a result: its map, two axes and a legend. */
+#ifndef APSP_PICTURE_HEAT_MAP_H
+#define APSP_PICTURE_HEAT_MAP_H
+
+#include "base/context.h"
+#include "io/result_reader.h"
+#include "picture/canvas.h"
+
+enum { SMALLEST_MAP = 16, LARGEST_MAP = 4096 };
+
+/* `size` is the map's longer side in pixels, or 0 for one that suits the result.
+ * `picture` starts zeroed; free its pixels whatever the outcome. */
+apsp_status draw_heat_map(canvas *picture, const result_file *result, int size,
+                          const work_context *context);
+
+#endif

@@ -1,0 +1,25 @@
+/* A result reduced, in one pass, to a grid of patches: each a rectangle of its pairs. */
+#ifndef APSP_PICTURE_OVERVIEW_H
+#define APSP_PICTURE_OVERVIEW_H
+
+#include "base/context.h"
+#include "io/result_reader.h"
+
+typedef struct {
+    double mean;        /* of the reachable pairs; NaN if there are none */
+    double unreachable; /* the share of the others, from 0 to 1 */
+} patch;
+
+typedef struct {
+    uint32_t rows, columns;
+    patch *patches;     /* by rows; release with free(), whatever the outcome */
+    double least, most; /* of the means; NaN if no pair is reachable */
+    bool has_unreachable, has_mixture;
+    bool averaged; /* some patch holds several pairs */
+} overview;
+
+/* The grid is as fine as the result, up to the limits. Every row's checksum is checked. */
+apsp_status overview_read(overview *view, const result_file *result, uint32_t most_rows,
+                          uint32_t most_columns, const work_context *context);
+
+#endif
