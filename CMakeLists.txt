@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(apsp VERSION 0.1.0 LANGUAGES C)
+project(apsp VERSION 0.1.0 LANGUAGES C CXX)
 
 option(APSP_CUDA "Use CUDA where nvcc is found" ON)
 option(APSP_TESTS "Build the tests and benchmarks" ON)
@@ -12,6 +12,10 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
+# One file wraps std::to_chars. Programs are still linked by the C compiler.
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_LINKER_PREFERENCE_PROPAGATES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)

@@ -1,2 +1,2 @@
 target_sources(apsp_library PRIVATE context.c error.c machine.c memory.c text.c
-               version.c)
+               number_text.c shortest_real.cpp version.c)

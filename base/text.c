@@ -1,14 +1,15 @@
 #include "base/text.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/memory.h"
+#include "base/number_text.h"
 
 size_t utf8_character_length(const char *bytes, size_t available)
 {
@@ -33,6 +34,19 @@ static bool is_control(const unsigned char *character)
 {
     const bool c1_control = character[0] == 0xc2 && character[1] < 0xa0;
     return character[0] < 0x20 || character[0] == 0x7f || c1_control;
+}
+
+bool has_control_character(const char *string)
+{
+    while (*string && !is_control((const unsigned char *)string))
+        string++;
+    return *string != '\0';
+}
+
+bool has_suffix(const char *string, const char *suffix)
+{
+    const size_t length = strlen(string), suffix_length = strlen(suffix);
+    return length >= suffix_length && strcasecmp(string + length - suffix_length, suffix) == 0;
 }
 
 static short_text escape_between(const char *mark, const char *bytes, size_t length)
@@ -102,27 +116,16 @@ short_text format_duration(double seconds)
     return out;
 }
 
-/* %g drops trailing zeros, and any decimal of up to DBL_DIG digits survives a round trip, so
- * the search can start there. An exact integer is written out, with no exponent. */
 short_text format_double(double value)
 {
     short_text out;
-    const bool whole = value == trunc(value) && fabs(value) <= 0x1p53;
-    for (int digits = whole ? DBL_DECIMAL_DIG : DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
-        snprintf(out.text, sizeof out.text, "%.*g", digits, value);
-        if (strtod(out.text, NULL) == value)
-            break;
-    }
+    *put_double(out.text, value) = '\0';
     return out;
 }
 
 short_text format_float(float value)
 {
     short_text out;
-    for (int digits = FLT_DIG; digits <= FLT_DECIMAL_DIG; digits++) {
-        snprintf(out.text, sizeof out.text, "%.*g", digits, (double)value);
-        if (strtof(out.text, NULL) == value)
-            break;
-    }
-    return format_double(strtod(out.text, NULL)); /* 1000000, not 1e+06 */
+    *put_float(out.text, value) = '\0';
+    return out;
 }

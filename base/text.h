@@ -3,6 +3,7 @@
 #ifndef APSP_BASE_TEXT_H
 #define APSP_BASE_TEXT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct {
@@ -20,6 +21,9 @@ short_text quote(const char *string);
 
 /* The length of the well-formed UTF-8 character at `bytes`, or 0. `available` is at least 1. */
 size_t utf8_character_length(const char *bytes, size_t available);
+
+bool has_control_character(const char *string);
+bool has_suffix(const char *string, const char *suffix); /* in any case */
 
 short_text format_bytes(double bytes);      /* "1.25 GiB" */
 short_text format_duration(double seconds); /* "12 ms", "3.4 s", "2 min 05 s" */

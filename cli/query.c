@@ -1,10 +1,13 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/number_text.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "io/result_reader.h"
+#include "io/csv_field.h"
+#include "io/result_csv.h"
+#include "io/result_pairs.h"
 
 static apsp_status find_label(const result_file *result, bool of_row, const char *label,
                               uint32_t *index, failure *error)
@@ -18,15 +21,12 @@ static apsp_status find_label(const result_file *result, bool of_row, const char
                 escape(result->path).text, of_row ? "row" : "column", quote(label).text);
 }
 
-static short_text format_entry(const void *cells, size_t column, number_type dtype)
+static short_text format_entry(const void *cells, size_t index, number_type dtype, bool as_json)
 {
-    const long double entry = stored_value(cells, column, dtype);
-    if (dtype == TYPE_F32)
-        return format_float((float)entry);
-    if (dtype == TYPE_F64)
-        return format_double((double)entry);
+    if (as_json && stored_value(cells, index, dtype) == INFINITY)
+        return (short_text){"null"};
     short_text out;
-    snprintf(out.text, sizeof out.text, "%.0Lf", entry);
+    *put_stored(out.text, cells, index, dtype) = '\0';
     return out;
 }
 
@@ -37,22 +37,71 @@ static apsp_status print_distance(const result_file *result, const arguments *ar
     TRY(find_label(result, false, args->operands[2], &column, error));
     void *cells = allocate(result->row_bytes, 1, error);
     if (cells && result_read_row(result, row, cells, error) == APSP_OK) {
-        const short_text distance = format_entry(cells, column, result->dtype);
-        if (args->values[FLAG_JSON])
-            printf("{\"distance\": %s}\n",
-                   strcmp(distance.text, "inf") == 0 ? "null" : distance.text);
-        else
-            puts(distance.text);
+        const bool as_json = args->values[FLAG_JSON] != NULL;
+        printf(as_json ? "{\"distance\": %s}\n" : "%s\n",
+               format_entry(cells, column, result->dtype, as_json).text);
     }
     free(cells);
     return status_of(error);
 }
 
+static apsp_status print_pairs_csv(const result_file *result, const pair_distances *found,
+                                   failure *error)
+{
+    fputs(PAIR_HEADER, stdout);
+    for (size_t i = 0; i < found->count; i++) {
+        TRY(print_csv_field(stdout, result->sources[found->pairs[i][0]], error));
+        putchar(',');
+        TRY(print_csv_field(stdout, result->targets[found->pairs[i][1]], error));
+        printf(",%s\n", format_entry(found->distances, i, result->dtype, false).text);
+    }
+    return APSP_OK;
+}
+
+static apsp_status print_json_label(const char *label, failure *error)
+{
+    json_t *string = json_string(label);
+    const bool printed =
+        string && json_dumpf(string, stdout, JSON_ENCODE_ANY | JSON_ENSURE_ASCII) == 0;
+    json_decref(string);
+    return printed ? APSP_OK
+                   : FAIL(error, APSP_ERR_MACHINE, "cannot write the JSON to standard output");
+}
+
+/* Piece by piece, since Jansson would hold every pair and print 0.1 with 17 digits. */
+static apsp_status print_pairs_json(const result_file *result, const pair_distances *found,
+                                    failure *error)
+{
+    fputs("{\"pairs\": [", stdout);
+    for (size_t i = 0; i < found->count; i++) {
+        printf("%s{\"source\": ", i > 0 ? ", " : "");
+        TRY(print_json_label(result->sources[found->pairs[i][0]], error));
+        fputs(", \"target\": ", stdout);
+        TRY(print_json_label(result->targets[found->pairs[i][1]], error));
+        printf(", \"distance\": %s}", format_entry(found->distances, i, result->dtype, true).text);
+    }
+    puts("]}");
+    return APSP_OK;
+}
+
+static apsp_status print_pairs(const result_file *result, const arguments *args, failure *error)
+{
+    pair_distances found;
+    if (result_look_up_pairs(result, args->values[FLAG_PAIRS], &found, error) == APSP_OK)
+        (args->values[FLAG_JSON] ? print_pairs_json : print_pairs_csv)(result, &found, error);
+    pair_distances_free(&found);
+    return status_of(error);
+}
+
 apsp_status query_command(const arguments *args, failure *error)
 {
+    const bool listed = args->values[FLAG_PAIRS] != NULL;
+    if (args->operand_count != (listed ? 1 : 3))
+        return FAIL(error, APSP_ERR_INPUT,
+                    "usage: apsp query dist.bin A B, or apsp query dist.bin --pairs FILE");
     result_file result;
     if (result_open(&result, args->operands[0], error) == APSP_OK)
-        print_distance(&result, args, error);
+        (listed ? print_pairs : print_distance)(&result, args, error);
     result_close(&result);
     return status_of(error);
 }

@@ -1,13 +1,44 @@
+#include <unistd.h>
+
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/export.h"
 #include "cli/output.h"
 #include "cli/summary.h"
 
-static apsp_status report(const job *j, failure *error)
+static apsp_status solve_to_result(job *j, const staged_file *file)
+{
+    const apsp_status status = solve_to_file(&j->plan, file, &j->context, &j->report);
+    job_end_solve(j);
+    return status;
+}
+
+/* Rows come in any order and need not fit in memory, so they are gathered on the disk. */
+static apsp_status solve_to_csv(job *j, const staged_file *file, csv_report *written)
+{
+    failure *error = j->context.error;
+    staged_file scratch;
+    TRY(staged_open_scratch(&scratch, file, error));
+    if (solve_to_result(j, &scratch) != APSP_OK) {
+        close(scratch.descriptor);
+        return status_of(error);
+    }
+    result_file result;
+    if (result_adopt(&result, scratch.descriptor, scratch.path, error) == APSP_OK)
+        write_result_csv(&result, csv_shape_from(j->args), file, &j->context, written);
+    progress_erase(&j->bar);
+    result_close(&result);
+    return status_of(error);
+}
+
+/* `csv` is NULL if the output is a result file. */
+static apsp_status report(const job *j, const csv_report *csv, failure *error)
 {
     const uint32_t rows = j->problem.sources.count, columns = j->problem.targets.count;
     print_summary(j);
-    if (!j->args->values[FLAG_QUIET])
+    if (csv)
+        print_csv_summary(j->args, csv);
+    else if (!j->args->values[FLAG_QUIET])
         fprintf(stderr, "wrote     %s: %u x %u %s, %s\n", escape(j->args->values[FLAG_OUTPUT]).text,
                 rows, columns, type_name(j->plan.dtype),
                 format_bytes((double)rows * columns * (double)type_size(j->plan.dtype)).text);
@@ -18,13 +49,21 @@ apsp_status solve_command(const arguments *args, failure *error)
 {
     job j;
     staged_file file;
+    csv_report written = {0};
     TRY(job_configure(&j, args, error));
+    const bool csv = args->values[FLAG_OUTPUT] && names_csv(args->values[FLAG_OUTPUT]);
+    if (args->values[FLAG_LONG] && !csv)
+        return FAIL(error, APSP_ERR_INPUT,
+                    "--long needs a CSV output: -o FILE.csv or -o FILE.csv.gz");
     TRY(output_open(&file, args, error));
-    if (job_prepare(&j) == APSP_OK)
-        solve_to_file(&j.plan, &file, &j.context, &j.report);
-    job_end_solve(&j);
+    if (job_prepare(&j) == APSP_OK) {
+        if (csv)
+            solve_to_csv(&j, &file, &written);
+        else
+            solve_to_result(&j, &file);
+    }
     if (output_close(&file, error) == APSP_OK)
-        report(&j, error);
+        report(&j, csv ? &written : NULL, error);
     job_free(&j);
     return status_of(error);
 }

@@ -75,6 +75,20 @@ apsp_status staged_open(staged_file *file, const char *path, failure *error)
     return status;
 }
 
+apsp_status staged_open_scratch(staged_file *scratch, const staged_file *beside, failure *error)
+{
+    char *name = joined(beside->path, ".XXXXXX", error);
+    if (!name)
+        return APSP_ERR_MACHINE;
+    *scratch = (staged_file){.path = beside->path, .descriptor = mkostemp(name, O_CLOEXEC)};
+    const apsp_status status =
+        scratch->descriptor < 0 ? staged_write_failed(beside, error) : APSP_OK;
+    if (status == APSP_OK)
+        unlink(name);
+    free(name);
+    return status;
+}
+
 apsp_status staged_write_failed(const staged_file *file, failure *error)
 {
     const int cause = errno;

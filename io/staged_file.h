@@ -16,6 +16,10 @@ typedef struct {
 /* On failure there is nothing to close. */
 apsp_status staged_open(staged_file *file, const char *path, failure *error);
 
+/* A nameless file in the folder of `beside`, whose path it borrows for messages. It is gone once
+ * its descriptor is closed, which is all that the caller does to end it. */
+apsp_status staged_open_scratch(staged_file *scratch, const staged_file *beside, failure *error);
+
 /* Claims the disk space now, or refuses with the sizes. */
 apsp_status staged_reserve(const staged_file *file, uint64_t bytes, failure *error);
 

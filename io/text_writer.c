@@ -1,16 +1,18 @@
 #include "io/text_writer.h"
 
 #include <stdarg.h>
-#include <string.h>
 #include <unistd.h>
 #include <zlib.h>
 
+#include "base/memory.h"
+#include "base/text.h"
+#include "io/csv_field.h"
+
 apsp_status text_open(text_writer *writer, const staged_file *file, failure *error)
 {
-    const char *suffix = strrchr(file->path, '.');
     const int descriptor = dup(file->descriptor);
-    *writer = (text_writer){
-        file, gzdopen(descriptor, suffix && strcmp(suffix, ".gz") == 0 ? "w1" : "wT"), error};
+    *writer = (text_writer){file, gzdopen(descriptor, has_suffix(file->path, ".gz") ? "w1" : "wT"),
+                            error};
     if (writer->stream)
         return APSP_OK;
     staged_write_failed(file, error);
@@ -34,25 +36,15 @@ apsp_status text_print(const text_writer *writer, const char *format, ...)
     return written > 0 ? APSP_OK : staged_write_failed(writer->file, writer->error);
 }
 
-static bool looks_like_formula(const char *field)
+apsp_status text_put_csv_field(const text_writer *writer, const char *text)
 {
-    const bool signed_number = (*field == '-' || *field == '+') && field[1] &&
-                               !field[1 + strspn(field + 1, "0123456789.")];
-    return *field && strchr("=+-@\t\r", *field) && !signed_number;
-}
-
-apsp_status text_put_csv_field(const text_writer *writer, const char *field)
-{
-    const bool formula = looks_like_formula(field);
-    if (!formula && !strpbrk(field, "\",;\t\r\n"))
-        return text_put(writer, field, strlen(field));
-    TRY(text_put(writer, "\"'", formula ? 2 : 1));
-    for (const char *mark; (mark = strchr(field, '"')); field = mark + 1) {
-        TRY(text_put(writer, field, (size_t)(mark - field)));
-        TRY(text_put(writer, "\"\"", 2));
-    }
-    TRY(text_put(writer, field, strlen(field)));
-    return text_put(writer, "\"", 1);
+    char *field = allocate(csv_field_room(text), 1, writer->error);
+    if (!field)
+        return APSP_ERR_MACHINE;
+    const apsp_status status =
+        text_put(writer, field, (size_t)(put_csv_field(field, text) - field));
+    free(field);
+    return status;
 }
 
 apsp_status text_close(text_writer *writer)

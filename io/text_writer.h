@@ -17,9 +17,8 @@ apsp_status text_put(const text_writer *writer, const char *bytes, size_t count)
 apsp_status text_print(const text_writer *writer, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
-/* A user's text as a CSV field: quoted where it must be, and with an apostrophe before it where a
- * spreadsheet would take it for a formula. */
-apsp_status text_put_csv_field(const text_writer *writer, const char *field);
+/* See io/csv_field.h. */
+apsp_status text_put_csv_field(const text_writer *writer, const char *text);
 
 /* Returns the status of all the writing. The staged file stays open. */
 apsp_status text_close(text_writer *writer);

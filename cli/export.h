@@ -1,0 +1,13 @@
+/* What `apsp export` shares with a solve that writes CSV. */
+#ifndef APSP_CLI_EXPORT_H
+#define APSP_CLI_EXPORT_H
+
+#include "cli/arguments.h"
+#include "io/result_csv.h"
+
+csv_shape csv_shape_from(const arguments *args);
+
+/* On standard error, unless --quiet. */
+void print_csv_summary(const arguments *args, const csv_report *written);
+
+#endif

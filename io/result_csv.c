@@ -1,0 +1,160 @@
+#include "io/result_csv.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/number_text.h"
+#include "base/text.h"
+#include "io/block_writer.h"
+#include "io/csv_field.h"
+
+/* A block's text stays in the L2 cache, and is long enough to compress well. */
+enum { CELLS_PER_BLOCK = 1 << 15 };
+
+/* Labels as CSV fields, each followed by a comma: label i lies from starts[i] to starts[i + 1]. */
+typedef struct {
+    char *text;
+    size_t *starts;
+} field_list;
+
+typedef struct {
+    const result_file *result;
+    csv_shape shape;
+    field_list sources, targets;
+    size_t rows_per_block;
+    char *cells; /* a row for each worker */
+    uint64_t pairs;
+    failure *error;
+} csv_writer;
+
+bool names_csv(const char *path)
+{
+    return has_suffix(path, ".csv") || has_suffix(path, ".csv.gz");
+}
+
+static apsp_status list_fields(field_list *list, const char *const *labels, uint32_t count,
+                               failure *error)
+{
+    size_t room = 0;
+    for (uint32_t i = 0; i < count; i++)
+        room += csv_field_room(labels[i]) + 1;
+    list->text = allocate(room, 1, error);
+    list->starts = allocate_zeroed((size_t)count + 1, sizeof *list->starts, error);
+    if (!list->text || !list->starts)
+        return APSP_ERR_MACHINE;
+    for (uint32_t i = 0; i < count; i++) {
+        char *end = put_csv_field(list->text + list->starts[i], labels[i]);
+        *end++ = ',';
+        list->starts[i + 1] = (size_t)(end - list->text);
+    }
+    return APSP_OK;
+}
+
+static size_t field_bytes(const field_list *list, size_t index)
+{
+    return list->starts[index + 1] - list->starts[index];
+}
+
+static char *put_field(char *to, const field_list *list, size_t index)
+{
+    return mempcpy(to, list->text + list->starts[index], field_bytes(list, index));
+}
+
+static apsp_status make_room(const csv_writer *w, text_block *block, size_t bytes)
+{
+    return reserve(&block->bytes, &block->capacity, block->length + bytes, 1, w->error);
+}
+
+/* The matrix's corner is empty, as pandas and R write it, so that it clashes with no label. */
+static apsp_status compose_header(const csv_writer *w, text_block *block)
+{
+    const size_t target_bytes = w->targets.starts[w->result->columns];
+    TRY(make_room(w, block, sizeof PAIR_HEADER + target_bytes));
+    char *to = stpcpy(block->bytes, w->shape == CSV_LONG ? PAIR_HEADER : ",");
+    if (w->shape == CSV_MATRIX)
+        to = mempcpy(to, w->targets.text, target_bytes);
+    to[-1] = '\n';
+    block->length = (size_t)(to - block->bytes);
+    return APSP_OK;
+}
+
+static apsp_status compose_matrix_row(const csv_writer *w, size_t row, const void *cells,
+                                      text_block *block)
+{
+    const size_t columns = w->result->columns;
+    TRY(make_room(w, block, field_bytes(&w->sources, row) + columns * (NUMBER_TEXT_ROOM + 1)));
+    char *to = put_field(block->bytes + block->length, &w->sources, row);
+    for (size_t column = 0; column < columns; column++) {
+        to = put_stored(to, cells, column, w->result->dtype);
+        *to++ = ',';
+    }
+    to[-1] = '\n';
+    block->length = (size_t)(to - block->bytes);
+    return APSP_OK;
+}
+
+static apsp_status compose_pairs(csv_writer *w, size_t row, const void *cells, text_block *block)
+{
+    const size_t columns = w->result->columns;
+    TRY(make_room(w, block,
+                  w->targets.starts[columns] +
+                      columns * (field_bytes(&w->sources, row) + NUMBER_TEXT_ROOM + 1)));
+    char *to = block->bytes + block->length;
+    uint64_t pairs = 0;
+    for (size_t column = 0; column < columns; column++) {
+        if (stored_value(cells, column, w->result->dtype) == INFINITY)
+            continue;
+        to = put_field(put_field(to, &w->sources, row), &w->targets, column);
+        to = put_stored(to, cells, column, w->result->dtype);
+        *to++ = '\n';
+        pairs++;
+    }
+    block->length = (size_t)(to - block->bytes);
+    __atomic_fetch_add(&w->pairs, pairs, __ATOMIC_RELAXED);
+    return APSP_OK;
+}
+
+/* The first block is the header. */
+static void compose_block(void *state, int worker, size_t index, text_block *block)
+{
+    csv_writer *w = state;
+    if (index == 0) {
+        compose_header(w, block);
+        return;
+    }
+    void *cells = w->cells + (size_t)worker * w->result->row_bytes;
+    const size_t end = MIN(index * w->rows_per_block, w->result->rows);
+    for (size_t row = (index - 1) * w->rows_per_block; row < end && !failed(w->error); row++) {
+        if (result_read_row(w->result, (uint32_t)row, cells, w->error) != APSP_OK)
+            return;
+        if (w->shape == CSV_LONG)
+            compose_pairs(w, row, cells, block);
+        else
+            compose_matrix_row(w, row, cells, block);
+    }
+}
+
+apsp_status write_result_csv(const result_file *result, csv_shape shape, const staged_file *file,
+                             const work_context *context, csv_report *report)
+{
+    failure *error = context->error;
+    csv_writer w = {
+        .result = result,
+        .shape = shape,
+        .rows_per_block = divide_up(CELLS_PER_BLOCK, MAX(result->columns, 1)),
+        .cells = allocate((size_t)context->threads, result->row_bytes, error),
+        .error = error,
+    };
+    *report = (csv_report){.shape = shape, .rows = result->rows, .columns = result->columns};
+    if (w.cells && list_fields(&w.sources, result->sources, result->rows, error) == APSP_OK &&
+        list_fields(&w.targets, result->targets, result->columns, error) == APSP_OK)
+        write_blocks(file, 1 + divide_up(result->rows, w.rows_per_block), compose_block, &w,
+                     context, &report->file_bytes);
+    report->pairs = w.pairs;
+    free(w.cells);
+    free(w.sources.text);
+    free(w.sources.starts);
+    free(w.targets.text);
+    free(w.targets.starts);
+    return status_of(error);
+}
