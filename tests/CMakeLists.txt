@@ -24,6 +24,7 @@ add_subdirectory(readers)
 add_unit_test(test_base)
 target_compile_definitions(test_base PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 add_unit_test(test_numbers support.c)
+add_unit_test(test_number_text)
 add_unit_test(test_matrix support.c)
 
 foreach(name test_kernels test_sparse)

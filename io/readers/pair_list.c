@@ -146,9 +146,9 @@ static apsp_status take_pair(pair_reader *r, bool first, uint32_t pair[2])
     if (pair[SOURCE] != NO_VERTEX && pair[TARGET] != NO_VERTEX)
         return APSP_OK;
     if (row_width(&r->row) <= MAX(r->columns[SOURCE], r->columns[TARGET]))
-        return REFUSE(&r->in,
-                      "expected a source and a target, separated alike on every line, but found %s",
-                      quote_span(r->row.line).text);
+        return REFUSE(&r->in, "expected a source and a target, but found %s; %s",
+                      quote_span(r->row.line).text,
+                      first ? "put # before a title" : "separate them alike on every line");
     const int end = pair[SOURCE] == NO_VERTEX ? SOURCE : TARGET;
     const char *mend = r->separator == BLANKS && r->row.count > 2
                            ? "; put quotes round a label that holds a blank"
