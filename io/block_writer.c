@@ -4,7 +4,7 @@
 
 #include <endian.h>
 #include <limits.h>
-#include <omp.h>
+#include <pthread.h>
 #include <zlib.h>
 
 #include "base/memory.h"
@@ -13,7 +13,11 @@
 /* Deflate; no name or time; the fastest level; Unix. */
 static const unsigned char GZIP_HEADER[] = {0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 4, 3};
 
-enum { DEFLATE_MEMORY_LEVEL = 8, DEFLATE_STEP_BYTES = 1 << 16 };
+enum { DEFLATE_MEMORY_LEVEL = 8, DEFLATE_STEP_BYTES = 1 << 16, SAMPLE_BYTES = 1 << 13 };
+
+typedef struct {
+    text_block text, packed;
+} worker_blocks;
 
 typedef struct {
     const staged_file *file;
@@ -22,7 +26,12 @@ typedef struct {
     block_composer *compose;
     void *state;
     bool gzipped;
-    uint64_t file_bytes, text_bytes; /* of the blocks placed so far */
+    worker_blocks *workers;
+
+    pthread_mutex_t lock;
+    pthread_cond_t turn_passed;
+    size_t placed; /* the number of blocks that have a place, and that the fields below cover */
+    uint64_t file_bytes, text_bytes;
     uLong checksum;
 } block_writer;
 
@@ -43,11 +52,12 @@ static apsp_status deflate_all(z_stream *stream, const text_block *text, int end
     return APSP_OK;
 }
 
-static apsp_status pack(const text_block *text, bool last, text_block *packed, failure *error)
+static apsp_status pack_with(int strategy, const text_block *text, bool last, text_block *packed,
+                             failure *error)
 {
     z_stream stream = {0};
     if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, DEFLATE_MEMORY_LEVEL,
-                     Z_DEFAULT_STRATEGY) != Z_OK)
+                     strategy) != Z_OK)
         return FAIL(error, APSP_ERR_MACHINE, "out of memory while compressing");
     const apsp_status status =
         deflate_all(&stream, text, last ? Z_FINISH : Z_SYNC_FLUSH, packed, error);
@@ -55,34 +65,66 @@ static apsp_status pack(const text_block *text, bool last, text_block *packed, f
     return status;
 }
 
-/* Every thread runs this. Only claiming a place in the file is done in order. */
-static void write_share(block_writer *w)
+/* Looking for repeats takes most of the time, and gains nothing among unrelated digits. A sample
+ * shows whether this block has any. */
+static apsp_status pack(const text_block *text, bool last, text_block *packed, failure *error)
 {
+    const text_block sample = {.bytes = text->bytes, .length = MIN(text->length, SAMPLE_BYTES)};
+    TRY(pack_with(Z_DEFAULT_STRATEGY, &sample, last, packed, error));
+    const size_t with_repeats = packed->length;
+    TRY(pack_with(Z_HUFFMAN_ONLY, &sample, last, packed, error));
+    return pack_with(with_repeats < packed->length ? Z_DEFAULT_STRATEGY : Z_HUFFMAN_ONLY, text,
+                     last, packed, error);
+}
+
+/* Returns the block's offset, once all before it have theirs. OpenMP's `ordered` would spin, which
+ * on a busy machine starves the very thread that it waits for. */
+static uint64_t claim_place(block_writer *w, size_t index, size_t file_bytes, size_t text_bytes,
+                            uLong checksum)
+{
+    pthread_mutex_lock(&w->lock);
+    while (w->placed != index)
+        pthread_cond_wait(&w->turn_passed, &w->lock);
+    const uint64_t offset = w->file_bytes;
+    w->placed++;
+    w->file_bytes += file_bytes;
+    w->text_bytes += text_bytes;
+    w->checksum = crc32_combine(w->checksum, checksum, (z_off_t)text_bytes);
+    pthread_cond_broadcast(&w->turn_passed);
+    pthread_mutex_unlock(&w->lock);
+    return offset;
+}
+
+/* A block that failed still takes its turn, since later ones wait for it. */
+static void write_block(void *state, int worker, size_t index)
+{
+    block_writer *w = state;
     failure *error = w->context->error;
-    text_block text = {0}, packed = {0};
-    const text_block *out = w->gzipped ? &packed : &text;
-#pragma omp for ordered schedule(dynamic) nowait
-    for (size_t index = 0; index < w->count; index++) {
-        if (report_progress(w->context, "writing", (double)index / (double)w->count) != APSP_OK)
-            continue;
-        text.length = 0;
-        w->compose(w->state, omp_get_thread_num(), index, &text);
-        uLong checksum = 0;
-        if (w->gzipped && pack(&text, index + 1 == w->count, &packed, error) == APSP_OK)
-            checksum = crc32_z(0, (const Bytef *)text.bytes, text.length);
-        uint64_t offset;
-#pragma omp ordered
-        {
-            offset = w->file_bytes;
-            w->file_bytes += out->length;
-            w->text_bytes += text.length;
-            w->checksum = crc32_combine(w->checksum, checksum, (z_off_t)text.length);
-        }
-        if (!failed(error))
-            staged_write(w->file, out->bytes, out->length, offset, error);
+    text_block *text = &w->workers[worker].text;
+    text_block *out = w->gzipped ? &w->workers[worker].packed : text;
+    text->length = 0;
+    w->compose(w->state, worker, index, text);
+    uLong checksum = 0;
+    if (w->gzipped && pack(text, index + 1 == w->count, out, error) == APSP_OK)
+        checksum = crc32_z(0, (const Bytef *)text->bytes, text->length);
+    const uint64_t offset = claim_place(w, index, out->length, text->length, checksum);
+    if (!failed(error))
+        staged_write(w->file, out->bytes, out->length, offset, error);
+}
+
+static apsp_status write_all_blocks(block_writer *w)
+{
+    w->workers =
+        allocate_zeroed((size_t)w->context->threads, sizeof *w->workers, w->context->error);
+    if (!w->workers)
+        return APSP_ERR_MACHINE;
+    const apsp_status status = run_in_parallel(w->context, "writing", w->count, write_block, w);
+    for (int i = 0; i < w->context->threads; i++) {
+        free(w->workers[i].text.bytes);
+        free(w->workers[i].packed.bytes);
     }
-    free(text.bytes);
-    free(packed.bytes);
+    free(w->workers);
+    return status;
 }
 
 static apsp_status append(block_writer *w, const void *bytes, size_t count)
@@ -99,12 +141,12 @@ apsp_status write_blocks(const staged_file *file, size_t count, block_composer *
                       .count = count,
                       .compose = compose,
                       .state = state,
-                      .gzipped = has_suffix(file->path, ".gz")};
+                      .gzipped = has_suffix(file->path, ".gz"),
+                      .lock = PTHREAD_MUTEX_INITIALIZER,
+                      .turn_passed = PTHREAD_COND_INITIALIZER};
     if (w.gzipped)
         TRY(append(&w, GZIP_HEADER, sizeof GZIP_HEADER));
-#pragma omp parallel num_threads(context->threads) if (count > 2)
-    write_share(&w);
-    TRY(status_of(context->error));
+    TRY(write_all_blocks(&w));
     const uint32_t trailer[] = {htole32((uint32_t)w.checksum), htole32((uint32_t)w.text_bytes)};
     if (w.gzipped)
         TRY(append(&w, trailer, sizeof trailer));

@@ -140,7 +140,7 @@ class Pairs(TableTest):
             self.assertEqual(self.query(text), "source,target,distance\nNew York,c,2\nb,c,1\n")
 
     def test_reads_its_own_long_output(self):
-        labels = ["target", "source", *LABELS, *FORMULAS]
+        labels = ["source", *LABELS, *FORMULAS, "target"]
         matrix = self.solve_chain(labels)
         self.apsp("export", "dist.bin", "--long", "-o", "l.csv.gz")
         self.assertEqual(
