@@ -60,6 +60,15 @@ static bool parse_request(int count, char **words, request *asked)
     return asked->seconds > 0;
 }
 
+static apsp_status split_first(const network *net, uint32_t count, network *split, failure *error)
+{
+    uint32_t *departures = number_departures(net->vertex_count, count, NULL, 0, &count, error);
+    if (departures)
+        split_zones(net, departures, count, split, error);
+    free(departures);
+    return status_of(error);
+}
+
 static apsp_status shuffle_starts(peer_graph *peer, uint32_t first_through, failure *error)
 {
     peer->starts = allocate_zeroed(peer->n, sizeof *peer->starts, error);
@@ -82,7 +91,7 @@ static apsp_status load(const request *asked, peer_graph *peer, failure *error)
     peer->n = g.arcs.vertex_count;
     const apsp_status status = g.dense
                                    ? FAIL(error, APSP_ERR_INPUT, "the peers take no dense matrix")
-                                   : split_zones(&g.arcs, first_through, &peer->arcs, error);
+                                   : split_first(&g.arcs, first_through, &peer->arcs, error);
     graph_free(&g);
     TRY(status);
     for (uint64_t arc = 0; peer->arcs.exact && arc < peer->arcs.arc_count; arc++)

@@ -1,6 +1,6 @@
 # The objects are apart so that the tests can link them with a faulty kernel.
 add_library(apsp_commands OBJECT arguments.c bars.c calibrate.c export.c generate.c info.c job.c
-            main.c output.c plan.c plot.c profile.c progress.c query.c settings.c solve.c stats.c
+            main.c output.c plan.c plot.c profile.c progress.c query.c route.c settings.c solve.c stats.c
             summary.c)
 target_link_libraries(apsp_commands PUBLIC apsp_calibration apsp_picture apsp_library)
 

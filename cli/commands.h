@@ -6,7 +6,7 @@
 
 typedef apsp_status command_function(const arguments *args, failure *error);
 
-command_function solve_command, stats_command, plan_command, calibrate_command, generate_command,
-    info_command, query_command, export_command, plot_command;
+command_function solve_command, stats_command, route_command, plan_command, calibrate_command,
+    generate_command, info_command, query_command, export_command, plot_command;
 
 #endif

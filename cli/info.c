@@ -69,6 +69,8 @@ static void print_text(const result_file *result)
             printf("%s\n", escape(json_string_value(value)).text);
         else if (json_is_integer(value))
             printf("%lld\n", (long long)json_integer_value(value));
+        else if (json_is_real(value))
+            printf("%s\n", format_double(json_real_value(value)).text);
         else
             printf("%s\n", json_is_true(value) ? "yes" : json_is_false(value) ? "no" : "none");
     }

@@ -12,6 +12,7 @@ apsp_status job_configure(job *j, const arguments *args, failure *error)
     *j = (job){.args = args, .started = clock_seconds()};
     TRY(solve_options_from(args, &j->options, error));
     TRY(read_options_from(args, &j->options, &j->reading, error));
+    TRY(scope_from(args, &j->options, &j->scope, error));
     profile_adopt(&j->profile, args, true, &j->options);
     j->context = (work_context){.threads = j->options.threads, .error = error};
     progress_attach(&j->bar, args, &j->context);
@@ -55,27 +56,38 @@ static void start_gpu_if_wanted(void *state, uint32_t vertex_count)
         gpu_start_begin(&j->early_start, j->options.gpu_index);
 }
 
-apsp_status job_plan(job *j)
+apsp_status job_read(job *j)
 {
     j->reading.foresee_matrix = start_gpu_if_wanted;
     j->reading.foresight_state = j;
     if (j->options.device == DEVICE_CUDA)
         gpu_start_begin(&j->early_start, j->options.gpu_index);
     TRY(read_graph(j->args->values[FLAG_INPUT], &j->reading, &j->graph, j->context.error));
-    problem_scope scope = {.through_zones = j->args->values[FLAG_THROUGH_ZONES] != NULL,
-                           .memory = j->options.memory};
-    TRY(select_vertices(j, FLAG_SOURCES, &j->sources, &scope.sources));
-    TRY(select_vertices(j, FLAG_TARGETS, &j->targets, &scope.targets));
+    TRY(select_vertices(j, FLAG_SOURCES, &j->sources, &j->scope.sources));
+    TRY(select_vertices(j, FLAG_TARGETS, &j->targets, &j->scope.targets));
+    TRY(select_vertices(j, FLAG_NO_THROUGH, &j->barred, &j->scope.barred));
     j->read_ended = clock_seconds();
-    if (problem_create(&j->problem, &j->graph, &scope, &j->context) == APSP_OK)
-        plan_create(&j->plan, &j->problem, &j->options, &j->context);
-    progress_erase(&j->bar);
-    note_if_of_another_gpu(j->args, &j->options, &j->plan.gpu);
-    if (!failed(j->context.error))
+    return APSP_OK;
+}
+
+apsp_status job_pose(job *j)
+{
+    if (problem_create(&j->problem, &j->graph, &j->scope, &j->context) == APSP_OK)
         return APSP_OK;
+    progress_erase(&j->bar);
     if (j->problem.shift.cycle)
         print_cycle(j);
     return blame_input(j);
+}
+
+apsp_status job_plan(job *j)
+{
+    TRY(job_read(j));
+    TRY(job_pose(j));
+    plan_create(&j->plan, &j->problem, &j->options, &j->context);
+    progress_erase(&j->bar);
+    note_if_of_another_gpu(j->args, &j->options, &j->plan.gpu);
+    return failed(j->context.error) ? blame_input(j) : APSP_OK;
 }
 
 apsp_status job_prepare(job *j)
@@ -105,5 +117,6 @@ void job_free(job *j)
     problem_free(&j->problem);
     free(j->sources);
     free(j->targets);
+    free(j->barred);
     graph_free(&j->graph);
 }

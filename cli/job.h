@@ -16,7 +16,8 @@ typedef struct {
     progress_bar bar;
 
     graph graph;
-    uint32_t *sources, *targets; /* NULL for all */
+    problem_scope scope;
+    uint32_t *sources, *targets, *barred; /* what the scope lists */
     problem problem;
     plan plan;
     solve_report report;
@@ -27,6 +28,11 @@ typedef struct {
 
 /* Checks the flags, and holds nothing yet. */
 apsp_status job_configure(job *j, const arguments *args, failure *error);
+
+/* The two steps before planning, for a command that chooses its own rows between them. Call
+ * job_free whatever the outcome. */
+apsp_status job_read(job *j);
+apsp_status job_pose(job *j);
 
 /* Reads the graph and plans its solve. Call job_free whatever the outcome. */
 apsp_status job_plan(job *j);

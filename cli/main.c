@@ -30,6 +30,12 @@ static const command COMMANDS[] = {
      "  apsp stats -i road.gz --histogram 20\n"
      "  apsp stats -i friends.txt --undirected --harmonic -o vertices.csv\n",
      FLAG_RANGE(FLAG_INPUT, FLAG_HISTOGRAM) | FLAG_BIT(FLAG_JSON), 0, 0, stats_command},
+    {"apsp route", "-i GRAPH (A B | --pairs FILE)", "print a shortest route and its distance",
+     "  apsp route -i road.gz 1 6784\n"
+     "  apsp route -i links.csv --weight minutes --along miles --pairs trips.csv --json\n",
+     (FLAG_RANGE(FLAG_INPUT, FLAG_CUTOFF) & ~FLAG_BIT(FLAG_OUTPUT)) |
+         FLAG_RANGE(FLAG_VERIFY, FLAG_MEMORY) | FLAG_BIT(FLAG_PAIRS) | FLAG_BIT(FLAG_JSON),
+     0, 2, route_command},
     {"apsp plan", "-i GRAPH [--stats]", "say what a solve would use and cost, without solving",
      "  apsp plan -i road.gz --memory 4G\n"
      "  apsp plan -i road.gz --stats --harmonic --json\n",

@@ -98,3 +98,19 @@ apsp_status read_options_from(const arguments *args, const solve_options *limits
     };
     return APSP_OK;
 }
+
+apsp_status scope_from(const arguments *args, const solve_options *limits, problem_scope *scope,
+                       failure *error)
+{
+    const char *cutoff = args->values[FLAG_CUTOFF];
+    *scope = (problem_scope){.through_zones = args->values[FLAG_THROUGH_ZONES] != NULL,
+                             .memory = limits->memory};
+    if (!cutoff)
+        return APSP_OK;
+    char *end;
+    scope->cutoff = strtold(cutoff, &end);
+    if (end == cutoff || *end || !(scope->cutoff >= 0))
+        return refuse_value(args, FLAG_CUTOFF, "a distance of 0 or more, such as 30 or 2.5", error);
+    scope->has_cutoff = isfinite((double)scope->cutoff);
+    return APSP_OK;
+}

@@ -12,7 +12,7 @@
 
 static bool is_whole(const statistics *s, long double value)
 {
-    return s->rules.exact && s->problem->places == 0 && fabsl(value) < 0x1p63L;
+    return s->rules.exact && s->problem->answer.places == 0 && fabsl(value) < 0x1p63L;
 }
 
 static short_text format_length(const statistics *s, long double value)

@@ -19,9 +19,14 @@ void print_reading(const job *j)
         fprintf(stderr, "weights from %s", escape(reading->weight_source).text);
     else
         fprintf(stderr, "every weight 1");
-    if (j->problem.first_through > 0)
-        fprintf(stderr, ", no route through the first %u (see --through-zones)",
-                j->problem.first_through);
+    if (*reading->along_source)
+        fprintf(stderr, ", totalling %s", escape(reading->along_source).text);
+    if (j->problem.barred_count > 0)
+        fprintf(stderr,
+                j->args->values[FLAG_NO_THROUGH]
+                    ? ", no route through %u of them"
+                    : ", no route through the first %u (see --through-zones)",
+                j->problem.barred_count);
     if (reading->merged_count > 0)
         fprintf(stderr, ", %" PRIu64 " parallel merged", reading->merged_count);
     fprintf(stderr, "\n");

@@ -71,3 +71,11 @@ apsp_status network_is_symmetric(const network *net, bool *symmetric, failure *e
     *symmetric = mirrored;
     return APSP_OK;
 }
+
+double network_bytes(const network *net)
+{
+    const double arc_bytes = sizeof *net->heads + sizeof *net->weights;
+    return net->dense ? 0
+                      : (double)net->vertex_count * sizeof *net->first +
+                            (double)net->arc_count * arc_bytes;
+}

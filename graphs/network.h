@@ -31,6 +31,9 @@ apsp_status network_create(network *net, uint32_t vertex_count, uint64_t arc_cou
 /* Safe on a zeroed or half-made network. */
 void network_free(network *net);
 
+/* 0 for a view: a mapped matrix is the file cache's, and any other has been counted already. */
+double network_bytes(const network *net);
+
 /* The same arcs, each turned around. Not for a dense network. */
 apsp_status network_reverse(const network *net, network *reversed, failure *error);
 

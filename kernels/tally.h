@@ -20,8 +20,9 @@ typedef union {
 } tally_number;
 
 typedef struct {
-    bool exact, harmonic, histogram;
-    tally_number bin_origin, bin_width;
+    bool exact, has_cutoff, harmonic, histogram;
+    int along_bits; /* so many low bits of a cell are a second cost, which is what counts */
+    tally_number cutoff, bin_origin, bin_width;
     uint32_t column_count;
     const uint32_t *cell_of_column;   /* NULL if they are the same */
     const tally_number *column_shift; /* added to each column's distances; or NULL */
@@ -54,17 +55,31 @@ TALLY_FUNCTION void tally_merge(row_tally *into, const row_tally *part, bool exa
     into->reached += part->reached;
 }
 
-/* Counts a finite cell, given as `whole` if the rules are exact and as `real` if not.
- * Returns its fine bin, if the rules ask for a histogram. */
-TALLY_FUNCTION uint32_t tally_add(row_tally *into, const tally_rules *rules,
-                                  const tally_source *source, uint32_t column,
-                                  tally_number distance)
+/* Turns a finite cell, given as `whole` if the rules are exact and as `real` if not, into the
+ * number that the user gets. Returns false if it is past the cutoff. */
+TALLY_FUNCTION bool tally_decode(const tally_rules *rules, const tally_source *source,
+                                 uint32_t column, tally_number *cell)
+{
+    if (!rules->exact) {
+        if (rules->column_shift)
+            cell->real += rules->column_shift[column].real - source->shift.real;
+        return !rules->has_cutoff || cell->real <= rules->cutoff.real;
+    }
+    int64_t distance = cell->whole >> rules->along_bits;
+    if (rules->column_shift)
+        distance += rules->column_shift[column].whole - source->shift.whole;
+    cell->whole =
+        rules->along_bits ? cell->whole & ((INT64_C(1) << rules->along_bits) - 1) : distance;
+    return !rules->has_cutoff || distance <= rules->cutoff.whole;
+}
+
+/* Counts a decoded distance. Returns its fine bin, if the rules ask for a histogram. */
+TALLY_FUNCTION uint32_t tally_add(row_tally *into, const tally_rules *rules, tally_number distance)
 {
     row_tally one = {0, 0, 0, {0}, 1};
     double bin = 0;
     if (rules->exact) {
-        if (rules->column_shift)
-            distance.whole += rules->column_shift[column].whole - source->shift.whole;
+
         one.whole_sum = distance.whole;
         if (rules->histogram) {
             const uint64_t whole_bin = (uint64_t)(distance.whole - rules->bin_origin.whole) /
@@ -72,8 +87,7 @@ TALLY_FUNCTION uint32_t tally_add(row_tally *into, const tally_rules *rules,
             bin = (double)whole_bin;
         }
     } else {
-        if (rules->column_shift)
-            distance.real += rules->column_shift[column].real - source->shift.real;
+
         one.real_sum = distance.real;
         if (rules->histogram)
             bin = (distance.real - rules->bin_origin.real) / rules->bin_width.real;

@@ -32,12 +32,17 @@ void delivery_free(delivery *out)
     *out = (delivery){0};
 }
 
+static void *work_row(const delivery *out, int worker)
+{
+    return out->scratch + 2 * (size_t)worker * row_room(out->plan);
+}
+
 apsp_status deliver_row(delivery *out, int worker, uint32_t row, const void *cells)
 {
     failure *error = out->context->error;
+    const tally_source source = tally_source_of(out->plan->problem, row);
+    const row_kernels *rows = row_kernels_for(out->plan->options.isa, out->plan->work_type);
     if (out->statistics) {
-        const tally_source source = tally_source_of(out->plan->problem, row);
-        const row_kernels *rows = row_kernels_for(out->plan->options.isa, out->plan->work_type);
         deliver_tally(out, row,
                       rows->tally(cells, &out->statistics->rules, &source,
                                   bins_of_worker(out->statistics, worker)));
@@ -45,6 +50,12 @@ apsp_status deliver_row(delivery *out, int worker, uint32_t row, const void *cel
     }
     __atomic_fetch_add(&out->rows_delivered, 1, __ATOMIC_RELAXED);
     void *stored = out->scratch + (2 * (size_t)worker + 1) * row_room(out->plan);
+    const tally_rules rules = cell_rules(out->plan->problem);
+    if (rules.has_cutoff || rules.along_bits) {
+        void *trimmed = work_row(out, worker);
+        rows->trim(trimmed, cells, &rules, &source);
+        cells = trimmed;
+    }
     TRY(store_row(out->plan, row, cells, stored, error));
     if (out->rows_to_verify[row]) {
         TRY(verify_row(out->plan, out->early_rows, row, stored, error));
@@ -59,7 +70,7 @@ apsp_status deliver_vertex_row(delivery *out, int worker, uint32_t row, const vo
     const vertex_list targets = chosen->problem->targets;
     if (!targets.vertices)
         return deliver_row(out, worker, row, cells);
-    void *gathered = out->scratch + 2 * (size_t)worker * row_room(chosen);
+    void *gathered = work_row(out, worker);
     row_kernels_for(chosen->options.isa, chosen->work_type)
         ->gather(gathered, cells, targets.vertices, targets.count);
     return deliver_row(out, worker, row, gathered);
@@ -76,6 +87,7 @@ bool lane_totals_suffice(const plan *chosen)
     const problem *p = chosen->problem;
     const statistics_request *request = &chosen->options.statistics;
     return request->wanted && !request->harmonic && !request->histogram && !p->shift.heights &&
+           !p->has_cutoff && !p->along_bits &&
            (!p->arcs.exact || (double)p->bound.units * p->targets.count < 0x1p53);
 }
 
@@ -116,7 +128,8 @@ double seconds_with_delivery(const plan *candidate, int workers, double thread_s
                  gain = parallel_gain(candidate, workers);
     if (!candidate->options.statistics.wanted) {
         const double bytes = pairs * (double)type_size(candidate->dtype),
-                     writing = bytes / profile->write_bandwidth;
+                     turns = workers > 1 ? p->sources.count * profile->write_turn_seconds : 0,
+                     writing = bytes / profile->write_bandwidth + turns;
         return fmax(writing,
                     (thread_seconds + 2 * bytes / profile->cpu_bandwidth + writing) / gain);
     }

@@ -5,8 +5,9 @@
 
 #include "solver/problem.h"
 
-/* The distance from a row's source to every vertex of the graph, in the problem's units, with
- * weight_infinity for unreachable. The caller frees it. NULL on failure. */
+/* The answer from a row's source to every vertex of the graph, with weight_infinity for
+ * unreachable. A cutoff is applied only to a second cost, whose routes' lengths the caller cannot
+ * see. The caller frees it. NULL on failure. */
 weight *oracle_distances(const problem *p, uint32_t row, failure *error);
 
 /* The same for several rows, as far as the first failure. On a dense matrix, all threads work on

@@ -1,9 +1,11 @@
 #include "solver/plan.h"
 
 #include <float.h>
+#include <string.h>
 
 #include "base/clock.h"
 #include "solver/candidate.h"
+#include "solver/searches.h"
 #include "solver/types.h"
 
 typedef enum { GPU_PRESUMED, GPU_STARTED, GPU_ABSENT } gpu_state;
@@ -190,6 +192,22 @@ static apsp_status choose(planner *state, plan *chosen, const work_context *cont
     }
 }
 
+static apsp_status refuse_second_cost(failure *error)
+{
+    return FAIL(error, APSP_ERR_INPUT,
+                "these two costs do not fit one exact integer, so --along runs only with --kernel "
+                "dijkstra, on the CPU");
+}
+
+static apsp_status insist_on_searches(solve_options *options, failure *error)
+{
+    if (options->device == DEVICE_CUDA ||
+        (options->kernel && strcmp(options->kernel, SEARCHES_NAME) != 0))
+        return refuse_second_cost(error);
+    options->kernel = SEARCHES_NAME;
+    return APSP_OK;
+}
+
 apsp_status plan_create(plan *chosen, const problem *p, const solve_options *options,
                         const work_context *context)
 {
@@ -199,6 +217,8 @@ apsp_status plan_create(plan *chosen, const problem *p, const solve_options *opt
     plan *base = &state.base;
     *chosen = *base;
     TRY(check_kernel_choice(options, error));
+    if (p->second_costs)
+        TRY(insist_on_searches(&base->options, error));
     TRY(choose_dtype(p, options->dtype, &base->dtype, error));
     /* Only a dtype that was asked for accepts rounding. */
     TRY(check_work_type(p, options->work_type, options->dtype, error));
@@ -215,6 +235,10 @@ apsp_status plan_create(plan *chosen, const problem *p, const solve_options *opt
 static void assess(const planner *state, const method *m, assessment *out)
 {
     *out = (assessment){.method = m, .allowed = method_allowed(m, &state->base.options)};
+    if (state->base.problem->second_costs && m->run != run_searches) {
+        refuse_second_cost(&out->obstacle);
+        return;
+    }
     if (m->on_gpu && state->gpu != GPU_STARTED) {
         out->obstacle = state->gpu_absence;
         return;
@@ -245,9 +269,10 @@ gpu_device plan_assess_methods(const plan *chosen, assessment *each)
 bool plan_stores_exactly(const plan *chosen)
 {
     const problem *p = chosen->problem;
-    return chosen->exact &&
+    return chosen->exact && p->arcs.exact &&
            (chosen->options.dtype != TYPE_F32 || chosen->options.statistics.wanted ||
-            (p->places == 0 && p->bound.units + p->shift.depth.units <= 1 << FLT_MANT_DIG));
+            (p->answer.places == 0 &&
+             p->answer.bound.units + p->answer.depth.units <= 1 << FLT_MANT_DIG));
 }
 
 void plan_free(plan *chosen)

@@ -7,19 +7,10 @@
 #include "base/text.h"
 #include "graphs/arcs.h"
 #include "graphs/bound.h"
+#include "graphs/compress.h"
 #include "graphs/scale.h"
 #include "graphs/zones.h"
-
-weight problem_weight(const problem *p, weight listed)
-{
-    return p->arcs.exact ? (weight){.units = scaled_units(listed, p->graph->arcs.exact, p->places)}
-                         : listed;
-}
-
-double problem_length(const problem *p, weight length)
-{
-    return weight_as_double(length, p->arcs.exact) / power_of_ten(p->places);
-}
+#include "solver/along.h"
 
 static apsp_status copy_arcs(problem *p, bool exact, bool *any_negative, failure *error)
 {
@@ -42,22 +33,51 @@ static apsp_status copy_arcs(problem *p, bool exact, bool *any_negative, failure
     return APSP_OK;
 }
 
-static apsp_status bar_zones(problem *p, failure *error)
+static apsp_status bar_zones(problem *p, const work_context *context)
 {
     network whole = p->arcs;
-    const apsp_status status = split_zones(&whole, p->first_through, &p->arcs, error);
+    if (whole.dense) {
+        const network view = whole;
+        compress_network(&view, &whole, context);
+    }
+    p->arcs = (network){0};
+    if (!failed(context->error))
+        split_zones(&whole, p->departures, p->barred_count, &p->arcs, context->error);
     network_free(&whole);
-    return status;
+    return status_of(context->error);
 }
 
-/* Sets *fits unless a distance, shifted or not, might pass what the arithmetic holds. Whole numbers
- * read as such may use all of an i64; scaled decimals must convert to a double exactly. */
-static apsp_status transform(problem *p, bool exact, bool *fits, const work_context *context)
+/* The longest distance that would be stored as no more than `cutoff`. */
+static weight cutoff_in_units(const problem *p, long double cutoff)
+{
+    if (!p->arcs.exact)
+        return (weight){.real = (double)cutoff + 0};
+    const double scale = power_of_ten(p->places);
+    const long double most = (long double)largest_exact_distance(p->places == 0);
+    int64_t units = (int64_t)fminl(floorl(cutoff * scale), most);
+    if (p->places > 0 && (double)(units + 1) / scale <= (double)cutoff)
+        units++;
+    return (weight){.units = units};
+}
+
+/* Shifting lengthens a distance by at most the depth. The bound stays above the cutoff, so that a
+ * longer sum cannot round down to it. */
+static void apply_cutoff(problem *p, long double cutoff)
+{
+    const bool exact = p->arcs.exact;
+    p->cutoff = cutoff_in_units(p, cutoff);
+    const weight reach =
+        exact ? (weight){.units = p->cutoff.units + 1} : (weight){.real = 1.001 * p->cutoff.real};
+    p->bound.units = MIN(p->bound.units, weight_add(reach, p->shift.depth, exact).units);
+}
+
+/* Sets *fits unless a distance, shifted or not, might pass what the arithmetic holds. */
+static apsp_status transform(problem *p, const problem_scope *scope, bool exact, bool *fits,
+                             const work_context *context)
 {
     failure *error = context->error;
-    const weight limit = !exact                 ? (weight){.real = DBL_MAX / 4}
-                         : p->graph->arcs.exact ? (weight){.units = INFINITY_I64 - 1}
-                                                : (weight){.units = INT64_C(1) << DBL_MANT_DIG};
+    const weight limit = exact ? (weight){.units = largest_exact_distance(p->graph->arcs.exact)}
+                               : (weight){.real = DBL_MAX / 4};
     bool any_negative = false;
     *fits = false;
     TRY(copy_arcs(p, exact, &any_negative, error));
@@ -70,10 +90,12 @@ static apsp_status transform(problem *p, bool exact, bool *fits, const work_cont
             return APSP_OK;
         reweight(&p->arcs, p->shift.heights);
     }
-    if (p->first_through > 0)
-        TRY(bar_zones(p, error));
+    if (p->departures)
+        TRY(bar_zones(p, context));
     TRY(network_is_symmetric(&p->arcs, &p->symmetric, error));
     TRY(bound_distances(&p->arcs, p->symmetric, &p->bound, context));
+    if (p->has_cutoff)
+        apply_cutoff(p, scope->cutoff);
     *fits = weight_add(p->bound, p->shift.depth, exact).units <= limit.units;
     return APSP_OK;
 }
@@ -100,14 +122,13 @@ static vertex_list or_all(vertex_list list, const graph *g)
     return list.count > 0 ? list : (vertex_list){NULL, g->arcs.vertex_count};
 }
 
-/* A mapped matrix is the file cache's; one that was read whole has passed the reader's own check.
- */
-static double network_bytes(const network *net)
+/* A matrix is only viewed, unless zones have to be split. */
+static double own_arc_bytes(const problem *p)
 {
-    const double arc_bytes = sizeof *net->heads + sizeof *net->weights;
-    return net->dense ? 0
-                      : (double)net->vertex_count * sizeof *net->first +
-                            (double)net->arc_count * arc_bytes;
+    network arcs = p->graph->arcs;
+    if (p->departures)
+        arcs.dense = NULL;
+    return network_bytes(&arcs);
 }
 
 double problem_bytes(const problem *p)
@@ -117,7 +138,10 @@ double problem_bytes(const problem *p)
         LABEL_BYTES = 40
     }; /* with libraries, stacks and huge pages' slack */
     const network *listed = &p->graph->arcs;
-    return PROGRAM_BYTES + 2 * network_bytes(listed) + (double)listed->vertex_count * LABEL_BYTES;
+    const double second_costs =
+        p->graph->along.lengths ? 2.0 * sizeof(weight) * (double)listed->arc_count : 0;
+    return PROGRAM_BYTES + network_bytes(listed) + own_arc_bytes(p) + second_costs +
+           (double)listed->vertex_count * LABEL_BYTES;
 }
 
 /* Proving the bound takes a reversed copy and two searches. */
@@ -126,7 +150,7 @@ static apsp_status check_memory(const problem *p, uint64_t cap, failure *error)
     enum { SEARCH_BYTES = 72 };
     const network *listed = &p->graph->arcs;
     const double needed =
-        problem_bytes(p) + network_bytes(listed) + (double)listed->vertex_count * SEARCH_BYTES;
+        problem_bytes(p) + own_arc_bytes(p) + (double)listed->vertex_count * SEARCH_BYTES;
     if (cap == 0 || needed <= (double)cap)
         return APSP_OK;
     return FAIL(error, APSP_ERR_MACHINE,
@@ -152,23 +176,12 @@ static void undo_transform(problem *p)
     potential_free(&p->shift);
 }
 
-apsp_status problem_create(problem *p, const graph *g, const problem_scope *scope,
-                           const work_context *context)
+static apsp_status prepare_arcs(problem *p, const problem_scope *scope, const work_context *context)
 {
-    *p = (problem){
-        .graph = g,
-        .sources = or_all(scope->sources, g),
-        .targets = or_all(scope->targets, g),
-        .places = decimal_places(&g->arcs),
-        .lightest = INFINITY,
-        .first_through = scope->through_zones ? 0 : g->first_through,
-    };
-    TRY(check_memory(p, scope->memory, context->error));
-    if (p->targets.vertices)
-        TRY(index_columns(p, context->error));
+    const graph *g = p->graph;
     bool fits = false;
     if (p->places != NOT_DECIMAL)
-        TRY(transform(p, true, &fits, context));
+        TRY(transform(p, scope, true, &fits, context));
     if (!fits && g->arcs.exact)
         return FAIL(context->error, APSP_ERR_INPUT,
                     "the weights are too large: a distance could reach 2^62 and overflow 64-bit "
@@ -177,7 +190,7 @@ apsp_status problem_create(problem *p, const graph *g, const problem_scope *scop
         undo_transform(p);
         p->places = 0;
         p->lightest = lightest_weight(&g->arcs);
-        TRY(transform(p, false, &fits, context));
+        TRY(transform(p, scope, false, &fits, context));
     }
     return fits ? APSP_OK
                 : FAIL(context->error, APSP_ERR_INPUT,
@@ -185,9 +198,49 @@ apsp_status problem_create(problem *p, const graph *g, const problem_scope *scop
                        "coarser unit, and write inf for a closed edge");
 }
 
+static apsp_status list_column_heights(problem *p, failure *error)
+{
+    p->column_heights = allocate(p->targets.count, sizeof *p->column_heights, error);
+    for (uint32_t column = 0; p->column_heights && column < p->targets.count; column++)
+        p->column_heights[column].whole = p->shift.heights[listed_vertex(p->targets, column)].units;
+    return status_of(error);
+}
+
+apsp_status problem_create(problem *p, const graph *g, const problem_scope *scope,
+                           const work_context *context)
+{
+    failure *error = context->error;
+    const uint32_t first_through = scope->through_zones ? 0 : g->first_through;
+    *p = (problem){
+        .graph = g,
+        .sources = or_all(scope->sources, g),
+        .targets = or_all(scope->targets, g),
+        .places = decimal_places(&g->arcs),
+        .lightest = INFINITY,
+        .has_cutoff = scope->has_cutoff,
+    };
+    if (first_through > 0 || scope->barred.count > 0)
+        p->departures =
+            number_departures(g->arcs.vertex_count, first_through, scope->barred.vertices,
+                              scope->barred.count, &p->barred_count, error);
+    TRY(status_of(error));
+    TRY(check_memory(p, scope->memory, error));
+    if (p->targets.vertices)
+        TRY(index_columns(p, error));
+    TRY(prepare_arcs(p, scope, context));
+    if (p->shift.heights)
+        TRY(list_column_heights(p, error));
+    p->answer =
+        (answer_scale){p->arcs.exact, p->places, p->bound, p->shift.depth, p->shift.heights};
+    return g->along.lengths ? add_second_cost(p, error) : APSP_OK;
+}
+
 void problem_free(problem *p)
 {
     undo_transform(p);
     free(p->column_of);
-    p->column_of = NULL;
+    free(p->departures);
+    free(p->column_heights);
+    free(p->second_costs);
+    *p = (problem){0};
 }

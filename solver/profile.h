@@ -17,6 +17,7 @@ typedef struct {
     double cpu_tally;       /* distances, with a harmonic sum or a histogram */
     double cpu_bandwidth;   /* bytes, to and from memory */
     double write_bandwidth; /* bytes into a file, whatever the threads */
+    double write_turn_seconds; /* what a row costs besides, when threads take turns to write */
 
     double gpu_start_seconds;
     double gpu_launch_seconds;

@@ -2,14 +2,19 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "graphs/dijkstra.h"
+
 #include "solver/delivery.h"
+#include "solver/route_search.h"
 #include "solver/types.h"
+
+static size_t row_room(const plan *c)
+{
+    return round_up(c->problem->targets.count * type_size(c->work_type), CACHE_LINE);
+}
 
 static double worker_bytes(const plan *c)
 {
-    return (double)c->problem->arcs.vertex_count *
-           (double)(DIJKSTRA_BYTES_PER_VERTEX + type_size(c->work_type));
+    return route_search_bytes(c->problem) + (double)row_room(c);
 }
 
 static int worker_count(const plan *c)
@@ -22,7 +27,7 @@ forecast estimate_searches(const plan *candidate)
     const problem *p = candidate->problem;
     const double n = p->arcs.vertex_count,
                  scanned = p->arcs.dense ? n * n : (double)p->arcs.arc_count;
-    const double steps = n * log2(n + 1) + scanned / 2;
+    const double steps = (n * log2(n + 1) + scanned / 2) * (p->second_costs ? 2 : 1);
     const int workers = worker_count(candidate);
     const double thread_seconds = (double)round_up(p->sources.count, (size_t)workers) * steps /
                                   candidate->profile.cpu_heap_steps;
@@ -34,52 +39,45 @@ forecast estimate_searches(const plan *candidate)
 }
 
 typedef struct {
-    dijkstra search;
-    void *cells;
-    double seconds;
-} searcher;
-
-typedef struct {
     delivery *out;
-    searcher *workers;
+    route_search *searches;
+    char *rows;           /* one for each worker */
+    uint64_t nanoseconds; /* over all workers */
 } searching;
 
 /* The search adds in 64 bits whatever the work type; its row is then narrowed like any kernel's. */
-static void search_row(void *state, int worker, size_t row)
+static void search_row(void *state, int worker, size_t index)
 {
-    const searching *s = state;
+    searching *s = state;
     const plan *chosen = s->out->plan;
     const problem *p = chosen->problem;
-    searcher *mine = &s->workers[worker];
-    const uint32_t source = departure_of_row(p, row);
+    const uint32_t row = (uint32_t)index;
+    route_search *search = &s->searches[worker];
+    void *cells = s->rows + (size_t)worker * row_room(chosen);
     const double started = clock_seconds();
-    dijkstra_run(&mine->search, &p->arcs, &source, 1, NULL);
-    for (uint32_t column = 0; column < p->targets.count; column++)
-        put_work_value(mine->cells, column, chosen->work_type,
-                       mine->search.distances[listed_vertex(p->targets, column)], p);
-    mine->seconds += clock_seconds() - started;
-    deliver_row(s->out, worker, (uint32_t)row, mine->cells);
+    route_search_run(search, row);
+    for (uint32_t column = 0; column < p->targets.count; column++) {
+        const bool cut_off =
+            p->second_costs && p->has_cutoff && !route_search_reaches(search, row, column);
+        put_bounded(cells, column, chosen->work_type,
+                    cut_off ? weight_infinity(p->answer.exact)
+                            : search->cells[listed_vertex(p->targets, column)],
+                    cell_bound(p), p->answer.exact);
+    }
+    __atomic_fetch_add(&s->nanoseconds, (uint64_t)(1e9 * (clock_seconds() - started)),
+                       __ATOMIC_RELAXED);
+    deliver_row(s->out, worker, row, cells);
 }
 
 apsp_status run_searches(const plan *chosen, delivery *out, double *kernel_seconds)
 {
-    const problem *p = chosen->problem;
     work_context context = *out->context;
     context.threads = worker_count(chosen);
-    searching s = {out, allocate_zeroed((size_t)context.threads, sizeof(searcher), context.error)};
-    if (!s.workers)
-        return APSP_ERR_MACHINE;
-    for (int i = 0; i < context.threads; i++) {
-        dijkstra_create(&s.workers[i].search, p->arcs.vertex_count, context.error);
-        s.workers[i].cells =
-            allocate_aligned(p->targets.count, type_size(chosen->work_type), context.error);
-    }
-    run_in_parallel(&context, "searching", p->sources.count, search_row, &s);
-    for (int i = 0; i < context.threads; i++) {
-        *kernel_seconds += s.workers[i].seconds / context.threads;
-        dijkstra_free(&s.workers[i].search);
-        free(s.workers[i].cells);
-    }
-    free(s.workers);
+    searching s = {out, route_searches_create(chosen->problem, &context),
+                   allocate_aligned((size_t)context.threads, row_room(chosen), context.error), 0};
+    run_in_parallel(&context, "searching", chosen->problem->sources.count, search_row, &s);
+    *kernel_seconds += 1e-9 * (double)s.nanoseconds / context.threads;
+    route_searches_free(s.searches, &context);
+    free(s.rows);
     return status_of(context.error);
 }

@@ -4,6 +4,8 @@
 
 #include "solver/method.h"
 
+#define SEARCHES_NAME "dijkstra"
+
 forecast estimate_searches(const plan *candidate);
 apsp_status run_searches(const plan *chosen, delivery *out, double *kernel_seconds);
 

@@ -64,14 +64,17 @@ static apsp_status put_row_in_file(void *writer, uint32_t row, const void *store
 /* Nothing here depends on the kernel or the machine, so exact results are the same to the byte. */
 static json_t *describe_reading(const plan *chosen)
 {
-    const graph *g = chosen->problem->graph;
+    const problem *p = chosen->problem;
+    const graph *g = p->graph;
     const graph_reading *reading = &g->reading;
-    return json_pack("{ss sI sI sI sb ss? sb sb}", "format", reading->format, "vertices",
+    return json_pack("{ss sI sI sI sb ss? ss* so* sb sb}", "format", reading->format, "vertices",
                      (json_int_t)g->arcs.vertex_count, "edges", (json_int_t)reading->edge_count,
                      "merged_edges", (json_int_t)reading->merged_count, "directed",
                      reading->directed, "weight",
-                     *reading->weight_source ? reading->weight_source : NULL, "zones_barred",
-                     chosen->problem->first_through > 0, "exact", plan_stores_exactly(chosen));
+                     *reading->weight_source ? reading->weight_source : NULL, "along",
+                     *reading->along_source ? reading->along_source : NULL, "cutoff",
+                     p->has_cutoff ? json_real(problem_length(p, p->cutoff)) : NULL, "zones_barred",
+                     p->barred_count > 0, "exact", plan_stores_exactly(chosen));
 }
 
 apsp_status solve_to_file(const plan *chosen, const staged_file *file, const work_context *context,

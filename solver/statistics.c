@@ -5,29 +5,18 @@
 #include "base/memory.h"
 #include "graphs/scale.h"
 
-static tally_number height_of(const problem *p, uint32_t vertex)
-{
-    return (tally_number){.whole = p->shift.heights ? p->shift.heights[vertex].units : 0};
-}
-
-tally_source tally_source_of(const problem *p, uint32_t row)
-{
-    return (tally_source){.own_column = own_column(p, row),
-                          .shift = height_of(p, listed_vertex(p->sources, row))};
-}
-
 /* The fine bins have a power of ten for their width, so any round multiple of it is round too. They
  * run from -depth to bound + depth: all that undoing the potentials can give. */
 static void choose_fine_bins(tally_rules *rules, const problem *p)
 {
-    const double depth = weight_as_double(p->shift.depth, rules->exact);
-    const double span = weight_as_double(p->bound, rules->exact) + 2 * depth;
+    const double depth = weight_as_double(p->answer.depth, rules->exact);
+    const double span = weight_as_double(p->answer.bound, rules->exact) + 2 * depth;
     double width = pow(10, ceil(log10(fmax(span / (FINE_BINS - 2), DBL_MIN))));
     if (rules->exact) {
         width = fmax(width, 1);
         rules->bin_width.whole = llround(width);
         rules->bin_origin.whole =
-            -(int64_t)round_up((size_t)p->shift.depth.units, (size_t)rules->bin_width.whole);
+            -(int64_t)round_up((size_t)p->answer.depth.units, (size_t)rules->bin_width.whole);
     } else {
         rules->bin_width.real = width;
         rules->bin_origin.real = -ceil(depth / width) * width;
@@ -40,22 +29,15 @@ apsp_status statistics_create(statistics *s, const plan *chosen, const work_cont
     const statistics_request *request = &chosen->options.statistics;
     *s = (statistics){
         .problem = p,
-        .rules = {.exact = p->arcs.exact,
-                  .harmonic = request->harmonic,
-                  .histogram = request->histogram,
-                  .column_count = p->targets.count},
+        .rules = cell_rules(p),
         .rows = allocate(p->sources.count, sizeof *s->rows, context->error),
         .workers = context->threads,
     };
+    s->rules.harmonic = request->harmonic;
+    s->rules.histogram = request->histogram;
     if (request->histogram) {
         choose_fine_bins(&s->rules, p);
         s->bins = allocate_zeroed((size_t)s->workers * FINE_BINS, sizeof *s->bins, context->error);
-    }
-    if (p->shift.heights) {
-        tally_number *shifts = allocate(p->targets.count, sizeof *shifts, context->error);
-        for (uint32_t column = 0; shifts && column < p->targets.count; column++)
-            shifts[column] = height_of(p, listed_vertex(p->targets, column));
-        s->rules.column_shift = shifts;
     }
     return status_of(context->error);
 }
@@ -77,14 +59,14 @@ void statistics_free(statistics *s)
 {
     free(s->rows);
     free(s->bins);
-    free((void *)s->rules.column_shift);
+
     *s = (statistics){0};
 }
 
 /* Dividing in double where the units fit one rounds once, as the matrix's entries do. */
 static long double unscaled(const statistics *s, long double units)
 {
-    const double scale = power_of_ten(s->problem->places);
+    const double scale = power_of_ten(s->problem->answer.places);
     return scale > 1 && fabsl(units) <= 0x1p53L ? (double)units / scale : units / scale;
 }
 
@@ -105,7 +87,7 @@ long double tally_sum(const statistics *s, const row_tally *tally)
 
 double tally_harmonic(const statistics *s, const row_tally *tally)
 {
-    return tally->harmonic * power_of_ten(s->problem->places);
+    return tally->harmonic * power_of_ten(s->problem->answer.places);
 }
 
 uint32_t other_targets(const statistics *s, uint32_t row)

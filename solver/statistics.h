@@ -25,8 +25,6 @@ static inline uint64_t *bins_of_worker(const statistics *s, int worker)
     return s->bins ? s->bins + (size_t)worker * FINE_BINS : NULL;
 }
 
-tally_source tally_source_of(const problem *p, uint32_t row);
-
 /* In the user's units. A long double holds any whole distance, and sums up to 2^64. */
 long double tally_length(const statistics *s, tally_number length);
 long double tally_sum(const statistics *s, const row_tally *tally);

@@ -45,7 +45,7 @@ static apsp_status refuse_distance(const span *s, size_t column, double distance
 static apsp_status store_huge(const span *s, const void *cells, void *stored, failure *error)
 {
     const problem *p = s->plan->problem;
-    const weight *heights = p->shift.heights;
+    const weight *heights = p->answer.heights;
     const number_type dtype = s->plan->dtype, work = s->plan->work_type;
     for (size_t j = s->first; j < s->first + s->count; j++) {
         double narrow = 0;
@@ -76,16 +76,16 @@ static apsp_status store_huge(const span *s, const void *cells, void *stored, fa
 static void widen_span(const span *s, const void *cells, double *distances)
 {
     const problem *p = s->plan->problem;
-    const weight *heights = p->shift.heights;
-    const double scale = power_of_ten(p->places);
+    const weight *heights = p->answer.heights;
+    const double scale = power_of_ten(p->answer.places);
     const number_type work = s->plan->work_type;
     row_kernels_for(s->plan->options.isa, work)
         ->widen(distances, (const char *)cells + s->first * type_size(work), s->count,
                 heights ? 1 : scale);
     for (size_t i = 0; heights && i < s->count; i++) {
         const double shift =
-            weight_as_double(heights[listed_vertex(p->targets, s->first + i)], p->arcs.exact) -
-            weight_as_double(heights[s->source], p->arcs.exact);
+            weight_as_double(heights[listed_vertex(p->targets, s->first + i)], p->answer.exact) -
+            weight_as_double(heights[s->source], p->answer.exact);
         distances[i] = (distances[i] + shift) / scale;
     }
 }
@@ -98,7 +98,8 @@ static apsp_status store_span(const span *s, const void *cells, void *stored, fa
     double *distances = dtype == TYPE_F64 ? (double *)stored + s->first : buffer;
     widen_span(s, cells, distances);
     if (dtype == TYPE_F32) {
-        const bool may_overflow = !p->arcs.exact && p->bound.real + p->shift.depth.real > FLT_MAX;
+        const bool may_overflow =
+            !p->answer.exact && p->answer.bound.real + p->answer.depth.real > FLT_MAX;
         for (size_t i = 0; may_overflow && i < s->count; i++)
             if (isfinite(distances[i]) && fabs(distances[i]) > FLT_MAX)
                 return refuse_distance(s, s->first + i, distances[i], error);
@@ -119,8 +120,8 @@ apsp_status store_row(const plan *chosen, uint32_t row, const void *cells, void 
                       failure *error)
 {
     const problem *p = chosen->problem;
-    const bool huge = p->arcs.exact && p->bound.units + p->shift.depth.units > INT64_C(1)
-                                                                                   << DBL_MANT_DIG;
+    const bool huge = p->answer.exact &&
+                      p->answer.bound.units + p->answer.depth.units > INT64_C(1) << DBL_MANT_DIG;
     for (size_t first = 0; first < p->targets.count; first += CHUNK) {
         const span part = {chosen, listed_vertex(p->sources, row), first,
                            MIN(CHUNK, p->targets.count - first)};

@@ -7,9 +7,10 @@
 apsp_status choose_dtype(const problem *p, number_type asked, number_type *dtype, failure *error)
 {
     const graph *g = p->graph;
-    const bool whole = p->arcs.exact && p->places == 0;
+    const bool whole = p->answer.exact && p->answer.places == 0, along = g->along.lengths != NULL;
     const long double longest =
-        fminl((g->arcs.vertex_count - 1) * g->largest_magnitude, g->magnitude_sum);
+        fminl((g->arcs.vertex_count - 1) * (along ? g->along.largest : g->largest_magnitude),
+              along ? g->along.sum : g->magnitude_sum);
     if (asked != TYPE_AUTO && !type_is_float(asked) && !whole)
         return FAIL(
             error, APSP_ERR_INPUT,
@@ -30,19 +31,19 @@ bool work_type_is_exact(const problem *p, number_type type)
         [TYPE_F32] = INT64_C(1) << FLT_MANT_DIG, [TYPE_F64] = INT64_C(1) << DBL_MANT_DIG,
         [TYPE_I64] = INFINITY_I64 - 1,
     };
-    return p->arcs.exact && p->bound.units <= longest[type];
+    return p->answer.exact && cell_bound(p).units <= longest[type];
 }
 
 /* Undoing potentials would magnify f32's rounding, and tiny weights would lose all their digits. */
 static bool rounds_well_in_f32(const problem *p)
 {
-    return !p->shift.heights && weight_as_double(p->bound, p->arcs.exact) <= FLT_MAX / 4 &&
-           p->lightest >= FLT_MIN;
+    return !p->shift.heights && !p->graph->along.lengths &&
+           weight_as_double(p->bound, p->arcs.exact) <= FLT_MAX / 4 && p->lightest >= FLT_MIN;
 }
 
 static bool work_type_allowed(const problem *p, number_type type, number_type dtype)
 {
-    return work_type_is_exact(p, type) || (type == TYPE_F64 && !p->arcs.exact) ||
+    return work_type_is_exact(p, type) || (type == TYPE_F64 && !p->answer.exact) ||
            (type == TYPE_F32 && dtype == TYPE_F32 && rounds_well_in_f32(p));
 }
 
@@ -52,6 +53,10 @@ apsp_status check_work_type(const problem *p, number_type type, number_type dtyp
         return APSP_OK;
     const char *mend =
         type == TYPE_F32 && dtype != TYPE_F32 ? ", or accept rounding with --dtype f32" : "";
+    if (p->graph->along.lengths)
+        return FAIL(error, APSP_ERR_INPUT,
+                    "--work-type %s could change the totals of --along; use --work-type auto",
+                    type_name(type));
     if (!p->arcs.exact)
         return FAIL(error, APSP_ERR_INPUT,
                     "--work-type %s would change the answer: these weights need f64; use "
@@ -65,7 +70,7 @@ apsp_status check_work_type(const problem *p, number_type type, number_type dtyp
 
 number_type choose_work_type(const problem *p, number_type dtype, bool fast_u16, bool fast_f64)
 {
-    if (!p->arcs.exact)
+    if (!p->answer.exact)
         return work_type_allowed(p, TYPE_F32, dtype) ? TYPE_F32 : TYPE_F64;
     if (fast_u16 && work_type_is_exact(p, TYPE_U16))
         return TYPE_U16;

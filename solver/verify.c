@@ -38,14 +38,29 @@ static double tolerance(const plan *chosen, double distance)
     return p->arcs.vertex_count * epsilon * fabs(distance) + reweighting_tolerance(p) + storing;
 }
 
+static bool cut_off(const problem *p, weight distance)
+{
+    return p->has_cutoff && !p->graph->along.lengths &&
+           weight_less(p->cutoff, distance, p->arcs.exact);
+}
+
+/* Whether rounding may fairly have put the distance on either side of the cutoff. */
+static bool borders_cutoff(const plan *chosen, weight distance)
+{
+    const problem *p = chosen->problem;
+    const double cutoff = problem_length(p, p->cutoff);
+    return p->has_cutoff && !chosen->exact && !p->graph->along.lengths &&
+           fabs(problem_length(p, distance) - cutoff) <= tolerance(chosen, cutoff);
+}
+
 static long double expected_value(const plan *chosen, weight distance)
 {
     const problem *p = chosen->problem;
-    if (distance.units == weight_infinity(p->arcs.exact).units)
+    if (distance.units == weight_infinity(p->answer.exact).units || cut_off(p, distance))
         return INFINITY;
-    const bool whole = p->arcs.exact && p->places == 0;
+    const bool whole = p->answer.exact && p->answer.places == 0;
     const long double value =
-        whole ? (long double)distance.units : (long double)problem_length(p, distance);
+        whole ? (long double)distance.units : (long double)answer_length(p, distance);
     return chosen->dtype == TYPE_F32 ? (float)value : value;
 }
 
@@ -58,7 +73,8 @@ apsp_status verify_row(const plan *chosen, early_rows *early, uint32_t row, cons
         const uint32_t target = listed_vertex(p->targets, column);
         const long double got = stored_value(stored, column, chosen->dtype);
         const long double want = expected_value(chosen, distances[target]);
-        if (got == want || (isfinite(want) && fabsl(got - want) <= tolerance(chosen, (double)want)))
+        if (got == want || borders_cutoff(chosen, distances[target]) ||
+            (isfinite(want) && fabsl(got - want) <= tolerance(chosen, (double)want)))
             continue;
         record_failure(error, APSP_ERR_VERIFICATION,
                        "verification failed: from %s to %s the %s kernel gave %.19Lg, and the "
@@ -87,11 +103,11 @@ static expected_tally tally_distances(const problem *p, uint32_t row, const weig
         const uint32_t target = listed_vertex(p->targets, column);
         const weight distance = distances[target];
         if (target == listed_vertex(p->sources, row) ||
-            distance.units == weight_infinity(p->arcs.exact).units)
+            distance.units == weight_infinity(p->answer.exact).units || cut_off(p, distance))
             continue;
-        const long double value = p->arcs.exact ? (long double)distance.units : distance.real;
+        const long double value = p->answer.exact ? (long double)distance.units : distance.real;
         want.reached++;
-        want.whole_sum += p->arcs.exact ? distance.units : 0;
+        want.whole_sum += p->answer.exact ? distance.units : 0;
         want.sum += value;
         want.magnitude += fabsl(value);
         want.farthest = MAX(want.farthest, value);
@@ -105,7 +121,7 @@ static const char *wrong_statistic(const plan *chosen, const row_tally *got,
                                    const expected_tally *want)
 {
     const problem *p = chosen->problem;
-    const bool whole = p->arcs.exact;
+    const bool whole = p->answer.exact;
     const long double farthest = whole ? (long double)got->farthest.whole : got->farthest.real;
     const long double sum_error =
         whole ? (long double)(got->whole_sum - want->whole_sum) : got->real_sum - want->sum;
@@ -135,8 +151,14 @@ apsp_status verify_tally(const plan *chosen, early_rows *early, uint32_t row,
     if (!distances)
         return status_of(error);
     const expected_tally want = tally_distances(p, row, distances);
+    uint32_t doubtful = 0;
+    for (uint32_t column = 0; column < p->targets.count; column++)
+        doubtful += borders_cutoff(chosen, distances[listed_vertex(p->targets, column)]);
     free(distances);
-    const char *wrong = wrong_statistic(chosen, tally, &want);
+    /* Where pairs may fairly differ, the sums may too, and only the reach can be judged. */
+    const char *wrong = doubtful == 0 ? wrong_statistic(chosen, tally, &want)
+                        : llabs((int64_t)tally->reached - want.reached) > doubtful ? "reach"
+                                                                                   : NULL;
     if (!wrong)
         return APSP_OK;
     return FAIL(

@@ -27,7 +27,7 @@ add_unit_test(test_numbers support.c)
 add_unit_test(test_number_text)
 add_unit_test(test_matrix support.c)
 
-foreach(name test_kernels test_sparse)
+foreach(name test_kernels test_routes test_sparse)
   add_test_program(${name} support.c)
   register_test(${name}_cpu ${name} cpu)
   register_test(${name}_cuda ${name} cuda)

@@ -73,13 +73,12 @@ static apsp_status measure_files(const calibration *c, writing *w, const char *n
     w->rows = (size_t)fmax(FEWEST_ROWS, rows);
     cpu_row row = {name, 1, "GB/s", 1e-9 * (double)w->rows * ROW_BYTES, 0};
     TRY(measure_rate(c, row, run_write, w, &alone));
-    together = alone;
+    c->profile->write_bandwidth = 1e9 * alone;
     row.threads = c->context->threads;
-    if (row.threads > 1)
-        TRY(measure_rate(c, row, run_write, w, &together));
-    /* Threads that queue for the file slow the one that writes. A solve's do so part of the time.
-     */
-    c->profile->write_bandwidth = 1e9 * sqrt(alone * together);
+    if (row.threads == 1)
+        return APSP_OK;
+    TRY(measure_rate(c, row, run_write, w, &together));
+    c->profile->write_turn_seconds = fmax(1e-9, 1e-9 * ROW_BYTES * (1 / together - 1 / alone));
     return APSP_OK;
 }
 

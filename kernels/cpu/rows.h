@@ -13,6 +13,10 @@ typedef struct {
     /* to[i] = cells[indices[i]] */
     void (*gather)(void *to, const void *cells, const uint32_t *indices, size_t count);
 
+    /* Makes cells past the cutoff infinite, and leaves of a packed cell only its second cost.
+     * Potentials are not undone. `to` may be `cells`. */
+    void (*trim)(void *to, const void *cells, const tally_rules *rules, const tally_source *source);
+
     /* `bins` has FINE_BINS counts to add to, if the rules ask for a histogram. */
     row_tally (*tally)(const void *cells, const tally_rules *rules, const tally_source *source,
                        uint64_t *bins);

@@ -32,7 +32,9 @@ __global__ void __launch_bounds__(THREADS)
             distance.whole = int64_t(cell);
         else
             distance.real = double(cell);
-        const uint32_t bin = tally_add(&total, &rules, &source, column, distance);
+        if (!tally_decode(&rules, &source, column, &distance))
+            continue;
+        const uint32_t bin = tally_add(&total, &rules, distance);
         if (rules.histogram)
             atomicAdd(&row_bins[bin], 1);
     }

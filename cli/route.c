@@ -1,0 +1,164 @@
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "cli/summary.h"
+#include "io/readers/pair_list.h"
+#include "solver/routes.h"
+
+typedef struct {
+    job job;
+    uint32_t (*pairs)[2];
+    route *routes;
+    size_t count;
+} routing;
+
+static apsp_status read_pairs(routing *r, failure *error)
+{
+    const arguments *args = r->job.args;
+    const label_set *labels = r->job.graph.labels;
+    if (args->values[FLAG_PAIRS])
+        return read_pair_list(args->values[FLAG_PAIRS], labels, labels, &r->pairs, &r->count,
+                              error);
+    r->pairs = allocate(1, sizeof *r->pairs, error);
+    if (!r->pairs)
+        return APSP_ERR_MACHINE;
+    for (int end = 0; end < 2; end++) {
+        r->pairs[0][end] = labels_find(labels, args->operands[end]);
+        if (r->pairs[0][end] == NO_VERTEX)
+            return FAIL(error, APSP_ERR_INPUT, "%s: the graph has no vertex labelled %s",
+                        escape(args->values[FLAG_INPUT]).text, quote(args->operands[end]).text);
+    }
+    r->count = 1;
+    return APSP_OK;
+}
+
+/* Gives the problem a row for each distinct source. */
+static apsp_status list_sources(routing *r, failure *error)
+{
+    job *j = &r->job;
+    const uint32_t n = j->graph.arcs.vertex_count;
+    uint32_t *rows_after = allocate_zeroed(n, sizeof *rows_after, error), count = 0;
+    j->sources = allocate(MIN(n, r->count), sizeof *j->sources, error);
+    r->routes = allocate_zeroed(r->count, sizeof *r->routes, error);
+    for (size_t i = 0; rows_after && j->sources && r->routes && i < r->count; i++) {
+        const uint32_t source = r->pairs[i][0];
+        if (rows_after[source] == 0) {
+            j->sources[count++] = source;
+            rows_after[source] = count;
+        }
+        r->routes[i] = (route){.row = rows_after[source] - 1, .target = r->pairs[i][1]};
+    }
+    j->scope.sources = (vertex_list){j->sources, count};
+    free(rows_after);
+    return status_of(error);
+}
+
+/* The route's answer, or else the sum of its weights, as the user counts it. */
+static json_t *length_json(const problem *p, const route *found, bool of_answer)
+{
+    const weight length = of_answer ? found->answer : found->length;
+    if (!found->vertices)
+        return json_null();
+    if (of_answer ? p->answer.exact && p->answer.places == 0 : p->arcs.exact && p->places == 0)
+        return json_integer(length.units);
+    return json_real((of_answer ? answer_length : problem_length)(p, length));
+}
+
+static json_t *route_json(const routing *r, size_t index)
+{
+    const problem *p = &r->job.problem;
+    const label_set *labels = p->graph->labels;
+    const route *found = &r->routes[index];
+    json_t *path = json_array();
+    for (uint32_t i = 0; i < found->count; i++)
+        path = json_appended(path, json_string(labels_text(labels, found->vertices[i])));
+    return json_pack("{ss ss so so* so}", "source", labels_text(labels, r->pairs[index][0]),
+                     "target", labels_text(labels, found->target), "distance",
+                     length_json(p, found, true), "weight",
+                     p->graph->along.lengths ? length_json(p, found, false) : NULL, "path", path);
+}
+
+static json_t *routes_json(const routing *r)
+{
+    if (!r->job.args->values[FLAG_PAIRS])
+        return route_json(r, 0);
+    json_t *routes = json_array();
+    for (size_t i = 0; i < r->count; i++)
+        routes = json_appended(routes, route_json(r, i));
+    return json_pack("{so}", "routes", routes);
+}
+
+static void print_length(const char *title, weight length, bool whole, double value)
+{
+    if (whole)
+        printf("%-9s %" PRId64 "\n", title, length.units);
+    else
+        printf("%-9s %s\n", title, format_double(value).text);
+}
+
+static void print_route(const routing *r, size_t index)
+{
+    const problem *p = &r->job.problem;
+    const label_set *labels = p->graph->labels;
+    const route *found = &r->routes[index];
+    if (!found->vertices) {
+        printf("no route  from %s to %s\ndistance  inf\n",
+               escape(labels_text(labels, r->pairs[index][0])).text,
+               escape(labels_text(labels, found->target)).text);
+        return;
+    }
+    for (uint32_t i = 0; i < found->count; i++)
+        printf("%s%s", i ? " -> " : "route     ",
+               escape(labels_text(labels, found->vertices[i])).text);
+    printf("\n");
+    print_length("distance", found->answer, p->answer.exact && p->answer.places == 0,
+                 answer_length(p, found->answer));
+    if (p->graph->along.lengths)
+        print_length("weight", found->length, p->arcs.exact && p->places == 0,
+                     problem_length(p, found->length));
+}
+
+static apsp_status find_and_print(routing *r, failure *error)
+{
+    job *j = &r->job;
+    TRY(job_read(j));
+    TRY(read_pairs(r, error));
+    TRY(list_sources(r, error));
+    TRY(job_pose(j));
+    find_routes(&j->problem, r->routes, r->count, j->options.verify_rows, &j->context);
+    job_end_solve(j);
+    TRY(status_of(error));
+    if (!j->args->values[FLAG_QUIET])
+        print_reading(j);
+    if (j->args->values[FLAG_JSON])
+        return print_json(routes_json(r), error);
+    for (size_t i = 0; i < r->count; i++) {
+        printf("%s", i ? "\n" : "");
+        print_route(r, i);
+    }
+    return APSP_OK;
+}
+
+apsp_status route_command(const arguments *args, failure *error)
+{
+    const char *pairs = args->values[FLAG_PAIRS];
+    if (args->operand_count != (pairs ? 0 : 2))
+        return FAIL(error, APSP_ERR_INPUT, "give either the two vertices A B, or --pairs FILE");
+    routing r = {0};
+    TRY(job_configure(&r.job, args, error));
+    if (pairs && strcmp(pairs, "-") == 0 && strcmp(args->values[FLAG_INPUT], "-") == 0)
+        return FAIL(error, APSP_ERR_INPUT,
+                    "the graph and the pairs cannot both come from standard input");
+    r.job.options.device = DEVICE_CPU;
+    find_and_print(&r, error);
+    for (size_t i = 0; r.routes && i < r.count; i++)
+        free(r.routes[i].vertices);
+    free(r.routes);
+    free(r.pairs);
+    job_free(&r.job);
+    return status_of(error);
+}
