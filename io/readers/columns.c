@@ -1,4 +1,4 @@
-/* Chooses a table's source, target and weight columns, or says why it cannot. */
+/* Chooses a table's source, target and cost columns, or says why it cannot. */
 #include <stdio.h>
 
 #include "base/memory.h"
@@ -111,7 +111,7 @@ static size_t find_named_ends(table_layout *layout, const column_list *list)
 
 static bool may_be_end(const table_layout *layout, const column_list *list, size_t column)
 {
-    if (column == layout->weight || (list->count > 2 && is_row_number(layout, column)))
+    if (holds_cost(layout, column) || (list->count > 2 && is_row_number(layout, column)))
         return false;
     return !layout->header || meaning_of(list->columns[column].name) != NAME_WEIGHT;
 }
@@ -140,12 +140,12 @@ static bool take_first_ends(const reader *r, table_layout *layout, const column_
     }
     if (free_count < 2 || (layout->header && !names_fit_ends(layout, list)))
         return false;
-    if (free_count == 2 || layout->weight == layout->ends[TARGET] + 1)
+    if (free_count == 2 || holds_cost(layout, layout->ends[TARGET] + 1))
         return true;
     if (layout->header && free_count < list->count && layout->ends[SOURCE] == 0 &&
         meaning_of(list->columns[layout->ends[TARGET] + 1].name) != NAME_WEIGHT)
         return false;
-    const bool chosen = r->options->weight || r->options->unweighted;
+    const bool chosen = r->options->weight || r->options->unweighted || r->options->along;
     return list->count == 3 || !chosen || !counts_the_rows(layout, layout->ends[SOURCE]);
 }
 
@@ -162,10 +162,13 @@ static apsp_status choose_ends(const reader *r, table_layout *layout, const colu
 static apsp_status choose_weight(const reader *r, table_layout *layout, column_list *list)
 {
     list->columns[layout->ends[SOURCE]].taken = list->columns[layout->ends[TARGET]].taken = true;
+    const size_t along = layout->costs[COST_ALONG];
     if (layout->header)
-        return guess_weight(&r->in, list, &layout->weight);
-    if (list->count == 3 && !list->columns[2].taken)
-        layout->weight = 2;
+        return guess_weight(&r->in, list, along, &layout->costs[COST_WEIGHT]);
+    if (list->count == 3 && along != NO_COLUMN)
+        return refuse_weight_left_to_guess(&r->in);
+    if (list->count == (along == 3 ? 4 : 3) && !list->columns[2].taken)
+        layout->costs[COST_WEIGHT] = 2;
     else if (list->count > 2)
         return REFUSE(&r->in,
                       "the weight is ambiguous among the unnamed columns %s; choose it with "
@@ -175,24 +178,40 @@ static apsp_status choose_weight(const reader *r, table_layout *layout, column_l
     return APSP_OK;
 }
 
+static void record_sources(reader *r, const table_layout *layout, const column_list *list)
+{
+    for (cost_role role = 0; role < COST_COUNT; role++) {
+        const size_t column = layout->costs[role];
+        if (column != NO_COLUMN && layout->header)
+            name_cost(&r->result->reading, role, "column", list->columns[column].name);
+        else if (column != NO_COLUMN)
+            number_cost(&r->result->reading, role, column);
+    }
+}
+
+static apsp_status check_chosen_once(const reader *r, const table_layout *layout,
+                                     const column_list *list)
+{
+    const size_t source = layout->ends[SOURCE], target = layout->ends[TARGET];
+    for (cost_role role = 0; role < COST_COUNT; role++)
+        if (source == target || source == layout->costs[role] || target == layout->costs[role])
+            return REFUSE(&r->in, "one column is chosen twice among %s; correct --columns or %s",
+                          list_columns(list).text, cost_wording[role].flag);
+    return APSP_OK;
+}
+
 static apsp_status choose_from(reader *r, table_layout *layout, column_list *list)
 {
     const read_options *options = r->options;
-    if (options->weight && !layout->dictionary)
-        TRY(resolve(&r->in, layout, list, "--weight", span_of(options->weight), &layout->weight));
+    for (cost_role role = 0; role < COST_COUNT; role++)
+        if (asked_cost(options, role) && !layout->dictionary)
+            TRY(resolve(&r->in, layout, list, cost_wording[role].flag,
+                        span_of(asked_cost(options, role)), &layout->costs[role]));
     TRY(choose_ends(r, layout, list));
-    if (layout->ends[SOURCE] == layout->ends[TARGET] || layout->ends[SOURCE] == layout->weight ||
-        layout->ends[TARGET] == layout->weight)
-        return REFUSE(&r->in, "one column is chosen twice among %s; correct --columns or --weight",
-                      list_columns(list).text);
+    TRY(check_chosen_once(r, layout, list));
     if (!options->weight && !options->unweighted && !layout->dictionary)
         TRY(choose_weight(r, layout, list));
-    graph_reading *reading = &r->result->reading;
-    if (layout->weight != NO_COLUMN && layout->header)
-        reader_name_weight(r, "column", list->columns[layout->weight].name);
-    else if (layout->weight != NO_COLUMN)
-        snprintf(reading->weight_source, sizeof reading->weight_source, "column %zu",
-                 layout->weight + 1);
+    record_sources(r, layout, list);
     return APSP_OK;
 }
 

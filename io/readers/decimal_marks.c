@@ -21,7 +21,7 @@ static char mark_in(span text)
     return '\0';
 }
 
-void marks_note(decimal_marks *marks, const input *in, span text)
+void marks_note(decimal_marks *marks, const input *in, cost_role role, span text)
 {
     const char mark = mark_in(text);
     if (!mark) {
@@ -32,15 +32,16 @@ void marks_note(decimal_marks *marks, const input *in, span text)
     if (use->first_line == 0) {
         use->first_line = in->line_number;
         use->first_value = quote_span(text);
+        use->first_role = role;
     }
     use->surely_decimal = use->surely_decimal || !may_mark_thousands(text, mark);
 }
 
-apsp_status marks_parse_weight(decimal_marks *marks, const reader *r, span text,
-                               listed_weight *length)
+apsp_status marks_parse_cost(decimal_marks *marks, const input *in, cost_role role, span text,
+                             listed_weight *length)
 {
-    TRY(reader_parse_weight(r, text, span_has(text, ',') ? ',' : '.', length));
-    marks_note(marks, &r->in, text);
+    TRY(parse_cost(in, role, text, span_has(text, ',') ? ',' : '.', length));
+    marks_note(marks, in, role, text);
     return APSP_OK;
 }
 
@@ -49,19 +50,19 @@ static apsp_status check_mark(const mark_use *use, const input *in, const char *
     if (use->first_line == 0 || use->surely_decimal)
         return APSP_OK;
     return REFUSE_AT(in, use->first_line,
-                     "the weight %s is ambiguous: its %s may mark decimals or thousands; remove "
+                     "the %s %s is ambiguous: its %s may mark decimals or thousands; remove "
                      "thousands separators, or add a 0 to these decimals",
-                     use->first_value.text, name);
+                     cost_wording[use->first_role].noun, use->first_value.text, name);
 }
 
 apsp_status marks_check(const decimal_marks *marks, const input *in, char separator)
 {
     if (marks->point.first_line > 0 && marks->comma.first_line > 0)
         return REFUSE_AT(in, marks->comma.first_line,
-                         "the weight %s has a comma but %s on line %" PRIu64 " has a point, so "
+                         "the %s %s has a comma but %s on line %" PRIu64 " has a point, so "
                          "one may mark thousands; use one decimal mark and no thousands separators",
-                         marks->comma.first_value.text, marks->point.first_value.text,
-                         marks->point.first_line);
+                         cost_wording[marks->comma.first_role].noun, marks->comma.first_value.text,
+                         marks->point.first_value.text, marks->point.first_line);
     TRY(check_mark(&marks->comma, in, "comma"));
     /* Spreadsheets that separate with semicolons write 950 and 1.250 for whole numbers. */
     return separator == ';' && marks->unmarked ? check_mark(&marks->point, in, "point") : APSP_OK;

@@ -40,8 +40,8 @@ static bool has_shape_of_edge(const table_layout *layout, const table_row *row)
     const span target = row->fields[layout->ends[TARGET]];
     if (target.length == 0)
         return false;
-    if (layout->weight != NO_COLUMN)
-        return is_number(row->fields[layout->weight]);
+    if (layout->costs[COST_WEIGHT] != NO_COLUMN)
+        return is_number(row->fields[layout->costs[COST_WEIGHT]]);
     return is_number(target) || target.text[0] == '#' || !is_number(sampled_end(layout, 0, TARGET));
 }
 

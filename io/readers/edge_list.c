@@ -15,8 +15,8 @@ typedef struct {
     table_layout layout;
     table_row row;
     decimal_marks marks;
-    const char *dictionary_key; /* of the weight; NULL if dictionaries are not read */
-    bool numbered;              /* the vertices seem to be numbers */
+    const char *dictionary_keys[COST_COUNT]; /* NULL for a cost that no dictionary gives */
+    bool numbered;                           /* the vertices seem to be numbers */
     uint64_t last_edge_line;
 } edge_table;
 
@@ -70,34 +70,32 @@ static span dictionary_value(span dictionary, const char *key)
     return span_of("");
 }
 
-static apsp_status read_dictionary(const edge_table *table, listed_weight *length)
+static apsp_status read_attribute(const edge_table *table, cost_role role, listed_weight *cost)
 {
     const span dictionary = table->row.fields[2];
-    if (!table->dictionary_key && span_is(dictionary, "{}"))
-        return APSP_OK;
-    if (!table->dictionary_key)
+    const span value = dictionary_value(dictionary, table->dictionary_keys[role]);
+    if (value.length == 0)
+        return REFUSE(&table->r->in, "%s has no %s; choose an attribute with %s, or %s",
+                      quote_span(dictionary).text, quote(table->dictionary_keys[role]).text,
+                      cost_wording[role].flag, cost_wording[role].without);
+    return parse_cost(&table->r->in, role, value, '.', cost);
+}
+
+static apsp_status read_cost(edge_table *table, cost_role role, listed_weight *cost)
+{
+    const table_layout *layout = &table->layout;
+    const span *fields = table->row.fields;
+    if (layout->costs[role] != NO_COLUMN)
+        return marks_parse_cost(&table->marks, &table->r->in, role, fields[layout->costs[role]],
+                                cost);
+    if (table->dictionary_keys[role])
+        return read_attribute(table, role, cost);
+    if (role == COST_WEIGHT && layout->dictionary && !table->r->options->unweighted &&
+        !span_is(fields[2], "{}"))
         return REFUSE(&table->r->in,
                       "this edge has %s but the first has no attributes; give every "
                       "edge a weight, or pass --unweighted",
-                      quote_span(dictionary).text);
-    const span value = dictionary_value(dictionary, table->dictionary_key);
-    if (value.length == 0)
-        return REFUSE(&table->r->in,
-                      "%s has no %s; choose an attribute with --weight, or pass "
-                      "--unweighted",
-                      quote_span(dictionary).text, quote(table->dictionary_key).text);
-    return reader_parse_weight(table->r, value, '.', length);
-}
-
-static apsp_status read_weight(edge_table *table, listed_weight *length)
-{
-    const table_layout *layout = &table->layout;
-    *length = whole_weight(1);
-    if (layout->weight != NO_COLUMN)
-        return marks_parse_weight(&table->marks, table->r, table->row.fields[layout->weight],
-                                  length);
-    if (layout->dictionary && !table->r->options->unweighted)
-        return read_dictionary(table, length);
+                      quote_span(fields[2]).text);
     return APSP_OK;
 }
 
@@ -110,7 +108,7 @@ static apsp_status check_for_header(const edge_table *table, const span ends[2],
         *repeated = span_equals(table->row.fields[i], layout->header->fields[i]);
     if (*repeated)
         return APSP_OK;
-    const bool swapped = layout->header && layout->weight == NO_COLUMN &&
+    const bool swapped = layout->header && layout->costs[COST_WEIGHT] == NO_COLUMN &&
                          span_equals(ends[SOURCE], layout->header->fields[layout->ends[TARGET]]) &&
                          span_equals(ends[TARGET], layout->header->fields[layout->ends[SOURCE]]);
     const bool among_numbers = table->numbered && !is_digit(ends[TARGET].text[0]);
@@ -135,10 +133,12 @@ static apsp_status read_edge(edge_table *table)
         TRY(check_for_header(table, ends, &repeated_header));
     if (repeated_header)
         return APSP_OK;
-    listed_weight length;
-    TRY(read_weight(table, &length));
+    edge_costs costs = unread_costs();
+    EACH_COST (role, costs)
+        TRY(read_cost(table, role, &costs.of[role]));
     table->last_edge_line = table->r->in.line_number;
-    return reader_add_labelled_edge(table->r, ends, length, false);
+    TRY(reader_add_labelled_edge(table->r, ends, costs.of[COST_WEIGHT], false));
+    return reader_add_along(table->r, costs.of[COST_ALONG]);
 }
 
 static apsp_status read_rows(edge_table *table)
@@ -158,14 +158,22 @@ static apsp_status read_rows(edge_table *table)
     }
 }
 
-static void choose_dictionary_key(edge_table *table)
+static apsp_status choose_dictionary_keys(edge_table *table)
 {
-    const read_options *options = table->r->options;
+    reader *r = table->r;
+    const char **keys = table->dictionary_keys;
+    for (cost_role role = 0; role < COST_COUNT; role++)
+        keys[role] = asked_cost(r->options, role);
     const bool empty = span_is(table->layout.sample->rows[0].fields[2], "{}");
-    if (options->unweighted || (empty && !options->weight))
-        return;
-    table->dictionary_key = options->weight ? options->weight : "weight";
-    reader_name_weight(table->r, "attribute", span_of(table->dictionary_key));
+    if (!keys[COST_WEIGHT] && !r->options->unweighted && !empty) {
+        keys[COST_WEIGHT] = "weight";
+        if (keys[COST_ALONG] && strcmp(keys[COST_ALONG], keys[COST_WEIGHT]) == 0)
+            return refuse_weight_left_to_guess(&r->in);
+    }
+    for (cost_role role = 0; role < COST_COUNT; role++)
+        if (keys[role])
+            name_cost(&r->result->reading, role, "attribute", span_of(keys[role]));
+    return APSP_OK;
 }
 
 static apsp_status read_table(edge_table *table, const table_sample *sample)
@@ -176,7 +184,7 @@ static apsp_status read_table(edge_table *table, const table_sample *sample)
     TRY(doubt_direction(r, &table->layout));
     table->numbered = has_numbered_vertices(&table->layout);
     if (table->layout.dictionary)
-        choose_dictionary_key(table);
+        TRY(choose_dictionary_keys(table));
     const uint64_t metis_rows = count_even_metis_rows(input_head(&r->in));
     TRY(read_rows(table));
     TRY(marks_check(&table->marks, &r->in, sample->separator));

@@ -21,16 +21,16 @@ static bool recognise_json(span head)
 
 /* Content is tried in this order. The first row takes whatever is left. */
 static const graph_format formats[] = {
-    {"edgelist", "an edge list", "", TAKES_COLUMNS, NULL, read_edge_list},
-    {"csv", "an edge list", "csv tsv", TAKES_COLUMNS, NULL, read_edge_list},
+    {"edgelist", "an edge list", "", TAKES_COLUMNS | TAKES_ALONG, NULL, read_edge_list},
+    {"csv", "an edge list", "csv tsv", TAKES_COLUMNS | TAKES_ALONG, NULL, read_edge_list},
     {"npy", "a NumPy matrix", "npy", TAKES_ZEROS, recognise_npy, read_npy},
     {"mtx", "Matrix Market", "mtx", TAKES_ZEROS, recognise_matrix_market, read_matrix_market},
     {"pajek", "Pajek", "paj", TAKES_ZEROS, recognise_pajek, read_pajek},
-    {"tntp", "TNTP", "tntp", 0, recognise_tntp, read_tntp},
+    {"tntp", "TNTP", "tntp", TAKES_ALONG, recognise_tntp, read_tntp},
     {"pace", "PACE", "", 0, recognise_pace, read_pace},
     {"dimacs", "DIMACS", "gr dimacs", 0, recognise_dimacs, read_dimacs},
-    {"graphml", "GraphML", "graphml", 0, recognise_graphml, read_graphml},
-    {"gml", "GML", "gml", 0, recognise_gml, read_gml},
+    {"graphml", "GraphML", "graphml", TAKES_ALONG, recognise_graphml, read_graphml},
+    {"gml", "GML", "gml", TAKES_ALONG, recognise_gml, read_gml},
     {"dot", "Graphviz DOT", "dot gv", 0, recognise_dot, NULL},
     {"json", "JSON", "json", 0, recognise_json, NULL},
     {"lgl", "LGL", "lgl", 0, recognise_lgl, read_lgl},

@@ -193,21 +193,38 @@ static bool is_turned(gml_cursor c, const igraph_t *parsed, igraph_integer_t tai
                igraph_cattribute_VAN(parsed, "id", tail);
 }
 
+/* Moves past the next edge. */
+static apsp_status read_costs(reader *r, gml_cursor *c, const cost_attribute attributes[COST_COUNT],
+                              edge_costs *costs)
+{
+    const gml_cursor before = *c;
+    *costs = unread_costs();
+    EACH_COST (role, *costs) {
+        const char *name = attributes[role].name;
+        if (role == COST_ALONG && !name[0])
+            break;
+        *c = before;
+        span text;
+        TRY(next_value(r, c, "edge", name, &text));
+        if (name[0])
+            TRY(parse_cost(&r->in, role, span_trim(text), '.', &costs->of[role]));
+    }
+    return APSP_OK;
+}
+
 static apsp_status add_edges(reader *r, gml_cursor c, const igraph_t *parsed)
 {
-    weight_attribute attribute;
-    TRY(choose_weight_attribute(r, parsed, "source target", &attribute));
+    cost_attribute attributes[COST_COUNT];
+    TRY(choose_cost_attributes(r, parsed, "source target", attributes));
     const bool undirected = !igraph_is_directed(parsed);
     for (igraph_integer_t edge = 0; edge < igraph_ecount(parsed); edge++) {
         const igraph_integer_t ends[2] = {IGRAPH_FROM(parsed, edge), IGRAPH_TO(parsed, edge)};
         const bool turned = undirected && is_turned(c, parsed, ends[0]);
-        listed_weight length = whole_weight(1);
-        span text;
-        TRY(next_value(r, &c, "edge", attribute.name, &text));
-        if (attribute.name[0])
-            TRY(reader_parse_weight(r, span_trim(text), '.', &length));
-        TRY(reader_add_edge(r, (uint32_t)ends[turned], (uint32_t)ends[!turned], length,
-                            undirected));
+        edge_costs costs;
+        TRY(read_costs(r, &c, attributes, &costs));
+        TRY(reader_add_edge(r, (uint32_t)ends[turned], (uint32_t)ends[!turned],
+                            costs.of[COST_WEIGHT], undirected));
+        TRY(reader_add_along(r, costs.of[COST_ALONG]));
     }
     return APSP_OK;
 }

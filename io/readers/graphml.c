@@ -18,23 +18,23 @@ static igraph_error_t parse_graphml(igraph_t *parsed, FILE *file)
     return igraph_read_graph_graphml(parsed, file, 0);
 }
 
-static apsp_status read_weight(const reader *r, const igraph_t *parsed,
-                               const weight_attribute *attribute, igraph_integer_t edge,
-                               listed_weight *length)
+static apsp_status read_cost(const reader *r, const igraph_t *parsed, cost_role role,
+                             const cost_attribute *attribute, igraph_integer_t edge,
+                             listed_weight *length)
 {
+    const cost_words *words = &cost_wording[role];
     if (attribute->textual) {
         span text = span_of(igraph_cattribute_EAS(parsed, attribute->name, edge));
         const span line = next_head_line(&text, "");
         if (next_head_line(&text, "").length > 0)
-            return REFUSE(&r->in, "the weight runs over several lines; give one number");
-        return reader_parse_weight(r, line, '.', length);
+            return REFUSE(&r->in, "the %s runs over several lines; give one number", words->noun);
+        return parse_cost(&r->in, role, line, '.', length);
     }
     const double value = igraph_cattribute_EAN(parsed, attribute->name, edge);
-    if (isnan(value) || value == -INFINITY)
-        return REFUSE(&r->in,
-                      "the edge's %s is missing, NaN or minus infinity; give a number, or "
-                      "INF for no edge, or pass --unweighted",
-                      quote(attribute->name).text);
+    if (isnan(value) || value == -INFINITY || !suits_role(real_weight(value), role))
+        return REFUSE(&r->in, "the edge's %s is %s; give %s, or %s", quote(attribute->name).text,
+                      isnan(value) ? "missing or NaN" : format_double(value).text, words->valid,
+                      words->without);
     if (isfinite(value) && fabs(value) >= 0x1p53)
         return REFUSE(&r->in,
                       "the edge's %s is 2^53 or more, too large to be read exactly; "
@@ -64,18 +64,21 @@ static apsp_status convert_graphml(reader *r, const igraph_t *parsed, span text,
         return REFUSE_AT(&r->in, 0,
                          "some edges lie outside the <graph> or its namespace; export "
                          "the file again");
-    weight_attribute attribute;
-    TRY(choose_weight_attribute(r, parsed, "", &attribute));
+    cost_attribute attributes[COST_COUNT];
+    TRY(choose_cost_attributes(r, parsed, "", attributes));
     for (size_t i = 0; i < survey->edge_count; i++) {
         const surveyed_edge *edge = &survey->edges[i];
         r->in.line_number = edge->line_number;
         uint32_t tail, head;
         TRY(find_end(r, survey, edge->ends[0], &tail));
         TRY(find_end(r, survey, edge->ends[1], &head));
-        listed_weight length = whole_weight(1);
-        if (attribute.name[0])
-            TRY(read_weight(r, parsed, &attribute, (igraph_integer_t)i, &length));
-        TRY(reader_add_edge(r, tail, head, length, edge->both_ways));
+        edge_costs costs = unread_costs();
+        EACH_COST (role, costs)
+            if (attributes[role].name[0])
+                TRY(read_cost(r, parsed, role, &attributes[role], (igraph_integer_t)i,
+                              &costs.of[role]));
+        TRY(reader_add_edge(r, tail, head, costs.of[COST_WEIGHT], edge->both_ways));
+        TRY(reader_add_along(r, costs.of[COST_ALONG]));
     }
     return APSP_OK;
 }

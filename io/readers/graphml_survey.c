@@ -50,13 +50,15 @@ static apsp_status intern(label_set *set, span text, uint32_t *index, bool *know
     return APSP_OK;
 }
 
-static bool could_be_weight(const read_options *options, const element *key)
+/* The cost that a key of this name could give, or COST_COUNT. */
+static cost_role possible_role(const read_options *options, span name)
 {
-    const span name = attribute_of(key, "attr.name");
-    if (options->unweighted || options->weight)
-        return options->weight && span_is(name, options->weight);
-    return name.length > 0 && meaning_of(name) != NAME_REMARK &&
-           meaning_of(name) != NAME_ROW_NUMBER;
+    for (cost_role role = 0; role < COST_COUNT; role++)
+        if (asked_cost(options, role) && span_is(name, asked_cost(options, role)))
+            return role;
+    const bool guessable = !options->unweighted && !options->weight && name.length > 0 &&
+                           meaning_of(name) != NAME_REMARK && meaning_of(name) != NAME_ROW_NUMBER;
+    return guessable ? COST_WEIGHT : COST_COUNT;
 }
 
 static apsp_status visit_key(surveyor *s, const element *key)
@@ -67,11 +69,12 @@ static apsp_status visit_key(surveyor *s, const element *key)
     const bool for_all = scope.length == 0 || span_is(scope, "all");
     uint32_t index;
     bool known;
-    if (for_all && could_be_weight(s->r->options, key))
+    const cost_role role = possible_role(s->r->options, name);
+    if (for_all && role != COST_COUNT)
         return REFUSE(in,
                       "the key %s is for all elements, which cannot be read; declare it with "
-                      "for=\"edge\", or choose another with --weight, or pass --unweighted",
-                      quote_span(name).text);
+                      "for=\"edge\", or choose another with %s, or %s",
+                      quote_span(name).text, cost_wording[role].flag, cost_wording[role].without);
     if (for_edges || for_all)
         TRY(intern(s->edge_key_ids, attribute_of(key, "id"), &index, &known, in->error));
     if (for_edges && known)
@@ -80,7 +83,7 @@ static apsp_status visit_key(surveyor *s, const element *key)
     if (!for_edges || name.length == 0)
         return APSP_OK;
     TRY(intern(s->edge_key_names, name, &index, &known, in->error));
-    if (known && could_be_weight(s->r->options, key))
+    if (known && role != COST_COUNT)
         return REFUSE(in,
                       "two edge keys are named %s, as when whole and fractional values are "
                       "mixed; export all as one type, or rename one key",
@@ -135,17 +138,17 @@ static apsp_status visit_edge(surveyor *s, const element *tag)
 static apsp_status visit_data(surveyor *s, const element *tag)
 {
     s->data_depth = s->depth;
-    if (s->edge_depth == 0 || s->r->options->unweighted)
+    const read_options *options = s->r->options;
+    if (s->edge_depth == 0 || (options->unweighted && !options->along))
         return APSP_OK;
     const span key = attribute_of(tag, "key");
     uint32_t index;
     bool known;
     TRY(intern(s->edge_key_ids, key, &index, &known, s->r->in.error));
     if (!known)
-        return REFUSE(&s->r->in,
-                      "no key %s is declared for edges; add its <key>, or pass "
-                      "--unweighted",
-                      quote_span(key).text);
+        return REFUSE(&s->r->in, "no key %s is declared for edges; add its <key>, or %s",
+                      quote_span(key).text,
+                      cost_wording[options->unweighted ? COST_ALONG : COST_WEIGHT].without);
     return APSP_OK;
 }
 

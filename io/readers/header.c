@@ -23,8 +23,9 @@ static bool has_asked_names(const table_row *row, const read_options *options)
 {
     if (row_width(row) < 2)
         return false;
-    if (options->weight && is_asked_name(row, span_of(options->weight)))
-        return true;
+    for (cost_role role = 0; role < COST_COUNT; role++)
+        if (asked_cost(options, role) && is_asked_name(row, span_of(asked_cost(options, role))))
+            return true;
     const char *comma = options->columns ? strchr(options->columns, ',') : NULL;
     return comma && (is_asked_name(row, span_between(options->columns, comma)) ||
                      is_asked_name(row, span_of(comma + 1)));
@@ -135,7 +136,7 @@ static apsp_status check_first_row(const reader *r, const table_sample *sample)
 
 apsp_status find_header(const reader *r, const table_sample *sample, table_layout *layout)
 {
-    *layout = (table_layout){.sample = sample, .weight = NO_COLUMN};
+    *layout = (table_layout){.sample = sample, .costs = {NO_COLUMN, NO_COLUMN}};
     search_top_rows(r, sample, layout);
     if (layout->first_row == sample->count)
         return REFUSE_AT(&r->in, 0,

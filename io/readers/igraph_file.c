@@ -120,31 +120,41 @@ static apsp_status list_attributes(const reader *r, const igraph_t *parsed, cons
     return APSP_OK;
 }
 
-static apsp_status choose_among(reader *r, const edge_attributes *all, weight_attribute *chosen)
+static apsp_status take_attribute(reader *r, const edge_attributes *all, size_t index,
+                                  cost_role role, cost_attribute *chosen)
 {
-    size_t index;
-    if (r->options->weight)
-        TRY(find_column(&r->in, &all->list, "--weight", span_of(r->options->weight), &index));
-    else
-        TRY(guess_weight(&r->in, &all->list, &index));
-    if (index == NO_COLUMN)
-        return APSP_OK;
     const span name = all->list.columns[index].name;
     if (VECTOR(all->types)[index] == IGRAPH_ATTRIBUTE_BOOLEAN || name.length == 0 ||
         name.length >= sizeof chosen->name)
-        return REFUSE(&r->in, "the attribute %s cannot be a weight; choose another with --weight",
-                      quote_span(name).text);
+        return REFUSE(&r->in, "the attribute %s cannot be the %s; choose another with %s",
+                      quote_span(name).text, cost_wording[role].noun, cost_wording[role].flag);
     memcpy(chosen->name, name.text, name.length);
     chosen->textual = VECTOR(all->types)[index] == IGRAPH_ATTRIBUTE_STRING;
-    reader_name_weight(r, "attribute", name);
+    name_cost(&r->result->reading, role, "attribute", name);
     return APSP_OK;
 }
 
-apsp_status choose_weight_attribute(reader *r, const igraph_t *parsed, const char *structural,
-                                    weight_attribute *chosen)
+static apsp_status choose_among(reader *r, const edge_attributes *all,
+                                cost_attribute chosen[COST_COUNT])
 {
-    *chosen = (weight_attribute){0};
-    if (r->options->unweighted)
+    size_t indices[COST_COUNT] = {NO_COLUMN, NO_COLUMN};
+    for (cost_role role = 0; role < COST_COUNT; role++)
+        if (asked_cost(r->options, role))
+            TRY(find_column(&r->in, &all->list, cost_wording[role].flag,
+                            span_of(asked_cost(r->options, role)), &indices[role]));
+    if (!r->options->weight && !r->options->unweighted)
+        TRY(guess_weight(&r->in, &all->list, indices[COST_ALONG], &indices[COST_WEIGHT]));
+    for (cost_role role = 0; role < COST_COUNT; role++)
+        if (indices[role] != NO_COLUMN)
+            TRY(take_attribute(r, all, indices[role], role, &chosen[role]));
+    return APSP_OK;
+}
+
+apsp_status choose_cost_attributes(reader *r, const igraph_t *parsed, const char *structural,
+                                   cost_attribute chosen[COST_COUNT])
+{
+    memset(chosen, 0, COST_COUNT * sizeof *chosen);
+    if (r->options->unweighted && !r->options->along)
         return APSP_OK;
     r->in.line_number = 0;
     edge_attributes all = {0};

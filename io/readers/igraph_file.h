@@ -21,13 +21,13 @@ typedef struct {
 apsp_status read_through_igraph(reader *r, span text, const igraph_format *format);
 
 typedef struct {
-    char name[256]; /* empty: every edge weighs 1 */
+    char name[256]; /* empty for a cost that is not read */
     bool textual;
-} weight_attribute;
+} cost_attribute;
 
-/* The edge attribute that --weight names, or the one guessed. Records the weight's source.
- * Attributes among the blank-separated `structural` are never guessed. */
-apsp_status choose_weight_attribute(reader *r, const igraph_t *parsed, const char *structural,
-                                    weight_attribute *chosen);
+/* The edge attributes that --weight and --along name, or the weight guessed. Records the costs'
+ * sources. Attributes among the blank-separated `structural` are never guessed. */
+apsp_status choose_cost_attributes(reader *r, const igraph_t *parsed, const char *structural,
+                                   cost_attribute chosen[COST_COUNT]);
 
 #endif

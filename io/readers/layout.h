@@ -14,14 +14,19 @@ typedef struct {
     size_t first_row;    /* of the edges, in the sample */
     size_t width;
     size_t ends[2];
-    size_t weight;   /* NO_COLUMN: every edge weighs 1 */
-    bool dictionary; /* the third column is NetworkX's dictionary of attributes */
+    size_t costs[COST_COUNT]; /* NO_COLUMN for one that no column holds */
+    bool dictionary;          /* the third column is NetworkX's dictionary of attributes */
 } table_layout;
+
+static inline bool holds_cost(const table_layout *layout, size_t column)
+{
+    return column == layout->costs[COST_WEIGHT] || column == layout->costs[COST_ALONG];
+}
 
 /* Fills in the header, the first row and the width. */
 apsp_status find_header(const reader *r, const table_sample *sample, table_layout *layout);
 
-/* Fills in the rest, and records the weight's source. */
+/* Fills in the rest, and records the costs' sources. */
 apsp_status choose_columns(reader *r, table_layout *layout);
 
 #endif

@@ -6,11 +6,17 @@
 /* Each scan returns what follows, or NULL. The buffer's final NUL matches nothing, so a row that
  * is not all there is left alone. */
 
+enum { FIRST_COST_COLUMN = 2 };
+
+typedef struct {
+    span text;
+    listed_weight value;
+    bool has_point;
+} plain_number;
+
 typedef struct {
     uint32_t ends[2];
-    span weight_text;
-    listed_weight length;
-    bool has_point;
+    plain_number numbers[COST_COUNT]; /* in the columns' order */
 } plain_row;
 
 static const char *scan_digits(const char *at, uint64_t *value)
@@ -31,16 +37,16 @@ static const char *scan_label(const char *at, uint32_t *label)
     return plain && value < MAX_VERTICES ? end : NULL;
 }
 
-static const char *scan_weight(const char *at, plain_row *row)
+static const char *scan_number(const char *at, plain_number *number)
 {
     uint64_t digits = 0;
     const char *point = scan_digits(at, &digits);
-    row->has_point = *point == '.';
-    const char *end = row->has_point ? scan_digits(point + 1, &digits) : point;
+    number->has_point = *point == '.';
+    const char *end = number->has_point ? scan_digits(point + 1, &digits) : point;
     if (point == at || end - at > SHORT_DECIMAL_DIGITS)
         return NULL;
-    row->weight_text = span_between(at, end);
-    row->length = short_decimal(digits, (size_t)(end - point - row->has_point));
+    number->text = span_between(at, end);
+    number->value = short_decimal(digits, (size_t)(end - point - number->has_point));
     return end;
 }
 
@@ -49,33 +55,52 @@ static bool is_separator(char c, char separator)
     return c == separator || (c == '\t' && separator == BLANKS);
 }
 
-static const char *scan_row(const char *at, char separator, bool weighted, plain_row *row)
+static const char *scan_row(const char *at, char separator, size_t number_count, plain_row *row)
 {
     at = scan_label(at, &row->ends[SOURCE]);
     at = at && is_separator(*at, separator) ? scan_label(at + 1, &row->ends[TARGET]) : NULL;
-    if (at && weighted)
-        at = is_separator(*at, separator) ? scan_weight(at + 1, row) : NULL;
+    for (size_t i = 0; at && i < number_count; i++)
+        at = is_separator(*at, separator) ? scan_number(at + 1, &row->numbers[i]) : NULL;
     if (!at)
         return NULL;
     at += *at == '\r';
     return *at == '\n' ? at + 1 : NULL;
 }
 
+static bool has_plain_columns(const table_layout *layout)
+{
+    for (size_t column = FIRST_COST_COLUMN; column < layout->width; column++)
+        if (!holds_cost(layout, column))
+            return false;
+    return layout->ends[SOURCE] == 0 && layout->ends[TARGET] == 1;
+}
+
+static inline listed_weight take_cost(const reader *r, const table_layout *layout,
+                                      decimal_marks *marks, const plain_row *row, cost_role role)
+{
+    if (layout->costs[role] == NO_COLUMN)
+        return unread_costs().of[role];
+    const plain_number *number = &row->numbers[layout->costs[role] - FIRST_COST_COLUMN];
+    if (number->has_point && !marks->point.surely_decimal)
+        marks_note(marks, &r->in, role, number->text);
+    marks->unmarked |= !number->has_point;
+    return number->value;
+}
+
 apsp_status read_plain_rows(reader *r, const table_layout *layout, decimal_marks *marks)
 {
-    const bool weighted = layout->weight != NO_COLUMN;
-    if (r->vertices.labels || layout->ends[SOURCE] != 0 || layout->ends[TARGET] != 1 ||
-        layout->width != (weighted ? 3 : 2))
+    if (r->vertices.labels || !has_plain_columns(layout))
         return APSP_OK;
     const char separator = layout->sample->separator;
-    plain_row row = {.length = whole_weight(1)};
-    for (const char *at = input_unread(&r->in); (at = scan_row(at, separator, weighted, &row));) {
+    const size_t number_count = layout->width - FIRST_COST_COLUMN;
+    plain_row row = {0};
+    for (const char *at = input_unread(&r->in);
+         (at = scan_row(at, separator, number_count, &row));) {
         input_pass_line(&r->in, at);
-        if (row.has_point && !marks->point.surely_decimal)
-            marks_note(marks, &r->in, row.weight_text);
-        marks->unmarked |= !row.has_point;
         vertices_meet_integers(&r->vertices, row.ends);
-        TRY(reader_add_edge(r, row.ends[SOURCE], row.ends[TARGET], row.length, false));
+        TRY(reader_add_edge(r, row.ends[SOURCE], row.ends[TARGET],
+                            take_cost(r, layout, marks, &row, COST_WEIGHT), false));
+        TRY(reader_add_along(r, take_cost(r, layout, marks, &row, COST_ALONG)));
     }
     return APSP_OK;
 }

@@ -6,8 +6,8 @@
 #include "io/readers/layout.h"
 
 /* Adds the edges of the buffered rows up to the first that is anything but two small integers and
- * a short unsigned decimal, one separator apart. They mean what the general path would make of
- * them. Does nothing where the layout is another. */
+ * its costs as short unsigned decimals, one separator apart. They mean what the general path would
+ * make of them. Does nothing where the layout is another. */
 apsp_status read_plain_rows(reader *r, const table_layout *layout, decimal_marks *marks);
 
 #endif

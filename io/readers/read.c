@@ -18,6 +18,12 @@ static apsp_status read_path(reader *r, const char *path, failure *error)
     if (options->zeros != ZEROS_OF_FILE && !(format->flags & TAKES_ZEROS))
         return REFUSE(&r->in, "%s is not a matrix, and a zero in it is a weight; drop --zeros",
                       format->title);
+    if (options->along && !(format->flags & TAKES_ALONG))
+        return REFUSE(&r->in,
+                      "%s holds at most one number for each edge, so it has no second cost; drop "
+                      "--along, or give both costs in an edge list",
+                      format->title);
+    r->builder.has_along = options->along != NULL;
     r->result->reading.format = format->name;
     return format->read(r);
 }

@@ -69,37 +69,6 @@ apsp_status reader_parse_vertex(const reader *r, span text, uint32_t *vertex)
     return APSP_OK;
 }
 
-apsp_status reader_parse_weight(const reader *r, span text, char decimal_mark,
-                                listed_weight *length)
-{
-    static const char *const faults[] = {
-        [NUMBER_MALFORMED] = ("is not a number; write it without units or thousands separators, "
-                              "choose another with --weight, or pass --unweighted"),
-        [NUMBER_NAN] = "is not a number; give one, or inf for no edge",
-        [NUMBER_MINUS_INFINITY] = "is minus infinity; give a number, or inf for no edge",
-        [NUMBER_INTEGER_TOO_LARGE] = "is too large for a 64-bit integer; use a larger unit",
-        [NUMBER_OUT_OF_RANGE] = "is out of range for a 64-bit float; use another unit",
-    };
-    const number_status status = parse_weight(text, decimal_mark, length);
-    if (status == NUMBER_OK)
-        return APSP_OK;
-    if (status == NUMBER_MISSING)
-        return REFUSE(&r->in, "the weight is missing; give one, or inf for no edge, or pass "
-                              "--unweighted");
-    return REFUSE(&r->in, "the weight %s %s", quote_span(text).text, faults[status]);
-}
-
-void reader_name_weight(reader *r, const char *kind, span name)
-{
-    graph_reading *reading = &r->result->reading;
-    const short_text safe = escape_bytes(name.text, name.length);
-    size_t length = MIN(strlen(safe.text), sizeof reading->weight_source - strlen(kind) - 4);
-    while ((safe.text[length] & 0xc0) == 0x80) /* never cut a character in two */
-        length--;
-    snprintf(reading->weight_source, sizeof reading->weight_source, "%s \"%.*s\"", kind,
-             (int)length, safe.text);
-}
-
 void reader_describe_weight(reader *r, const char *description)
 {
     graph_reading *reading = &r->result->reading;

@@ -2,9 +2,7 @@
 #ifndef APSP_IO_READERS_READER_H
 #define APSP_IO_READERS_READER_H
 
-#include "io/readers/input.h"
-#include "io/readers/number.h"
-#include "io/readers/read.h"
+#include "io/readers/costs.h"
 #include "io/readers/vertices.h"
 
 typedef struct {
@@ -31,17 +29,23 @@ apsp_status reader_add_edge(reader *r, uint32_t tail, uint32_t head, listed_weig
 apsp_status reader_add_labelled_edge(reader *r, const span labels[2], listed_weight length,
                                      bool both_ways);
 
+/* Gives the edge just added its second cost, if --along asks for one. */
+static inline apsp_status reader_add_along(reader *r, listed_weight length)
+{
+    return r->options->along ? builder_add_along(&r->builder, length, r->in.error) : APSP_OK;
+}
+
 /* Parses a declared vertex's number, from 1, into its index, or refuses it at the current line. */
 apsp_status reader_parse_vertex(const reader *r, span text, uint32_t *vertex);
 
 /* Parses a weight, or refuses it at the current line. */
-apsp_status reader_parse_weight(const reader *r, span text, char decimal_mark,
-                                listed_weight *length);
+static inline apsp_status reader_parse_weight(const reader *r, span text, char decimal_mark,
+                                              listed_weight *length)
+{
+    return parse_cost(&r->in, COST_WEIGHT, text, decimal_mark, length);
+}
 
-/* Records where the weights come from, as `kind "name"`. */
-void reader_name_weight(reader *r, const char *kind, span name);
-
-/* The same for a format whose weights have no name. Does nothing under --unweighted. */
+/* Records where weights without a name come from. Does nothing under --unweighted. */
 void reader_describe_weight(reader *r, const char *description);
 
 /* Builds r->result from the vertices and edges given. */

@@ -7,7 +7,6 @@
 #include "io/readers/head.h"
 #include "io/readers/names.h"
 #include "io/readers/tntp_columns.h"
-#include "io/readers/weight_choice.h"
 
 enum { NODES, LINKS, ZONES, FIRST_THROUGH, TAG_COUNT };
 
@@ -142,18 +141,22 @@ static apsp_status read_link(reader *r, span link, const tntp_columns *columns)
                       "%s has %zu fields but the first link has %zu; fill them in, or start a "
                       "comment with ~",
                       quote_span(link).text, field_count, columns->field_count);
-    const size_t last_end = MAX(columns->tail, columns->head);
-    const size_t last = columns->weight == NO_COLUMN ? last_end : MAX(last_end, columns->weight);
     uint32_t tail = 0, head = 0;
-    listed_weight length = whole_weight(1);
-    for (size_t column = 0; column <= last; column++) {
+    span cost_texts[COST_COUNT] = {0};
+    for (size_t column = 0; column <= columns->last_read; column++) {
         const span field = next_word(&link);
         if (column == columns->tail || column == columns->head)
             TRY(reader_parse_vertex(r, field, column == columns->tail ? &tail : &head));
-        else if (column == columns->weight)
-            TRY(reader_parse_weight(r, field, '.', &length));
+        for (cost_role role = 0; role < COST_COUNT; role++)
+            if (column == columns->costs[role])
+                cost_texts[role] = field;
     }
-    return reader_add_edge(r, tail, head, length, false);
+    edge_costs costs = unread_costs();
+    EACH_COST (role, costs)
+        if (cost_texts[role].text)
+            TRY(parse_cost(&r->in, role, cost_texts[role], '.', &costs.of[role]));
+    TRY(reader_add_edge(r, tail, head, costs.of[COST_WEIGHT], false));
+    return reader_add_along(r, costs.of[COST_ALONG]);
 }
 
 static apsp_status read_links(reader *r, const tntp_header *header, span line)

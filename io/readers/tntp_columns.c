@@ -1,7 +1,5 @@
 #include "io/readers/tntp_columns.h"
 
-#include <stdio.h>
-
 #include "base/memory.h"
 #include "io/readers/names.h"
 #include "io/readers/weight_choice.h"
@@ -104,46 +102,68 @@ bool is_flow_header(const tntp_header *header)
 }
 
 /* A name as the file spells it, or as the standard does: "length" finds "Length (ft)". */
-static apsp_status find_weight(const reader *r, const column_list *list, size_t *found)
+static apsp_status find_cost(const reader *r, const column_list *list, cost_role role,
+                             size_t *found)
 {
-    const span asked = span_of(r->options->weight ? r->options->weight : "free_flow_time");
+    const char *given = asked_cost(r->options, role), *flag = cost_wording[role].flag;
+    const span asked = span_of(given ? given : "free_flow_time");
     if (span_has(asked, '('))
-        return find_column(&r->in, list, "--weight", asked, found);
+        return find_column(&r->in, list, flag, asked, found);
     const plain_name plain = simplify_name(asked);
     const char *spellings = name_among(asked, free_flow_names) ? free_flow_names : plain.text;
     const size_t matches = count_among(list, spellings, found);
     if (matches == 1)
         return APSP_OK;
-    if (r->options->weight)
-        return find_column(&r->in, list, "--weight", asked, found);
+    if (given)
+        return find_column(&r->in, list, flag, asked, found);
     return REFUSE(&r->in, "%s free-flow time among the columns %s; choose the weight with --weight",
                   matches ? "more than one" : "no", list_columns(list).text);
 }
 
-static apsp_status choose_by_number(reader *r, uint64_t number, tntp_columns *chosen)
+static apsp_status choose_by_number(reader *r, uint64_t number, cost_role role,
+                                    tntp_columns *chosen)
 {
     if (number == 0 || number > chosen->field_count)
-        return REFUSE(&r->in, "--weight %s is not among the link's columns; give 1 to %zu",
-                      quote(r->options->weight).text, chosen->field_count);
-    chosen->weight = number - 1;
-    graph_reading *reading = &r->result->reading;
-    snprintf(reading->weight_source, sizeof reading->weight_source, "column %zu", (size_t)number);
+        return REFUSE(&r->in, "%s %s is not among the link's columns; give 1 to %zu",
+                      cost_wording[role].flag, quote(asked_cost(r->options, role)).text,
+                      chosen->field_count);
+    chosen->costs[role] = number - 1;
+    number_cost(&r->result->reading, role, chosen->costs[role]);
     return APSP_OK;
 }
 
-static apsp_status choose_by_name(reader *r, const column_list *list, tntp_columns *chosen)
+static apsp_status choose_by_name(reader *r, const column_list *list, cost_role role,
+                                  tntp_columns *chosen)
 {
     if (list->count != chosen->field_count && list->count > 0)
         return REFUSE(&r->in,
                       "the link has %zu fields but the ~ header names %zu: %s; make them agree, "
-                      "or give --weight a column's number",
-                      chosen->field_count, list->count, list_columns(list).text);
+                      "or give %s a column's number",
+                      chosen->field_count, list->count, list_columns(list).text,
+                      cost_wording[role].flag);
     column_facts names[MOST_NAMES] = {0};
     column_list standard = split_names(span_of(standard_header), names);
     standard.count = MIN(standard.count, chosen->field_count);
     const column_list *named = list->count > 0 ? list : &standard;
-    TRY(find_weight(r, named, &chosen->weight));
-    reader_name_weight(r, "column", named->columns[chosen->weight].name);
+    TRY(find_cost(r, named, role, &chosen->costs[role]));
+    name_cost(&r->result->reading, role, "column", named->columns[chosen->costs[role]].name);
+    return APSP_OK;
+}
+
+static apsp_status choose_cost(reader *r, const column_list *list, cost_role role,
+                               tntp_columns *chosen)
+{
+    const char *asked = asked_cost(r->options, role);
+    uint64_t number;
+    if (asked && parse_count(span_of(asked), &number))
+        TRY(choose_by_number(r, number, role, chosen));
+    else
+        TRY(choose_by_name(r, list, role, chosen));
+    const size_t column = chosen->costs[role];
+    if (column == chosen->tail || column == chosen->head)
+        return REFUSE(&r->in, "column %zu is an end of the link; give %s another", column + 1,
+                      cost_wording[role].flag);
+    chosen->last_read = MAX(chosen->last_read, column);
     return APSP_OK;
 }
 
@@ -152,20 +172,19 @@ apsp_status choose_tntp_columns(reader *r, const tntp_header *header, size_t fie
 {
     column_facts names[MOST_NAMES] = {0};
     const column_list list = split_names((span){header->text, header->length}, names);
-    *chosen = (tntp_columns){.field_count = field_count, .tail = 0, .head = 1, .weight = NO_COLUMN};
+    *chosen = (tntp_columns){
+        .field_count = field_count, .tail = 0, .head = 1, .costs = {NO_COLUMN, NO_COLUMN}};
     find_ends(&list, chosen);
-    if (field_count <= MAX(chosen->tail, chosen->head))
+    chosen->last_read = MAX(chosen->tail, chosen->head);
+    if (field_count <= chosen->last_read)
         return REFUSE(&r->in, "the link lacks its two nodes; separate fields with tabs or blanks, "
                               "and keep \";\" for the end");
-    if (r->options->unweighted)
+    if (!r->options->unweighted)
+        TRY(choose_cost(r, &list, COST_WEIGHT, chosen));
+    if (!r->options->along)
         return APSP_OK;
-    uint64_t number;
-    if (r->options->weight && parse_count(span_of(r->options->weight), &number))
-        TRY(choose_by_number(r, number, chosen));
-    else
-        TRY(choose_by_name(r, &list, chosen));
-    if (chosen->weight == chosen->tail || chosen->weight == chosen->head)
-        return REFUSE(&r->in, "column %zu is an end of the link; give --weight another",
-                      chosen->weight + 1);
+    TRY(choose_cost(r, &list, COST_ALONG, chosen));
+    if (!r->options->weight && chosen->costs[COST_WEIGHT] == chosen->costs[COST_ALONG])
+        return refuse_weight_left_to_guess(&r->in);
     return APSP_OK;
 }

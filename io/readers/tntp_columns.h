@@ -1,4 +1,4 @@
-/* Which columns of a TNTP link hold its ends and its weight. */
+/* Which columns of a TNTP link hold its ends and its costs. */
 #ifndef APSP_IO_READERS_TNTP_COLUMNS_H
 #define APSP_IO_READERS_TNTP_COLUMNS_H
 
@@ -19,10 +19,12 @@ bool is_flow_header(const tntp_header *header);
 
 typedef struct {
     size_t field_count;
-    size_t tail, head, weight; /* from 0; the weight is NO_COLUMN under --unweighted */
+    size_t tail, head;        /* from 0 */
+    size_t costs[COST_COUNT]; /* NO_COLUMN for one that is not read */
+    size_t last_read;
 } tntp_columns;
 
-/* Chooses among the first link's `field_count` fields, and records the weight's source. */
+/* Chooses among the first link's `field_count` fields, and records the costs' sources. */
 apsp_status choose_tntp_columns(reader *r, const tntp_header *header, size_t field_count,
                                 tntp_columns *chosen);
 

@@ -80,6 +80,15 @@ static bool is_symmetric(const network *net)
     return network_is_symmetric(net, &symmetric, &error) == APSP_OK && symmetric;
 }
 
+static void check_second_cost(const graph *g)
+{
+    for (uint64_t arc = 0; g->along.lengths && arc < g->arcs.arc_count; arc++) {
+        const double length = weight_as_double(g->along.lengths[arc], g->along.exact);
+        REQUIRE(isfinite(length) && !signbit(length) && length <= (double)g->along.largest);
+    }
+    REQUIRE(is_utf8_of(g->reading.along_source, is_printable));
+}
+
 void check_graph_invariants(const graph *g)
 {
     const network *net = &g->arcs;
@@ -90,6 +99,7 @@ void check_graph_invariants(const graph *g)
         check_label(g->labels, v);
     }
     REQUIRE(arc_count == net->arc_count);
+    check_second_cost(g);
     REQUIRE(g->zone_count <= net->vertex_count && g->first_through <= net->vertex_count);
     REQUIRE(g->reading.merged_count <= g->reading.edge_count);
     REQUIRE(g->reading.directed || is_symmetric(net));

@@ -12,12 +12,16 @@ static read_options chosen_options(fuzz_input given, const char *format)
 {
     static const char *const weights[] = {NULL, NULL, "1", "2", "3", "5", "length", "w", "0", ""};
     static const char *const columns[] = {"1,2", "2,1", "3,1", "a,b", "from,4", "1,1", "1", ","};
+    static const char *const alongs[] = {"4", "3", "length", "weight", "1", ""};
+    const size_t along_choice = choice(given, CHOICE_ALONG, 4 * COUNT_OF(alongs));
+    const bool has_along = along_choice > 0 && along_choice <= COUNT_OF(alongs);
     const size_t weight_choice = choice(given, CHOICE_WEIGHT, COUNT_OF(weights));
     const size_t column_choice = choice(given, CHOICE_COLUMNS, 4 * COUNT_OF(columns));
     const bool has_columns = column_choice > 0 && column_choice <= COUNT_OF(columns);
     return (read_options){
         .format = format,
         .weight = weights[weight_choice],
+        .along = has_along ? alongs[along_choice - 1] : NULL,
         .unweighted = weight_choice == 1,
         .columns = has_columns ? columns[column_choice - 1] : NULL,
         .direction = (edge_direction)choice(given, CHOICE_DIRECTION, DIRECTION_UNDIRECTED + 1),

@@ -15,7 +15,8 @@ enum {
     CHOICE_GZIP,
     CHOICE_SEAM,
     CHOICE_DAMAGE,
-    CHOICE_BYTES = 8
+    CHOICE_ALONG,
+    CHOICE_BYTES = CHOICE_ALONG + 2 /* a seed's line ends in the last */
 };
 
 typedef struct {

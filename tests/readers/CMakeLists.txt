@@ -1,5 +1,5 @@
 foreach(name number source edge_list dimacs pace tntp matrix_market metis pajek lgl
-             lookalikes markup round_trip out_of_memory)
+             lookalikes markup along round_trip out_of_memory)
   add_unit_test(test_read_${name} reading.c)
 endforeach()
 target_link_options(test_read_out_of_memory PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)

@@ -33,6 +33,14 @@ size_t gzip_member(const char *text, size_t length, unsigned char *out, size_t c
     return stream.total_out;
 }
 
+static void describe_cost(weight cost, bool exact, FILE *out)
+{
+    if (exact)
+        fprintf(out, "%" PRId64, cost.units);
+    else
+        fputs(format_double(cost.real).text, out);
+}
+
 static void describe(const graph *g, FILE *out)
 {
     const network *net = &g->arcs;
@@ -42,10 +50,11 @@ static void describe(const graph *g, FILE *out)
         for (uint64_t arc = net->first[v]; arc < net->first[v + 1]; arc++) {
             fprintf(out, " %s>%s=", labels_text(g->labels, v),
                     labels_text(g->labels, net->heads[arc]));
-            if (net->exact)
-                fprintf(out, "%" PRId64, net->weights[arc].units);
-            else
-                fputs(format_double(net->weights[arc].real).text, out);
+            describe_cost(net->weights[arc], net->exact, out);
+            if (g->along.lengths) {
+                fputc('/', out);
+                describe_cost(g->along.lengths[arc], g->along.exact, out);
+            }
         }
     }
 }

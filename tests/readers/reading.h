@@ -21,7 +21,8 @@ apsp_status read_bytes(const void *bytes, size_t length, const char *suffix,
 /* Appends one gzip member to `out`, and returns its length. */
 size_t gzip_member(const char *text, size_t length, unsigned char *out, size_t capacity);
 
-/* `expected` lists the vertices in order, then the arcs: "a|b|c: a>b=1 b>c=2.5". */
+/* `expected` lists the vertices in order, then the arcs: "a|b|c: a>b=1 b>c=2.5". A second cost
+ * follows its weight: "a>b=1/7". */
 void check_graph(const void *bytes, size_t length, const char *expected, read_options options);
 
 /* `expected` is a part of the message. */

@@ -26,6 +26,20 @@ void *failing_realloc(void *block, size_t size)
     return allocations_left-- == 0 ? NULL : real_realloc(block, size);
 }
 
+static void fail_each_allocation(const char *text, read_options options)
+{
+    for (long spared = 0, unused = -1; unused < 0; spared++) {
+        graph g;
+        failure error;
+        allocations_left = spared;
+        const apsp_status status = read_bytes(text, strlen(text), "", &options, &g, &error);
+        unused = allocations_left;
+        allocations_left = -1;
+        assert_int_equal(status, unused < 0 ? APSP_ERR_MACHINE : APSP_OK);
+        graph_free(&g);
+    }
+}
+
 TEST(every_failed_allocation_is_reported)
 {
     static const char *const texts[] = {
@@ -42,25 +56,24 @@ TEST(every_failed_allocation_is_reported)
          "'directed'><node id='a'/><edge source='a' target='a'><data key='k'>1</data></edge>"
          "</graph></graphml>"),
     };
-    for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        for (long spared = 0, unused = -1; unused < 0; spared++) {
-            graph g;
-            failure error;
-            allocations_left = spared;
-            const apsp_status status =
-                read_bytes(texts[i], strlen(texts[i]), "", &(read_options){0}, &g, &error);
-            unused = allocations_left;
-            allocations_left = -1;
-            assert_int_equal(status, unused < 0 ? APSP_ERR_MACHINE : APSP_OK);
-            graph_free(&g);
-        }
-    }
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        fail_each_allocation(texts[i], (read_options){0});
+}
+
+TEST(so_is_one_for_a_second_cost)
+{
+    const read_options options = {.along = "4"};
+    fail_each_allocation("5 2 3 4\n2 3 4 0.5\n", options);
+    fail_each_allocation("<NUMBER OF NODES> 2\n<NUMBER OF LINKS> 1\n1 2 9 7 3\n", options);
+    fail_each_allocation("graph [ node [ id 1 ] edge [ source 1 target 1 w 2 km 3 ] ]",
+                         (read_options){.along = "km"});
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_failed_allocation_is_reported),
+        cmocka_unit_test(so_is_one_for_a_second_cost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
