@@ -57,6 +57,10 @@ foreach(layer base graphs io kernels/cpu kernels/cuda solver bench/calibration p
   add_subdirectory(${layer})
 endforeach()
 
+if(SKBUILD)
+  add_subdirectory(python)
+endif()
+
 if(APSP_TESTS)
   enable_testing()
   pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
