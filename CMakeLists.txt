@@ -23,7 +23,7 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 # Contraction is off because a fused multiply-add would round differently from machine to machine.
 # Nothing reads the floating-point flags; saying so changes no value, and lets loops be vectorised.
 set(c_flags -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
-            -ffp-contract=off -fno-math-errno -fno-trapping-math)
+            -ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd)
 if(APSP_WERROR)
   list(APPEND c_flags -Werror)
 endif()
@@ -40,7 +40,6 @@ add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
 include_directories(. include)
 include(cmake/cuda.cmake)
 
-find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -51,9 +50,9 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 add_library(apsp_library STATIC)
 set_target_properties(apsp_library PROPERTIES OUTPUT_NAME apsp)
 set_property(SOURCE base/version.c PROPERTY COMPILE_DEFINITIONS APSP_VERSION="${PROJECT_VERSION}")
-target_link_libraries(apsp_library PUBLIC OpenMP::OpenMP_C Threads::Threads ZLIB::ZLIB
+target_link_libraries(apsp_library PUBLIC Threads::Threads ZLIB::ZLIB
                       PkgConfig::jansson PkgConfig::xxhash m)
-foreach(layer base graphs io kernels/cpu kernels/cuda solver bench/calibration picture cli)
+foreach(layer base graphs io kernels/cpu kernels/cuda solver api bench/calibration picture cli)
   add_subdirectory(${layer})
 endforeach()
 

@@ -1,27 +1,42 @@
 #include "base/context.h"
 
-#include <omp.h>
+#include "base/memory.h"
+#include "base/team.h"
 
 apsp_status report_progress(const work_context *context, const char *stage, double fraction)
 {
-    if (context->observer && omp_get_thread_num() == 0 &&
+    if (context->observer && !on_helper_thread() &&
         !context->observer(context->observer_state, stage, fraction))
         record_failure(context->error, APSP_ERR_CANCELLED, "cancelled");
     return status_of(context->error);
 }
 
+typedef struct {
+    const work_context *context;
+    const char *stage;
+    size_t count;
+    parallel_task *task;
+    void *state;
+    _Alignas(CACHE_LINE) size_t next;
+} shared_loop;
+
+static void take_tasks(void *state, int worker)
+{
+    shared_loop *loop = state;
+    while (!failed(loop->context->error)) {
+        const size_t index = __atomic_fetch_add(&loop->next, 1, __ATOMIC_RELAXED);
+        if (index >= loop->count)
+            return;
+        loop->task(loop->state, worker, index);
+        report_progress(loop->context, loop->stage, (double)index / (double)loop->count);
+    }
+}
+
 apsp_status run_in_parallel(const work_context *context, const char *stage, size_t count,
                             parallel_task *task, void *state)
 {
-    size_t next = 0;
-#pragma omp parallel num_threads(context->threads) if (count > 1)
-    while (!failed(context->error)) {
-        const size_t index = __atomic_fetch_add(&next, 1, __ATOMIC_RELAXED);
-        if (index >= count)
-            break;
-        if (stage)
-            report_progress(context, stage, (double)index / (double)count);
-        task(state, omp_get_thread_num(), index);
-    }
+    TRY(count > 0 ? report_progress(context, stage, 0) : APSP_OK);
+    team_run((int)MIN((size_t)context->threads, count), take_tasks,
+             &(shared_loop){context, stage, count, task, state, 0});
     return status_of(context->error);
 }

@@ -5,7 +5,7 @@
 #include "base/error.h"
 
 /* Told how far a stage has come, from 0 to 1, on the thread that started the solve.
- * Returns false to cancel. */
+ * A NULL stage brings no news, only the chance to cancel. Returns false to cancel. */
 typedef bool progress_observer(void *state, const char *stage, double fraction);
 
 typedef struct {
@@ -23,7 +23,7 @@ apsp_status report_progress(const work_context *context, const char *stage, doub
 typedef void parallel_task(void *state, int worker, size_t index);
 
 /* Runs the task for each index below `count`, in roughly ascending order, until one fails.
- * Progress is reported under `stage`, unless that is NULL. */
+ * Progress is reported under `stage`, which may be NULL. */
 apsp_status run_in_parallel(const work_context *context, const char *stage, size_t count,
                             parallel_task *task, void *state);
 

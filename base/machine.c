@@ -2,10 +2,11 @@
 
 #include <limits.h>
 #include <math.h>
-#include <omp.h>
+#include <sched.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 
@@ -72,9 +73,16 @@ static double cgroup_limit(const char *root, double (*allowed)(const char *group
     return limit;
 }
 
+static int cores_in_affinity(void)
+{
+    cpu_set_t sets[8]; /* one holds 1,024 cores, and Linux allows 8,192 */
+    return sched_getaffinity(0, sizeof sets, sets) == 0 ? CPU_COUNT_S(sizeof sets, sets)
+                                                        : (int)sysconf(_SC_NPROCESSORS_ONLN);
+}
+
 int machine_threads_under(const char *root)
 {
-    return (int)fmax(1, fmin(omp_get_num_procs(), ceil(cgroup_limit(root, cores_allowed))));
+    return (int)fmax(1, fmin(cores_in_affinity(), ceil(cgroup_limit(root, cores_allowed))));
 }
 
 uint64_t machine_memory_under(const char *root)

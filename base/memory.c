@@ -73,3 +73,10 @@ apsp_status reserve(void *array_address, size_t *capacity, size_t needed, size_t
     *capacity = count;
     return APSP_OK;
 }
+
+char *copy_string(const char *string, failure *error)
+{
+    const size_t size = strlen(string) + 1;
+    char *copy = allocate(size, 1, error);
+    return copy ? memcpy(copy, string, size) : NULL;
+}

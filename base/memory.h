@@ -26,6 +26,8 @@ static inline size_t round_up(size_t amount, size_t multiple)
 void *allocate(size_t count, size_t size, failure *error);
 void *allocate_zeroed(size_t count, size_t size, failure *error);
 
+char *copy_string(const char *string, failure *error);
+
 /* For vector code: starts on a cache line, or on a huge page when large. */
 void *allocate_aligned(size_t count, size_t size, failure *error);
 

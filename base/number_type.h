@@ -41,6 +41,21 @@ static inline bool type_is_float(number_type type)
     return type == TYPE_F32 || type == TYPE_F64;
 }
 
+/* Returns whether the integer dtype holds the distance; its largest value means unreachable. */
+static inline bool store_integer(void *stored, size_t index, number_type dtype, bool reachable,
+                                 int64_t distance)
+{
+    switch (dtype) {
+    case TYPE_U16:
+        ((uint16_t *)stored)[index] = reachable ? (uint16_t)distance : UINT16_MAX;
+        return !reachable || (distance >= 0 && distance < UINT16_MAX);
+    case TYPE_I32:
+        ((int32_t *)stored)[index] = reachable ? (int32_t)distance : INT32_MAX;
+        return !reachable || (distance >= INT32_MIN && distance < INT32_MAX);
+    default: ((int64_t *)stored)[index] = reachable ? distance : INT64_MAX; return true;
+    }
+}
+
 /* An entry of a result, or INFINITY if it is unreachable. A long double holds every dtype. */
 static inline long double stored_value(const void *cells, size_t index, number_type dtype)
 {

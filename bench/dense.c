@@ -46,31 +46,51 @@ static void put_cell(void *row, size_t column, number_type type, double value)
     }
 }
 
+static void fill_row(void *state, int worker, size_t index)
+{
+    (void)worker;
+    const square_matrix *matrix = state;
+    const uint32_t i = (uint32_t)index;
+    row_kernels_for(best_instruction_set(), matrix->type)
+        ->fill_infinity(matrix_row(matrix, i), matrix->stride);
+    for (uint32_t j = 0; i < matrix->size && j < matrix->size; j++)
+        put_cell(matrix_row(matrix, i), j, matrix->type, arc_weight(i, j, matrix->symmetric));
+}
+
 static void fill(const square_matrix *matrix)
 {
-    const row_kernels *rows = row_kernels_for(best_instruction_set(), matrix->type);
-#pragma omp parallel for
-    for (uint32_t i = 0; i < matrix->padded_size; i++) {
-        rows->fill_infinity(matrix_row(matrix, i), matrix->stride);
-        for (uint32_t j = 0; i < matrix->size && j < matrix->size; j++)
-            put_cell(matrix_row(matrix, i), j, matrix->type, arc_weight(i, j, matrix->symmetric));
-    }
+    square_matrix shape = *matrix;
+    run_in_parallel(&(work_context){.threads = machine_threads(), .error = &(failure){0}}, NULL,
+                    matrix->padded_size, fill_row, &shape);
 }
+
+typedef struct {
+    const double *row;
+    uint32_t source, size;
+    bool undirected;
+    failure *error;
+} row_check;
 
 /* With positive weights, a row holds the shortest distances exactly when its source is at 0 and
  * every other entry is the least, over its arcs in, of the tail's entry plus the arc. */
-static bool row_is_shortest(const double *row, uint32_t source, uint32_t n, bool undirected)
+static void check_entry(void *state, int worker, size_t index)
 {
-    bool right = row[source] == 0;
-#pragma omp parallel for reduction(&& : right)
-    for (uint32_t head = 0; head < n; head++) {
-        double least = INFINITY;
-        for (uint32_t tail = 0; tail < n; tail++)
-            if (tail != head && row[tail] < row[head])
-                least = fmin(least, row[tail] + arc_weight(tail, head, undirected));
-        right = right && (head == source || (least == row[head] && isfinite(least)));
-    }
-    return right;
+    (void)worker;
+    const row_check *check = state;
+    const double *row = check->row;
+    const uint32_t head = (uint32_t)index;
+    double least = head == check->source ? 0 : INFINITY;
+    for (uint32_t tail = 0; tail < check->size; tail++)
+        if (tail != head && row[tail] < row[head])
+            least = fmin(least, row[tail] + arc_weight(tail, head, check->undirected));
+    if (least != row[head] || !isfinite(least))
+        record_failure(check->error, APSP_ERR_VERIFICATION, "row %u is wrong", check->source);
+}
+
+static apsp_status check_row(row_check check)
+{
+    return run_in_parallel(&(work_context){.threads = machine_threads(), .error = check.error},
+                           NULL, check.size, check_entry, &check);
 }
 
 static apsp_status check_rows(const square_matrix *matrix, failure *error)
@@ -80,8 +100,7 @@ static apsp_status check_rows(const square_matrix *matrix, failure *error)
         const uint32_t source = (uint32_t)((uint64_t)i * (matrix->size - 1) / (CHECKED_ROWS - 1));
         row_kernels_for(ISA_PORTABLE, matrix->type)
             ->widen(row, matrix_row(matrix, source), matrix->size, 1);
-        if (!row_is_shortest(row, source, matrix->size, matrix->symmetric))
-            record_failure(error, APSP_ERR_VERIFICATION, "row %u is wrong", source);
+        check_row((row_check){row, source, matrix->size, matrix->symmetric, error});
     }
     free(row);
     return status_of(error);
@@ -239,10 +258,8 @@ static apsp_status run_igraph(const char *name, uint32_t n, failure *error)
 #endif
     add_timing(&t, clock_seconds() - started);
     igraph_matrix_get_row(&distances, &row, n - 1);
-    if (row_is_shortest(VECTOR(row), n - 1, n, false))
+    if (check_row((row_check){VECTOR(row), n - 1, n, false, error}) == APSP_OK)
         print_timings(name, &t, pow(n, 3), "G relaxations/s");
-    else
-        record_failure(error, APSP_ERR_VERIFICATION, "the last row is wrong");
     igraph_matrix_destroy(&distances);
     igraph_vector_destroy(&row);
     igraph_vector_destroy(&weights);

@@ -1,13 +1,9 @@
 #include "cli/arguments.h"
 
 #include <ctype.h>
-#include <errno.h>
-#include <inttypes.h>
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/flag_value.h"
 #include "base/text.h"
 
 static const struct {
@@ -127,10 +123,14 @@ void print_flags(FILE *stream, flag_set which)
     }
 }
 
+const char *flag_name(flag which)
+{
+    return FLAGS[which].name + strlen("--");
+}
+
 apsp_status refuse_value(const arguments *args, flag which, const char *expected, failure *error)
 {
-    return FAIL(error, APSP_ERR_INPUT, "%s %s: expected %s", FLAGS[which].name,
-                quote(args->values[which]).text, expected);
+    return refuse_flag_value(flag_name(which), args->values[which], expected, error);
 }
 
 apsp_status require_flag(const arguments *args, flag which, failure *error)
@@ -142,48 +142,8 @@ apsp_status require_flag(const arguments *args, flag which, failure *error)
                 FLAGS[which].help);
 }
 
-apsp_status refuse_both(const arguments *args, flag first, flag second, failure *error)
-{
-    if (args->values[first] && args->values[second])
-        return FAIL(error, APSP_ERR_INPUT, "%s and %s contradict each other", FLAGS[first].name,
-                    FLAGS[second].name);
-    return APSP_OK;
-}
-
 apsp_status flag_number(const arguments *args, flag which, uint64_t least, uint64_t most,
                         uint64_t *value, failure *error)
 {
-    const char *text = args->values[which];
-    if (!text)
-        return APSP_OK;
-    char *end, expected[96];
-    errno = 0;
-    const uint64_t number = strtoull(text, &end, 10);
-    if (isdigit((unsigned char)*text) && !*end && errno == 0 && number >= least && number <= most) {
-        *value = number;
-        return APSP_OK;
-    }
-    snprintf(expected, sizeof expected, "a whole number from %" PRIu64 " to %" PRIu64, least, most);
-    return refuse_value(args, which, expected, error);
-}
-
-/* K, KB and KiB all mean 1024, as they do to Slurm and Docker. */
-apsp_status flag_size(const arguments *args, flag which, uint64_t *bytes, failure *error)
-{
-    static const char prefixes[] = "KMGT";
-    const char *text = args->values[which];
-    if (!text)
-        return APSP_OK;
-    char *unit;
-    double size = strtod(text, &unit);
-    unit += strspn(unit, " ");
-    const char *prefix = *unit ? strchr(prefixes, toupper((unsigned char)*unit)) : NULL;
-    if (prefix) {
-        size = ldexp(size, 10 * (int)(prefix - prefixes + 1));
-        unit += strcasecmp(unit + 1, "iB") == 0 ? 2 : 1;
-    }
-    if (!(size >= 1 && size < 0x1p63) || (*unit && strcasecmp(unit, "B") != 0))
-        return refuse_value(args, which, "a size such as 512M or 8G", error);
-    *bytes = (uint64_t)size;
-    return APSP_OK;
+    return parse_flag_number(flag_name(which), args->values[which], least, most, value, error);
 }

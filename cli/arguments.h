@@ -70,14 +70,15 @@ apsp_status parse_arguments(arguments *parsed, char *const *words, flag_set acce
 
 void print_flags(FILE *stream, flag_set which);
 
-/* Each leaves *value alone if the flag is absent. */
+/* Without its dashes. */
+const char *flag_name(flag which);
+
+/* Leaves *value alone if the flag is absent. */
 apsp_status flag_number(const arguments *args, flag which, uint64_t least, uint64_t most,
                         uint64_t *value, failure *error);
-apsp_status flag_size(const arguments *args, flag which, uint64_t *bytes, failure *error);
 
 /* Refuses the flag's value, saying what is `expected`. */
 apsp_status refuse_value(const arguments *args, flag which, const char *expected, failure *error);
 apsp_status require_flag(const arguments *args, flag which, failure *error);
-apsp_status refuse_both(const arguments *args, flag first, flag second, failure *error);
 
 #endif

@@ -6,19 +6,6 @@
 #include "cli/settings.h"
 #include "io/result_reader.h"
 
-typedef struct {
-    const result_file *result;
-    char *rows; /* one for each worker */
-    failure *error;
-} row_check;
-
-static void check_row(void *state, int worker, size_t row)
-{
-    const row_check *check = state;
-    result_read_row(check->result, (uint32_t)row,
-                    check->rows + (size_t)worker * check->result->row_bytes, check->error);
-}
-
 static apsp_status check_all_rows(const result_file *result, const arguments *args, failure *error)
 {
     solve_options limits;
@@ -26,10 +13,8 @@ static apsp_status check_all_rows(const result_file *result, const arguments *ar
     work_context context = {.threads = limits.threads, .error = error};
     progress_bar bar;
     progress_attach(&bar, args, &context);
-    row_check check = {result, allocate((size_t)limits.threads, result->row_bytes, error), error};
-    run_in_parallel(&context, "checking", result->rows, check_row, &check);
+    result_check_rows(result, &context);
     progress_erase(&bar);
-    free(check.rows);
     return status_of(error);
 }
 

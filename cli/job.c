@@ -10,9 +10,12 @@
 apsp_status job_configure(job *j, const arguments *args, failure *error)
 {
     *j = (job){.args = args, .started = clock_seconds()};
-    TRY(solve_options_from(args, &j->options, error));
-    TRY(read_options_from(args, &j->options, &j->reading, error));
-    TRY(scope_from(args, &j->options, &j->scope, error));
+    settings chosen;
+    TRY(settings_from(args, &chosen, error));
+    TRY(require_flag(args, FLAG_INPUT, error));
+    j->options = chosen.solving;
+    j->reading = chosen.reading;
+    j->scope = chosen.scope;
     profile_adopt(&j->profile, args, true, &j->options);
     j->context = (work_context){.threads = j->options.threads, .error = error};
     progress_attach(&j->bar, args, &j->context);

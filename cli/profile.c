@@ -13,8 +13,7 @@ void profile_adopt(profile_source *source, const arguments *args, bool expected,
     failure reason = {0};
     const profile_outcome outcome = profile_load(&source->saved, source->path, &reason);
     if (outcome == PROFILE_LOADED) {
-        options->profile = &source->saved.speeds;
-        options->profile_gpu = *source->saved.gpu ? source->saved.gpu : NULL;
+        use_saved_profile(options, &source->saved);
     } else if ((outcome == PROFILE_UNUSABLE || (named && expected)) && !args->values[FLAG_QUIET]) {
         fprintf(stderr, "note      ignoring the profile %s: %s%s\n", escape(source->path).text,
                 reason.message, expected ? "; `apsp calibrate` makes a new one" : "");

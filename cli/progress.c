@@ -13,6 +13,8 @@ static bool draw(void *state, const char *stage, double fraction)
     static const char full[] = "########################";
     enum { WIDTH = sizeof full - 1 };
     progress_bar *bar = state;
+    if (!stage)
+        return true;
     const double now = clock_seconds();
     if (!bar->stage || strcmp(stage, bar->stage) != 0) {
         bar->stage = stage;

@@ -106,7 +106,7 @@ typedef struct apsp_graph apsp_graph;
  * The arrays are copied. */
 APSP_API apsp_status apsp_graph_from_edges(size_t vertex_count, size_t edge_count, apsp_array tails,
                                            apsp_array heads, apsp_array weights, apsp_array along,
-                                           const apsp_options *options, apsp_graph **graph,
+                                           const apsp_options *options, apsp_graph **g,
                                            apsp_error *error);
 
 /* A square matrix whose entry [i, j] is the weight from i to j. Zero the members not in use.
@@ -128,21 +128,21 @@ typedef struct {
 
 /* Compressed rows are copied. A dense matrix's cells must outlive the graph, unchanged. */
 APSP_API apsp_status apsp_graph_from_matrix(const apsp_matrix *matrix, const apsp_options *options,
-                                            apsp_graph **graph, apsp_error *error);
+                                            apsp_graph **g, apsp_error *error);
 
 /* Reads a file of any format that the program reads; "-" is standard input. GraphML and GML go
  * through igraph, which may not be thread-safe: no other thread may call igraph itself meanwhile.
  */
-APSP_API apsp_status apsp_graph_read(const char *path, const apsp_options *options,
-                                     apsp_graph **graph, apsp_error *error);
+APSP_API apsp_status apsp_graph_read(const char *path, const apsp_options *options, apsp_graph **g,
+                                     apsp_error *error);
 
-APSP_API void apsp_graph_free(apsp_graph *graph);
+APSP_API void apsp_graph_free(apsp_graph *g);
 
-APSP_API size_t apsp_graph_vertex_count(const apsp_graph *graph);
+APSP_API size_t apsp_graph_vertex_count(const apsp_graph *g);
 
 /* The label in the file, or else the vertex's number, as UTF-8 that lasts as long as the graph.
  * NULL if there is no such vertex. */
-APSP_API const char *apsp_graph_label(const apsp_graph *graph, size_t vertex);
+APSP_API const char *apsp_graph_label(const apsp_graph *g, size_t vertex);
 
 /* ---- Solving ----
  *
@@ -152,19 +152,18 @@ APSP_API const char *apsp_graph_label(const apsp_graph *graph, size_t vertex);
 
 /* The type that APSP_AUTO stands for: the narrowest of APSP_F32, APSP_F64 and APSP_I64 that the
  * weights show to be exact, and APSP_F64 for fractions. */
-APSP_API apsp_status apsp_auto_type(const apsp_graph *graph, const apsp_options *options,
+APSP_API apsp_status apsp_auto_type(const apsp_graph *g, const apsp_options *options,
                                     apsp_type *type, apsp_error *error);
 
 /* Fills `distances`, which has room for `capacity` entries of `type`; that is not APSP_AUTO.
  * All pairs of an undirected graph are exactly symmetric. APSP_F64 takes weights of any size:
  * sums too large to be exact are rounded, and those past the largest double are +inf. */
-APSP_API apsp_status apsp_solve(const apsp_graph *graph, const apsp_options *options,
-                                apsp_type type, void *distances, size_t capacity,
-                                apsp_error *error);
+APSP_API apsp_status apsp_solve(const apsp_graph *g, const apsp_options *options, apsp_type type,
+                                void *distances, size_t capacity, apsp_error *error);
 
 /* Writes a result file, which appears under its name only when whole. `type` may be APSP_AUTO.
  * It needs at least one row and one column. */
-APSP_API apsp_status apsp_solve_to_file(const apsp_graph *graph, const apsp_options *options,
+APSP_API apsp_status apsp_solve_to_file(const apsp_graph *g, const apsp_options *options,
                                         apsp_type type, const char *path, apsp_error *error);
 
 /* Given `row_count` whole rows, which last until it returns. Returns nonzero to cancel. */
@@ -173,7 +172,7 @@ typedef int apsp_block_callback(void *state, size_t first_row, size_t row_count,
 
 /* Hands over every row once, so the result need not fit in memory. Blocks come in any order and
  * on any thread, but one at a time. `type` is not APSP_AUTO. */
-APSP_API apsp_status apsp_solve_to_blocks(const apsp_graph *graph, const apsp_options *options,
+APSP_API apsp_status apsp_solve_to_blocks(const apsp_graph *g, const apsp_options *options,
                                           apsp_type type, apsp_block_callback *callback,
                                           void *state, apsp_error *error);
 
@@ -181,7 +180,7 @@ APSP_API apsp_status apsp_solve_to_blocks(const apsp_graph *graph, const apsp_op
 
 /* For each row and column, the vertex before the column's on a shortest route from the row's.
  * It is APSP_NO_PREDECESSOR from a vertex to itself, and where there is no route. */
-APSP_API apsp_status apsp_predecessors(const apsp_graph *graph, const apsp_options *options,
+APSP_API apsp_status apsp_predecessors(const apsp_graph *g, const apsp_options *options,
                                        int32_t *predecessors, size_t capacity, apsp_error *error);
 
 /* As apsp_graph_from_matrix and apsp_solve for each of `count` matrices, but in parallel across

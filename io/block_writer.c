@@ -77,8 +77,8 @@ static apsp_status pack(const text_block *text, bool last, text_block *packed, f
                      last, packed, error);
 }
 
-/* Returns the block's offset, once all before it have theirs. OpenMP's `ordered` would spin, which
- * on a busy machine starves the very thread that it waits for. */
+/* Returns the block's offset, once all before it have theirs. It sleeps: on a busy machine,
+ * spinning starves the very thread that it waits for. */
 static uint64_t claim_place(block_writer *w, size_t index, size_t file_bytes, size_t text_bytes,
                             uLong checksum)
 {

@@ -143,3 +143,25 @@ apsp_status result_read_row(const result_file *result, uint32_t row, void *cells
                     escape(result->path).text, quote(result->sources[row]).text);
     return APSP_OK;
 }
+
+typedef struct {
+    const result_file *result;
+    char *rows; /* one for each worker */
+    failure *error;
+} row_check;
+
+static void check_row(void *state, int worker, size_t row)
+{
+    const row_check *check = state;
+    result_read_row(check->result, (uint32_t)row,
+                    check->rows + (size_t)worker * check->result->row_bytes, check->error);
+}
+
+apsp_status result_check_rows(const result_file *result, const work_context *context)
+{
+    failure *error = context->error;
+    row_check check = {result, allocate((size_t)context->threads, result->row_bytes, error), error};
+    run_in_parallel(context, "checking", result->rows, check_row, &check);
+    free(check.rows);
+    return status_of(error);
+}

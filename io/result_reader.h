@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "base/error.h"
+#include "base/context.h"
 #include "base/number_type.h"
 
 typedef struct {
@@ -28,5 +28,8 @@ apsp_status result_adopt(result_file *result, int descriptor, const char *path, 
 
 /* Reads `row_bytes` into `cells`. Threads may read at once. */
 apsp_status result_read_row(const result_file *result, uint32_t row, void *cells, failure *error);
+
+/* Reads every row, for the sake of its checksum. */
+apsp_status result_check_rows(const result_file *result, const work_context *context);
 
 #endif

@@ -4,14 +4,23 @@
 
 #include "base/machine.h"
 
+solve_options automatic_solve_options(void)
+{
+    return (solve_options){.verify_rows = 3, .isa = best_instruction_set()};
+}
+
 solve_options default_solve_options(void)
 {
-    return (solve_options){
-        .verify_rows = 3,
-        .threads = machine_threads(),
-        .memory = machine_memory(),
-        .isa = best_instruction_set(),
-    };
+    solve_options options = automatic_solve_options();
+    options.threads = machine_threads();
+    options.memory = machine_memory();
+    return options;
+}
+
+void use_saved_profile(solve_options *options, const saved_profile *saved)
+{
+    options->profile = &saved->speeds;
+    options->profile_gpu = *saved->gpu ? saved->gpu : NULL;
 }
 
 bool profile_is_of_another_gpu(const solve_options *options, const gpu_device *gpu)

@@ -1,7 +1,7 @@
 #ifndef APSP_SOLVER_OPTIONS_H
 #define APSP_SOLVER_OPTIONS_H
 
-#include "solver/profile.h"
+#include "solver/profile_file.h"
 
 typedef enum { DEVICE_AUTO, DEVICE_CPU, DEVICE_CUDA } device_choice;
 
@@ -27,8 +27,14 @@ typedef struct {
     const char *profile_gpu; /* the one GPU, by name, that its speeds hold for; NULL for any */
 } solve_options;
 
-/* Automatic choices, and all that this process may use of the machine. */
+/* Automatic choices, with the threads and the memory left at 0. */
+solve_options automatic_solve_options(void);
+
+/* The same, with all that this process may use of the machine. */
 solve_options default_solve_options(void);
+
+/* `saved` must outlive the options. */
+void use_saved_profile(solve_options *options, const saved_profile *saved);
 
 /* Whether the profile was measured on another GPU. That is unknown, so false, until it has started.
  */

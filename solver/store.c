@@ -16,21 +16,6 @@ typedef struct {
     size_t first, count;
 } span;
 
-/* Returns whether the integer dtype holds the distance; its largest value means unreachable. */
-static inline bool put_integer(void *stored, size_t index, number_type dtype, bool reachable,
-                               int64_t distance)
-{
-    switch (dtype) {
-    case TYPE_U16:
-        ((uint16_t *)stored)[index] = reachable ? (uint16_t)distance : UINT16_MAX;
-        return !reachable || (distance >= 0 && distance < UINT16_MAX);
-    case TYPE_I32:
-        ((int32_t *)stored)[index] = reachable ? (int32_t)distance : INT32_MAX;
-        return !reachable || (distance >= INT32_MIN && distance < INT32_MAX);
-    default: ((int64_t *)stored)[index] = reachable ? distance : INT64_MAX; return true;
-    }
-}
-
 static apsp_status refuse_distance(const span *s, size_t column, double distance, failure *error)
 {
     const problem *p = s->plan->problem;
@@ -65,7 +50,7 @@ static apsp_status store_huge(const span *s, const void *cells, void *stored, fa
             ((double *)stored)[j] = reachable ? (double)distance : INFINITY;
             fits = !reachable || (int64_t)(double)distance == distance;
         } else {
-            fits = put_integer(stored, j, dtype, reachable, distance);
+            fits = store_integer(stored, j, dtype, reachable, distance);
         }
         if (!fits)
             return refuse_distance(s, j, (double)distance, error);
@@ -108,8 +93,8 @@ static apsp_status store_span(const span *s, const void *cells, void *stored, fa
     } else if (dtype != TYPE_F64) {
         for (size_t i = 0; i < s->count; i++) {
             const bool reachable = distances[i] < INFINITY;
-            if (!put_integer(stored, s->first + i, dtype, reachable,
-                             reachable ? (int64_t)distances[i] : 0))
+            if (!store_integer(stored, s->first + i, dtype, reachable,
+                               reachable ? (int64_t)distances[i] : 0))
                 return refuse_distance(s, s->first + i, distances[i], error);
         }
     }

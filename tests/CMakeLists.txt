@@ -5,11 +5,10 @@ function(add_test_program name)
   target_link_libraries(${name} PRIVATE apsp_library PkgConfig::cmocka)
 endfunction()
 
-# Tests ask for more threads than a small machine has cores; spinning would then waste seconds.
 function(register_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT
-    "OMP_WAIT_POLICY=passive;APSP_BUILD=${PROJECT_BINARY_DIR};PYTHONDONTWRITEBYTECODE=1")
+    "APSP_BUILD=${PROJECT_BINARY_DIR};PYTHONDONTWRITEBYTECODE=1")
 endfunction()
 
 # A cmocka program built from NAME.c and any further sources given.

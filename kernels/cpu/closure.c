@@ -26,15 +26,31 @@ static apsp_status close_reference(const square_matrix *matrix, const tile_kerne
     return APSP_OK;
 }
 
+typedef struct {
+    const square_matrix *matrix;
+    const tile_kernels *kernels;
+    size_t pivot;
+} naive_round;
+
+static void relax_band(void *state, int worker, size_t band)
+{
+    (void)worker;
+    const naive_round *round = state;
+    const square_matrix *matrix = round->matrix;
+    round->kernels->relax_rows(matrix_row(matrix, band * CPU_PADDING), matrix->stride, CPU_PADDING,
+                               matrix_row(matrix, round->pivot), round->pivot, matrix->padded_size);
+}
+
 static apsp_status close_naive(const square_matrix *matrix, const tile_kernels *kernels,
                                const work_context *context)
 {
-    for (size_t pivot = 0; pivot < matrix->size; pivot++) {
-        TRY(report_progress(context, STAGE_CLOSING, (double)pivot / matrix->size));
-#pragma omp parallel for num_threads(context->threads) if (matrix->size > 512)
-        for (size_t row = 0; row < matrix->size; row += CPU_PADDING)
-            kernels->relax_rows(matrix_row(matrix, row), matrix->stride, CPU_PADDING,
-                                matrix_row(matrix, pivot), pivot, matrix->padded_size);
+    enum { MOST_VERTICES_FOR_ONE_THREAD = 512 };
+    work_context team = *context;
+    if (matrix->size <= MOST_VERTICES_FOR_ONE_THREAD)
+        team.threads = 1;
+    for (naive_round round = {matrix, kernels, 0}; round.pivot < matrix->size; round.pivot++) {
+        TRY(report_progress(context, STAGE_CLOSING, (double)round.pivot / matrix->size));
+        TRY(run_in_parallel(&team, NULL, divide_up(matrix->size, CPU_PADDING), relax_band, &round));
     }
     return APSP_OK;
 }

@@ -1,0 +1,94 @@
+#include "api/call.h"
+
+#include <limits.h>
+#include <stdio.h>
+
+#include "base/clock.h"
+#include "base/team.h"
+#include "base/text.h"
+
+/* A callback may be costly: Python's has to take the interpreter's lock. */
+static const double SECONDS_BETWEEN_REPORTS = 0.01;
+
+static bool relay_progress(void *state, const char *stage, double fraction)
+{
+    call *c = state;
+    if (failed(&c->error))
+        return true;
+    const bool new_stage = stage && stage != c->stage;
+    if (stage) {
+        c->stage = stage;
+        c->fraction = fraction;
+    }
+    if (!new_stage && clock_seconds() - c->told_at < SECONDS_BETWEEN_REPORTS)
+        return true;
+    const int stop = c->options->progress(c->options->progress_state, c->stage, c->fraction);
+    c->told_at = clock_seconds();
+    return stop == 0;
+}
+
+void call_begin(call *c, const apsp_options *options)
+{
+    static const apsp_options defaults;
+    *c = (call){.options = options ? options : &defaults,
+                .context = {.threads = 1, .observer_state = c, .error = &c->error}};
+    if (c->options->progress) {
+        c->context.observer = relay_progress;
+        c->stage = "preparing";
+        c->told_at = clock_seconds();
+    }
+    parse_settings((const char *const *)c->options->values, &c->chosen, &c->error);
+    const uint64_t cap = c->chosen.solving.memory;
+    c->given_threads = c->chosen.solving.threads;
+    c->given_memory = cap;
+    set_limits(&c->chosen, 1, cap ? cap : UINT64_C(1) << 62);
+}
+
+void call_begin_within(call *c, const call *batch)
+{
+    *c = (call){.options = batch->options,
+                .chosen = batch->chosen,
+                .context = {.threads = 1, .error = &c->error},
+                .knows_machine = true,
+                .has_profile = true};
+    set_limits(&c->chosen, 1, c->chosen.solving.memory);
+}
+
+apsp_status call_end(call *c, apsp_error *error)
+{
+    team_dismiss();
+    return explain(&c->error, error);
+}
+
+void call_use_machine(call *c)
+{
+    if (c->knows_machine)
+        return;
+    c->knows_machine = true;
+    set_limits(&c->chosen, c->given_threads, c->given_memory);
+    take_machine_limits(&c->chosen);
+    c->context.threads = c->chosen.solving.threads;
+}
+
+apsp_status call_load_profile(call *c, bool tiny)
+{
+    const char *named = c->options->values[SETTING_PROFILE];
+    char path[PATH_MAX];
+    if (c->has_profile || (!named && (tiny || !default_profile_path(path, sizeof path))))
+        return APSP_OK;
+    c->has_profile = true;
+    failure reason = {0};
+    if (profile_load(&c->profile, named ? named : path, &reason) == PROFILE_LOADED)
+        use_saved_profile(&c->chosen.solving, &c->profile);
+    else if (named)
+        return FAIL(&c->error, APSP_ERR_INPUT, "cannot use the profile %s: %s", escape(named).text,
+                    reason.message);
+    return APSP_OK;
+}
+
+apsp_status explain(const failure *cause, apsp_error *error)
+{
+    if (error && failed(cause))
+        snprintf(error->message, sizeof error->message, "%s", cause->message);
+    return status_of(cause);
+}

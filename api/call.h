@@ -1,0 +1,48 @@
+/* What one call of the public interface holds, from its options to its failure. */
+#ifndef APSP_API_CALL_H
+#define APSP_API_CALL_H
+
+#include "api/options.h"
+
+/* Not to be copied: it points into itself. */
+typedef struct {
+    const apsp_options *options; /* never NULL */
+    settings chosen;
+    work_context context;
+    failure error;
+
+    int given_threads; /* 0 unless the options set it; likewise the memory */
+    uint64_t given_memory;
+    bool knows_machine;
+    bool has_profile; /* or has looked for one */
+    saved_profile profile;
+
+    /* What the progress callback was last told, and when. */
+    const char *stage;
+    double fraction, told_at;
+} call;
+
+void call_begin(call *c, const apsp_options *options);
+
+/* For one graph of a batch: on the thread that runs it, with the batch's limits and profile. */
+void call_begin_within(call *c, const call *batch);
+
+/* Ends the call's threads, and returns its status. */
+apsp_status call_end(call *c, apsp_error *error);
+
+/* Until this, a call has one thread and has learnt nothing of the machine: a job on no more than
+ * MOST_TINY_VERTICES is done before that would pay. */
+void call_use_machine(call *c);
+
+enum { MOST_TINY_VERTICES = 128 };
+
+/* Loads the profile that the options name; else the saved one, unless the job is tiny. */
+apsp_status call_load_profile(call *c, bool tiny);
+
+/* Copies a failure's message, and returns its status. */
+apsp_status explain(const failure *cause, apsp_error *error);
+
+#define REQUIRE(argument, error)                                                                   \
+    ((argument) ? APSP_OK : FAIL((error), APSP_ERR_INPUT, "the argument `%s` is NULL", #argument))
+
+#endif

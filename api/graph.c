@@ -1,0 +1,247 @@
+#include "api/graph.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "api/arrays.h"
+#include "base/memory.h"
+#include "graphs/builder.h"
+
+/* The edges of edge arrays or of compressed rows, on their way into a graph. */
+typedef struct {
+    size_t vertex_count;
+    apsp_array heads, weights, along;
+    const work_context *context;
+    const read_options *meaning;
+    graph_builder builder;
+} edge_intake;
+
+/* A whole real counts as an integer, as "5.0" does in a file. */
+static listed_weight listed_at(apsp_array array, size_t index)
+{
+    if (has_integer_type(array))
+        return whole_weight(integer_at(array, index));
+    const double real = real_at(array, index);
+    return fabs(real) <= 0x1p53 && (double)(int64_t)real == real ? whole_weight((int64_t)real)
+                                                                 : real_weight(real);
+}
+
+static bool is_no_edge(listed_weight length)
+{
+    return !length.whole && length.value.real == INFINITY;
+}
+
+static apsp_status take_weight(const edge_intake *in, size_t edge, listed_weight *length)
+{
+    *length = is_absent(in->weights) ? whole_weight(1) : listed_at(in->weights, edge);
+    if (length->whole ? length->value.units == INT64_MIN : !(length->value.real > -INFINITY))
+        return FAIL(in->context->error, APSP_ERR_INPUT, "weights[%zu] is %s; write inf for no edge",
+                    edge, length->whole ? "too large" : "NaN or -inf");
+    if (in->meaning->unweighted && !is_no_edge(*length))
+        *length = whole_weight(1);
+    return APSP_OK;
+}
+
+static apsp_status take_second_cost(edge_intake *in, size_t edge, listed_weight length)
+{
+    const double cost = real_at(in->along, edge);
+    if (!is_no_edge(length) && !(cost >= 0 && cost < INFINITY))
+        return FAIL(in->context->error, APSP_ERR_INPUT,
+                    "along[%zu] must be finite and not negative", edge);
+    return builder_add_along(&in->builder, listed_at(in->along, edge), in->context->error);
+}
+
+static apsp_status take_vertex(const edge_intake *in, apsp_array ends, const char *name,
+                               size_t edge, uint32_t *vertex)
+{
+    const int64_t listed = integer_at(ends, edge);
+    if ((uint64_t)listed >= in->vertex_count)
+        return FAIL(in->context->error, APSP_ERR_INPUT,
+                    "%s[%zu] is %" PRId64 ", but the graph has %zu vertices", name, edge, listed,
+                    in->vertex_count);
+    *vertex = (uint32_t)listed;
+    return APSP_OK;
+}
+
+static apsp_status take_edge(edge_intake *in, uint32_t tail, size_t edge)
+{
+    enum { EDGES_BETWEEN_REPORTS = 1 << 16 };
+    uint32_t head;
+    listed_weight length;
+    if (edge % EDGES_BETWEEN_REPORTS == 0)
+        TRY(report_progress(in->context, NULL, 0));
+    TRY(take_vertex(in, in->heads, "heads", edge, &head));
+    TRY(take_weight(in, edge, &length));
+    TRY(builder_add(&in->builder, tail, head, length,
+                    in->meaning->direction == DIRECTION_UNDIRECTED, in->context->error));
+    return is_absent(in->along) ? APSP_OK : take_second_cost(in, edge, length);
+}
+
+static apsp_status begin_intake(edge_intake *in, size_t edge_count)
+{
+    failure *error = in->context->error;
+    TRY(check_indices(in->heads, edge_count, "heads", error));
+    TRY(check_weights(in->weights, is_absent(in->weights) ? 0 : edge_count, "weights", error));
+    TRY(check_weights(in->along, is_absent(in->along) ? 0 : edge_count, "along", error));
+    in->builder.has_along = !is_absent(in->along);
+    return reserve(&in->builder.edges, &in->builder.edge_capacity, edge_count,
+                   sizeof *in->builder.edges, error);
+}
+
+static apsp_status take_edge_arrays(edge_intake *in, apsp_array tails, size_t edge_count)
+{
+    TRY(check_indices(tails, edge_count, "tails", in->context->error));
+    TRY(begin_intake(in, edge_count));
+    for (size_t edge = 0; edge < edge_count; edge++) {
+        uint32_t tail;
+        TRY(take_vertex(in, tails, "tails", edge, &tail));
+        TRY(take_edge(in, tail, edge));
+    }
+    return APSP_OK;
+}
+
+static apsp_status take_compressed_rows(edge_intake *in, apsp_array offsets)
+{
+    const size_t n = in->vertex_count;
+    TRY(check_indices(offsets, n + 1, "offsets", in->context->error));
+    for (size_t v = 0; v <= n; v++)
+        if (integer_at(offsets, v) < (v == 0 ? 0 : integer_at(offsets, v - 1)))
+            return FAIL(in->context->error, APSP_ERR_INPUT,
+                        "offsets[%zu] is negative or less than the one before it", v);
+    TRY(begin_intake(in, (size_t)(integer_at(offsets, n) - integer_at(offsets, 0))));
+    for (uint32_t tail = 0; tail < n; tail++)
+        for (int64_t edge = integer_at(offsets, tail); edge < integer_at(offsets, tail + 1); edge++)
+            TRY(take_edge(in, tail, (size_t)edge));
+    return APSP_OK;
+}
+
+/* Makes the graph unless the intake has failed, and frees the intake. */
+static apsp_status end_intake(edge_intake *in, graph *g)
+{
+    failure *error = in->context->error;
+    label_set *labels = failed(error) ? NULL : labels_numbered((uint32_t)in->vertex_count, error);
+    if (labels)
+        builder_finish(&in->builder, labels, g, error);
+    builder_free(&in->builder);
+    if (!is_absent(in->weights) && !in->meaning->unweighted)
+        snprintf(g->reading.weight_source, sizeof g->reading.weight_source, "the weights array");
+    if (!is_absent(in->along))
+        snprintf(g->reading.along_source, sizeof g->reading.along_source, "the along array");
+    return status_of(error);
+}
+
+static apsp_status check_vertex_count(size_t count, failure *error)
+{
+    if (count <= INT32_MAX)
+        return APSP_OK;
+    return FAIL(error, APSP_ERR_INPUT, "%zu vertices are too many: the most is %d", count,
+                INT32_MAX);
+}
+
+static apsp_status view_dense(call *c, const apsp_matrix *matrix, graph *g)
+{
+    static const cell_type cell_types[] = {
+        [APSP_I32] = CELL_I32, [APSP_I64] = CELL_I64, [APSP_F32] = CELL_F32, [APSP_F64] = CELL_F64};
+    const read_options *reading = &c->chosen.reading;
+    TRY(check_weights(matrix->weights, 1, "weights", &c->error));
+    const cell_steps steps = steps_of(matrix);
+    if (!steps.whole)
+        return FAIL(&c->error, APSP_ERR_INPUT,
+                    "a stride must be a multiple of the weights' size, and not negative");
+    if (matrix->vertex_count > MOST_TINY_VERTICES)
+        call_use_machine(c);
+    const dense_weights cells = {.cells = matrix->weights.data,
+                                 .type = cell_types[matrix->weights.type],
+                                 .tail_step = steps.row * item_size(matrix->weights),
+                                 .head_step = steps.column * item_size(matrix->weights)};
+    const matrix_meaning meaning = {reading->zeros, reading->direction == DIRECTION_UNDIRECTED,
+                                    reading->unweighted};
+    return graph_from_matrix(g, &cells, (uint32_t)matrix->vertex_count, meaning, &c->context);
+}
+
+apsp_status graph_of_matrix(call *c, const apsp_matrix *matrix, graph *g)
+{
+    TRY(REQUIRE(matrix, &c->error));
+    TRY(check_vertex_count(matrix->vertex_count, &c->error));
+    g->reading.format = "matrix";
+    if (is_dense(matrix) && matrix->vertex_count > 0)
+        return view_dense(c, matrix, g);
+    edge_intake in = {.vertex_count = matrix->vertex_count,
+                      .heads = matrix->heads,
+                      .weights = matrix->weights,
+                      .context = &c->context,
+                      .meaning = &c->chosen.reading};
+    if (!is_dense(matrix))
+        take_compressed_rows(&in, matrix->offsets);
+    return end_intake(&in, g);
+}
+
+static apsp_status begin_handle(call *c, const apsp_options *options, apsp_graph **g)
+{
+    call_begin(c, options);
+    TRY(REQUIRE(g, &c->error));
+    *g = allocate_zeroed(1, sizeof **g, &c->error);
+    return *g ? APSP_OK : APSP_ERR_MACHINE;
+}
+
+static apsp_status end_handle(call *c, apsp_graph **g, apsp_error *error)
+{
+    if (g && failed(&c->error)) {
+        apsp_graph_free(*g);
+        *g = NULL;
+    }
+    return call_end(c, error);
+}
+
+apsp_status apsp_graph_from_edges(size_t vertex_count, size_t edge_count, apsp_array tails,
+                                  apsp_array heads, apsp_array weights, apsp_array along,
+                                  const apsp_options *options, apsp_graph **g, apsp_error *error)
+{
+    call c;
+    if (begin_handle(&c, options, g) == APSP_OK &&
+        check_vertex_count(vertex_count, &c.error) == APSP_OK) {
+        edge_intake in = {vertex_count, heads, weights, along, &c.context, &c.chosen.reading, {0}};
+        (*g)->graph.reading.format = "edges";
+        take_edge_arrays(&in, tails, edge_count);
+        end_intake(&in, &(*g)->graph);
+    }
+    return end_handle(&c, g, error);
+}
+
+apsp_status apsp_graph_from_matrix(const apsp_matrix *matrix, const apsp_options *options,
+                                   apsp_graph **g, apsp_error *error)
+{
+    call c;
+    if (begin_handle(&c, options, g) == APSP_OK)
+        graph_of_matrix(&c, matrix, &(*g)->graph);
+    return end_handle(&c, g, error);
+}
+
+apsp_status apsp_graph_read(const char *path, const apsp_options *options, apsp_graph **g,
+                            apsp_error *error)
+{
+    call c;
+    if (begin_handle(&c, options, g) == APSP_OK && REQUIRE(path, &c.error) == APSP_OK) {
+        call_use_machine(&c);
+        read_graph(path, &c.chosen.reading, &(*g)->graph, &c.error);
+    }
+    return end_handle(&c, g, error);
+}
+
+void apsp_graph_free(apsp_graph *g)
+{
+    if (g)
+        graph_free(&g->graph);
+    free(g);
+}
+
+size_t apsp_graph_vertex_count(const apsp_graph *g)
+{
+    return g ? g->graph.arcs.vertex_count : 0;
+}
+
+const char *apsp_graph_label(const apsp_graph *g, size_t vertex)
+{
+    return vertex < apsp_graph_vertex_count(g) ? labels_text(g->graph.labels, (uint32_t)vertex)
+                                               : NULL;
+}

@@ -1,0 +1,129 @@
+#include "api/options.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "api/arrays.h"
+#include "api/call.h"
+#include "base/flag_value.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+const char *const LIST_NAMES[LIST_COUNT] = {"sources", "targets", "no-through"};
+
+apsp_status apsp_options_create(apsp_options **options, apsp_error *error)
+{
+    failure cause = {0};
+    if (REQUIRE(options, &cause) == APSP_OK)
+        *options = allocate_zeroed(1, sizeof **options, &cause);
+    return explain(&cause, error);
+}
+
+void apsp_options_free(apsp_options *options)
+{
+    if (!options)
+        return;
+    for (setting which = 0; which < SETTING_COUNT; which++)
+        free(options->values[which]);
+    for (list_role role = 0; role < LIST_COUNT; role++)
+        free(options->lists[role].vertices);
+    free(options);
+}
+
+static apsp_status check_beside_others(const apsp_options *options, setting which,
+                                       const char *value, failure *error)
+{
+    const char *values[SETTING_COUNT];
+    for (setting each = 0; each < SETTING_COUNT; each++)
+        values[each] = each == which ? value : options->values[each];
+    settings parsed;
+    return parse_settings(values, &parsed, error);
+}
+
+static apsp_status set_value(apsp_options *options, const char *name, const char *value,
+                             failure *error)
+{
+    TRY(REQUIRE(options, error));
+    TRY(REQUIRE(name, error));
+    const setting which = find_setting(name);
+    /* The stored type is an argument of each solve. */
+    if (which == SETTING_COUNT || which == SETTING_DTYPE)
+        return FAIL(error, APSP_ERR_INPUT, "there is no option %s", quote(name).text);
+    if (value && setting_is_switch(which) && strcmp(value, "true") != 0) {
+        if (strcmp(value, "false") != 0)
+            return refuse_flag_value(name, value, "true or false", error);
+        value = NULL;
+    }
+    TRY(check_beside_others(options, which, value, error));
+    char *copy = NULL;
+    if (value) {
+        copy = copy_string(value, error);
+        TRY(status_of(error));
+    }
+    free(options->values[which]);
+    options->values[which] = copy;
+    return APSP_OK;
+}
+
+apsp_status apsp_options_set(apsp_options *options, const char *name, const char *value,
+                             apsp_error *error)
+{
+    failure cause = {0};
+    set_value(options, name, value, &cause);
+    return explain(&cause, error);
+}
+
+static apsp_status copy_list(apsp_array vertices, size_t count, const char *name, owned_list *copy,
+                             failure *error)
+{
+    if (count > INT32_MAX)
+        return FAIL(error, APSP_ERR_INPUT, "%s lists more vertices than a graph can have", name);
+    TRY(check_indices(vertices, count, name, error));
+    for (size_t i = 0; i < count; i++)
+        if ((uint64_t)integer_at(vertices, i) >= INT32_MAX)
+            return FAIL(error, APSP_ERR_INPUT, "%s[%zu] is %" PRId64 ", which is no vertex", name,
+                        i, integer_at(vertices, i));
+    *copy = (owned_list){allocate(count, sizeof *copy->vertices, error), (uint32_t)count};
+    for (size_t i = 0; copy->vertices && i < count; i++)
+        copy->vertices[i] = (uint32_t)integer_at(vertices, i);
+    return status_of(error);
+}
+
+static apsp_status set_list(apsp_options *options, const char *name, apsp_array vertices,
+                            size_t count, failure *error)
+{
+    TRY(REQUIRE(options, error));
+    TRY(REQUIRE(name, error));
+    list_role role = 0;
+    while (role < LIST_COUNT && strcmp(name, LIST_NAMES[role]) != 0)
+        role++;
+    if (role == LIST_COUNT)
+        return FAIL(error, APSP_ERR_INPUT, "%s is no list: expected sources, targets or no-through",
+                    quote(name).text);
+    owned_list copy = {0};
+    if (!is_absent(vertices))
+        copy_list(vertices, count, name, &copy, error);
+    if (!failed(error)) {
+        const owned_list old = options->lists[role];
+        options->lists[role] = copy;
+        copy = old;
+    }
+    free(copy.vertices);
+    return status_of(error);
+}
+
+apsp_status apsp_options_set_vertices(apsp_options *options, const char *name, apsp_array vertices,
+                                      size_t count, apsp_error *error)
+{
+    failure cause = {0};
+    set_list(options, name, vertices, count, &cause);
+    return explain(&cause, error);
+}
+
+void apsp_options_set_progress(apsp_options *options, apsp_progress_callback *callback, void *state)
+{
+    if (!options)
+        return;
+    options->progress = callback;
+    options->progress_state = state;
+}

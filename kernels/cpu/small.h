@@ -1,0 +1,14 @@
+/* Floyd-Warshall on a matrix that fits the L1 cache, with nothing to set up. */
+#ifndef APSP_KERNELS_CPU_SMALL_H
+#define APSP_KERNELS_CPU_SMALL_H
+
+#include <stddef.h>
+
+enum { MOST_SMALL_VERTICES = 64, SMALL_PADDING = 8 };
+
+/* `stride` is `size` rounded up to SMALL_PADDING, and the padding is infinite. Cells may be
+ * negative; a negative cycle leaves a negative cell on the diagonal. A symmetric matrix stays
+ * exactly so. */
+void close_small(double *cells, size_t size, size_t stride);
+
+#endif
