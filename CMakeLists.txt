@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(apsp VERSION 0.1.0 LANGUAGES C CXX)
+project(apsp VERSION 0.1.0 DESCRIPTION "Exact all-pairs shortest paths" LANGUAGES C CXX)
 
 option(APSP_CUDA "Use CUDA where nvcc is found" ON)
 option(APSP_TESTS "Build the tests and benchmarks" ON)
@@ -55,9 +55,14 @@ target_link_libraries(apsp_library PUBLIC Threads::Threads ZLIB::ZLIB
 foreach(layer base graphs io kernels/cpu kernels/cuda solver api bench/calibration picture cli)
   add_subdirectory(${layer})
 endforeach()
+include(cmake/shared_library.cmake)
 
 if(SKBUILD)
+  set_target_properties(apsp_shared PROPERTIES EXCLUDE_FROM_ALL ON)
   add_subdirectory(python)
+else()
+  add_subdirectory(cli/manual)
+  add_subdirectory(packaging)
 endif()
 
 if(APSP_TESTS)

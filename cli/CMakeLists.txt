@@ -1,10 +1,10 @@
-# The objects are apart so that the tests can link them with a faulty kernel.
-add_library(apsp_commands OBJECT arguments.c bars.c calibrate.c export.c generate.c info.c job.c
-            main.c output.c plan.c plot.c profile.c progress.c query.c route.c settings.c solve.c stats.c
-            summary.c)
+# An archive, so that the tests can link it with a faulty kernel, and the manual with another main.
+add_library(apsp_commands STATIC arguments.c bars.c calibrate.c commands.c export.c generate.c info.c
+            job.c output.c plan.c plot.c profile.c progress.c query.c route.c settings.c solve.c
+            stats.c summary.c)
 target_link_libraries(apsp_commands PUBLIC apsp_calibration apsp_picture apsp_library)
 
-add_executable(apsp)
+add_executable(apsp main.c)
 target_link_libraries(apsp PRIVATE apsp_commands)
 target_link_options(apsp PRIVATE LINKER:--as-needed)
 set_target_properties(apsp PROPERTIES STATIC_IGRAPH ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

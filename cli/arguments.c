@@ -6,9 +6,7 @@
 #include "base/flag_value.h"
 #include "base/text.h"
 
-static const struct {
-    const char *name, *letter, *value, *help;
-} FLAGS[FLAG_COUNT] = {
+const flag_description FLAGS[FLAG_COUNT] = {
     [FLAG_INPUT] = {"--input", "-i", "GRAPH", "the graph, plain or gzipped; - for standard input"},
     [FLAG_OUTPUT] = {"--output", "-o", "FILE", "the file to write"},
     [FLAG_FORMAT] = {"--format", NULL, "NAME", "override what the content and the name say"},

@@ -1,4 +1,4 @@
-/* The command line: one table of flags serves parsing and --help. */
+/* The command line: one table of flags serves parsing, --help and the manual. */
 #ifndef APSP_CLI_ARGUMENTS_H
 #define APSP_CLI_ARGUMENTS_H
 
@@ -49,6 +49,14 @@ typedef enum {
     FLAG_VERSION,
     FLAG_COUNT
 } flag;
+
+typedef struct {
+    const char *name, *letter; /* few have a letter */
+    const char *value;         /* NULL for a switch; "FILE|zones" offers any file, or that word */
+    const char *help;
+} flag_description;
+
+extern const flag_description FLAGS[FLAG_COUNT];
 
 typedef uint64_t flag_set;
 

@@ -17,17 +17,26 @@ function(add_unit_test name)
   register_test(${name} ${name})
 endfunction()
 
+# Sources that several tests share are compiled, and linted, once.
+function(add_test_helper name source)
+  add_library(${name} OBJECT ${source})
+  target_link_libraries(${name} PRIVATE apsp_library PkgConfig::cmocka)
+endfunction()
+
+add_test_helper(test_support support.c)
+set(support $<TARGET_OBJECTS:test_support>)
+
 add_subdirectory(fuzz)
 add_subdirectory(readers)
 
 add_unit_test(test_base)
 target_compile_definitions(test_base PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
-add_unit_test(test_numbers support.c)
+add_unit_test(test_numbers ${support})
 add_unit_test(test_number_text)
-add_unit_test(test_matrix support.c)
+add_unit_test(test_matrix ${support})
 
 foreach(name test_kernels test_routes test_sparse)
-  add_test_program(${name} support.c)
+  add_test_program(${name} ${support})
   register_test(${name}_cpu ${name} cpu)
   register_test(${name}_cuda ${name} cuda)
 endforeach()
@@ -38,10 +47,12 @@ if(APSP_HAVE_CUDA)
   register_test(test_schedule test_schedule)
 endif()
 
-add_executable(apsp_faulty faults.c)
+add_executable(apsp_faulty faults.c ${PROJECT_SOURCE_DIR}/cli/main.c)
 target_link_libraries(apsp_faulty PRIVATE apsp_commands)
 target_link_options(apsp_faulty PRIVATE LINKER:--wrap=store_row,--wrap=pwrite64,--wrap=gpu_copy
                     LINKER:--wrap=deliver_lane_totals)
+
+register_test(shared_library Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/test_shared_library.py)
 
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
 foreach(script IN LISTS cli_tests)

@@ -38,7 +38,7 @@ static const graph_format formats[] = {
     {"adjlist", "an adjacency list", "adjlist", 0, NULL, NULL},
 };
 
-static short_text readable_formats(void)
+short_text readable_formats(void)
 {
     short_text list = {""};
     for (size_t i = 0, used = 0; i < COUNT_OF(formats); i++)

@@ -21,6 +21,9 @@ typedef struct {
     apsp_status (*read)(reader *r);
 } graph_format;
 
+/* What --format takes, separated by ", ". */
+short_text readable_formats(void);
+
 /* The format that --format names, else the content, else the name; else an edge list. */
 apsp_status choose_format(reader *r, const char *path, const graph_format **format);
 

@@ -1,0 +1,91 @@
+#include <string.h>
+
+#include "cli/manual/choices.h"
+#include "cli/manual/writers.h"
+#include "solver/method.h"
+
+/* Hyphens and quotes are escaped so that what is copied from the page works in a shell. */
+static void print_character(char c)
+{
+    const char *escaped = c == '-'    ? "\\-"
+                          : c == '\\' ? "\\e"
+                          : c == '\'' ? "\\(aq"
+                          : c == '`'  ? "\\(ga"
+                          : c == '~'  ? "\\(ti"
+                                      : NULL;
+    if (escaped)
+        fputs(escaped, stdout);
+    else
+        putchar(c);
+}
+
+static void print_text(const char *before, const char *text, const char *after)
+{
+    fputs(before, stdout);
+    for (; *text; text++)
+        print_character(*text);
+    fputs(after, stdout);
+}
+
+static void print_usage(const command *c)
+{
+    print_text("\\fB", c->name, "\\fR ");
+    print_text("", c->usage, "\n");
+}
+
+static void print_command(const command *c)
+{
+    puts(".TP");
+    print_usage(c);
+    print_text("\\&", c->summary, "\n.IP\nFlags:");
+    for (flag f = 0; f < FLAG_COUNT; f++)
+        if (flags_of(c) & FLAG_BIT(f))
+            print_text(" ", FLAGS[f].name, "");
+    putchar('\n');
+}
+
+static void print_flag(flag f)
+{
+    puts(".TP");
+    if (FLAGS[f].letter)
+        print_text("\\fB", FLAGS[f].letter, "\\fR, ");
+    print_text("\\fB", FLAGS[f].name, "\\fR");
+    if (FLAGS[f].value)
+        print_text(" \\fI", FLAGS[f].value, "\\fR");
+    print_text("\n\\&", FLAGS[f].help, "\n");
+    if (f == FLAG_FORMAT || f == FLAG_ONLY)
+        print_text(".br\nOne of: ", flag_choices(f).words, "\n");
+}
+
+void write_man_page(void)
+{
+    printf(".TH APSP 1 \"\" \"apsp %s\" \"User Commands\"\n.nh\n.ad l\n", apsp_version());
+    print_text(".SH NAME\napsp \\- ", SOLVE->summary, "\n.SH SYNOPSIS\n.nf\n");
+    for (const command *c = COMMANDS; c < COMMANDS + COMMAND_COUNT; c++)
+        print_usage(c);
+    puts(".fi\n.SH DESCRIPTION\n"
+         ".B apsp\n"
+         "reads a graph, picks a kernel to suit it and the machine, checks rows against an\n"
+         "independent solver, and writes the distances as a matrix that NumPy opens.\n"
+         "Integers, and decimals of up to nine places, are solved exactly.\n"
+         "An unreachable pair's distance is inf.\n"
+         ".SH COMMANDS");
+    for (const command *c = COMMANDS; c < COMMANDS + COMMAND_COUNT; c++)
+        print_command(c);
+    puts(".SH OPTIONS\nDefaults are in parentheses.");
+    for (flag f = 0; f < FLAG_COUNT; f++)
+        print_flag(f);
+    puts(".SH KERNELS");
+    for (const method *m = METHODS; m < METHODS + METHOD_COUNT; m++) {
+        print_text(".TP\n\\fB", m->name, m->on_gpu ? "\\fR (cuda)\n" : "\\fR (cpu)\n");
+        print_text("\\&", m->summary, "\n");
+    }
+    print_text(".SH EXIT STATUS\n", EXIT_STATUSES, "");
+    puts(".SH FILES\n.TP\n.I \\(ti/.cache/apsp/profile.json\n"
+         "the speeds that\n.B apsp calibrate\nsaved; under\n.B XDG_CACHE_HOME\nif that is set\n"
+         ".SH EXAMPLES");
+    for (const command *c = COMMANDS; c < COMMANDS + COMMAND_COUNT; c++)
+        print_text(".PP\n.EX\n", c->examples, ".EE\n");
+    puts(".SH COPYRIGHT\nThe program is linked with igraph, and so falls under its\n"
+         "GPL\\-2.0\\-or\\-later when distributed.");
+}

@@ -1,0 +1,8 @@
+# A project of its own, which uses an installed apsp.
+cmake_minimum_required(VERSION 3.16)
+project(apsp_examples LANGUAGES C)
+
+find_package(apsp 0.1 REQUIRED)
+
+add_executable(distances distances.c)
+target_link_libraries(distances PRIVATE apsp::apsp)
