@@ -181,8 +181,9 @@ static void check_case(uint32_t i)
                                      .divisor = divisors[i % 4], .negative = negative, .seed = i});
     g.first_through = i % 3 == 2 ? 25 : 0;
     uint32_t sources[N], targets[N];
-    const problem_scope scope = {shuffled(sources, N, i % 2 ? 0 : 1 + i * 37 % N, i),
-                                 shuffled(targets, N, i % 3 ? 20 + i * 53 % 180 : 0, ~i), false, 0};
+    const problem_scope scope = {.sources = shuffled(sources, N, i % 2 ? 0 : 1 + i * 37 % N, i),
+                                 .targets =
+                                     shuffled(targets, N, i % 3 ? 20 + i * 53 % 180 : 0, ~i)};
     const machine_profile profile = profile_with_joins(1e8);
     for (const method *m = METHODS; m < METHODS + METHOD_COUNT; m++) {
         if (m->on_gpu != on_gpu || !m->automatic)
