@@ -223,6 +223,8 @@ apsp_status apsp_graph_read(const char *path, const apsp_options *options, apsp_
     call c;
     if (begin_handle(&c, options, g) == APSP_OK && REQUIRE(path, &c.error) == APSP_OK) {
         call_use_machine(&c);
+        c.chosen.reading.observer = c.context.observer;
+        c.chosen.reading.observer_state = c.context.observer_state;
         read_graph(path, &c.chosen.reading, &(*g)->graph, &c.error);
     }
     return end_handle(&c, g, error);

@@ -74,7 +74,7 @@ VECTORISED static cell_counts give_meaning(double *cells, size_t count, double z
         odd += !is_plain_weight(listed);
         zeros += listed == 0;
         finite += listed < INFINITY;
-        cells[i] = unweighted & (length < INFINITY) ? 1 : length;
+        cells[i] = (unweighted & (length < INFINITY)) ? 1 : length;
     }
     return (cell_counts){odd, zeros, finite};
 }

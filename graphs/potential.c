@@ -129,31 +129,35 @@ static apsp_status scan(search *s, uint32_t tail, potential *found, failure *err
 
 /* Exact sums bring every detached vertex back by themselves. Rounding can swallow an improvement
  * on its way down, so the outer loop starts again from any that are left out. */
-static apsp_status run_search(search *s, potential *found, failure *error)
+static apsp_status run_search(search *s, potential *found, const work_context *context)
 {
+    enum { SCANS_BETWEEN_REPORTS = 256 };
     const uint32_t root = s->net->vertex_count;
     s->tree[root].before = s->tree[root].after = root;
-    for (;;) {
+    for (size_t scans = 0;;) {
         for (uint32_t v = 0; v < root; v++)
             if (s->tree[v].level == 0)
                 attach(s, v, root);
         if (s->queue_length == 0)
             return APSP_OK;
         while (s->queue_length > 0) {
+            if (++scans % SCANS_BETWEEN_REPORTS == 0)
+                TRY(report_progress(context, NULL, 0));
             const uint32_t tail = s->queue[s->queue_start];
             s->queue_start = (s->queue_start + 1) % root;
             s->queue_length--;
             s->tree[tail].queued = false;
             if (s->tree[tail].level > 0)
-                TRY(scan(s, tail, found, error));
+                TRY(scan(s, tail, found, context->error));
             if (finished(found, s->net->exact))
                 return APSP_OK;
         }
     }
 }
 
-apsp_status find_potential(const network *net, potential *found, failure *error)
+apsp_status find_potential(const network *net, potential *found, const work_context *context)
 {
+    failure *error = context->error;
     const size_t n = net->vertex_count;
     *found = (potential){.heights = allocate_zeroed(n, sizeof(weight), error)};
     search s = {
@@ -164,7 +168,7 @@ apsp_status find_potential(const network *net, potential *found, failure *error)
         .queue = allocate(n, sizeof *s.queue, error),
     };
     const apsp_status status = s.heights && s.remainders && s.tree && s.queue
-                                   ? run_search(&s, found, error)
+                                   ? run_search(&s, found, context)
                                    : APSP_ERR_MACHINE;
     free(s.remainders);
     free(s.tree);

@@ -2,6 +2,7 @@
 #ifndef APSP_GRAPHS_POTENTIAL_H
 #define APSP_GRAPHS_POTENTIAL_H
 
+#include "base/context.h"
 #include "graphs/network.h"
 
 typedef struct {
@@ -15,7 +16,7 @@ typedef struct {
 } potential;
 
 /* Among inexact weights, a cycle within rounding of zero is not negative. */
-apsp_status find_potential(const network *net, potential *found, failure *error);
+apsp_status find_potential(const network *net, potential *found, const work_context *context);
 void potential_free(potential *found);
 
 /* An arc's weight, shifted by its ends' heights. Rounding below zero becomes +0. */

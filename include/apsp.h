@@ -68,7 +68,8 @@ APSP_API apsp_status apsp_options_create(apsp_options **options, apsp_error *err
 APSP_API void apsp_options_free(apsp_options *options);
 
 /* Names and values are those of the program's flags, without the dashes. The value is copied; NULL
- * restores the default. A switch (*) takes "true" or "false". A refused value changes nothing.
+ * restores the default. A switch (*) takes "true" or "false". A value that is refused, or that
+ * contradicts another option, changes nothing.
  *
  *     making a graph     directed*, undirected*, unweighted*, zeros
  *     reading a file     those, and format, columns, weight, along
@@ -130,9 +131,8 @@ typedef struct {
 APSP_API apsp_status apsp_graph_from_matrix(const apsp_matrix *matrix, const apsp_options *options,
                                             apsp_graph **g, apsp_error *error);
 
-/* Reads a file of any format that the program reads; "-" is standard input. GraphML and GML go
- * through igraph, which may not be thread-safe: no other thread may call igraph itself meanwhile.
- */
+/* Reads a file of any format that the program reads; "-" is standard input. GraphML, GML and LGL go
+ * through igraph, which may not be thread-safe: no other thread may call igraph meanwhile. */
 APSP_API apsp_status apsp_graph_read(const char *path, const apsp_options *options, apsp_graph **g,
                                      apsp_error *error);
 

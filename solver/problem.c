@@ -82,7 +82,7 @@ static apsp_status transform(problem *p, const problem_scope *scope, bool exact,
     *fits = false;
     TRY(copy_arcs(p, exact, &any_negative, error));
     if (any_negative) {
-        TRY(find_potential(&p->arcs, &p->shift, error));
+        TRY(find_potential(&p->arcs, &p->shift, context));
         if (p->shift.cycle)
             return FAIL(error, APSP_ERR_NEGATIVE_CYCLE,
                         "the graph has a negative cycle, so it has no shortest distances");

@@ -26,6 +26,7 @@ endfunction()
 add_test_helper(test_support support.c)
 set(support $<TARGET_OBJECTS:test_support>)
 
+add_subdirectory(api)
 add_subdirectory(fuzz)
 add_subdirectory(readers)
 

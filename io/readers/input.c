@@ -59,6 +59,7 @@ static apsp_status read_chunk(input *in)
         memmove(in->buffer, in->buffer + in->line_start, in->filled);
         in->line_start = 0;
     }
+    TRY(report_progress(&in->watched, "reading", 0));
     TRY(input_check_memory(in, (double)in->filled));
     TRY(reserve(&in->buffer, &in->capacity, in->filled + CHUNK_BYTES + 1, 1, in->error));
     size_t count;
@@ -94,6 +95,7 @@ apsp_status input_open(input *in, const char *path, const read_options *options,
     *in = (input){
         .name = escape(strcmp(path, "-") == 0 ? "standard input" : path),
         .error = error,
+        .watched = {1, options->observer, options->observer_state, error},
         .memory_limit = options->memory_limit,
         .rewindable = true,
     };

@@ -11,6 +11,7 @@
 typedef struct {
     short_text name;
     failure *error;
+    work_context watched; /* lets the caller cancel between chunks */
     uint64_t line_number; /* of the line last given, from 1; messages name it unless it is 0 */
     uint64_t memory_limit;
 

@@ -18,6 +18,9 @@ typedef struct {
     uint64_t memory_limit; /* bytes that reading may take; 0 for no limit */
     int threads;           /* 0 counts as 1 */
 
+    progress_observer *observer; /* may be NULL */
+    void *observer_state;
+
     /* Told a dense matrix's size before its cells are read. May be NULL. */
     void (*foresee_matrix)(void *state, uint32_t vertex_count);
     void *foresight_state;

@@ -1,0 +1,249 @@
+/* Fails each allocation and each thread's start in turn. LeakSanitizer shows that nothing leaks. */
+#include <errno.h>
+#include <pthread.h>
+
+#include "tests/api/calling.h"
+
+typedef void *thread_body(void *state);
+
+/* The linker's --wrap fixes the symbols' names. */
+void *real_malloc(size_t size) __asm__("__real_malloc");
+void *real_calloc(size_t count, size_t size) __asm__("__real_calloc");
+void *real_realloc(void *block, size_t size) __asm__("__real_realloc");
+void *real_aligned_alloc(size_t alignment, size_t size) __asm__("__real_aligned_alloc");
+int real_create(pthread_t *thread, const pthread_attr_t *attributes, thread_body *body,
+                void *state) __asm__("__real_pthread_create");
+void *failing_malloc(size_t size) __asm__("__wrap_malloc");
+void *failing_calloc(size_t count, size_t size) __asm__("__wrap_calloc");
+void *failing_realloc(void *block, size_t size) __asm__("__wrap_realloc");
+void *failing_aligned_alloc(size_t alignment, size_t size) __asm__("__wrap_aligned_alloc");
+int failing_create(pthread_t *thread, const pthread_attr_t *attributes, thread_body *body,
+                   void *state) __asm__("__wrap_pthread_create");
+
+static long requests_left = -1;
+
+static bool fails(void)
+{
+    if (__atomic_fetch_sub(&requests_left, 1, __ATOMIC_RELAXED) != 0)
+        return false;
+    errno = ENOMEM;
+    return true;
+}
+
+void *failing_malloc(size_t size)
+{
+    return fails() ? NULL : real_malloc(size);
+}
+
+void *failing_calloc(size_t count, size_t size)
+{
+    return fails() ? NULL : real_calloc(count, size);
+}
+
+void *failing_realloc(void *block, size_t size)
+{
+    return fails() ? NULL : real_realloc(block, size);
+}
+
+void *failing_aligned_alloc(size_t alignment, size_t size)
+{
+    return fails() ? NULL : real_aligned_alloc(alignment, size);
+}
+
+int failing_create(pthread_t *thread, const pthread_attr_t *attributes, thread_body *body,
+                   void *state)
+{
+    return fails() ? EAGAIN : real_create(thread, attributes, body, state);
+}
+
+enum { THREADED = 130, SMALL = 12 };
+
+/* What the calls below take and give. */
+static struct {
+    const apsp_matrix *matrix;
+    apsp_graph *graph;
+    apsp_options *options;
+    scratch_file file;
+} given;
+static double output[THREADED * THREADED];
+
+/* A call may do without a thread, or try again; its answer must then be the same. */
+static void fail_each_request(apsp_status (*attempt)(void), apsp_status usual)
+{
+    static char expected[sizeof output];
+    memset(output, 0, sizeof output);
+    assert_int_equal(attempt(), usual);
+    memcpy(expected, output, sizeof output);
+    int refusals = 0;
+    for (long spared = 0, unused = -1; unused < 0; spared++) {
+        memset(output, 0, sizeof output);
+        requests_left = spared;
+        const apsp_status status = attempt();
+        unused = requests_left;
+        requests_left = -1;
+        if (status == usual) {
+            assert_true(status != APSP_OK || memcmp(expected, (char *)output, sizeof output) == 0);
+        } else {
+            FAILS(status, APSP_ERR_MACHINE, "memory");
+            refusals++;
+        }
+    }
+    assert_true(refusals > 0);
+}
+
+static apsp_status make_options(void)
+{
+    apsp_options *options;
+    TRY(apsp_options_create(&options, &last_error));
+    apsp_status status = apsp_options_set(options, "kernel", "tiled", &last_error);
+    if (status == APSP_OK)
+        status = apsp_options_set_vertices(options, "sources", I32(1), 1, &last_error);
+    apsp_options_free(options);
+    return status;
+}
+
+static apsp_status solve_and_free(apsp_graph *g)
+{
+    const apsp_status status =
+        apsp_solve(g, given.options, APSP_F64, output, COUNT_OF(output), &last_error);
+    apsp_graph_free(g);
+    return status;
+}
+
+static apsp_status solve_matrix(void)
+{
+    apsp_graph *g;
+    TRY(apsp_graph_from_matrix(given.matrix, given.options, &g, &last_error));
+    return solve_and_free(g);
+}
+
+static apsp_status solve_edges_with_second_cost(void)
+{
+    apsp_graph *g;
+    TRY(apsp_graph_from_edges(3, 2, I32(0, 1), I32(1, 2), given.matrix->weights, F64(0.5, 2), NULL,
+                              &g, &last_error));
+    return solve_and_free(g);
+}
+
+static apsp_status solve_file(void)
+{
+    apsp_graph *g;
+    TRY(apsp_graph_read(given.file.path, NULL, &g, &last_error));
+    return solve_and_free(g);
+}
+
+static apsp_status solve_batch(void)
+{
+    const apsp_matrix matrices[] = {*given.matrix, *given.matrix};
+    return apsp_solve_batch(matrices, 2, given.options, APSP_F64,
+                            (void *[]){output, output + COUNT_OF(output) / 2}, &last_error);
+}
+
+static apsp_status find_type(void)
+{
+    apsp_type type;
+    TRY(apsp_auto_type(given.graph, given.options, &type, &last_error));
+    output[0] = type;
+    return APSP_OK;
+}
+
+static int note_block(void *state, size_t first_row, size_t row_count, const void *distances)
+{
+    (void)state;
+    memcpy(output + first_row * SMALL, distances, row_count * SMALL * sizeof(double));
+    return 0;
+}
+
+static apsp_status solve_to_blocks(void)
+{
+    return apsp_solve_to_blocks(given.graph, given.options, APSP_F64, note_block, NULL,
+                                &last_error);
+}
+
+static apsp_status find_predecessors_of_graph(void)
+{
+    return apsp_predecessors(given.graph, given.options, (int32_t *)output, COUNT_OF(output),
+                             &last_error);
+}
+
+static apsp_status write_and_check_file(void)
+{
+    apsp_result *result;
+    TRY(apsp_solve_to_file(given.graph, given.options, APSP_AUTO, given.file.path, &last_error));
+    TRY(apsp_result_open(given.file.path, &result, &last_error));
+    const apsp_status status = apsp_result_check(result, given.options, &last_error);
+    apsp_result_close(result);
+    return status;
+}
+
+static void fail_with(const apsp_matrix *matrix, const char *options, apsp_status (*attempt)(void),
+                      apsp_status usual)
+{
+    given.matrix = matrix;
+    given.options = options_of(options);
+    fail_each_request(attempt, usual);
+    apsp_options_free(given.options);
+    given.options = NULL;
+}
+
+TEST(making_options_survives)
+{
+    fail_each_request(make_options, APSP_OK);
+}
+
+TEST(every_kernel_survives)
+{
+    static const char *const ways[] = {"kernel=tiled threads=2", "kernel=sparse threads=2",
+                                       "kernel=dijkstra threads=2"};
+    twins thin = twins_create(THREADED, 0.02, DECIMAL_SHIFTED, 4),
+          thick = twins_create(SMALL, 0.9, DECIMAL_SHIFTED, 5);
+    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        fail_with(&thin.compressed, ways[i], solve_matrix, APSP_OK);
+        fail_with(&thick.dense, ways[i], solve_matrix, APSP_OK);
+    }
+    fail_with(&thin.dense, "threads=2 cutoff=1", solve_matrix, APSP_OK);
+    fail_with(&thick.dense, "verify=1 threads=2", solve_batch, APSP_OK);
+    twins_free(&thin);
+    twins_free(&thick);
+}
+
+TEST(unusual_weights_survive)
+{
+    const apsp_matrix huge = {.vertex_count = 2, .weights = F64(0, 1e308, 1e308, 0)},
+                      cycle = {.vertex_count = 2, .weights = F64(0, 1, -2, 0)},
+                      whole = {.weights = F64(1, 2)}, real = {.weights = F64(1 / 3.0, 2)};
+    fail_with(&huge, "undirected=true", solve_matrix, APSP_OK);
+    fail_with(&cycle, "", solve_matrix, APSP_ERR_NEGATIVE_CYCLE);
+    fail_with(&whole, "", solve_edges_with_second_cost, APSP_OK);
+    fail_with(&real, "", solve_edges_with_second_cost, APSP_OK);
+}
+
+TEST(every_other_call_survives)
+{
+    twins s = twins_create(SMALL, 0.8, WHOLE_SHIFTED, 6);
+    given.file = scratch_with("a b 1\nb c 2\n");
+    given.options = options_of("zeros=edge threads=2");
+    given.graph = graph_of(&s.dense, given.options);
+    fail_each_request(solve_file, APSP_OK);
+    SUCCEEDS(apsp_options_set_vertices(given.options, "no-through", I32(3), 1, &last_error));
+    fail_each_request(find_type, APSP_OK);
+    fail_each_request(solve_to_blocks, APSP_OK);
+    SUCCEEDS(apsp_options_set_vertices(given.options, "targets", I32(5, 2), 2, &last_error));
+    fail_each_request(find_predecessors_of_graph, APSP_OK);
+    fail_each_request(write_and_check_file, APSP_OK);
+    remove(given.file.path);
+    apsp_graph_free(given.graph);
+    apsp_options_free(given.options);
+    twins_free(&s);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(making_options_survives),
+        cmocka_unit_test(every_kernel_survives),
+        cmocka_unit_test(unusual_weights_survive),
+        cmocka_unit_test(every_other_call_survives),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
