@@ -62,6 +62,7 @@ if(SKBUILD)
   add_subdirectory(python)
 else()
   add_subdirectory(cli/manual)
+  add_subdirectory(mpi)
   add_subdirectory(packaging)
 endif()
 

@@ -64,6 +64,7 @@ static apsp_status write_file(question *q, apsp_type type, const char *path)
     staged_file file;
     solve_report report;
     TRY(staged_open(&file, path, error));
+    q->call->chosen.solving.has_output_file = true;
     if (question_pose(q, false) == APSP_OK && question_plan(q, type) == APSP_OK)
         solve_to_file(&q->plan, &file, &q->call->context, &report);
     return staged_close(&file, error);

@@ -11,14 +11,15 @@ const command COMMANDS[] = {
      "  apsp -i net.tntp --sources zones --targets zones -o skim.csv\n"
      "  apsp -i road.gz -o dist.bin --kernel tiled --device cuda --verify all\n"
      "  python3 -c 'import numpy; print(numpy.load(\"dist.bin\", mmap_mode=\"r\"))'\n",
-     FLAG_RANGE(FLAG_INPUT, FLAG_PROFILE) | FLAG_BIT(FLAG_LONG) | FLAG_BIT(FLAG_JSON) |
-         FLAG_BIT(FLAG_VERSION),
+     FLAG_RANGE(FLAG_INPUT, FLAG_PROFILE) | FLAG_RANGE(FLAG_RESUME, FLAG_LONG) |
+         FLAG_BIT(FLAG_JSON) | FLAG_BIT(FLAG_VERSION),
      0, 0, solve_command},
     {"apsp stats", "-i GRAPH [-o vertices.csv]",
      "diameter, mean distance and closeness, with no matrix kept",
      "  apsp stats -i road.gz --histogram 20\n"
      "  apsp stats -i friends.txt --undirected --harmonic -o vertices.csv\n",
-     FLAG_RANGE(FLAG_INPUT, FLAG_HISTOGRAM) | FLAG_BIT(FLAG_JSON), 0, 0, stats_command},
+     FLAG_RANGE(FLAG_INPUT, FLAG_HISTOGRAM) | FLAG_BIT(FLAG_SYNC) | FLAG_BIT(FLAG_JSON), 0, 0,
+     stats_command},
     {"apsp route", "-i GRAPH (A B | --pairs FILE)", "print a shortest route and its distance",
      "  apsp route -i road.gz 1 6784\n"
      "  apsp route -i links.csv --weight minutes --along miles --pairs trips.csv --json\n",
@@ -28,7 +29,7 @@ const command COMMANDS[] = {
     {"apsp plan", "-i GRAPH [--stats]", "say what a solve would use and cost, without solving",
      "  apsp plan -i road.gz --memory 4G\n"
      "  apsp plan -i road.gz --stats --harmonic --json\n",
-     FLAG_RANGE(FLAG_INPUT, FLAG_STATS) | FLAG_BIT(FLAG_JSON), 0, 0, plan_command},
+     FLAG_RANGE(FLAG_INPUT, FLAG_LONG) | FLAG_BIT(FLAG_JSON), 0, 0, plan_command},
     {"apsp calibrate", "[--only NAME]", "measure this machine, and save its profile for forecasts",
      "  apsp calibrate --folder /scratch\n"
      "  apsp calibrate --list\n"

@@ -7,6 +7,25 @@
 #include "cli/settings.h"
 #include "io/readers/vertex_list.h"
 
+static bool heed_other_ranks(void *state, const char *stage, double fraction)
+{
+    (void)stage, (void)fraction;
+    return !((const job *)state)->options.ranks->should_stop();
+}
+
+/* A launcher gives a rank no terminal, so there is no progress bar to displace. */
+static apsp_status join_ranks(job *j)
+{
+    j->context.observer = heed_other_ranks;
+    j->context.observer_state = j;
+    for (flag f = 0; f < FLAG_COUNT; f++)
+        if (j->args->values[f] && strcmp(j->args->values[f], "-") == 0 && f != FLAG_OUTPUT &&
+            j->options.ranks->count > 1)
+            return FAIL(j->context.error, APSP_ERR_INPUT,
+                        "only one rank has standard input; give --%s a file", flag_name(f));
+    return APSP_OK;
+}
+
 apsp_status job_configure(job *j, const arguments *args, failure *error)
 {
     *j = (job){.args = args, .started = clock_seconds()};
@@ -19,7 +38,7 @@ apsp_status job_configure(job *j, const arguments *args, failure *error)
     profile_adopt(&j->profile, args, true, &j->options);
     j->context = (work_context){.threads = j->options.threads, .error = error};
     progress_attach(&j->bar, args, &j->context);
-    return APSP_OK;
+    return j->options.ranks ? join_ranks(j) : APSP_OK;
 }
 
 static void print_cycle(const job *j)
@@ -78,7 +97,7 @@ apsp_status job_pose(job *j)
     if (problem_create(&j->problem, &j->graph, &j->scope, &j->context) == APSP_OK)
         return APSP_OK;
     progress_erase(&j->bar);
-    if (j->problem.shift.cycle)
+    if (j->problem.shift.cycle && leads(j->options.ranks))
         print_cycle(j);
     return blame_input(j);
 }
@@ -97,6 +116,7 @@ apsp_status job_prepare(job *j)
 {
     enum { LONG_SECONDS = 60 };
     TRY(job_plan(j));
+    TRY(agree_on_plan(&j->plan, &j->context));
     if (j->plan.forecast.seconds > LONG_SECONDS && !j->args->values[FLAG_QUIET])
         fprintf(stderr, "forecast  about %s with %s on %s%s\n",
                 format_duration(j->plan.forecast.seconds).text, j->plan.method->name,

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/launch.h"
 #include "cli/output.h"
 #include "solver/plan.h"
 
@@ -38,6 +39,13 @@ static apsp_status run(char *const *words, failure *error)
     const command *c = find_command(*words);
     arguments args;
     TRY(parse_arguments(&args, words + (c != SOLVE), flags_of(c), c->name, error));
+    if (launched_ranks() && c != SOLVE && c->run != stats_command)
+        return FAIL(error, APSP_ERR_INPUT, "apsp-mpi only solves and takes stats; run `%s` itself",
+                    c->name);
+    if ((args.values[FLAG_HELP] || args.values[FLAG_VERSION]) && !leads(launched_ranks()))
+        return APSP_OK;
+    if (!leads(launched_ranks()))
+        args.values[FLAG_QUIET] = "";
     if (args.values[FLAG_HELP])
         print_help(c);
     else if (args.values[FLAG_VERSION])
@@ -59,9 +67,12 @@ static apsp_status run(char *const *words, failure *error)
 int main(int argc, char **argv)
 {
     failure error = {0};
+    launch_begin();
     handle_signals();
-    const apsp_status status = run(argv + (argc > 0), &error);
-    if (status != APSP_OK)
+    run(argv + (argc > 0), &error);
+    const apsp_status status = ranks_agree(launched_ranks(), &error);
+    if (status != APSP_OK && leads(launched_ranks()))
         fprintf(stderr, "apsp: %s\n", error.message);
+    launch_end();
     return (int)status;
 }

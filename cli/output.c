@@ -1,25 +1,38 @@
 #include "cli/output.h"
 
 #include <limits.h>
+#include <math.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "cli/launch.h"
 
 static const int STOP_SIGNALS[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXCPU};
 
-static char partial_path[PATH_MAX];
-static atomic_bool partial_exists;
+/* A solve to CSV stages its matrix as well as its text. */
+enum { MOST_STAGED = 2 };
+
+/* Work of fewer seconds is not worth leaving a large file behind for. */
+static const double SECONDS_WORTH_KEEPING = 10;
+
+static struct {
+    char partial_path[PATH_MAX];
+    double kept_from; /* on the clock */
+} staged[MOST_STAGED];
+static atomic_int staged_count;
 
 /* Dying here, rather than unwinding, is prompt at every stage and tells the shell why. */
 static void remove_partial_and_die(int signal_number)
 {
-    if (partial_exists)
-        unlink(partial_path);
+    for (int i = 0; i < staged_count; i++)
+        if (clock_seconds() < staged[i].kept_from)
+            unlink(staged[i].partial_path);
     if (signal_number == SIGINT && isatty(STDERR_FILENO))
         (void)!write(STDERR_FILENO, "\n", 1);
     signal(signal_number, SIG_DFL);
@@ -45,7 +58,25 @@ static bool is_the_input(const char *output, const char *input)
            S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
-apsp_status output_open(staged_file *file, const arguments *args, failure *error)
+/* `resumable` says that a failure may leave the file behind. */
+static apsp_status open_staged(staged_file *file, const arguments *args, const char *path,
+                               bool resumable, failure *error)
+{
+    const bool resumes = resumable && args->values[FLAG_RESUME], leader = leads(launched_ranks());
+    TRY((!leader ? staged_join : resumes ? staged_reopen : staged_open)(file, path, error));
+    file->sync = args->values[FLAG_SYNC] != NULL;
+    if (!leader)
+        return APSP_OK;
+    snprintf(staged[staged_count].partial_path, PATH_MAX, "%s", file->partial_path);
+    staged[staged_count].kept_from = !resumable ? INFINITY
+                                     : resumes || args->values[FLAG_CHECKPOINT]
+                                         ? 0
+                                         : clock_seconds() + SECONDS_WORTH_KEEPING;
+    staged_count++;
+    return APSP_OK;
+}
+
+static apsp_status check_output(const arguments *args, failure *error)
 {
     TRY(require_flag(args, FLAG_OUTPUT, error));
     const char *path = args->values[FLAG_OUTPUT];
@@ -53,17 +84,63 @@ apsp_status output_open(staged_file *file, const arguments *args, failure *error
         return FAIL(error, APSP_ERR_INPUT,
                     "%s: the output would replace the input; choose another with -o",
                     escape(path).text);
-    TRY(staged_open(file, path, error));
-    snprintf(partial_path, sizeof partial_path, "%s", file->partial_path);
-    partial_exists = true;
     return APSP_OK;
+}
+
+apsp_status output_open(staged_file *file, const arguments *args, failure *error)
+{
+    TRY(check_output(args, error));
+    return open_staged(file, args, args->values[FLAG_OUTPUT], false, error);
+}
+
+apsp_status output_open_result(staged_file *file, const arguments *args, const char *suffix,
+                               failure *error)
+{
+    char path[PATH_MAX + 16];
+    TRY(check_output(args, error));
+    snprintf(path, sizeof path, "%s%s", args->values[FLAG_OUTPUT], suffix);
+    return open_staged(file, args, path, true, error);
+}
+
+/* Rows from a run that failed its verification are not to be trusted. */
+static bool keeps_partial(const staged_file *file, const failure *error)
+{
+    struct stat left;
+    return failed(error) && status_of(error) != APSP_ERR_VERIFICATION &&
+           clock_seconds() >= staged[staged_count - 1].kept_from &&
+           fstat(file->descriptor, &left) == 0 && left.st_size > 0;
+}
+
+static apsp_status end_staged(staged_file *file, bool wanted, failure *error)
+{
+    ranks_agree(launched_ranks(), error);
+    if (!leads(launched_ranks())) {
+        staged_leave(file);
+        return status_of(error);
+    }
+    if (keeps_partial(file, error)) {
+        const size_t used = strlen(error->message);
+        if (status_of(error) == APSP_ERR_MACHINE)
+            snprintf(error->message + used, sizeof error->message - used,
+                     "; %s is kept for --resume", escape(file->partial_path).text);
+        staged_leave(file);
+    } else if (wanted) {
+        staged_close(file, error);
+    } else {
+        staged_discard(file);
+    }
+    staged_count--;
+    return status_of(error);
 }
 
 apsp_status output_close(staged_file *file, failure *error)
 {
-    const apsp_status status = staged_close(file, error);
-    partial_exists = false;
-    return status;
+    return end_staged(file, true, error);
+}
+
+apsp_status output_discard(staged_file *file, failure *error)
+{
+    return end_staged(file, false, error);
 }
 
 apsp_status print_json(json_t *object, failure *error)

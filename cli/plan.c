@@ -67,7 +67,11 @@ static void print_method(const outlook *o, const assessment *a)
                a->method->on_gpu ? format_bytes(a->forecast.device_bytes).text : "-");
     else
         printf("%-4s  %13s  %11s  %11s", "-", "-", "-", "-");
-    printf("  %s\n", remark(o, a));
+    printf("  %s%s\n", remark(o, a),
+           failed(&a->obstacle)         ? ""
+           : a->forecast.file_bytes > 0 ? "; in the output file"
+           : a->forecast.streamed       ? "; streamed"
+                                        : "");
 }
 
 static void print_text(const outlook *o)
@@ -107,13 +111,15 @@ static json_t *bytes_json(const assessment *a, double bytes)
 
 static json_t *method_json(const outlook *o, const assessment *a)
 {
-    return json_pack("{ss ss ss? sb sb sb so so so so ss?}", "kernel", a->method->name, "device",
-                     device_of(a), "work_type", a->has_forecast ? type_name(a->work_type) : NULL,
-                     "chosen", is_chosen(o, a), "allowed", a->allowed, "optimistic", a->optimistic,
-                     "seconds", forecast_json(a, solve_seconds(o, a)), "kernel_seconds",
+    return json_pack("{ss ss ss? sb sb sb so so so so sb so ss?}", "kernel", a->method->name,
+                     "device", device_of(a), "work_type",
+                     a->has_forecast ? type_name(a->work_type) : NULL, "chosen", is_chosen(o, a),
+                     "allowed", a->allowed, "optimistic", a->optimistic, "seconds",
+                     forecast_json(a, solve_seconds(o, a)), "kernel_seconds",
                      forecast_json(a, a->forecast.kernel_seconds), "host_bytes",
                      bytes_json(a, a->forecast.host_bytes), "device_bytes",
-                     bytes_json(a, a->forecast.device_bytes), "cannot_run",
+                     bytes_json(a, a->forecast.device_bytes), "streamed", a->forecast.streamed,
+                     "file_bytes", bytes_json(a, a->forecast.file_bytes), "cannot_run",
                      failed(&a->obstacle) ? a->obstacle.message : NULL);
 }
 
@@ -168,6 +174,7 @@ apsp_status plan_command(const arguments *args, failure *error)
         TRY(statistics_request_from(args, &j.options.statistics, &bins, error));
     else if (args->values[FLAG_HARMONIC] || args->values[FLAG_HISTOGRAM])
         return FAIL(error, APSP_ERR_INPUT, "--harmonic and --histogram need --stats");
+    j.options.has_output_file = !args->values[FLAG_STATS];
     job_plan(&j);
     job_end_solve(&j);
     if (j.plan.method)

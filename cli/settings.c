@@ -1,6 +1,37 @@
 #include "cli/settings.h"
 
-enum { MOST_BINS = 500 };
+#include <string.h>
+
+#include "base/memory.h"
+#include "cli/launch.h"
+#include "solver/plan.h"
+
+enum { MOST_BINS = 500, USUAL_CHECKPOINT_SECONDS = 600 };
+
+/* What is not named is divided among the ranks of this machine. */
+static void share_machine(const arguments *args, const solve_options *given, settings *chosen)
+{
+    solve_options *options = &chosen->solving;
+    const ranks *all = options->ranks;
+    set_limits(chosen,
+               given->threads ? given->threads : MAX(1, options->threads / all->core_sharers),
+               given->memory ? given->memory : options->memory / (uint64_t)all->local_count);
+    if (!args->values[FLAG_DEVICE] || !strchr(args->values[FLAG_DEVICE], ':'))
+        options->gpu_index = -1 - all->local_rank;
+}
+
+static apsp_status parse_resuming(const arguments *args, solve_options *options, failure *error)
+{
+    const char *seconds = args->values[FLAG_CHECKPOINT];
+    char *end = NULL;
+    options->resume = args->values[FLAG_RESUME] != NULL;
+    options->checkpoints_demanded = seconds != NULL;
+    options->checkpoint_seconds = seconds ? strtod(seconds, &end) : USUAL_CHECKPOINT_SECONDS;
+    if (seconds && (end == seconds || *end || !(options->checkpoint_seconds >= 0) ||
+                    isinf(options->checkpoint_seconds)))
+        return refuse_value(args, FLAG_CHECKPOINT, "a number of seconds", error);
+    return APSP_OK;
+}
 
 apsp_status settings_from(const arguments *args, settings *chosen, failure *error)
 {
@@ -11,8 +42,13 @@ apsp_status settings_from(const arguments *args, settings *chosen, failure *erro
             values[namesake] = args->values[f];
     }
     TRY(parse_settings(values, chosen, error));
+    const solve_options given = chosen->solving;
     take_machine_limits(chosen);
-    return APSP_OK;
+    chosen->solving.ranks = launched_ranks();
+    if (chosen->solving.ranks)
+        share_machine(args, &given, chosen);
+    TRY(parse_resuming(args, &chosen->solving, error));
+    return check_kernel_choice(&chosen->solving, error);
 }
 
 apsp_status solve_options_from(const arguments *args, solve_options *options, failure *error)

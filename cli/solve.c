@@ -1,4 +1,4 @@
-#include <unistd.h>
+
 
 #include "base/text.h"
 #include "cli/commands.h"
@@ -8,27 +8,27 @@
 
 static apsp_status solve_to_result(job *j, const staged_file *file)
 {
-    const apsp_status status = solve_to_file(&j->plan, file, &j->context, &j->report);
+    if (job_prepare(j) == APSP_OK)
+        solve_to_file(&j->plan, file, &j->context, &j->report);
     job_end_solve(j);
-    return status;
+    return status_of(j->context.error);
 }
 
 /* Rows come in any order and need not fit in memory, so they are gathered on the disk. */
 static apsp_status solve_to_csv(job *j, const staged_file *file, csv_report *written)
 {
     failure *error = j->context.error;
-    staged_file scratch;
-    TRY(staged_open_scratch(&scratch, file, error));
-    if (solve_to_result(j, &scratch) != APSP_OK) {
-        close(scratch.descriptor);
-        return status_of(error);
+    staged_file matrix;
+    TRY(output_open_result(&matrix, j->args, ".matrix", error));
+    if (solve_to_result(j, &matrix) == APSP_OK && leads(j->options.ranks)) {
+        result_file result;
+        if (result_open(&result, matrix.partial_path, error) == APSP_OK)
+            write_result_csv(&result, csv_shape_from(j->args), file, &j->context, written);
+        progress_erase(&j->bar);
+        result_close(&result);
+        staged_truncate(&matrix, 0, error); /* a finished result cannot be resumed */
     }
-    result_file result;
-    if (result_adopt(&result, scratch.descriptor, scratch.path, error) == APSP_OK)
-        write_result_csv(&result, csv_shape_from(j->args), file, &j->context, written);
-    progress_erase(&j->bar);
-    result_close(&result);
-    return status_of(error);
+    return output_discard(&matrix, error);
 }
 
 /* `csv` is NULL if the output is a result file. */
@@ -55,14 +55,13 @@ apsp_status solve_command(const arguments *args, failure *error)
     if (args->values[FLAG_LONG] && !csv)
         return FAIL(error, APSP_ERR_INPUT,
                     "--long needs a CSV output: -o FILE.csv or -o FILE.csv.gz");
-    TRY(output_open(&file, args, error));
-    if (job_prepare(&j) == APSP_OK) {
-        if (csv)
-            solve_to_csv(&j, &file, &written);
-        else
-            solve_to_result(&j, &file);
-    }
-    if (output_close(&file, error) == APSP_OK)
+    j.options.has_output_file = true;
+    TRY(csv ? output_open(&file, args, error) : output_open_result(&file, args, "", error));
+    if (csv)
+        solve_to_csv(&j, &file, &written);
+    else
+        solve_to_result(&j, &file);
+    if (output_close(&file, error) == APSP_OK && leads(j.options.ranks))
         report(&j, csv ? &written : NULL, error);
     job_free(&j);
     return status_of(error);

@@ -178,11 +178,11 @@ apsp_status stats_command(const arguments *args, failure *error)
     const bool solved = job_prepare(&j) == APSP_OK &&
                         solve_to_statistics(&j.plan, &totals, &j.context, &j.report) == APSP_OK;
     job_end_solve(&j);
-    if (writes && solved)
+    if (writes && solved && leads(j.options.ranks))
         write_vertices(&file, &totals, error);
     if (writes)
         output_close(&file, error);
-    if (solved && !failed(error)) {
+    if (solved && !failed(error) && leads(j.options.ranks)) {
         print_summary(&j);
         if (args->values[FLAG_JSON])
             print_json(stats_json(&j, &totals, (uint32_t)bins), error);

@@ -51,11 +51,20 @@ static void print_solving(const job *j)
                 "core      %u vertices, after %s of elimination; %.1f arcs swept per vertex\n",
                 chosen->sparse.core_size, format_duration(chosen->elimination_seconds).text,
                 chosen->sparse.downward_arcs / j->problem.arcs.vertex_count);
+    if (rank_count(j->options.ranks) > 1)
+        fprintf(stderr, "ranks     %d, of which that was the first\n", j->options.ranks->count);
+    else if (chosen->forecast.streamed)
+        fprintf(stderr, "streamed  the matrix did not fit, and was closed in strips from %s\n",
+                chosen->forecast.file_bytes > 0 ? "the output file" : "host memory");
+    if (j->options.resume)
+        fprintf(stderr, "resumed   %u finished rows and %u pivots of an earlier run\n",
+                j->report.rows_resumed, j->report.pivots_resumed);
     if (j->report.rows_verified > 0)
         fprintf(stderr, "verified  %u of %u rows against an independent solver\n",
                 j->report.rows_verified, j->problem.sources.count);
     else
-        fprintf(stderr, "verified  nothing (--verify none)\n");
+        fprintf(stderr, "verified  nothing%s\n",
+                j->options.verify_rows ? " new" : " (--verify none)");
 }
 
 void print_summary(const job *j)
@@ -86,12 +95,16 @@ json_t *summary_json(const job *j)
                          : j->options.device == DEVICE_CUDA ? named
                                                             : "cuda";
     return json_pack(
-        "{sI sI ss ss ss ss sb sf sI s{sf sf sf sf sf}}", "vertices",
+        "{sI sI ss ss ss ss sb sf sI so* s{sf sf sf sf sf}}", "vertices",
         (json_int_t)j->graph.arcs.vertex_count, "edges", (json_int_t)j->graph.reading.edge_count,
         "kernel", chosen->method->name, "device", device, "work_type", type_name(chosen->work_type),
         "dtype", type_name(chosen->dtype), "exact", plan_stores_exactly(chosen),
         "reweighting_error", reweighting_tolerance(&j->problem), "verified_rows",
-        (json_int_t)j->report.rows_verified, "seconds", "read", j->read_ended - j->started, "solve",
-        j->solve_ended - j->read_ended, "elimination", chosen->elimination_seconds, "kernels",
-        j->report.kernel_seconds, "total", clock_seconds() - j->started);
+        (json_int_t)j->report.rows_verified, "resumed",
+        j->options.resume ? json_pack("{sI sI}", "rows", (json_int_t)j->report.rows_resumed,
+                                      "pivots", (json_int_t)j->report.pivots_resumed)
+                          : NULL,
+        "seconds", "read", j->read_ended - j->started, "solve", j->solve_ended - j->read_ended,
+        "elimination", chosen->elimination_seconds, "kernels", j->report.kernel_seconds, "total",
+        clock_seconds() - j->started);
 }

@@ -23,9 +23,6 @@ typedef struct {
 apsp_status result_open(result_file *result, const char *path, failure *error);
 void result_close(result_file *result);
 
-/* As result_open, but takes over a file that is open already. `path` is for messages. */
-apsp_status result_adopt(result_file *result, int descriptor, const char *path, failure *error);
-
 /* Reads `row_bytes` into `cells`. Threads may read at once. */
 apsp_status result_read_row(const result_file *result, uint32_t row, void *cells, failure *error);
 

@@ -19,9 +19,21 @@ static size_t put_labels(char *to, const label_set *labels, vertex_list list)
     return bytes;
 }
 
-static uint64_t row_offset(const result_writer *writer, uint32_t row)
+uint64_t result_row_offset(const result_writer *writer, uint32_t row)
 {
     return RESULT_HEADER_BYTES + (uint64_t)row * writer->row_bytes;
+}
+
+uint64_t result_bytes(const result_writer *writer)
+{
+    return result_row_offset(writer, writer->rows) + writer->trailer_bytes;
+}
+
+apsp_status result_write(const result_writer *writer, const void *bytes, size_t count,
+                         uint64_t offset, failure *error)
+{
+    return writer->ranks ? writer->ranks->write_file(bytes, count, offset, error)
+                         : staged_write(writer->file, bytes, count, offset, error);
 }
 
 apsp_status result_begin(result_writer *writer, const staged_file *file,
@@ -42,11 +54,14 @@ apsp_status result_begin(result_writer *writer, const staged_file *file,
     *writer = (result_writer){
         .file = file,
         .rows = sources.count,
+        .columns = targets.count,
+        .dtype = description->dtype,
         .row_bytes = targets.count * type_size(description->dtype),
         .trailer_bytes = checksum_bytes + footer.label_bytes + footer.json_bytes + sizeof footer,
     };
-    TRY(staged_reserve(file, row_offset(writer, writer->rows) + writer->trailer_bytes, error));
-    writer->trailer = allocate_zeroed(writer->trailer_bytes, 1, error);
+
+    writer->checksums = allocate_zeroed(writer->trailer_bytes, 1, error);
+    writer->trailer = (char *)writer->checksums;
     if (!writer->trailer)
         return APSP_ERR_MACHINE;
 
@@ -57,17 +72,13 @@ apsp_status result_begin(result_writer *writer, const staged_file *file,
         return FAIL(error, APSP_ERR_MACHINE, "out of memory while describing the result");
     memcpy(next + footer.json_bytes, &footer, sizeof footer);
 
-    char header[RESULT_HEADER_BYTES];
-    make_npy_header(header, sources.count, targets.count, description->dtype);
-    return staged_write(file, header, sizeof header, 0, error);
+    return APSP_OK;
 }
 
 apsp_status result_put_row(result_writer *writer, uint32_t row, const void *cells, failure *error)
 {
-    const uint64_t checksum = row_checksum(cells, writer->row_bytes, row);
-    memcpy(writer->trailer + row * sizeof checksum, &checksum, sizeof checksum);
-
-    return staged_write(writer->file, cells, writer->row_bytes, row_offset(writer, row), error);
+    writer->checksums[row] = row_checksum(cells, writer->row_bytes, row);
+    return result_write(writer, cells, writer->row_bytes, result_row_offset(writer, row), error);
 }
 
 apsp_status result_finish(result_writer *writer, failure *error)
@@ -75,8 +86,12 @@ apsp_status result_finish(result_writer *writer, failure *error)
     const uint64_t checksum = trailer_checksum(writer->trailer, writer->trailer_bytes);
     char *footer = writer->trailer + writer->trailer_bytes - sizeof(result_footer);
     memcpy(footer + offsetof(result_footer, checksum), &checksum, sizeof checksum);
-    return staged_write(writer->file, writer->trailer, writer->trailer_bytes,
-                        row_offset(writer, writer->rows), error);
+    char header[RESULT_HEADER_BYTES];
+    make_npy_header(header, writer->rows, writer->columns, writer->dtype);
+    TRY(staged_write(writer->file, writer->trailer, writer->trailer_bytes,
+                     result_row_offset(writer, writer->rows), error));
+    TRY(staged_truncate(writer->file, result_bytes(writer), error));
+    return staged_write(writer->file, header, sizeof header, 0, error);
 }
 
 void result_writer_free(result_writer *writer)

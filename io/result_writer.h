@@ -4,6 +4,7 @@
 
 #include <jansson.h>
 
+#include "base/ranks.h"
 #include "graphs/graph.h"
 #include "io/staged_file.h"
 
@@ -27,16 +28,28 @@ typedef struct {
 
 typedef struct {
     const staged_file *file;
-    uint32_t rows;
+    const ranks *ranks; /* whose shared file takes the rows; may be NULL */
+    uint32_t rows, columns;
+    number_type dtype;
     size_t row_bytes, trailer_bytes;
     char *trailer;
+    uint64_t *checksums; /* the start of the trailer: 0 for a row that is still to come */
 } result_writer;
 
-/* Reserves the disk space. Call result_writer_free whatever the outcome. */
+/* Writes nothing yet. Call result_writer_free whatever the outcome. */
 apsp_status result_begin(result_writer *writer, const staged_file *file,
                          const result_description *description, failure *error);
 apsp_status result_put_row(result_writer *writer, uint32_t row, const void *cells, failure *error);
+
+/* Writes the trailer and, last of all, the header; and cuts off whatever followed the result. */
 apsp_status result_finish(result_writer *writer, failure *error);
 void result_writer_free(result_writer *writer);
+
+uint64_t result_row_offset(const result_writer *writer, uint32_t row);
+uint64_t result_bytes(const result_writer *writer);
+
+/* As staged_write, by the way that rows go. */
+apsp_status result_write(const result_writer *writer, const void *bytes, size_t count,
+                         uint64_t offset, failure *error);
 
 #endif

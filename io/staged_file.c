@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
@@ -22,13 +23,21 @@ static char *joined(const char *first, const char *second, failure *error)
     return text;
 }
 
-static void forget(staged_file *file)
+void staged_leave(staged_file *file)
 {
     if (file->descriptor >= 0)
         close(file->descriptor);
     free(file->path);
     free(file->partial_path);
+    free(file->checkpoint_path);
+    free(file->next_checkpoint_path);
     *file = (staged_file){.descriptor = -1};
+}
+
+static void remove_checkpoints(const staged_file *file)
+{
+    unlink(file->checkpoint_path);
+    unlink(file->next_checkpoint_path);
 }
 
 static apsp_status open_locked(staged_file *file, failure *error)
@@ -48,13 +57,10 @@ static apsp_status open_locked(staged_file *file, failure *error)
         return FAIL(error, APSP_ERR_MACHINE,
                     "%s: another run is writing this file; wait, or choose another with -o",
                     escape(file->path).text);
-    /* Only a leftover is cut: ext4 flushes a file that was cut to nothing when it is closed. */
-    if (opened.st_size > 0 && ftruncate(file->descriptor, 0) != 0)
-        return staged_write_failed(file, error);
     return APSP_OK;
 }
 
-apsp_status staged_open(staged_file *file, const char *path, failure *error)
+apsp_status staged_join(staged_file *file, const char *path, failure *error)
 {
     *file = (staged_file){.descriptor = -1};
     struct stat existing;
@@ -68,25 +74,42 @@ apsp_status staged_open(staged_file *file, const char *path, failure *error)
         path = target;
     file->path = joined(path, "", error);
     file->partial_path = joined(path, ".partial", error);
-    const apsp_status status =
-        file->path && file->partial_path ? open_locked(file, error) : APSP_ERR_MACHINE;
+    file->checkpoint_path = joined(path, ".partial.checkpoint", error);
+    file->next_checkpoint_path = joined(path, ".partial.checkpoint.next", error);
+    if (file->path && file->partial_path && file->checkpoint_path && file->next_checkpoint_path)
+        return APSP_OK;
+    staged_leave(file);
+    return APSP_ERR_MACHINE;
+}
+
+apsp_status staged_reopen(staged_file *file, const char *path, failure *error)
+{
+    TRY(staged_join(file, path, error));
+    const apsp_status status = open_locked(file, error);
     if (status != APSP_OK)
-        forget(file);
+        staged_leave(file);
     return status;
 }
 
-apsp_status staged_open_scratch(staged_file *scratch, const staged_file *beside, failure *error)
+apsp_status staged_open(staged_file *file, const char *path, failure *error)
 {
-    char *name = joined(beside->path, ".XXXXXX", error);
-    if (!name)
-        return APSP_ERR_MACHINE;
-    *scratch = (staged_file){.path = beside->path, .descriptor = mkostemp(name, O_CLOEXEC)};
-    const apsp_status status =
-        scratch->descriptor < 0 ? staged_write_failed(beside, error) : APSP_OK;
-    if (status == APSP_OK)
-        unlink(name);
-    free(name);
+    TRY(staged_reopen(file, path, error));
+    const apsp_status status = staged_truncate(file, 0, error);
+    if (status != APSP_OK)
+        staged_leave(file);
     return status;
+}
+
+/* An empty file is left alone: ext4 flushes one that was cut to nothing when it is closed. */
+apsp_status staged_truncate(const staged_file *file, uint64_t bytes, failure *error)
+{
+    if (bytes == 0)
+        remove_checkpoints(file);
+    struct stat now;
+    if (fstat(file->descriptor, &now) != 0 ||
+        ((uint64_t)now.st_size > bytes && ftruncate(file->descriptor, (off_t)bytes) != 0))
+        return staged_write_failed(file, error);
+    return APSP_OK;
 }
 
 apsp_status staged_write_failed(const staged_file *file, failure *error)
@@ -98,9 +121,12 @@ apsp_status staged_write_failed(const staged_file *file, failure *error)
 
 apsp_status staged_reserve(const staged_file *file, uint64_t bytes, failure *error)
 {
+    enum { BLOCK_BYTES = 512 };
     struct statvfs disk;
+    struct stat held;
     if (fstatvfs(file->descriptor, &disk) == 0 && disk.f_blocks > 0 &&
-        bytes > disk.f_bavail * disk.f_frsize)
+        fstat(file->descriptor, &held) == 0 &&
+        bytes > disk.f_bavail * disk.f_frsize + (uint64_t)held.st_blocks * BLOCK_BYTES)
         return FAIL(error, APSP_ERR_MACHINE,
                     "%s: the result needs %s of disk space, but only %s is free",
                     escape(file->path).text, format_bytes((double)bytes).text,
@@ -127,20 +153,52 @@ apsp_status staged_write(const staged_file *file, const void *bytes, size_t coun
     return APSP_OK;
 }
 
+apsp_status staged_read(const staged_file *file, void *bytes, size_t count, uint64_t offset,
+                        failure *error)
+{
+    for (size_t done = 0; done < count;) {
+        const ssize_t got =
+            pread(file->descriptor, (char *)bytes + done, count - done, (off_t)(offset + done));
+        if (got == 0 || (got < 0 && errno != EINTR))
+            return FAIL(error, APSP_ERR_MACHINE, "%s: cannot read back: %s",
+                        escape(file->path).text, got == 0 ? "it ends early" : strerror(errno));
+        done += (size_t)MAX(got, 0);
+    }
+    return APSP_OK;
+}
+
+/* A new name is as safe as its folder. */
+static void sync_folder(const staged_file *file, failure *error)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s", file->path);
+    const int folder = open(dirname(path), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0 || fsync(folder) != 0)
+        staged_write_failed(file, error);
+    if (folder >= 0)
+        close(folder);
+}
+
 apsp_status staged_close(staged_file *file, failure *error)
 {
     /* A network file system reports late failures on close; closing a copy keeps the lock. */
     if (!failed(error) &&
-        (close(dup(file->descriptor)) != 0 || rename(file->partial_path, file->path) != 0))
+        ((file->sync && fsync(file->descriptor) != 0) || close(dup(file->descriptor)) != 0))
+        staged_write_failed(file, error);
+    remove_checkpoints(file);
+    if (!failed(error) && rename(file->partial_path, file->path) != 0)
         staged_write_failed(file, error);
     if (failed(error))
         unlink(file->partial_path);
-    forget(file);
+    else if (file->sync)
+        sync_folder(file, error);
+    staged_leave(file);
     return status_of(error);
 }
 
 void staged_discard(staged_file *file)
 {
+    remove_checkpoints(file);
     unlink(file->partial_path);
-    forget(file);
+    staged_leave(file);
 }

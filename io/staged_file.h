@@ -10,15 +10,22 @@
 typedef struct {
     char *path;
     char *partial_path;
+    char *checkpoint_path, *next_checkpoint_path; /* which live and die with the partial file */
     int descriptor;
+    bool sync; /* closing waits until a power cut could not lose it */
 } staged_file;
 
 /* On failure there is nothing to close. */
 apsp_status staged_open(staged_file *file, const char *path, failure *error);
 
-/* A nameless file in the folder of `beside`, whose path it borrows for messages. It is gone once
- * its descriptor is closed, which is all that the caller does to end it. */
-apsp_status staged_open_scratch(staged_file *scratch, const staged_file *beside, failure *error);
+/* The same, but what an earlier run left is kept. */
+apsp_status staged_reopen(staged_file *file, const char *path, failure *error);
+
+/* Only the names, of a file that another process has open. End with staged_leave. */
+apsp_status staged_join(staged_file *file, const char *path, failure *error);
+
+/* Cuts the file to a length; to 0, with its checkpoints. */
+apsp_status staged_truncate(const staged_file *file, uint64_t bytes, failure *error);
 
 /* Claims the disk space now, or refuses with the sizes. */
 apsp_status staged_reserve(const staged_file *file, uint64_t bytes, failure *error);
@@ -26,6 +33,9 @@ apsp_status staged_reserve(const staged_file *file, uint64_t bytes, failure *err
 /* Threads may write different parts at once. */
 apsp_status staged_write(const staged_file *file, const void *bytes, size_t count, uint64_t offset,
                          failure *error);
+
+apsp_status staged_read(const staged_file *file, void *bytes, size_t count, uint64_t offset,
+                        failure *error);
 
 /* Records errno as a failure to write the file. */
 apsp_status staged_write_failed(const staged_file *file, failure *error);
@@ -35,5 +45,8 @@ apsp_status staged_close(staged_file *file, failure *error);
 
 /* Removes the file, and leaves any older NAME untouched. */
 void staged_discard(staged_file *file);
+
+/* Leaves the partial file as it is, for a later run. */
+void staged_leave(staged_file *file);
 
 #endif

@@ -11,11 +11,22 @@ typedef struct {
     uint32_t padded_size; /* rows and columns past `size` hold infinity */
     size_t stride;        /* cells from one row to the next */
     bool symmetric;       /* the caller's promise, which halves the blocked kernels' work */
+
+    /* Closing takes the pivots from the first, a multiple of 128, to below the end, which is
+     * another or is `size`. */
+    uint32_t first_pivot, end_pivot;
 } square_matrix;
 
 static inline void *matrix_row(const square_matrix *matrix, size_t row)
 {
     return (char *)matrix->cells + row * matrix->stride * type_size(matrix->type);
+}
+
+/* How far the whole closing has come, when this part of it has come so far. */
+static inline double closing_progress(const square_matrix *matrix, double fraction)
+{
+    return (matrix->first_pivot + fraction * (matrix->end_pivot - matrix->first_pivot)) /
+           matrix->size;
 }
 
 typedef enum { CLOSE_REFERENCE, CLOSE_NAIVE, CLOSE_TILED, CLOSE_COLLAPSED } closure_kind;

@@ -4,13 +4,19 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "solver/dense.h"
 #include "solver/types.h"
+
+static bool can_be_shared(const method *m)
+{
+    return m->run != run_dense || m->closure == CLOSE_TILED;
+}
 
 bool method_allowed(const method *m, const solve_options *options)
 {
     const bool device_allowed =
         options->device == DEVICE_AUTO || m->on_gpu == (options->device == DEVICE_CUDA);
-    return device_allowed &&
+    return device_allowed && (rank_count(options->ranks) == 1 || can_be_shared(m)) &&
            (options->kernel ? strcmp(options->kernel, m->name) == 0 : m->automatic);
 }
 
@@ -23,6 +29,10 @@ apsp_status check_kernel_choice(const solve_options *options, failure *error)
         if (options->kernel && strcmp(options->kernel, m->name) == 0)
             namesake = m;
     }
+    if (namesake && rank_count(options->ranks) > 1 && !can_be_shared(namesake))
+        return FAIL(error, APSP_ERR_INPUT,
+                    "--kernel %s needs the whole matrix in one process; use --kernel tiled",
+                    namesake->name);
     if (namesake)
         return FAIL(error, APSP_ERR_INPUT, "--kernel %s runs only with --device %s", namesake->name,
                     namesake->on_gpu ? "cuda" : "cpu");
@@ -71,7 +81,12 @@ plan make_candidate(const plan *base, const method *m)
 
 double plan_device_budget(const plan *candidate)
 {
-    const uint64_t cap = candidate->options.device_memory, available = candidate->gpu.free_bytes;
+    const ranks *all = candidate->options.ranks;
+    const size_t gpus =
+        candidate->options.gpu_index < 0 ? (size_t)MAX(1, candidate->gpu.siblings) : 1;
+    const uint64_t cap = candidate->options.device_memory,
+                   available = candidate->gpu.free_bytes /
+                               divide_up(all ? (size_t)all->local_count : 1, gpus);
     return (double)(cap ? MIN(cap, available) : available);
 }
 

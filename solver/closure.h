@@ -1,21 +1,23 @@
-/* All distances within a network, as a matrix in the memory of the plan's device. */
+/* All distances within a network, as a matrix wherever choose_layout puts it. */
 #ifndef APSP_SOLVER_CLOSURE_H
 #define APSP_SOLVER_CLOSURE_H
 
-#include "solver/staging.h"
+#include "solver/checkpoint.h"
 
 typedef struct {
-    const plan *plan;
-    square_matrix matrix;
-    staging stage; /* on a GPU */
+    row_store store;
+    checkpoints saving;
+    uint32_t pivots_done;
 } closure;
 
-/* The network is in the problem's units. Call closure_free whatever the outcome. */
+/* From the network, which is in the problem's units, or from a checkpoint. Call closure_free
+ * whatever the outcome. */
 apsp_status closure_load(closure *closed, const plan *chosen, const network *net, bool symmetric,
                          const work_context *context);
 apsp_status closure_close(closure *closed, const work_context *context, double *kernel_seconds);
 void closure_free(closure *closed);
 
-forecast estimate_closure(const plan *candidate, uint32_t size, bool symmetric);
+/* For one that is all in this process's memory, or its device's. */
+square_matrix closure_matrix(const closure *closed);
 
 #endif

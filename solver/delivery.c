@@ -61,7 +61,7 @@ apsp_status deliver_row(delivery *out, int worker, uint32_t row, const void *cel
         TRY(verify_row(out->plan, out->early_rows, row, stored, error));
         __atomic_fetch_add(&out->rows_verified, 1, __ATOMIC_RELAXED);
     }
-    return out->sink.put_row(out->sink.state, row, stored, error);
+    return out->sink.put_row(out->sink.state, whole_row(out, row), stored, error);
 }
 
 apsp_status deliver_vertex_row(delivery *out, int worker, uint32_t row, const void *cells)
@@ -78,7 +78,7 @@ apsp_status deliver_vertex_row(delivery *out, int worker, uint32_t row, const vo
 
 void deliver_tally(delivery *out, uint32_t row, row_tally tally)
 {
-    out->statistics->rows[row] = tally;
+    out->statistics->rows[whole_row(out, row)] = tally;
     __atomic_fetch_add(&out->rows_delivered, 1, __ATOMIC_RELAXED);
 }
 
@@ -125,7 +125,7 @@ double seconds_with_delivery(const plan *candidate, int workers, double thread_s
     const problem *p = candidate->problem;
     const machine_profile *profile = &candidate->profile;
     const double pairs = (double)p->sources.count * p->targets.count,
-                 gain = parallel_gain(candidate, workers);
+                 gain = parallel_gain(candidate, workers) * rank_count(candidate->options.ranks);
     if (!candidate->options.statistics.wanted) {
         const double bytes = pairs * (double)type_size(candidate->dtype),
                      turns = workers > 1 ? p->sources.count * profile->write_turn_seconds : 0,

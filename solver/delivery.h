@@ -14,6 +14,8 @@ typedef struct {
 struct delivery {
     const plan *plan;
     const work_context *context;
+    const uint32_t
+        *rows; /* where the plan is for a share, the whole problem's row for each; else NULL */
     row_sink sink;
     statistics *statistics; /* takes the sink's place, unless NULL */
     bool *rows_to_verify;
@@ -23,6 +25,11 @@ struct delivery {
 };
 
 #define STAGE_WRITING "writing"
+
+static inline uint32_t whole_row(const delivery *out, uint32_t row)
+{
+    return out->rows ? out->rows[row] : row;
+}
 
 /* Call delivery_free whatever the outcome. */
 apsp_status delivery_create(delivery *out, const plan *chosen, const work_context *context);

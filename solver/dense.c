@@ -15,14 +15,17 @@ forecast estimate_dense(const plan *candidate)
 
 typedef struct {
     delivery *out;
-    const square_matrix *matrix;
+    const row_store *store;
 } closed_rows;
 
 static void deliver_closed_row(void *state, int worker, size_t row)
 {
     const closed_rows *rows = state;
-    deliver_vertex_row(rows->out, worker, (uint32_t)row,
-                       matrix_row(rows->matrix, departure_of_row(rows->out->plan->problem, row)));
+    const size_t own =
+        own_row_number(&rows->store->layout, departure_of_row(rows->out->plan->problem, row));
+    const char *cells = row_store_fetch(rows->store, worker, own, 1);
+    if (!failed(rows->out->context->error))
+        deliver_vertex_row(rows->out, worker, (uint32_t)row, cells);
 }
 
 /* Once loaded, a GPU leaves the cores idle for the oracle. The CPU's kernels leave none, so its
@@ -47,15 +50,15 @@ apsp_status run_dense(const plan *chosen, delivery *out, double *kernel_seconds)
 {
     const problem *p = chosen->problem;
     closure closed;
-    const square_matrix *matrix = &closed.matrix;
-    if (load_and_close(&closed, out, kernel_seconds) == APSP_OK) {
-        if (chosen->method->on_gpu)
-            deliver_gpu_rows(out,
-                             &(gpu_rows){matrix->cells, matrix->stride, NULL, p->sources.count},
-                             &closed.stage, kernel_seconds);
+    const row_store *store = &closed.store;
+    if (load_and_close(&closed, out, kernel_seconds) == APSP_OK && p->sources.count > 0) {
+        if (store->layout.home == ON_DEVICE)
+            deliver_gpu_rows(
+                out, &(gpu_rows){store->cells, store->layout.shape.stride, NULL, p->sources.count},
+                &store->stage, kernel_seconds);
         else
-            run_in_parallel(out->context, out->statistics ? "totalling" : STAGE_WRITING,
-                            p->sources.count, deliver_closed_row, &(closed_rows){out, matrix});
+            run_in_parallel(&store->context, out->statistics ? "totalling" : STAGE_WRITING,
+                            p->sources.count, deliver_closed_row, &(closed_rows){out, store});
     }
     closure_free(&closed);
     return status_of(out->context->error);

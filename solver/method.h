@@ -13,6 +13,8 @@ typedef struct {
     double seconds;        /* to the last row delivered, without starting CUDA */
     double kernel_seconds; /* the arithmetic alone */
     double host_bytes, device_bytes;
+    double file_bytes; /* of the output file, while the matrix is closed there */
+    bool streamed;     /* the matrix is closed strip by strip */
 } forecast;
 
 typedef struct {

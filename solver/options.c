@@ -6,7 +6,8 @@
 
 solve_options automatic_solve_options(void)
 {
-    return (solve_options){.verify_rows = 3, .isa = best_instruction_set()};
+    return (solve_options){
+        .verify_rows = 3, .checkpoint_seconds = INFINITY, .isa = best_instruction_set()};
 }
 
 solve_options default_solve_options(void)

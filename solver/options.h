@@ -1,6 +1,7 @@
 #ifndef APSP_SOLVER_OPTIONS_H
 #define APSP_SOLVER_OPTIONS_H
 
+#include "base/ranks.h"
 #include "solver/profile_file.h"
 
 typedef enum { DEVICE_AUTO, DEVICE_CPU, DEVICE_CUDA } device_choice;
@@ -22,6 +23,14 @@ typedef struct {
     int threads;
     uint64_t memory;
     uint64_t device_memory; /* 0 for all that is free */
+    const ranks *ranks;
+
+    /* For a solve into a file. */
+    bool has_output_file; /* in which a matrix too large for memory can be closed */
+    bool resume;
+    double checkpoint_seconds; /* infinity if nothing is to be kept for resuming */
+    bool checkpoints_demanded; /* by the user, so that failing to write one fails the solve */
+
     instruction_set isa;
     const machine_profile *profile; /* NULL for the defaults, which also stand in for its zeros */
     const char *profile_gpu; /* the one GPU, by name, that its speeds hold for; NULL for any */

@@ -25,6 +25,7 @@ struct plan {
 
     gpu_start early_start;
     early_rows *early_rows;
+    struct workspace *workspace; /* while solving into a file; else NULL */
 
     sparse_facts sparse;
     hierarchy hierarchy; /* if the method eliminates */

@@ -8,7 +8,7 @@ static void verify_if_chosen(void *state, int worker, size_t index)
     delivery *out = state;
     const uint32_t row = (uint32_t)index;
     if (out->rows_to_verify[row] &&
-        verify_tally(out->plan, out->early_rows, row, &out->statistics->rows[row],
+        verify_tally(out->plan, out->early_rows, row, &out->statistics->rows[whole_row(out, row)],
                      out->context->error) == APSP_OK)
         __atomic_fetch_add(&out->rows_verified, 1, __ATOMIC_RELAXED);
 }
@@ -26,18 +26,41 @@ static apsp_status run_method(delivery *out, solve_report *report)
                            out);
 }
 
-static apsp_status solve_to(const plan *chosen, row_sink sink, statistics *totals,
-                            const work_context *context, solve_report *report)
+/* The report is of all ranks: the slowest one's kernels, and everyone's verified rows. */
+static apsp_status combine_reports(const ranks *all, solve_report *report, failure *error)
+{
+    uint64_t nanoseconds = (uint64_t)(1e9 * report->kernel_seconds),
+             verified = report->rows_verified;
+    TRY(ranks_combine(all, &nanoseconds, 1, COMBINE_MAX, error));
+    TRY(ranks_combine(all, &verified, 1, COMBINE_SUM, error));
+    report->kernel_seconds = 1e-9 * (double)nanoseconds;
+    report->rows_verified = (uint32_t)verified;
+    return APSP_OK;
+}
+
+apsp_status solve_share(const share *part, row_sink sink, statistics *totals,
+                        const work_context *context, solve_report *report)
 {
     *report = (solve_report){0};
     delivery out;
-    if (delivery_create(&out, chosen, context) == APSP_OK) {
+    if (delivery_create(&out, &part->plan, context) == APSP_OK && part->needed) {
+        out.rows = part->rows;
         out.sink = sink;
         out.statistics = totals;
         run_method(&out, report);
     }
     report->rows_verified = out.rows_verified;
     delivery_free(&out);
+    return combine_reports(part->plan.options.ranks, report, context->error);
+}
+
+static apsp_status solve_to(const plan *chosen, row_sink sink, statistics *totals,
+                            const work_context *context, solve_report *report)
+{
+    share part;
+    if (share_create(&part, chosen, NULL, context->error) == APSP_OK)
+        solve_share(&part, sink, totals, context, report);
+    share_free(&part);
     return status_of(context->error);
 }
 
@@ -52,45 +75,5 @@ apsp_status solve_to_statistics(const plan *chosen, statistics *totals, const wo
 {
     TRY(statistics_create(totals, chosen, context));
     TRY(solve_to(chosen, (row_sink){0}, totals, context, report));
-    statistics_finish(totals);
-    return APSP_OK;
-}
-
-static apsp_status put_row_in_file(void *writer, uint32_t row, const void *stored, failure *error)
-{
-    return result_put_row(writer, row, stored, error);
-}
-
-/* Nothing here depends on the kernel or the machine, so exact results are the same to the byte. */
-static json_t *describe_reading(const plan *chosen)
-{
-    const problem *p = chosen->problem;
-    const graph *g = p->graph;
-    const graph_reading *reading = &g->reading;
-    return json_pack("{ss sI sI sI sb ss? ss* so* sb sb}", "format", reading->format, "vertices",
-                     (json_int_t)g->arcs.vertex_count, "edges", (json_int_t)reading->edge_count,
-                     "merged_edges", (json_int_t)reading->merged_count, "directed",
-                     reading->directed, "weight",
-                     *reading->weight_source ? reading->weight_source : NULL, "along",
-                     *reading->along_source ? reading->along_source : NULL, "cutoff",
-                     p->has_cutoff ? json_real(problem_length(p, p->cutoff)) : NULL, "zones_barred",
-                     p->barred_count > 0, "exact", plan_stores_exactly(chosen));
-}
-
-apsp_status solve_to_file(const plan *chosen, const staged_file *file, const work_context *context,
-                          solve_report *report)
-{
-    const problem *p = chosen->problem;
-    json_t *provenance = describe_reading(chosen);
-    if (!provenance)
-        return FAIL(context->error, APSP_ERR_MACHINE, "out of memory while describing the result");
-    const result_description description = {p->graph->labels, p->sources, p->targets, chosen->dtype,
-                                            provenance};
-    result_writer writer;
-    if (result_begin(&writer, file, &description, context->error) == APSP_OK &&
-        solve_to_sink(chosen, (row_sink){put_row_in_file, &writer}, context, report) == APSP_OK)
-        result_finish(&writer, context->error);
-    result_writer_free(&writer);
-    json_decref(provenance);
-    return status_of(context->error);
+    return statistics_finish(totals, chosen->options.ranks, context->error);
 }

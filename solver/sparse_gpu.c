@@ -60,12 +60,23 @@ static double group_bytes(const plan *c, size_t batches)
     return (double)carve(c, batches, NULL, &(gpu_sweep_group){0});
 }
 
-/* The core, the program, and what tallying rows uploads. */
-static double resident_bytes(const plan *c)
+/* The program, and what tallying rows uploads. */
+static double table_bytes(const plan *c)
 {
     const double tally = 12.0 * c->problem->targets.count + 8 * FINE_BINS;
-    return estimate_sweep_setup(c).device_bytes + sweep_program_bytes(c) +
-           (c->options.statistics.wanted ? tally : 0);
+    return sweep_program_bytes(c) + (c->options.statistics.wanted ? tally : 0);
+}
+
+double least_gpu_sweep_bytes(const plan *candidate)
+{
+    return table_bytes(candidate) + group_bytes(candidate, 1);
+}
+
+/* A core that was streamed stays with the host, and the sweep reads it from there. */
+static double resident_bytes(const plan *c)
+{
+    const forecast core = estimate_sweep_setup(c);
+    return (core.streamed ? 0 : core.device_bytes) + table_bytes(c);
 }
 
 static size_t batches_per_group(const plan *c)
@@ -90,17 +101,23 @@ forecast estimate_sparse_gpu(const plan *candidate)
     const problem *p = candidate->problem;
 
     const size_t batches = batches_per_group(candidate);
-    const double sweeping =
-        walking_seconds(candidate, batches) +
-        p->sources.count * relaxations_per_source(candidate) / candidate->profile.gpu_sweep;
     forecast f = estimate_sweep_setup(candidate);
+    const double crossing_bus = f.streamed ? core_reads_per_source(candidate) *
+                                                 (double)type_size(candidate->work_type) /
+                                                 candidate->profile.transfer_bandwidth
+                                           : 0;
+    const double each =
+        relaxations_per_source(candidate) / candidate->profile.gpu_sweep + crossing_bus;
+    const double sweeping = (walking_seconds(candidate, batches) + p->sources.count * each) /
+                            rank_count(candidate->options.ranks);
     f.kernel_seconds += sweeping;
     f.seconds += sweeping + seconds_with_delivery(candidate, candidate->options.threads, 0);
     f.host_bytes += delivery_bytes(candidate) +
                     staging_bytes(usual_staging(candidate, candidate->problem->sources.count,
                                                 row_bytes(candidate))) +
                     (double)(batches * largest_ascent(candidate, GPU_BATCH) * sizeof(uint32_t));
-    f.device_bytes = resident_bytes(candidate) + group_bytes(candidate, batches);
+    f.device_bytes =
+        fmax(f.device_bytes, resident_bytes(candidate) + group_bytes(candidate, batches));
     return f;
 }
 
@@ -114,6 +131,7 @@ typedef struct {
     void *device_blocks[PROGRAM_ARRAYS + 1];
     int device_block_count;
     staging stage;
+    bool core_is_mapped;
 
     size_t first_source; /* of the group */
     size_t largest_ascent, seen_words;
@@ -221,8 +239,14 @@ static apsp_status sweep_groups(gpu_sweeping *s, double *kernel_seconds)
     const size_t batches = batches_per_group(chosen), lanes = batches * GPU_BATCH,
                  source_count = chosen->problem->sources.count;
     TRY(sweep_setup_create(&s->setup, chosen, context, kernel_seconds));
-    staging_free(&s->setup.core.stage);
+    row_store *core = &s->setup.core.store;
+    staging_free(&core->stage);
     upload_program(s);
+    if (core->layout.home == IN_HOST_MEMORY) {
+        s->group.program.core.cells = gpu_map(
+            &chosen->gpu, core->cells, core->layout.own_rows * core->row_bytes, context->error);
+        s->core_is_mapped = s->group.program.core.cells != NULL;
+    }
     cut_segments(s);
     carve(chosen, batches, put_on_device(s, NULL, (size_t)group_bytes(chosen, batches)), &s->group);
     s->largest_ascent = largest_ascent(chosen, GPU_BATCH);
@@ -251,6 +275,8 @@ apsp_status run_sparse_gpu(const plan *chosen, delivery *out, double *kernel_sec
     for (int i = 0; i < s.device_block_count; i++)
         gpu_free(s.device_blocks[i]);
     staging_free(&s.stage);
+    if (s.core_is_mapped)
+        gpu_unmap(s.setup.core.store.cells);
     sweep_setup_free(&s.setup);
     free(s.ascents);
     free(s.seen);

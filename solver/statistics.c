@@ -30,7 +30,7 @@ apsp_status statistics_create(statistics *s, const plan *chosen, const work_cont
     *s = (statistics){
         .problem = p,
         .rules = cell_rules(p),
-        .rows = allocate(p->sources.count, sizeof *s->rows, context->error),
+        .rows = allocate_zeroed(p->sources.count, sizeof *s->rows, context->error),
         .workers = context->threads,
     };
     s->rules.harmonic = request->harmonic;
@@ -42,17 +42,23 @@ apsp_status statistics_create(statistics *s, const plan *chosen, const work_cont
     return status_of(context->error);
 }
 
-/* Rows are added in their own order, so the totals do not depend on the threads. */
-void statistics_finish(statistics *s)
+/* Rows are added in their own order, so the totals do not depend on the threads or the ranks. A row
+ * is all zeros except on the rank that tallied it, so adding up its words copies it. */
+apsp_status statistics_finish(statistics *s, const ranks *all, failure *error)
 {
-    for (uint32_t row = 0; row < s->problem->sources.count; row++) {
+    const uint32_t rows = s->problem->sources.count;
+    for (int worker = 1; s->bins && worker < s->workers; worker++)
+        for (size_t bin = 0; bin < FINE_BINS; bin++)
+            s->bins[bin] += bins_of_worker(s, worker)[bin];
+    TRY(ranks_combine(all, s->bins, s->bins ? FINE_BINS : 0, COMBINE_SUM, error));
+    TRY(ranks_combine(all, (uint64_t *)s->rows, rows * (sizeof *s->rows / sizeof(uint64_t)),
+                      COMBINE_SUM, error));
+    for (uint32_t row = 0; row < rows; row++) {
         tally_merge(&s->total, &s->rows[row], s->rules.exact);
         s->reachable_pairs += s->rows[row].reached;
         s->total.reached = s->reachable_pairs > 0;
     }
-    for (int worker = 1; s->bins && worker < s->workers; worker++)
-        for (size_t bin = 0; bin < FINE_BINS; bin++)
-            s->bins[bin] += bins_of_worker(s, worker)[bin];
+    return APSP_OK;
 }
 
 void statistics_free(statistics *s)

@@ -17,7 +17,7 @@ typedef struct {
 } statistics;
 
 apsp_status statistics_create(statistics *s, const plan *chosen, const work_context *context);
-void statistics_finish(statistics *s);
+apsp_status statistics_finish(statistics *s, const ranks *all, failure *error);
 void statistics_free(statistics *s);
 
 static inline uint64_t *bins_of_worker(const statistics *s, int worker)

@@ -70,19 +70,20 @@ static apsp_status write_descent(sweep_setup *setup, const plan *chosen, const u
     return APSP_OK;
 }
 
-/* `row_at` is scratch, with room for each position. */
-static void order_rows(sweep_setup *setup, const plan *chosen, uint32_t *row_at)
+apsp_status order_rows(const plan *chosen, uint32_t *rows, failure *error)
 {
     const hierarchy *h = &chosen->hierarchy;
+    uint32_t *row_at = allocate(h->vertex_count, sizeof *row_at, error);
+    if (!row_at)
+        return APSP_ERR_MACHINE;
     memset(row_at, 0xff, h->vertex_count * sizeof *row_at);
     for (uint32_t row = 0; row < chosen->problem->sources.count; row++)
         row_at[h->position[departure_of_row(chosen->problem, row)]] = row;
-    for (uint32_t position = 0, count = 0; position < h->vertex_count; position++) {
-        if (row_at[position] != NO_VERTEX) {
-            setup->rows[count] = row_at[position];
-            setup->sources[count++] = position;
-        }
-    }
+    for (uint32_t position = 0; position < h->vertex_count; position++)
+        if (row_at[position] != NO_VERTEX)
+            *rows++ = row_at[position];
+    free(row_at);
+    return APSP_OK;
 }
 
 apsp_status sweep_setup_create(sweep_setup *setup, const plan *chosen, const work_context *context,
@@ -104,10 +105,12 @@ apsp_status sweep_setup_create(sweep_setup *setup, const plan *chosen, const wor
         .rows = allocate(p->sources.count, sizeof *setup->rows, error),
         .sources = allocate(p->sources.count, sizeof *setup->sources, error),
     };
-    if (up_lengths && by_position && setup->rows && setup->sources) {
+    if (up_lengths && by_position && setup->rows && setup->sources &&
+        order_rows(chosen, setup->rows, error) == APSP_OK) {
         for (uint64_t arc = 0; arc < h->upward.arc_count; arc++)
             put_work_value(up_lengths, arc, chosen->work_type, h->upward.weights[arc], p);
-        order_rows(setup, chosen, by_position);
+        for (uint32_t i = 0; i < p->sources.count; i++)
+            setup->sources[i] = h->position[departure_of_row(p, setup->rows[i])];
         find_columns(chosen, by_position);
         write_descent(setup, chosen, by_position, error);
     }
@@ -116,7 +119,7 @@ apsp_status sweep_setup_create(sweep_setup *setup, const plan *chosen, const wor
     /* Elimination treats both directions alike, so a symmetric network has a symmetric core. */
     TRY(closure_load(&setup->core, chosen, &h->core, p->symmetric, context));
     TRY(closure_close(&setup->core, context, kernel_seconds));
-    setup->program.core = setup->core.matrix;
+    setup->program.core = closure_matrix(&setup->core);
     return APSP_OK;
 }
 
@@ -141,14 +144,20 @@ size_t largest_ascent(const plan *chosen, size_t batch_size)
     return MIN(n, chosen->sparse.trunk_end + MIN(stretch + height, batch_size * height));
 }
 
+double core_reads_per_source(const plan *candidate)
+{
+    enum { DEGREE_PER_ENTRY = 3 };
+    return (double)candidate->sparse.core_size * candidate->sparse.last_degree / DEGREE_PER_ENTRY;
+}
+
 double relaxations_per_source(const plan *candidate)
 {
-    enum { PER_COLUMN = 3, PER_CORE_VERTEX = 5, TARGET_FANOUT = 4, DEGREE_PER_ENTRY = 3 };
+    enum { PER_COLUMN = 3, PER_CORE_VERTEX = 5, TARGET_FANOUT = 4 };
     const problem *p = candidate->problem;
     const sparse_facts *facts = &candidate->sparse;
     const double needed = fmin(1, (double)TARGET_FANOUT * p->targets.count / p->arcs.vertex_count);
     return needed * facts->downward_arcs + (double)PER_COLUMN * p->targets.count +
-           facts->core_size * (PER_CORE_VERTEX + (double)facts->last_degree / DEGREE_PER_ENTRY);
+           (double)PER_CORE_VERTEX * facts->core_size + core_reads_per_source(candidate);
 }
 
 double sweep_program_bytes(const plan *candidate)

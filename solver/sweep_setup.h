@@ -19,11 +19,17 @@ apsp_status sweep_setup_create(sweep_setup *setup, const plan *chosen, const wor
                                double *kernel_seconds);
 void sweep_setup_free(sweep_setup *setup);
 
+/* Lists the rows in that order. */
+apsp_status order_rows(const plan *chosen, uint32_t *rows, failure *error);
+
 /* The most vertices that `batch_size` consecutive sources can climb to. */
 size_t largest_ascent(const plan *chosen, size_t batch_size);
 
 /* The relaxations that sweeping one source takes, with each column's store or sum as a few more. */
 double relaxations_per_source(const plan *candidate);
+
+/* Of those, the ones that read the core's rows. */
+double core_reads_per_source(const plan *candidate);
 
 double sweep_program_bytes(const plan *candidate);
 

@@ -1,5 +1,6 @@
 /* Linked into apsp_faulty, a copy of the program that breaks in the way that APSP_FAULT names. */
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -11,6 +12,15 @@ static bool fault_is(const char *name)
 {
     const char *fault = getenv("APSP_FAULT");
     return fault && strcmp(fault, name) == 0;
+}
+
+/* The number after the prefix, or 0 for another fault. */
+static long fault_number(const char *prefix)
+{
+    const char *fault = getenv("APSP_FAULT");
+    return fault && strncmp(fault, prefix, strlen(prefix)) == 0
+               ? strtol(fault + strlen(prefix), NULL, 10)
+               : 0;
 }
 
 /* The linker's --wrap fixes these names. */
@@ -40,7 +50,13 @@ void __wrap_deliver_lane_totals(delivery *out, uint32_t row, lane_totals totals)
 
 ssize_t __wrap_pwrite64(int descriptor, const void *bytes, size_t count, off_t offset)
 {
-    if (fault_is("full-disk") && offset > 20000) {
+    static long writes;
+    const long number = __atomic_add_fetch(&writes, 1, __ATOMIC_RELAXED);
+    if (number == fault_number("kill-at-write=")) {
+        __real_pwrite64(descriptor, bytes, count / 2, offset);
+        raise(SIGKILL);
+    }
+    if ((fault_is("full-disk") && offset > 20000) || number == fault_number("full-at-write=")) {
         errno = ENOSPC;
         return -1;
     }

@@ -42,7 +42,7 @@ struct Replay {
     {
         for (int i = 0; i < schedule.tiles; i++)
             for (int j = 0; j < schedule.tiles; j++)
-                assert_int_equal(applied(i, j), schedule.tiles);
+                assert_int_equal(applied(i, j), schedule.rounds);
     }
 };
 
@@ -69,7 +69,8 @@ void every_task_needs_only_earlier_ones(void **)
         for (int group_size : {1, 2, 3, 4, 8})
             for (int blocks : {1, 20, 1000})
                 for (bool symmetric : {false, true})
-                    replay_tickets({tiles, group_size, symmetric}, blocks);
+                    for (int rounds : {1, (tiles + 1) / 2, tiles})
+                        replay_tickets({tiles, rounds, group_size, symmetric}, blocks);
 }
 
 } // namespace

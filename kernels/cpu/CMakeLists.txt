@@ -1,4 +1,4 @@
-target_sources(apsp_library PRIVATE closure.c instruction_set.c small.c tiled.c)
+target_sources(apsp_library PRIVATE closure.c instruction_set.c small.c strips.c tiled.c)
 
 set(instruction_sets PORTABLE)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

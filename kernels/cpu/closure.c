@@ -7,8 +7,11 @@ square_matrix cpu_matrix_shape(number_type type, uint32_t size)
 {
     const size_t padded = round_up(size, CPU_PADDING), line = CACHE_LINE / type_size(type);
     /* An odd number of cache lines spreads a column over all of the cache's sets. */
-    return (square_matrix){
-        .type = type, .size = size, .padded_size = (uint32_t)padded, .stride = padded + line};
+    return (square_matrix){.type = type,
+                           .size = size,
+                           .padded_size = (uint32_t)padded,
+                           .stride = padded + line,
+                           .end_pivot = size};
 }
 
 uint64_t cpu_close_bytes(const square_matrix *matrix)
@@ -19,7 +22,7 @@ uint64_t cpu_close_bytes(const square_matrix *matrix)
 static apsp_status close_reference(const square_matrix *matrix, const tile_kernels *kernels,
                                    const work_context *context)
 {
-    for (size_t pivot = 0; pivot < matrix->size; pivot++) {
+    for (size_t pivot = matrix->first_pivot; pivot < matrix->end_pivot; pivot++) {
         TRY(report_progress(context, STAGE_CLOSING, (double)pivot / matrix->size));
         kernels->reference_round(matrix->cells, matrix->stride, matrix->size, pivot);
     }
@@ -48,7 +51,8 @@ static apsp_status close_naive(const square_matrix *matrix, const tile_kernels *
     work_context team = *context;
     if (matrix->size <= MOST_VERTICES_FOR_ONE_THREAD)
         team.threads = 1;
-    for (naive_round round = {matrix, kernels, 0}; round.pivot < matrix->size; round.pivot++) {
+    for (naive_round round = {matrix, kernels, matrix->first_pivot};
+         round.pivot < matrix->end_pivot; round.pivot++) {
         TRY(report_progress(context, STAGE_CLOSING, (double)round.pivot / matrix->size));
         TRY(run_in_parallel(&team, NULL, divide_up(matrix->size, CPU_PADDING), relax_band, &round));
     }

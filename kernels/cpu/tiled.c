@@ -101,7 +101,8 @@ static apsp_status close_pivot_block(const tiled_round *round)
     const size_t first = round->first, depth = round->depth;
     square_matrix block = *round->matrix;
     block.cells = cell(round, first, first);
-    block.size = block.padded_size = (uint32_t)depth;
+    block.first_pivot = 0;
+    block.size = block.padded_size = block.end_pivot = (uint32_t)depth;
     if (depth > CPU_PADDING) {
         const work_context unobserved = {.threads = round->context->threads,
                                          .error = round->context->error};
@@ -184,9 +185,10 @@ static apsp_status run_rounds(tiled_round *round, size_t pivots)
     const work_context *context = round->context;
     const size_t size = round->matrix->padded_size, bands = size / CPU_PADDING;
     const size_t chunks = divide_up(size, round->chunk_columns);
-    for (round->first = 0; round->first < size; round->first += pivots) {
+    const size_t end = round_up(round->matrix->end_pivot, CPU_PADDING);
+    for (round->first = round->matrix->first_pivot; round->first < end; round->first += pivots) {
         TRY(report_progress(context, STAGE_CLOSING, (double)round->first / (double)size));
-        round->depth = MIN(pivots, size - round->first);
+        round->depth = MIN(pivots, end - round->first);
         TRY(close_pivot_block(round));
         TRY(run_in_parallel(context, NULL, bands, finish_panel_band, round));
         TRY(run_in_parallel(context, NULL, bands * chunks, relax_band_of_chunk, round));

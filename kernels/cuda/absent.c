@@ -1,4 +1,5 @@
 /* Stands in for the CUDA code in a build without it. */
+#include "kernels/cuda/strips.h"
 #include "kernels/cuda/sweep.h"
 
 // NOLINTBEGIN(misc-unused-parameters)
@@ -41,6 +42,33 @@ void gpu_free_pinned(void *block)
 
 apsp_status gpu_copy(const gpu_device *gpu, void *to, const void *from, size_t bytes,
                      failure *error)
+{
+    return refuse(error);
+}
+
+apsp_status gpu_copy_rows(const gpu_device *gpu, void *to, const void *from, size_t from_pitch,
+                          size_t row_bytes, size_t rows, failure *error)
+{
+    return refuse(error);
+}
+
+void *gpu_map(const gpu_device *gpu, void *block, size_t bytes, failure *error)
+{
+    return gpu_allocate(gpu, bytes, error);
+}
+
+void gpu_unmap(void *block)
+{
+}
+
+apsp_status gpu_pack_panel(const gpu_device *gpu, const pivot_panel *panel, uint32_t first_row,
+                           strip_view rows, failure *error)
+{
+    return refuse(error);
+}
+
+apsp_status gpu_relax_strip(const gpu_device *gpu, const pivot_panel *panel, strip_view strip,
+                            void *scratch, failure *error)
 {
     return refuse(error);
 }

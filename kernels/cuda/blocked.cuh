@@ -29,7 +29,8 @@ struct Blocked {
     Schedule schedule;
     value *cells;
     size_t stride;
-    int ring; /* rounds */
+    int origin; /* tasks count tiles from the first pivot's, cyclically */
+    int ring;   /* rounds */
     word *operands;
     int *stamps;
     uint32_t one;
@@ -41,7 +42,10 @@ struct Blocked {
 
     __device__ value *corner(int i, int j) const
     {
-        return cells + (i * stride + j) * TileType::SIZE;
+        const auto actual = [&](int tile) {
+            return origin + tile - (origin + tile >= schedule.tiles ? schedule.tiles : 0);
+        };
+        return cells + (actual(i) * stride + actual(j)) * TileType::SIZE;
     }
 
     /* `order` says how tasks wait for one another; every thread of the block calls it. A kernel
@@ -52,7 +56,7 @@ struct Blocked {
         const int round = task.round;
         const bool is_panel = !BulkOnly && task.is_panel();
         const bool closes = !BulkOnly && task.closes_pivot();
-        const bool mirrors = !BulkOnly && schedule.symmetric && round == schedule.tiles - 1;
+        const bool mirrors = !BulkOnly && schedule.symmetric && round == schedule.rounds - 1;
         const int right = task.j * ring;
         const int left = (task.i + (schedule.symmetric ? 0 : schedule.tiles)) * ring;
         const int place = task.first_round % ring;
@@ -113,7 +117,8 @@ apsp_status with_tile(const gpu_device *gpu, const square_matrix *matrix, const 
     TRY(status_of(error));
     TRY(check(cudaMemsetAsync(stamps.data, 0, slots * sizeof(int)), "clearing flags", error));
     return launch(job{tiling.schedule, static_cast<typename job::value *>(matrix->cells),
-                      matrix->stride, tiling.ring, operands.data, stamps.data, 1});
+                      matrix->stride, int(matrix->first_pivot / TileType::SIZE), tiling.ring,
+                      operands.data, stamps.data, 1});
 }
 
 template <typename Launch>

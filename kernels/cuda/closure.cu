@@ -14,7 +14,9 @@ Tiling choose_tiling(const gpu_device *gpu, const square_matrix *matrix, closure
     const double tasks = tasks_each(tile_size);
     const int group_size = tasks >= 96 ? 8 : tasks >= 30 ? 4 : tasks >= 12 ? 2 : 1;
     const int kept = kind == CLOSE_COLLAPSED ? COLLAPSED_GROUPS_KEPT : TILED_GROUPS_KEPT;
-    return {{tiles, group_size, matrix->symmetric}, tile_size, min(kept * group_size, tiles)};
+    const int rounds = (matrix->end_pivot - matrix->first_pivot + tile_size - 1) / tile_size;
+    return {
+        {tiles, rounds, group_size, matrix->symmetric}, tile_size, min(kept * group_size, rounds)};
 }
 
 uint64_t gpu_close_bytes(const gpu_device *gpu, const square_matrix *matrix, closure_kind kind)

@@ -106,14 +106,15 @@ __global__ void __launch_bounds__(TILE_THREADS, 2)
 /* Follows the counter from a second stream. To cancel, it sets the counter's top byte: the tasks
  * already drawn need only earlier ones, so they finish. */
 apsp_status watch(const LaunchSeries &series, ticket *next, ticket count,
-                  const work_context *context)
+                  const square_matrix *matrix, const work_context *context)
 {
     const UrgentStream second(context->error);
     while (series.running() && !failed(context->error)) {
         ticket drawn = 0;
         check(cudaMemcpyAsync(&drawn, next, sizeof drawn, cudaMemcpyDeviceToHost, second.stream),
               "reading progress", context->error);
-        report_progress(context, STAGE_CLOSING, fmin(1, double(drawn) / count));
+        report_progress(context, STAGE_CLOSING,
+                        closing_progress(matrix, fmin(1, double(drawn) / count)));
         usleep(1000);
     }
     const char past_any_task = 0x7f;
@@ -155,11 +156,11 @@ apsp_status close_collapsed(const gpu_device *gpu, const square_matrix *matrix,
         LaunchSeries series(context);
         kernel<<<blocks, TILE_THREADS, TILE_SHARED_BYTES>>>(
             job, FlagOrder{numbering, flags.data, flags.data + tile_count}, next.data);
-        TRY(series.launched(0, STAGE_CLOSING, 0));
+        TRY(series.launched(0, nullptr, 0));
         series.end();
         constexpr uint32_t SIZE_WORTH_WATCHING = 8192;
         if (context->observer && matrix->size >= SIZE_WORTH_WATCHING)
-            TRY(watch(series, next.data, numbering.count(), context));
+            TRY(watch(series, next.data, numbering.count(), matrix, context));
         return series.finish(seconds);
     });
 }

@@ -19,11 +19,13 @@ typedef struct {
     bool fast_u16;         /* packed 16-bit arithmetic beats 32-bit */
     bool fast_f64;         /* doubles beat 64-bit integers */
     uint64_t free_bytes;
+    int siblings; /* the GPUs of this machine, this one included */
 } gpu_device;
 
 bool gpu_support_built(void);
 
-/* Starts CUDA on the device, which takes some tenths of a second the first time. */
+/* Starts CUDA on the device, which takes some tenths of a second the first time. A negative index,
+ * -1 - k, takes the GPUs in turn: it stands for k modulo their number. */
 apsp_status gpu_open(int index, gpu_device *gpu, failure *error);
 
 /* Both return NULL on failure. Pinned host memory copies fastest but is slow to get. */
@@ -36,6 +38,14 @@ void gpu_free_pinned(void *block);
 apsp_status gpu_copy(const gpu_device *gpu, void *to, const void *from, size_t bytes,
                      failure *error);
 
+/* Within the device, from rows `from_pitch` apart to consecutive ones. */
+apsp_status gpu_copy_rows(const gpu_device *gpu, void *to, const void *from, size_t from_pitch,
+                          size_t row_bytes, size_t rows, failure *error);
+
+/* Lets kernels read a block of host memory, slowly, at the address returned. NULL on failure. */
+void *gpu_map(const gpu_device *gpu, void *block, size_t bytes, failure *error);
+void gpu_unmap(void *block);
+
 /* As cpu_matrix_shape, cpu_close_bytes and cpu_close. `kind` is not CLOSE_REFERENCE.
  * Adds the kernels' time, by the device's clock, to *seconds. */
 enum { GPU_PADDING = 128 };
@@ -46,7 +56,7 @@ apsp_status gpu_close(const gpu_device *gpu, const square_matrix *matrix, closur
 static inline square_matrix gpu_matrix_shape(number_type type, uint32_t size)
 {
     const uint32_t padded = (size + GPU_PADDING - 1) / GPU_PADDING * GPU_PADDING;
-    const square_matrix shape = {NULL, type, size, padded, padded, false};
+    const square_matrix shape = {NULL, type, size, padded, padded, false, 0, size};
     return shape;
 }
 

@@ -50,7 +50,7 @@ apsp_status close_naive(const gpu_device *, const square_matrix *matrix,
         const uint32_t block_width = THREADS * 16 / sizeof(value);
         const dim3 grid((n + ROWS - 1) / ROWS, (width + block_width - 1) / block_width);
         LaunchSeries series(context);
-        for (uint32_t pivot = 0; pivot < n; pivot++) {
+        for (uint32_t pivot = matrix->first_pivot; pivot < matrix->end_pivot; pivot++) {
             relax_through_pivot<<<grid, THREADS>>>(static_cast<value *>(matrix->cells),
                                                    matrix->stride, width, pivot);
             TRY(series.launched(double(n) * n, STAGE_CLOSING, double(pivot) / n));

@@ -49,7 +49,8 @@ apsp_status gpu_open(int index, gpu_device *gpu, failure *error)
                     "there is no GPU cuda:%d; --device takes cuda:0 to cuda:%d here", index,
                     count - 1);
     *gpu = gpu_device{};
-    gpu->index = index;
+    gpu->index = index = index < 0 ? (-1 - index) % count : index;
+    gpu->siblings = count;
     TRY(select_device(gpu, error));
     cudaFuncAttributes code;
     TRY(check(cudaFuncGetAttributes(&code, probe), "looking for code for this GPU", error));
@@ -107,6 +108,32 @@ apsp_status gpu_copy(const gpu_device *gpu, void *to, const void *from, size_t b
     TRY(select_device(gpu, error));
     TRY(check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault), "copying", error));
     return check(cudaStreamSynchronize(cudaStreamPerThread), "copying", error);
+}
+
+apsp_status gpu_copy_rows(const gpu_device *gpu, void *to, const void *from, size_t from_pitch,
+                          size_t row_bytes, size_t rows, failure *error)
+{
+    TRY(select_device(gpu, error));
+    TRY(check(cudaMemcpy2DAsync(to, row_bytes, from, from_pitch, row_bytes, rows,
+                                cudaMemcpyDeviceToDevice),
+              "copying", error));
+    return check(cudaStreamSynchronize(cudaStreamPerThread), "copying", error);
+}
+
+void *gpu_map(const gpu_device *gpu, void *block, size_t bytes, failure *error)
+{
+    void *there = nullptr;
+    if (select_device(gpu, error) ||
+        check(cudaHostRegister(block, bytes, cudaHostRegisterMapped), "pinning memory", error))
+        return nullptr;
+    if (check(cudaHostGetDevicePointer(&there, block, 0), "mapping memory", error))
+        gpu_unmap(block);
+    return there;
+}
+
+void gpu_unmap(void *block)
+{
+    cudaHostUnregister(block);
 }
 
 UrgentStream::UrgentStream(failure *error_) : error(error_)

@@ -30,17 +30,18 @@ struct Task {
 
 struct Schedule {
     int tiles;
+    int rounds; /* fewer, if only some of the pivots are taken */
     int group_size;
     bool symmetric;
 
     __host__ __device__ int group_count() const
     {
-        return (tiles + group_size - 1) / group_size;
+        return (rounds + group_size - 1) / group_size;
     }
 
     __host__ __device__ int last_round(int group) const
     {
-        return min((group + 1) * group_size, tiles) - 1;
+        return min((group + 1) * group_size, rounds) - 1;
     }
 
     __host__ __device__ int panel_count() const

@@ -83,7 +83,8 @@ apsp_status close_tiled_on_gpu(const gpu_device *gpu, const square_matrix *matri
         TRY(prepare_tile_kernel(run_bulk<decltype(job)>, error));
         const Schedule &schedule = job.schedule;
         const int groups = schedule.group_count();
-        const double group_work = double(matrix->size) * matrix->size * matrix->size / groups;
+        const double group_work = double(matrix->size) * matrix->size *
+                                  (matrix->end_pivot - matrix->first_pivot) / groups;
         const UrgentStream crosses(error);
         LaunchSeries series(context);
         TRY(crosses.order(cudaStreamPerThread, crosses.stream));
@@ -93,7 +94,8 @@ apsp_status close_tiled_on_gpu(const gpu_device *gpu, const square_matrix *matri
             TRY(crosses.order(crosses.stream, cudaStreamPerThread));
             TRY(crosses.order(cudaStreamPerThread, crosses.stream));
             launch_bulk(job, group);
-            TRY(series.launched(group_work, STAGE_CLOSING, double(group) / groups));
+            TRY(series.launched(group_work, STAGE_CLOSING,
+                                closing_progress(matrix, double(group) / groups)));
         }
         return series.finish(seconds);
     });

@@ -64,10 +64,9 @@ class Failures(ProgramTest):
 
     def test_too_large_for_memory(self):
         words = [
+            "stats",
             "-i",
             self.large,
-            "-o",
-            "dist.bin",
             "--kernel",
             "tiled",
             "--device",

@@ -61,8 +61,9 @@ class PlanTest(ProgramTest):
 
     def test_it_says_what_does_not_fit(self):
         words = "plan", "-i", self.generate("road", 8000), "--memory", "64M", "--threads", 2, *CPU
-        self.assertIn("--memory", candidate(self.json(*words), "tiled")["cannot_run"])
-        done = self.apsp(*words, "--kernel", "tiled", "--json", status=1)
+        self.assertIn("--memory", candidate(self.json(*words, "--stats"), "tiled")["cannot_run"])
+        self.assertGreater(candidate(self.json(*words), "tiled")["file_bytes"], 2 * 8000**2)
+        done = self.apsp(*words, "--kernel", "tiled", "--stats", "--json", status=1)
         plan = json.loads(done.stdout)
         self.assertFalse(plan["fits"])
         self.assertFalse(any(c["chosen"] for c in plan["candidates"]))

@@ -1,0 +1,14 @@
+/* How the program was started: alone (cli/alone.c), or as one of several ranks (mpi/). */
+#ifndef APSP_CLI_LAUNCH_H
+#define APSP_CLI_LAUNCH_H
+
+#include "base/ranks.h"
+
+void launch_begin(void);
+
+/* NULL for a process alone. */
+const ranks *launched_ranks(void);
+
+void launch_end(void);
+
+#endif

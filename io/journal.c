@@ -1,0 +1,132 @@
+#include "io/journal.h"
+
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "io/result_format.h"
+
+/* The last digit is the version of the journal and of the checkpoint. */
+#define JOURNAL_MAGIC "APSPPRT1"
+
+typedef struct {
+    char magic[8];
+    solve_identity identity;
+    uint64_t checksum;
+} journal_header;
+
+static journal_header header_for(solve_identity identity)
+{
+    return (journal_header){JOURNAL_MAGIC, identity, row_checksum(&identity, sizeof identity, 0)};
+}
+
+uint64_t journal_bytes(const result_writer *writer)
+{
+    return writer->rows * sizeof(journal_record);
+}
+
+apsp_status journal_create(journal *log, result_writer *writer, double interval, failure *error)
+{
+    *log = (journal){.writer = writer,
+                     .records = allocate_zeroed(writer->rows, sizeof *log->records, error),
+                     .interval = interval,
+                     .due = clock_seconds() + interval,
+                     .lock = PTHREAD_MUTEX_INITIALIZER};
+    return status_of(error);
+}
+
+void journal_free(journal *log)
+{
+    free(log->records);
+    log->records = NULL;
+}
+
+apsp_status journal_find(const staged_file *file, solve_identity identity, bool *found,
+                         failure *error)
+{
+    journal_header left = {0};
+    staged_read(file, &left, sizeof left, 0, &(failure){0});
+    const journal_header sound = header_for(left.identity);
+    *found = memcmp(&left, &sound, sizeof left) == 0;
+    if (!*found || memcmp(&left.identity, &identity, sizeof identity) == 0)
+        return APSP_OK;
+    return FAIL(error, APSP_ERR_INPUT,
+                "%s: cannot resume: it was left by a solve %s; repeat that command, or drop "
+                "--resume to start again",
+                escape(file->partial_path).text,
+                left.identity.graph != identity.graph
+                    ? "of another graph, or of one read with other flags"
+                    : "with other options");
+}
+
+typedef struct {
+    journal *log;
+    char *rows; /* one for each worker */
+} recovery;
+
+/* What cannot be read is as good as damaged. */
+static void check_record(void *state, int worker, size_t index)
+{
+    const recovery *r = state;
+    const result_writer *writer = r->log->writer;
+    journal_record *record = &r->log->records[index];
+    char *cells = r->rows + (size_t)worker * writer->row_bytes;
+    failure unreadable = {0};
+    if (record->checksum == 0 || record->row >= writer->rows ||
+        staged_read(writer->file, cells, writer->row_bytes,
+                    result_row_offset(writer, (uint32_t)record->row), &unreadable) != APSP_OK ||
+        row_checksum(cells, writer->row_bytes, (uint32_t)record->row) != record->checksum)
+        record->checksum = 0;
+}
+
+apsp_status journal_recover(journal *log, const work_context *context)
+{
+    result_writer *writer = log->writer;
+    recovery r = {log, allocate((size_t)context->threads, writer->row_bytes, context->error)};
+    staged_read(writer->file, log->records, journal_bytes(writer), result_bytes(writer),
+                &(failure){0});
+    run_in_parallel(context, "resuming", writer->rows, check_record, &r);
+    free(r.rows);
+    TRY(status_of(context->error));
+    for (size_t i = 0; i < writer->rows; i++) {
+        const journal_record record = log->records[i];
+        if (record.checksum != 0 && writer->checksums[record.row] == 0) {
+            writer->checksums[record.row] = record.checksum;
+            log->records[log->count++] = record;
+        }
+    }
+    return APSP_OK;
+}
+
+apsp_status journal_begin(journal *log, solve_identity identity, failure *error)
+{
+    const journal_header header = header_for(identity);
+    TRY(staged_write(log->writer->file, &header, sizeof header, 0, error));
+    return journal_flush(log, error);
+}
+
+void journal_seek(journal *log, size_t index)
+{
+    log->flushed = log->count = index;
+}
+
+apsp_status journal_flush(journal *log, failure *error)
+{
+    const size_t first = log->flushed;
+    log->flushed = log->count;
+    log->due = clock_seconds() + log->interval;
+    return result_write(log->writer, log->records + first,
+                        (log->count - first) * sizeof *log->records,
+                        result_bytes(log->writer) + first * sizeof *log->records, error);
+}
+
+apsp_status journal_note(journal *log, uint32_t row, failure *error)
+{
+    pthread_mutex_lock(&log->lock);
+    if (log->count < log->writer->rows)
+        log->records[log->count++] = (journal_record){row, log->writer->checksums[row]};
+    const apsp_status status = clock_seconds() >= log->due ? journal_flush(log, error) : APSP_OK;
+    pthread_mutex_unlock(&log->lock);
+    return status;
+}

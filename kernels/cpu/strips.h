@@ -1,0 +1,17 @@
+/* The two steps of kernels/strips.h on the CPU, each on the calling thread alone. */
+#ifndef APSP_KERNELS_CPU_STRIPS_H
+#define APSP_KERNELS_CPU_STRIPS_H
+
+#include "base/context.h"
+#include "kernels/cpu/instruction_set.h"
+#include "kernels/strips.h"
+
+/* Packs the rows of the pivots from `first_row` on, which counts from the panel's first. */
+void cpu_pack_panel(const pivot_panel *panel, uint32_t first_row, strip_view rows,
+                    instruction_set isa);
+
+/* The strip has the panel's whole width. */
+apsp_status cpu_relax_strip(const pivot_panel *panel, strip_view strip, void *scratch,
+                            instruction_set isa, const work_context *context);
+
+#endif

@@ -1,0 +1,10 @@
+find_package(MPI QUIET COMPONENTS C)
+if(NOT MPI_C_FOUND)
+  message(STATUS "No MPI: building without apsp-mpi")
+  return()
+endif()
+
+add_executable(apsp-mpi file.c launch.c ../cli/main.c)
+target_link_libraries(apsp-mpi PRIVATE apsp_commands MPI::MPI_C)
+target_link_options(apsp-mpi PRIVATE LINKER:--as-needed)
+set_target_properties(apsp-mpi PROPERTIES STATIC_IGRAPH ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

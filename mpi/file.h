@@ -1,0 +1,19 @@
+/* The ranks' one file, through MPI-IO; see base/ranks.h. */
+#ifndef APSP_MPI_FILE_H
+#define APSP_MPI_FILE_H
+
+#include <pthread.h>
+
+#include "base/ranks.h"
+
+/* MPI counts in ints. */
+enum { MOST_AT_ONCE = 1 << 27 };
+
+/* Held around each call of MPI that may meet a worker's write. */
+extern pthread_mutex_t mpi_turn;
+
+apsp_status open_shared_file(const char *path, failure *error);
+apsp_status write_shared_file(const void *bytes, size_t count, uint64_t offset, failure *error);
+void close_shared_file(bool sync, failure *error);
+
+#endif

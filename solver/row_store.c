@@ -1,0 +1,92 @@
+#include "solver/row_store.h"
+
+#include "base/memory.h"
+#include "solver/workspace.h"
+
+apsp_status row_store_create(row_store *store, const plan *chosen, layout l,
+                             const work_context *context)
+{
+    failure *error = context->error;
+    *store = (row_store){.plan = chosen,
+                         .layout = l,
+                         .row_bytes = matrix_row_bytes(&l.shape),
+                         .rows_each = l.depth ? STRIP_ROWS : CPU_PADDING,
+                         .context = *context};
+    if (chosen->method->on_gpu)
+        TRY(staging_create(&store->stage, chosen, staging_for(chosen, &l.shape), context));
+    if (l.home == ON_DEVICE) {
+        store->cells = gpu_allocate(&chosen->gpu, l.own_rows * store->row_bytes, error);
+        store->rows_each = store->stage.rows_each;
+        store->context = store->stage.context;
+    } else if (l.home == IN_HOST_MEMORY) {
+        store->cells = allocate_aligned(l.own_rows, store->row_bytes, error);
+    } else {
+        store->buffers = allocate_aligned((size_t)l.workers * STRIP_ROWS, store->row_bytes, error);
+        store->context.threads = MIN(context->threads, l.workers);
+    }
+    return status_of(error);
+}
+
+void row_store_free(row_store *store)
+{
+    if (store->layout.home == ON_DEVICE)
+        gpu_free(store->cells);
+    else
+        free(store->cells);
+    free(store->buffers);
+    staging_free(&store->stage);
+    *store = (row_store){0};
+}
+
+char *row_store_place(const row_store *store, int worker, size_t first)
+{
+    switch (store->layout.home) {
+    case IN_HOST_MEMORY: return store->cells + first * store->row_bytes;
+    case ON_DEVICE: return staging_buffer(&store->stage, worker);
+    default: return store->buffers + (size_t)worker * STRIP_ROWS * store->row_bytes;
+    }
+}
+
+char *row_store_fetch(const row_store *store, int worker, size_t first, size_t count)
+{
+    char *rows = row_store_place(store, worker, first);
+    const workspace *room = store->plan->workspace;
+    const size_t offset = first * store->row_bytes, bytes = count * store->row_bytes;
+    if (store->layout.home == ON_DEVICE)
+        gpu_copy(&store->plan->gpu, rows, store->cells + offset, bytes, store->context.error);
+    else if (store->layout.home == IN_OUTPUT_FILE)
+        staged_read(room->file, rows, bytes, room->matrix_offset + offset, store->context.error);
+    return rows;
+}
+
+void row_store_commit(const row_store *store, int worker, size_t first, size_t count)
+{
+    const char *rows = row_store_place(store, worker, first);
+    const workspace *room = store->plan->workspace;
+    const size_t offset = first * store->row_bytes, bytes = count * store->row_bytes;
+    if (store->layout.home == ON_DEVICE)
+        gpu_copy(&store->plan->gpu, store->cells + offset, rows, bytes, store->context.error);
+    else if (store->layout.home == IN_OUTPUT_FILE)
+        staged_write(room->file, rows, bytes, room->matrix_offset + offset, store->context.error);
+}
+
+typedef struct {
+    const row_store *store;
+    block_task *task;
+    void *state;
+} visit;
+
+static void visit_block(void *state, int worker, size_t block)
+{
+    const visit *v = state;
+    const size_t first = block * v->store->rows_each;
+    v->task(v->state, worker, first, MIN(v->store->rows_each, v->store->layout.own_rows - first));
+}
+
+apsp_status row_store_visit(const row_store *store, const char *stage, block_task *task,
+                            void *state)
+{
+    return run_in_parallel(&store->context, stage,
+                           divide_up(store->layout.own_rows, store->rows_each), visit_block,
+                           &(visit){store, task, state});
+}

@@ -1,0 +1,38 @@
+/* This process's rows of a matrix, wherever its layout puts them. */
+#ifndef APSP_SOLVER_ROW_STORE_H
+#define APSP_SOLVER_ROW_STORE_H
+
+#include "solver/layout.h"
+
+typedef struct {
+    const plan *plan;
+    layout layout;
+    size_t row_bytes;
+    char *cells; /* in the host's or the device's memory; NULL in a file */
+
+    /* Workers reach up to `rows_each` rows at a time, which do not straddle two strips. */
+    size_t rows_each;
+    work_context context;
+    staging stage; /* for a GPU */
+    char *buffers; /* for a file */
+} row_store;
+
+/* Call row_store_free whatever the outcome. */
+apsp_status row_store_create(row_store *store, const plan *chosen, layout l,
+                             const work_context *context);
+void row_store_free(row_store *store);
+
+/* Rows count among this process's own. Both give host memory: the rows themselves if they are
+ * there, else the worker's buffer, which only `fetch` fills. Failures are in the context. */
+char *row_store_place(const row_store *store, int worker, size_t first);
+char *row_store_fetch(const row_store *store, int worker, size_t first, size_t count);
+
+/* Makes what was written there count. */
+void row_store_commit(const row_store *store, int worker, size_t first, size_t count);
+
+/* `first` and `count` are as above. */
+typedef void block_task(void *state, int worker, size_t first, size_t count);
+apsp_status row_store_visit(const row_store *store, const char *stage, block_task *task,
+                            void *state);
+
+#endif

@@ -1,0 +1,141 @@
+"""apsp-mpi gives the single process's results, and fails as one."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import unittest
+
+import numpy as np
+from harness import BUILD, ProgramTest, has_gpu
+
+APSP_MPI = BUILD / "apsp-mpi"
+CPU = ("--device", "cpu")
+ENVIRONMENT = {
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "OMPI_MCA_odls_base_sigkill_timeout": "0",
+    "OMPI_MCA_pml": "ob1",
+    "OMPI_MCA_btl": "self,vader",
+    "ASAN_OPTIONS": "detect_leaks=0",  # Open MPI's own
+}
+
+
+class RanksTest(ProgramTest):
+    def launch(self, *programs, status=0):
+        """Each program is a number of ranks and their arguments."""
+        command = []
+        for count, *words in programs:
+            command += [":", "-n", count, APSP_MPI, *words]
+        done = subprocess.run(
+            ["mpirun", *map(str, command[1:])],
+            cwd=self.folder,
+            env={**os.environ, **ENVIRONMENT},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=120,
+            check=False,
+        )
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done
+
+    def expect_same(self, counts, words, *flags, name="dist.bin"):
+        self.apsp(*words, "-o", name, *CPU)
+        right = (self.folder / name).read_bytes()
+        for count in counts:
+            (self.folder / name).unlink()
+            report = json.loads(self.launch((count, *words, "-o", name, *flags, "--json")).stdout)
+            self.assertTrue((self.folder / name).read_bytes() == right, (count, flags))
+        self.assertEqual([each for each in self.files() if "partial" in each], [])
+        return report
+
+    def expect_one_message(self, *programs, status, saying):
+        lines = self.launch(*programs, status=status).stderr.splitlines()
+        messages = [line for line in lines if line.startswith("apsp: ")]
+        self.assertEqual(len(messages), 1, lines)
+        self.assertIn(saying, messages[0])
+        self.assertEqual([name for name in self.files() if name.startswith("dist")], [])
+
+    def test_the_matrix_is_the_single_processs(self):
+        graph = ("-i", self.generate("random", 1100))
+        for kernel in "tiled", "sparse":
+            self.expect_same((1, 2, 3, 4), graph, "--kernel", kernel, *CPU)
+
+    def test_deep_panels_on_threads(self):
+        graph = ("-i", self.generate("random", 3000), "--undirected")
+        self.expect_same((2,), graph, "--kernel", "tiled", "--threads", 2, *CPU)
+
+    def test_more_ranks_than_work(self):
+        np.save(self.folder / "m.npy", [[0, -1, 9], [4, 0, 2.5], [1, np.inf, 0]])
+        words = ("-i", "m.npy", "--sources", self.write("s", "2\n0\n"))
+        for kernel in "tiled", "sparse", "dijkstra":
+            self.expect_same((3,), words, "--kernel", kernel, *CPU, name="m.csv")
+
+    def test_statistics(self):
+        words = ("stats", "-i", self.generate("road", 900), "--harmonic", "--histogram", 9)
+        alone = self.json(*words, *CPU)
+        for kernel in "tiled", "sparse":
+            shared = self.expect_same((3,), words, "--kernel", kernel, *CPU, name="vertices.csv")
+            for key in "reachable_pairs", "distance_sum", "diameter", "efficiency", "histogram":
+                self.assertEqual(shared[key], alone[key])
+
+    def test_ranks_follow_the_leaders_kernel(self):
+        words = ("-i", self.generate("road", 500), "-o", "dist.bin", *CPU)
+        right = self.solve(words[1])
+        self.launch((1, *words, "--kernel", "tiled"), (2, *words))
+        self.assertTrue(np.array_equal(np.load(self.folder / "dist.bin"), right))
+
+    def test_ranks_resume_what_one_process_left(self):
+        graph = self.generate("random", 700)
+        right = self.solve(graph)
+        for kernel, write, kept in ("tiled", 2000, "pivots"), ("dijkstra", 900, "rows"):
+            words = ("-i", graph, "-o", "dist.bin", "--kernel", kernel, "--checkpoint", 0, *CPU)
+            self.apsp(*words, fault=f"kill-at-write={write}", status=-signal.SIGKILL)
+            report = json.loads(self.launch((3, *words, "--resume", "--sync", "--json")).stdout)
+            self.assertGreater(report["resumed"][kept], 0)
+            self.assertTrue(np.array_equal(np.load(self.folder / "dist.bin"), right))
+
+    def test_one_process_resumes_what_ranks_left(self):
+        """One rank is told to store too narrow a type, so it fails once the matrix is closed."""
+        ring = "".join(f"{v} {(v + 1) % 400} 1000\n" for v in range(400))
+        right = self.solve(self.write("ring", ring))
+        words = ("-i", "ring", "-o", "dist.bin", "--kernel", "tiled", "--checkpoint", 0, *CPU)
+        self.launch((2, *words), (1, *words, "--dtype", "u16"), status=2)
+        self.assertEqual(self.json(*words, "--resume")["resumed"]["pivots"], 400)
+        self.assertTrue(np.array_equal(np.load(self.folder / "dist.bin"), right))
+
+    def test_a_failure_stops_all_with_one_message(self):
+        graph = self.generate("road", 600)
+        solve = ("-o", "dist.bin", "--kernel", "tiled", *CPU)
+        good = ("-i", graph, *solve)
+        missing = ("-i", "missing", *solve)
+        self.expect_one_message((3, *missing), status=2, saying="missing")
+        self.expect_one_message((2, *good), (1, *missing), status=2, saying="missing")
+        small = (*good, "--memory", "14M")
+        self.expect_one_message((1, *good), (1, *small), status=1, saying="--memory")
+        other = ("-i", self.generate("road", 600, seed=2), *solve)
+        self.expect_one_message((1, *good), (1, *other), status=2, saying="another graph")
+        cycle = ("-i", self.write("cycle", "a b 1\nb a -2\n"), *solve)
+        self.expect_one_message((2, *cycle), status=3, saying="negative cycle")
+        ring = "".join(f"{v} {(v + 1) % 300} 1\n" for v in range(300)) + "300 0 70000\n"
+        late = ("-i", self.write("ring", ring), *solve, "--dtype", "u16")
+        self.expect_one_message((3, *late), status=2, saying="cannot hold")
+        self.expect_one_message((2, *good, "--kernel", "naive"), status=2, saying="--kernel tiled")
+
+    @unittest.skipUnless(has_gpu(), "no GPU")
+    def test_ranks_sharing_a_gpu(self):
+        graph = ("-i", self.generate("random", 4200))
+        for kernel in "tiled", "sparse":
+            report = self.expect_same((3,), graph, "--kernel", kernel, "--device", "cuda")
+            self.assertEqual((report["kernel"], report["device"]), (kernel, "cuda"))
+
+
+if __name__ == "__main__":
+    if not (APSP_MPI.exists() and shutil.which("mpirun")):
+        print("SKIPPED: built without MPI")
+        sys.exit(77)
+    unittest.main()
