@@ -111,7 +111,11 @@ apsp_status result_open(result_file *result, const char *path, failure *error)
 
     const char *labels = result->trailer + checksum_bytes;
     TRY(index_labels(result, labels, footer.label_bytes, error));
+    errno = 0; /* Jansson does not always say when it ran out of memory */
     result->provenance = json_loadb(labels + footer.label_bytes, footer.json_bytes, 0, NULL);
+    if (!result->provenance && errno == ENOMEM)
+        return FAIL(error, APSP_ERR_MACHINE,
+                    "out of memory while reading the result's description");
     return json_is_object(result->provenance)
                ? APSP_OK
                : damaged(result, "its description is not JSON", error);

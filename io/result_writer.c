@@ -68,7 +68,8 @@ apsp_status result_begin(result_writer *writer, const staged_file *file,
     char *next = writer->trailer + checksum_bytes;
     next += put_labels(next, labels, sources);
     next += put_labels(next, labels, targets);
-    if (json_dumpb(description->provenance, next, footer.json_bytes, JSON_COMPACT) == 0)
+    if (footer.json_bytes == 0 || json_dumpb(description->provenance, next, footer.json_bytes,
+                                             JSON_COMPACT) != footer.json_bytes)
         return FAIL(error, APSP_ERR_MACHINE, "out of memory while describing the result");
     memcpy(next + footer.json_bytes, &footer, sizeof footer);
 

@@ -1,5 +1,6 @@
 /* Fails each allocation and each thread's start in turn. LeakSanitizer shows that nothing leaks. */
 #include <errno.h>
+#include <jansson.h>
 #include <pthread.h>
 
 #include "tests/api/calling.h"
@@ -239,6 +240,7 @@ TEST(every_other_call_survives)
 
 int main(void)
 {
+    json_set_alloc_funcs(failing_malloc, free);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(making_options_survives),
         cmocka_unit_test(every_kernel_survives),
