@@ -133,7 +133,7 @@ class ResumeTest(ProgramTest):
         right = self.unbroken(*self.road)
         self.kill(3 * VERTICES, *self.random, *OUTPUT, *on_cpu("tiled"))
         self.assertEqual(len(self.leftovers()), 3)
-        self.kill(5, *self.road, *OUTPUT)
+        self.kill(1, *self.road, *OUTPUT)
         self.assertEqual(len(self.leftovers()), 1)
         self.assertEqual(self.unbroken(*self.road, "--sync"), right)
         self.assertEqual(self.leftovers(), [])
