@@ -1,0 +1,110 @@
+"""The graphs of NetworkX and python-igraph, neither of which is imported here."""
+
+from __future__ import annotations
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Hashable
+from decimal import Decimal
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._matrices import copy_weights
+from ._options import Options, switch
+
+NUMBER_TYPES = (Real, Decimal, np.bool_)
+
+
+class EdgeList(NamedTuple):
+    labels: tuple[Hashable, ...]
+    directed: bool
+    ends: list[tuple[int, int]]
+    attribute: Callable[[Hashable], list[Any]]  # a value for each edge; None where it has none
+    usual_weight: int | None  # of an edge without one, by its library's convention
+
+
+def networkx_edges(graph: Any) -> EdgeList:
+    vertex = {label: number for number, label in enumerate(graph)}
+    edges = list(graph.edges(data=True))
+    return EdgeList(
+        labels=tuple(vertex),
+        directed=graph.is_directed(),
+        ends=[(vertex[tail], vertex[head]) for tail, head, _ in edges],
+        attribute=lambda name: [attributes.get(name) for _, _, attributes in edges],
+        usual_weight=1,
+    )
+
+
+def igraph_edges(graph: Any) -> EdgeList:
+    labels = tuple(graph.vs["name"] if "name" in graph.vs.attributes() else range(graph.vcount()))
+    for label, count in Counter(labels).items():
+        if count > 1:
+            raise ValueError(f"{count} vertices have the name {label!r}")
+    return EdgeList(
+        labels=labels,
+        directed=graph.is_directed(),
+        ends=graph.get_edgelist(),
+        attribute=lambda name: (
+            graph.es[name] if name in graph.es.attributes() else [None] * graph.ecount()
+        ),
+        usual_weight=None,
+    )
+
+
+def edge_list(graph: object) -> EdgeList:
+    for module, edges_of in (("networkx", networkx_edges), ("igraph", igraph_edges)):
+        if isinstance(graph, getattr(sys.modules.get(module), "Graph", ())):
+            return edges_of(graph)
+    raise TypeError(
+        f"expected a path, or a graph of NetworkX or igraph, not {type(graph).__name__};"
+        " shortest_path takes matrices"
+    )
+
+
+def costs(edges: EdgeList, name: Hashable, default: int | None) -> NDArray[Any]:
+    values = edges.attribute(name)
+    if values and all(value is None for value in values):
+        raise ValueError(f"no edge has the attribute {name!r}")
+    values = [default if value is None else value for value in values]
+    odd_types = {kind for kind in set(map(type, values)) if not issubclass(kind, NUMBER_TYPES)}
+    if odd_types:
+        edge = next(edge for edge, value in enumerate(values) if type(value) in odd_types)
+        tail, head = (edges.labels[vertex] for vertex in edges.ends[edge])
+        raise ValueError(
+            f"the {name!r} of the edge from {tail!r} to {head!r} is {values[edge]!r}, not a number"
+        )
+    numbers = np.array(values)
+    return numbers.astype(np.float64) if numbers.dtype == object else copy_weights(numbers)
+
+
+def graph_from_object(
+    graph: object,
+    directed: bool | None,
+    weight: Hashable | None,
+    unweighted: bool,
+    along: Hashable | None,
+    options: Options,
+) -> tuple[_native.Graph, tuple[Hashable, ...]]:
+    """The library's graph, and the label of each vertex."""
+    edges = edge_list(graph)
+    if directed and not edges.directed:
+        raise ValueError("an undirected graph's edges have no direction for directed=True to use")
+    if unweighted and weight is not None:
+        raise ValueError("give weight or unweighted, not both")
+    if weight is None and not unweighted:
+        weighted = any(value is not None for value in edges.attribute("weight"))
+        weight = "weight" if weighted else None
+    tails, heads = np.array(edges.ends, np.int64).reshape(-1, 2).T.copy()
+    made = _native.graph_from_edges(
+        len(edges.labels),
+        tails,
+        heads,
+        None if weight is None else costs(edges, weight, edges.usual_weight),
+        None if along is None else costs(edges, along, None),
+        {**options, "undirected": switch(not (edges.directed if directed is None else directed))},
+    )
+    return made, edges.labels

@@ -1,0 +1,40 @@
+from collections.abc import Callable
+from typing import Any, NewType
+
+from numpy.typing import NDArray
+
+from ._options import Options
+
+Graph = NewType("Graph", object)
+
+VERSION: str
+
+def graph_from_matrix(matrix: object, options: Options, /) -> Graph: ...
+def graph_from_edges(
+    vertex_count: int,
+    tails: NDArray[Any],
+    heads: NDArray[Any],
+    weights: NDArray[Any] | None,
+    along: NDArray[Any] | None,
+    options: Options,
+    /,
+) -> Graph:
+    """The arrays must be of one length."""
+
+def read_graph(path: bytes, options: Options, /) -> Graph: ...
+def vertex_count(graph: Graph, /) -> int: ...
+def labels(graph: Graph, /) -> tuple[str, ...]: ...
+def auto_type(graph: Graph, options: Options, /) -> int: ...
+def solve(graph: Graph, options: Options, distances: NDArray[Any], /) -> None: ...
+def solve_to_file(graph: Graph, options: Options, type_code: int, path: bytes, /) -> None: ...
+def predecessors(graph: Graph, options: Options, predecessors: NDArray[Any], /) -> None: ...
+def solve_batch(
+    matrices: tuple[object, ...], options: Options, allocate: Callable[[list[int]], NDArray[Any]], /
+) -> tuple[NDArray[Any], list[int]]:
+    """Fills a block with the results, end to end; gives it, and the vertex counts.
+
+    `allocate` is given those counts, and must make a block of the sum of their squares.
+    """
+
+def describe_result(path: bytes, /) -> tuple[tuple[str, ...], tuple[str, ...], int, int]:
+    """The sources, the targets, the type's code, and the offset of the rows."""

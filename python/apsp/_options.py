@@ -1,0 +1,37 @@
+"""Keywords as the library's options and types."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+Options = dict[str, str | NDArray[np.int64] | None]
+
+# The values of apsp_type.
+TYPE_CODES: dict[np.dtype[Any], int] = {
+    np.dtype(np.uint16): 1,
+    np.dtype(np.int32): 2,
+    np.dtype(np.float32): 3,
+    np.dtype(np.float64): 4,
+    np.dtype(np.int64): 5,
+}
+DTYPES = {code: dtype for dtype, code in TYPE_CODES.items()}
+
+
+def result_dtype(dtype: DTypeLike) -> np.dtype[Any]:
+    chosen: np.dtype[Any] = np.dtype(dtype)
+    if chosen not in TYPE_CODES:
+        raise ValueError(f"dtype must be one of {', '.join(map(str, TYPE_CODES))}, not {chosen}")
+    return chosen
+
+
+def switch(on: bool) -> str | None:
+    return "true" if on else None
+
+
+def text(value: object) -> str | None:
+    return None if value is None else str(value)
+
+
+def machine_options(kernel: str, device: str, threads: int | None) -> Options:
+    return {"kernel": text(kernel), "device": text(device), "threads": text(threads)}

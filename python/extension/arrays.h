@@ -1,0 +1,20 @@
+/* Python's buffers as the library's arrays. */
+#ifndef APSP_PYTHON_ARRAYS_H
+#define APSP_PYTHON_ARRAYS_H
+
+#include "python/extension/imports.h"
+
+#include "apsp.h"
+
+/* APSP_AUTO unless the numbers are packed, aligned, and of a type that the library knows. */
+apsp_type buffer_type(const Py_buffer *buffer);
+
+apsp_array buffer_array(const Py_buffer *buffer);
+size_t buffer_count(const Py_buffer *buffer);
+
+/* Converters for PyArg_ParseTuple's "O&", into a Py_buffer that the caller releases. They take
+ * only what buffer_type knows; None gives an absent input. */
+int parse_input_array(PyObject *object, void *buffer);
+int parse_output_array(PyObject *object, void *buffer);
+
+#endif

@@ -1,0 +1,92 @@
+#include "python/extension/call.h"
+
+#include <time.h>
+
+#include "python/extension/arrays.h"
+
+/* Taking the GIL from a busy thread costs 5 ms, so it is not taken at every report. */
+static const double SECONDS_BETWEEN_SIGNAL_CHECKS = 0.05;
+
+static PyObject *exception_for(apsp_status status)
+{
+    switch (status) {
+    case APSP_ERR_MACHINE:
+        return PyExc_OSError;
+    case APSP_ERR_INPUT:
+        return PyExc_ValueError;
+    case APSP_ERR_NEGATIVE_CYCLE:
+        return imported.negative_cycle_error;
+    default:
+        return PyExc_RuntimeError;
+    }
+}
+
+bool succeeded(apsp_status status, const apsp_error *error)
+{
+    if (status != APSP_OK) /* unlike PyErr_SetString, this survives a path that is not UTF-8 */
+        PyErr_Format(exception_for(status), "%s", error->message);
+    return status == APSP_OK;
+}
+
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static int check_signals(void *state, const char *Py_UNUSED(stage), double Py_UNUSED(fraction))
+{
+    library_call *call = state;
+    if (!call->interrupted && seconds_now() >= call->next_signal_check) {
+        PyEval_RestoreThread(call->thread);
+        call->interrupted = PyErr_CheckSignals() < 0;
+        call->thread = PyEval_SaveThread();
+        call->next_signal_check = seconds_now() + SECONDS_BETWEEN_SIGNAL_CHECKS;
+    }
+    return call->interrupted;
+}
+
+static bool set_option(library_call *call, const char *name, PyObject *value)
+{
+    if (value == Py_None)
+        return true;
+    if (PyUnicode_Check(value)) {
+        const char *text;
+        return PyArg_Parse(value, "s", &text) &&
+               succeeded(apsp_options_set(call->options, name, text, &call->error), &call->error);
+    }
+    Py_buffer vertices;
+    if (!parse_input_array(value, &vertices))
+        return false;
+    const apsp_status status = apsp_options_set_vertices(
+        call->options, name, buffer_array(&vertices), buffer_count(&vertices), &call->error);
+    PyBuffer_Release(&vertices);
+    return succeeded(status, &call->error);
+}
+
+bool enter_library(library_call *call, PyObject *options)
+{
+    if (!succeeded(apsp_options_create(&call->options, &call->error), &call->error))
+        return false;
+    PyObject *key, *value;
+    for (Py_ssize_t position = 0; PyDict_Next(options, &position, &key, &value);) {
+        const char *name = PyUnicode_AsUTF8(key);
+        if (!name || !set_option(call, name, value)) {
+            apsp_options_free(call->options);
+            return false;
+        }
+    }
+    apsp_options_set_progress(call->options, check_signals, call);
+    call->interrupted = false;
+    call->next_signal_check = seconds_now() + SECONDS_BETWEEN_SIGNAL_CHECKS;
+    call->thread = PyEval_SaveThread();
+    return true;
+}
+
+bool leave_library(library_call *call, apsp_status status)
+{
+    PyEval_RestoreThread(call->thread);
+    apsp_options_free(call->options);
+    return !call->interrupted && succeeded(status, &call->error);
+}

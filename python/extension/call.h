@@ -1,0 +1,26 @@
+/* One call into the library: its options, the time without the GIL, and its failure. */
+#ifndef APSP_PYTHON_CALL_H
+#define APSP_PYTHON_CALL_H
+
+#include "python/extension/imports.h"
+
+#include "apsp.h"
+
+typedef struct {
+    apsp_options *options;
+    apsp_error error;
+    PyThreadState *thread;
+    double next_signal_check;
+    bool interrupted;
+} library_call;
+
+/* Takes a dict from the names of options to text, to arrays of vertices, or to None for the
+ * default. On success the GIL is released until leave_library. */
+bool enter_library(library_call *call, PyObject *options);
+
+/* Raises what a signal's handler raised meanwhile, or else the exception for a failed status. */
+bool leave_library(library_call *call, apsp_status status);
+
+bool succeeded(apsp_status status, const apsp_error *error);
+
+#endif

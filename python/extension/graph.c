@@ -1,0 +1,117 @@
+/* Making graphs, which Python holds as capsules. */
+#include "python/extension/call.h"
+#include "python/extension/functions.h"
+#include "python/extension/labels.h"
+#include "python/extension/matrix.h"
+
+static const char CAPSULE_NAME[] = "apsp.Graph";
+
+typedef struct {
+    apsp_graph *graph;
+    matrix_buffers buffers; /* a dense graph is a view of these */
+} held_graph;
+
+static void free_held_graph(PyObject *capsule)
+{
+    held_graph *held = PyCapsule_GetPointer(capsule, CAPSULE_NAME);
+    apsp_graph_free(held->graph);
+    matrix_release(&held->buffers);
+    PyMem_Free(held);
+}
+
+static PyObject *empty_capsule(held_graph **held)
+{
+    *held = PyMem_Calloc(1, sizeof **held);
+    if (!*held) {
+        PyErr_NoMemory();
+        return NULL;
+    }
+    PyObject *capsule = PyCapsule_New(*held, CAPSULE_NAME, free_held_graph);
+    if (!capsule)
+        PyMem_Free(*held);
+    return capsule;
+}
+
+int parse_graph(PyObject *capsule, void *graph)
+{
+    const held_graph *held = PyCapsule_GetPointer(capsule, CAPSULE_NAME);
+    *(const apsp_graph **)graph = held ? held->graph : NULL;
+    return held != NULL;
+}
+
+PyObject *native_graph_from_matrix(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    PyObject *object, *options;
+    if (!PyArg_ParseTuple(arguments, "OO!", &object, &PyDict_Type, &options))
+        return NULL;
+    held_graph *held;
+    apsp_matrix matrix;
+    library_call call;
+    PyObject *capsule = empty_capsule(&held);
+    if (!capsule || !matrix_borrow(object, &held->buffers, &matrix) ||
+        !enter_library(&call, options) ||
+        !leave_library(&call, apsp_graph_from_matrix(&matrix, call.options, &held->graph, &call.error)))
+        Py_CLEAR(capsule);
+    return capsule;
+}
+
+PyObject *native_graph_from_edges(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    Py_ssize_t vertex_count;
+    Py_buffer tails, heads, weights, along;
+    PyObject *options;
+    if (!PyArg_ParseTuple(arguments, "nO&O&O&O&O!", &vertex_count, parse_input_array, &tails,
+                          parse_input_array, &heads, parse_input_array, &weights,
+                          parse_input_array, &along, &PyDict_Type, &options))
+        return NULL;
+    held_graph *held;
+    library_call call;
+    PyObject *capsule = empty_capsule(&held);
+    if (!capsule || !enter_library(&call, options) ||
+        !leave_library(&call, apsp_graph_from_edges((size_t)vertex_count, buffer_count(&tails),
+                                               buffer_array(&tails), buffer_array(&heads),
+                                               buffer_array(&weights), buffer_array(&along),
+                                               call.options, &held->graph, &call.error)))
+        Py_CLEAR(capsule);
+    PyBuffer_Release(&tails);
+    PyBuffer_Release(&heads);
+    PyBuffer_Release(&weights);
+    PyBuffer_Release(&along);
+    return capsule;
+}
+
+PyObject *native_read_graph(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    const char *path;
+    PyObject *options;
+    if (!PyArg_ParseTuple(arguments, "yO!", &path, &PyDict_Type, &options))
+        return NULL;
+    held_graph *held;
+    library_call call;
+    PyObject *capsule = empty_capsule(&held);
+    if (!capsule || !enter_library(&call, options) ||
+        !leave_library(&call, apsp_graph_read(path, call.options, &held->graph, &call.error)))
+        Py_CLEAR(capsule);
+    return capsule;
+}
+
+PyObject *native_vertex_count(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    const apsp_graph *graph;
+    if (!PyArg_ParseTuple(arguments, "O&", parse_graph, &graph))
+        return NULL;
+    return PyLong_FromSize_t(apsp_graph_vertex_count(graph));
+}
+
+static const char *vertex_label(const void *graph, size_t vertex)
+{
+    return apsp_graph_label(graph, vertex);
+}
+
+PyObject *native_labels(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    const apsp_graph *graph;
+    if (!PyArg_ParseTuple(arguments, "O&", parse_graph, &graph))
+        return NULL;
+    return label_tuple(vertex_label, graph, apsp_graph_vertex_count(graph));
+}
