@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "api/arrays.h"
 #include "base/memory.h"
@@ -246,4 +247,38 @@ const char *apsp_graph_label(const apsp_graph *g, size_t vertex)
 {
     return vertex < apsp_graph_vertex_count(g) ? labels_text(g->graph.labels, (uint32_t)vertex)
                                                : NULL;
+}
+
+static apsp_status intern_all(label_set *set, const char *const *labels, size_t count,
+                              failure *error)
+{
+    for (size_t vertex = 0; vertex < count; vertex++) {
+        uint32_t index;
+        if (!labels || !labels[vertex])
+            return FAIL(error, APSP_ERR_INPUT, "vertex %zu has no label", vertex);
+        TRY(labels_intern(set, labels[vertex], strlen(labels[vertex]), &index, error));
+        if (index != vertex)
+            return FAIL(error, APSP_ERR_INPUT, "vertices %" PRIu32 " and %zu have the same label",
+                        index, vertex);
+    }
+    return APSP_OK;
+}
+
+apsp_status apsp_graph_set_labels(apsp_graph *g, const char *const *labels, apsp_error *error)
+{
+    call c;
+    call_begin(&c, NULL);
+    label_set *set = REQUIRE(g, &c.error) == APSP_OK ? labels_create(&c.error) : NULL;
+    if (set && intern_all(set, labels, apsp_graph_vertex_count(g), &c.error) == APSP_OK) {
+        labels_free(g->graph.labels);
+        g->graph.labels = set;
+    } else {
+        labels_free(set);
+    }
+    return call_end(&c, error);
+}
+
+size_t apsp_graph_zone_count(const apsp_graph *g)
+{
+    return g ? g->graph.zone_count : 0;
 }

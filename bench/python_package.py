@@ -1,4 +1,4 @@
-"""The installed Python package beside SciPy. Needs scikit-learn; exits with 1 if a target is missed.
+"""The installed Python package beside SciPy. Needs scikit-learn; fails if a target is missed.
 
 Each time is the least of several runs, and every result is compared with SciPy's.
 """
@@ -10,7 +10,6 @@ from time import perf_counter
 from typing import Any
 from unittest.mock import patch
 
-import apsp
 import numpy as np
 import scipy
 from numpy.typing import NDArray
@@ -18,6 +17,8 @@ from scipy.sparse import csgraph, csr_matrix
 from sklearn.datasets import make_swiss_roll
 from sklearn.manifold import Isomap
 from tables import duration, hardware, print_row, ratio, start_table
+
+import apsp
 
 THREADS = 2
 

@@ -99,7 +99,7 @@ APSP_API void apsp_options_set_progress(apsp_options *options, apsp_progress_cal
 
 /* ---- Graphs ---- */
 
-/* Immutable. It has fewer than 2^31 vertices, and may have none. */
+/* Immutable but for its labels. It has fewer than 2^31 vertices, and may have none. */
 typedef struct apsp_graph apsp_graph;
 
 /* Edge i goes from tails[i] to heads[i]. Without weights, each counts as 1. With `along`, a second
@@ -143,6 +143,14 @@ APSP_API size_t apsp_graph_vertex_count(const apsp_graph *g);
 /* The label in the file, or else the vertex's number, as UTF-8 that lasts as long as the graph.
  * NULL if there is no such vertex. */
 APSP_API const char *apsp_graph_label(const apsp_graph *g, size_t vertex);
+
+/* Names the vertices, for result files and messages: one distinct UTF-8 string for each, which is
+ * copied. The former labels end here, so call it before sharing the graph. */
+APSP_API apsp_status apsp_graph_set_labels(apsp_graph *g, const char *const *labels,
+                                           apsp_error *error);
+
+/* The first vertices of a TNTP file are its zones. Other graphs have none. */
+APSP_API size_t apsp_graph_zone_count(const apsp_graph *g);
 
 /* ---- Solving ----
  *

@@ -5,7 +5,8 @@ Python_add_library(_native MODULE WITH_SOABI extension/arrays.c extension/batch.
                    extension/result.c extension/solve.c)
 target_link_libraries(_native PRIVATE apsp_library)
 # The library's own symbols stay inside, so that they cannot meet those of another libapsp.
-target_link_options(_native PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed)
+target_link_options(_native PRIVATE LINKER:--exclude-libs=ALL,--as-needed,--gc-sections)
+set_target_properties(_native PROPERTIES STATIC_IGRAPH ON)
 
 install(TARGETS _native LIBRARY DESTINATION apsp COMPONENT python)
 install(TARGETS apsp RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)

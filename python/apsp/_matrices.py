@@ -28,7 +28,7 @@ def convert_matrix(graph: Any) -> NDArray[Any] | CompressedRows:
     cells = np.asarray(graph)
     check_square(cells.shape)
     if isinstance(graph, np.ma.MaskedArray):
-        present = ~np.ma.getmaskarray(graph)
+        present = ~np.broadcast_to(graph.mask, cells.shape)
         offsets = np.concatenate(([0], present.sum(axis=1).cumsum()))
         return compressed_rows(cells.shape, offsets, present.nonzero()[1], cells[present])
     weights = copy_weights(cells)

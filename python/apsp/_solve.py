@@ -1,5 +1,7 @@
 """Solving a graph whose vertices have labels."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Hashable, Iterable
 
@@ -36,8 +38,8 @@ def solve(
 ) -> Distances:
     """The distances in a graph file, or in a graph of NetworkX or python-igraph.
 
-    The keywords are the flags of the apsp command; `sources` and `targets` list labels. With
-    `output`, the result is written there and mapped, so it need not fit in memory.
+    The keywords are the flags of the apsp command; `sources` and `targets` list labels, or are
+    "zones". With `output`, the result is written there and mapped, so it need not fit in memory.
     """
     options = machine_options(kernel, device, threads)
     options.update(memory=text(memory), cutoff=text(cutoff))
@@ -62,9 +64,10 @@ def solve(
         raise ValueError("format, columns, zeros and through_zones apply only to a file")
     else:
         made, labels = graph_from_object(graph, directed, weight, unweighted, along, options)
+        name_vertices(made, labels, required=output is not None)
 
-    rows = select("sources", sources, labels, options)
-    chosen_columns = select("targets", targets, labels, options)
+    rows = select("sources", sources, made, labels, options)
+    chosen_columns = select("targets", targets, made, labels, options)
     type_code = _native.auto_type(made, options) if named_dtype is None else TYPE_CODES[named_dtype]
     if output is None:
         matrix = np.empty((len(rows), len(chosen_columns)), DTYPES[type_code])
@@ -75,14 +78,31 @@ def solve(
     return Distances(matrix, rows, chosen_columns)
 
 
+def name_vertices(graph: _native.Graph, labels: tuple[Hashable, ...], required: bool) -> None:
+    """Labels that cannot be told apart as text bar a file; messages can do with numbers."""
+    try:
+        _native.set_labels(graph, tuple(map(str, labels)))
+    except ValueError as error:
+        if required:
+            raise ValueError(f"a result file holds labels as text: {error}") from None
+
+
 def select(
-    name: str, wanted: Iterable[Hashable] | None, labels: tuple[Hashable, ...], options: Options
+    name: str,
+    wanted: Iterable[Hashable] | None,
+    graph: _native.Graph,
+    labels: tuple[Hashable, ...],
+    options: Options,
 ) -> tuple[Hashable, ...]:
     """Sets the option `name` to the wanted vertices, and gives their labels."""
     if wanted is None:
         return labels
     if isinstance(wanted, str):
-        raise TypeError(f"{name} must be a list of labels, not one string")
+        if wanted != "zones":
+            raise TypeError(f'{name} must be a list of labels, or "zones"')
+        wanted = labels[: _native.zone_count(graph)]
+        if not wanted:
+            raise ValueError(f"{name}: only a TNTP file has zones")
     index = LabelIndex(labels)
     try:
         vertices = [index.find(label) for label in wanted]

@@ -6,18 +6,13 @@ apsp_type buffer_type(const Py_buffer *buffer)
         ((uintptr_t)buffer->buf & (uintptr_t)(buffer->itemsize - 1)))
         return APSP_AUTO;
     switch (buffer->format[0]) {
-    case 'H':
-        return APSP_U16;
+    case 'H': return APSP_U16;
     case 'i':
     case 'l':
-    case 'q':
-        return buffer->itemsize == sizeof(int32_t) ? APSP_I32 : APSP_I64;
-    case 'f':
-        return APSP_F32;
-    case 'd':
-        return APSP_F64;
-    default:
-        return APSP_AUTO;
+    case 'q': return buffer->itemsize == sizeof(int32_t) ? APSP_I32 : APSP_I64;
+    case 'f': return APSP_F32;
+    case 'd': return APSP_F64;
+    default: return APSP_AUTO;
     }
 }
 

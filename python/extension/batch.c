@@ -77,8 +77,8 @@ static bool solve_into(const batch *b, PyObject *options, PyObject *block)
     library_call call;
     const bool solved =
         enter_library(&call, options) &&
-        leave_library(&call, apsp_solve_batch(b->matrices, b->count, call.options, buffer_type(&cells),
-                                         b->distances, &call.error));
+        leave_library(&call, apsp_solve_batch(b->matrices, b->count, call.options,
+                                              buffer_type(&cells), b->distances, &call.error));
     PyBuffer_Release(&cells);
     return solved;
 }

@@ -10,14 +10,10 @@ static const double SECONDS_BETWEEN_SIGNAL_CHECKS = 0.05;
 static PyObject *exception_for(apsp_status status)
 {
     switch (status) {
-    case APSP_ERR_MACHINE:
-        return PyExc_OSError;
-    case APSP_ERR_INPUT:
-        return PyExc_ValueError;
-    case APSP_ERR_NEGATIVE_CYCLE:
-        return imported.negative_cycle_error;
-    default:
-        return PyExc_RuntimeError;
+    case APSP_ERR_MACHINE: return PyExc_OSError;
+    case APSP_ERR_INPUT: return PyExc_ValueError;
+    case APSP_ERR_NEGATIVE_CYCLE: return imported.negative_cycle_error;
+    default: return PyExc_RuntimeError;
     }
 }
 

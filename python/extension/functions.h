@@ -7,12 +7,12 @@
 typedef PyObject *module_function(PyObject *module, PyObject *arguments);
 
 module_function native_graph_from_matrix, native_graph_from_edges, native_read_graph,
-    native_vertex_count, native_labels;
+    native_vertex_count, native_zone_count, native_labels, native_set_labels;
 module_function native_auto_type, native_solve, native_solve_to_file, native_predecessors;
 module_function native_solve_batch;
 module_function native_describe_result;
 
-/* A converter for "O&", from a graph's capsule to a const apsp_graph *. */
+/* A converter for "O&", from a graph's capsule to an apsp_graph *. */
 int parse_graph(PyObject *capsule, void *graph);
 
 #endif

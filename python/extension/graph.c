@@ -35,7 +35,7 @@ static PyObject *empty_capsule(held_graph **held)
 int parse_graph(PyObject *capsule, void *graph)
 {
     const held_graph *held = PyCapsule_GetPointer(capsule, CAPSULE_NAME);
-    *(const apsp_graph **)graph = held ? held->graph : NULL;
+    *(apsp_graph **)graph = held ? held->graph : NULL;
     return held != NULL;
 }
 
@@ -50,7 +50,8 @@ PyObject *native_graph_from_matrix(PyObject *Py_UNUSED(module), PyObject *argume
     PyObject *capsule = empty_capsule(&held);
     if (!capsule || !matrix_borrow(object, &held->buffers, &matrix) ||
         !enter_library(&call, options) ||
-        !leave_library(&call, apsp_graph_from_matrix(&matrix, call.options, &held->graph, &call.error)))
+        !leave_library(&call,
+                       apsp_graph_from_matrix(&matrix, call.options, &held->graph, &call.error)))
         Py_CLEAR(capsule);
     return capsule;
 }
@@ -61,17 +62,17 @@ PyObject *native_graph_from_edges(PyObject *Py_UNUSED(module), PyObject *argumen
     Py_buffer tails, heads, weights, along;
     PyObject *options;
     if (!PyArg_ParseTuple(arguments, "nO&O&O&O&O!", &vertex_count, parse_input_array, &tails,
-                          parse_input_array, &heads, parse_input_array, &weights,
-                          parse_input_array, &along, &PyDict_Type, &options))
+                          parse_input_array, &heads, parse_input_array, &weights, parse_input_array,
+                          &along, &PyDict_Type, &options))
         return NULL;
     held_graph *held;
     library_call call;
     PyObject *capsule = empty_capsule(&held);
     if (!capsule || !enter_library(&call, options) ||
         !leave_library(&call, apsp_graph_from_edges((size_t)vertex_count, buffer_count(&tails),
-                                               buffer_array(&tails), buffer_array(&heads),
-                                               buffer_array(&weights), buffer_array(&along),
-                                               call.options, &held->graph, &call.error)))
+                                                    buffer_array(&tails), buffer_array(&heads),
+                                                    buffer_array(&weights), buffer_array(&along),
+                                                    call.options, &held->graph, &call.error)))
         Py_CLEAR(capsule);
     PyBuffer_Release(&tails);
     PyBuffer_Release(&heads);
@@ -103,6 +104,14 @@ PyObject *native_vertex_count(PyObject *Py_UNUSED(module), PyObject *arguments)
     return PyLong_FromSize_t(apsp_graph_vertex_count(graph));
 }
 
+PyObject *native_zone_count(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    const apsp_graph *graph;
+    if (!PyArg_ParseTuple(arguments, "O&", parse_graph, &graph))
+        return NULL;
+    return PyLong_FromSize_t(apsp_graph_zone_count(graph));
+}
+
 static const char *vertex_label(const void *graph, size_t vertex)
 {
     return apsp_graph_label(graph, vertex);
@@ -114,4 +123,25 @@ PyObject *native_labels(PyObject *Py_UNUSED(module), PyObject *arguments)
     if (!PyArg_ParseTuple(arguments, "O&", parse_graph, &graph))
         return NULL;
     return label_tuple(vertex_label, graph, apsp_graph_vertex_count(graph));
+}
+
+PyObject *native_set_labels(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    apsp_graph *graph;
+    PyObject *strings;
+    if (!PyArg_ParseTuple(arguments, "O&O!", parse_graph, &graph, &PyTuple_Type, &strings))
+        return NULL;
+    const size_t count = apsp_graph_vertex_count(graph);
+    const char **labels = PyMem_Calloc(count, sizeof *labels);
+    if (!labels)
+        return PyErr_NoMemory();
+    bool good = true;
+    for (size_t vertex = 0; good && vertex < count; vertex++) {
+        PyObject *string = PyTuple_GetItem(strings, (Py_ssize_t)vertex);
+        good = string && PyArg_Parse(string, "s", &labels[vertex]);
+    }
+    apsp_error error;
+    good = good && succeeded(apsp_graph_set_labels(graph, labels, &error), &error);
+    PyMem_Free(labels);
+    return good ? Py_NewRef(Py_None) : NULL;
 }

@@ -57,7 +57,8 @@ static bool borrow_dense(PyObject *array, matrix_buffers *buffers, apsp_matrix *
     if (PyObject_GetBuffer(array, cells, PyBUF_RECORDS_RO) < 0 || cells->ndim != 2 ||
         cells->shape[0] != cells->shape[1])
         return false;
-    *matrix = (apsp_matrix){.vertex_count = (size_t)cells->shape[0], .weights = buffer_array(cells)};
+    *matrix =
+        (apsp_matrix){.vertex_count = (size_t)cells->shape[0], .weights = buffer_array(cells)};
     if (!PyBuffer_IsContiguous(cells, 'C')) {
         matrix->row_stride = (size_t)cells->strides[0];
         matrix->column_stride = (size_t)cells->strides[1];
@@ -139,7 +140,8 @@ bool matrix_borrow(PyObject *object, matrix_buffers *buffers, apsp_matrix *matri
     const bool borrowed = converted && borrow_either(converted, buffers, matrix);
     Py_XDECREF(converted);
     if (!borrowed && !PyErr_Occurred())
-        PyErr_SetString(PyExc_ValueError, "the sparse matrix's indptr does not fit its other arrays");
+        PyErr_SetString(PyExc_ValueError,
+                        "the sparse matrix's indptr does not fit its other arrays");
     return borrowed;
 }
 

@@ -28,7 +28,7 @@ PyObject *native_solve(PyObject *Py_UNUSED(module), PyObject *arguments)
     const bool solved =
         enter_library(&call, options) &&
         leave_library(&call, apsp_solve(graph, call.options, buffer_type(&distances), distances.buf,
-                                   buffer_count(&distances), &call.error));
+                                        buffer_count(&distances), &call.error));
     PyBuffer_Release(&distances);
     return solved ? Py_NewRef(Py_None) : NULL;
 }
@@ -44,7 +44,7 @@ PyObject *native_solve_to_file(PyObject *Py_UNUSED(module), PyObject *arguments)
                           &path) ||
         !enter_library(&call, options) ||
         !leave_library(&call,
-                  apsp_solve_to_file(graph, call.options, (apsp_type)type, path, &call.error)))
+                       apsp_solve_to_file(graph, call.options, (apsp_type)type, path, &call.error)))
         return NULL;
     Py_RETURN_NONE;
 }
@@ -61,7 +61,7 @@ PyObject *native_predecessors(PyObject *Py_UNUSED(module), PyObject *arguments)
     library_call call;
     const bool found = enter_library(&call, options) &&
                        leave_library(&call, apsp_predecessors(graph, call.options, predecessors.buf,
-                                                         capacity, &call.error));
+                                                              capacity, &call.error));
     PyBuffer_Release(&predecessors);
     return found ? Py_NewRef(Py_None) : NULL;
 }

@@ -93,7 +93,7 @@ def stored(*weights):
         stored(2.0, 1.0),
         sparse.coo_array(([1.0, 2.0], ([0, 0], [1, 1])), (2, 2)),
         np.ma.array([[0, 0], [5, 0]], mask=[[1, 0], [1, 1]]),
-        np.ma.array([[0, np.nan], [5, 0]]),
+        np.ma.array([[0, np.nan], [5, 0]], mask=False),
         np.array([[False, True], [False, False]]),
         np.array([[0, 0.1], [1e-7, 0]], np.float32),
         np.array([[0, 1e300], [1e19, 0]]),
@@ -112,7 +112,10 @@ def test_special_weights(graph):
 @pytest.mark.parametrize(
     "name, parameters",
     [
-        ("shortest_path", "csgraph method directed return_predecessors unweighted overwrite indices"),
+        (
+            "shortest_path",
+            "csgraph method directed return_predecessors unweighted overwrite indices",
+        ),
         ("floyd_warshall", "csgraph directed return_predecessors unweighted overwrite"),
     ],
 )
