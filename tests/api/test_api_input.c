@@ -138,6 +138,20 @@ TEST(bad_options_are_refused)
     apsp_options_free(options);
 }
 
+TEST(labels_are_replaced_whole_or_not_at_all)
+{
+    const apsp_array absent = {0};
+    apsp_graph *g;
+    assert_int_equal(apsp_graph_from_edges(2, 0, absent, absent, absent, absent, NULL, &g, NULL),
+                     APSP_OK);
+    assert_int_equal(apsp_graph_set_labels(g, (const char *[]){"a", "b"}, NULL), APSP_OK);
+    assert_int_equal(apsp_graph_set_labels(g, (const char *[]){"c", "c"}, NULL), APSP_ERR_INPUT);
+    assert_int_equal(apsp_graph_set_labels(g, (const char *[]){"c", NULL}, NULL), APSP_ERR_INPUT);
+    assert_string_equal(apsp_graph_label(g, 0), "a");
+    assert_int_equal(apsp_graph_zone_count(g), 0);
+    apsp_graph_free(g);
+}
+
 TEST(a_file_keeps_its_labels)
 {
     const scratch_file file = scratch_with("from,to,km,toll\na,b,2,7\nb,c,3,7\n");
@@ -179,6 +193,7 @@ int main(void)
         cmocka_unit_test(bad_matrices_are_refused_alone_and_in_a_batch),
         cmocka_unit_test(options_give_a_matrix_its_meaning),
         cmocka_unit_test(bad_options_are_refused),
+        cmocka_unit_test(labels_are_replaced_whole_or_not_at_all),
         cmocka_unit_test(a_file_keeps_its_labels),
         cmocka_unit_test(a_graph_may_have_one_vertex_or_none),
     };
