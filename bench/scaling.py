@@ -58,7 +58,7 @@ def streamed(arguments: argparse.Namespace, scratch: Path) -> None:
 def ranks(arguments: argparse.Namespace, scratch: Path) -> None:
     os.environ.update(OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1")
     dense = generate(arguments.apsp, scratch, "random", DENSE_VERTICES)
-    cases = [(dense, TILED, 1)]
+    cases: list[tuple[Path, Sequence[str], int]] = [(dense, TILED, 1)]
     if arguments.road:
         cases.append((arguments.road, ("--kernel", "sparse", "--through-zones"), 5))
     for graph, flags, rounds in cases:
