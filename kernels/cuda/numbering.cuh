@@ -23,11 +23,7 @@ struct Numbering {
 
     __host__ __device__ int period_of(Task task) const
     {
-        const bool in_front = task.i == task.round + 1 || task.j == task.round + 1;
-        if (task.is_panel())
-            return task.round / schedule.group_size;
-        return in_front ? (task.round + 1) / schedule.group_size
-                        : task.round / schedule.group_size + 1;
+        return (task.round + (task.part == FRONT)) / schedule.group_size + (task.part == BULK);
     }
 
     __host__ __device__ int task_count(int period) const

@@ -13,18 +13,21 @@
  * latency. With symmetry only the tiles with i <= j have tasks. */
 #pragma once
 
+enum Part { FRONT, PANELS, BULK };
+
 /* Applies rounds `first_round` to `round` to tile (i, j). The very first task has none to apply. */
 struct Task {
+    Part part;
     int first_round, round, i, j;
 
     __host__ __device__ bool is_panel() const
     {
-        return i == round || j == round;
+        return part == PANELS;
     }
 
     __host__ __device__ bool closes_pivot() const
     {
-        return i == round + 1 && j == i;
+        return part == FRONT && i == j;
     }
 };
 
@@ -64,12 +67,12 @@ struct Schedule {
     __host__ __device__ Task front(int round, int index) const
     {
         const int caught_up = max(0, (round / group_size - 1) * group_size);
-        return on_cross(caught_up, round - 1, round, index);
+        return on_cross(FRONT, caught_up, round - 1, round, index);
     }
 
     __host__ __device__ Task panel(int round, int index) const
     {
-        return on_cross(round, round, round, index + 1);
+        return on_cross(PANELS, round, round, round, index + 1);
     }
 
     /* Row by row, from the tiles that are needed soonest. A triangle is folded into a rectangle by
@@ -82,7 +85,7 @@ struct Schedule {
             across += down;
         else if (symmetric)
             down = side - 1 - down, across--;
-        return place(group * group_size, last_round(group), last_round(group + 1) + 1, down,
+        return place(BULK, group * group_size, last_round(group), last_round(group + 1) + 1, down,
                      across);
     }
 
@@ -93,20 +96,22 @@ struct Schedule {
     }
 
     /* Tile (origin, origin), and then its row and its column by turns. */
-    __host__ __device__ Task on_cross(int caught_up, int round, int origin, int index) const
+    __host__ __device__ Task on_cross(Part part, int caught_up, int round, int origin,
+                                      int index) const
     {
         const int away = symmetric ? index : (index + 1) / 2;
         const bool in_row = symmetric || index % 2;
-        return place(caught_up, round, origin, in_row ? 0 : away, in_row ? away : 0);
+        return place(part, caught_up, round, origin, in_row ? 0 : away, in_row ? away : 0);
     }
 
     /* Counts tiles from `origin`, cyclically. A tile has had the rounds before `caught_up`, and
      * those up to any in which it was a panel. */
-    __host__ __device__ Task place(int caught_up, int round, int origin, int down, int across) const
+    __host__ __device__ Task place(Part part, int caught_up, int round, int origin, int down,
+                                   int across) const
     {
         const int i = origin + down - (origin + down >= tiles ? tiles : 0);
         const int j = origin + across - (origin + across >= tiles ? tiles : 0);
         const int first = max(caught_up, max(i < round ? i + 1 : 0, j < round ? j + 1 : 0));
-        return symmetric && i > j ? Task{first, round, j, i} : Task{first, round, i, j};
+        return symmetric && i > j ? Task{part, first, round, j, i} : Task{part, first, round, i, j};
     }
 };

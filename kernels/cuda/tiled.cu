@@ -30,8 +30,6 @@ struct LaunchOrder {
     }
 };
 
-enum Part { FRONT, PANELS, MIRRORING_BULK };
-
 /* `step` is a round, or for the bulk a group. */
 template <typename Job>
 __global__ void __launch_bounds__(TILE_THREADS, 2) run_part(const Job job, Part part, int step)
@@ -66,7 +64,7 @@ void launch_bulk(const Job &job, int group)
 {
     const int count = job.schedule.bulk_count(group);
     if (count > 0 && job.schedule.symmetric && group == job.schedule.group_count() - 1)
-        run_part<<<count, TILE_THREADS, TILE_SHARED_BYTES>>>(job, MIRRORING_BULK, group);
+        run_part<<<count, TILE_THREADS, TILE_SHARED_BYTES>>>(job, BULK, group);
     else if (count > 0)
         run_bulk<<<count, TILE_THREADS, TILE_SHARED_BYTES>>>(job, group);
 }
