@@ -22,7 +22,7 @@ struct Task {
 
     __host__ __device__ bool is_panel() const
     {
-        return part == PANELS;
+        return i == round || j == round;
     }
 
     __host__ __device__ bool closes_pivot() const
