@@ -28,9 +28,9 @@ def load_result(apsp: Path, result: Path) -> pd.DataFrame:
 
 
 def check(path: Path, right: pd.DataFrame) -> None:
-    found = pd.read_csv(path, index_col=0, float_precision="round_trip")
+    found = pd.read_csv(path, index_col=0, dtype=str)
     found.index = found.index.astype(str)
-    if not found.astype(right.dtypes.iloc[0]).equals(right):
+    if not found.astype(object).astype(right.dtypes.iloc[0]).equals(right):
         raise BenchmarkError(f"{path.name} does not read back as the result")
 
 

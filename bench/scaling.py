@@ -12,6 +12,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
+import dense_file
 from processes import BenchmarkError, Run, interleave, run
 from product import median_stage
 from tables import duration, hardware, print_row, ratio, start_table
@@ -57,7 +58,8 @@ def streamed(arguments: argparse.Namespace, scratch: Path) -> None:
 
 def ranks(arguments: argparse.Namespace, scratch: Path) -> None:
     os.environ.update(OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1")
-    dense = generate(arguments.apsp, scratch, "random", DENSE_VERTICES)
+    dense = scratch / "complete.npy"
+    dense_file.generate(dense, DENSE_VERTICES, dense_file.KINDS["i32"], 0, False)
     cases: list[tuple[Path, Sequence[str], int]] = [(dense, TILED, 1)]
     if arguments.road:
         cases.append((arguments.road, ("--kernel", "sparse", "--through-zones"), 5))

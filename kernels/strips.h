@@ -12,6 +12,9 @@
 /* Widths, depths and first pivots are multiples of this too. */
 enum { STRIP_ROWS = 128 };
 
+/* A CPU relaxes up to so many consecutive strips for one pass over the panel. */
+enum { MOST_JOINED_STRIPS = 4 };
+
 typedef struct {
     void *packed; /* depth x width cells, in the kernels' own order */
     number_type type;

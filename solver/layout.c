@@ -37,14 +37,23 @@ static double closing_bytes(const plan *c, const square_matrix *matrix, closure_
                                       : cpu_close_bytes(matrix));
 }
 
+size_t strips_at_once(const plan *candidate, const layout *l)
+{
+    if (candidate->method->on_gpu || l->home != IN_HOST_MEMORY)
+        return 1;
+    const size_t each = l->own_rows / STRIP_ROWS / (size_t)l->workers;
+    return MAX(1, MIN(MOST_JOINED_STRIPS, l->workers == 1 ? each : each / 4));
+}
+
 /* The panel, its block of pivots and each worker's scratch; a GPU's workers copy their strips too.
  */
 static double streaming_bytes(const plan *c, const layout *l)
 {
     const square_matrix pivots = shape_for(c, l->depth);
     const double row = (double)matrix_row_bytes(&l->shape);
-    const double each = (double)strip_scratch_bytes(c->work_type, l->depth) +
-                        (c->method->on_gpu ? STRIP_ROWS * row : 0);
+    const double each =
+        (double)(strips_at_once(c, l) * strip_scratch_bytes(c->work_type, l->depth)) +
+        (c->method->on_gpu ? STRIP_ROWS * row : 0);
     return l->depth * (row + (double)matrix_row_bytes(&pivots)) +
            closing_bytes(c, &pivots, CLOSE_TILED) + l->workers * each;
 }

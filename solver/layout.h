@@ -21,6 +21,9 @@ typedef struct {
 /* Whole where that fits; else in strips, if the method can work so. */
 layout choose_layout(const plan *candidate, uint32_t size, bool symmetric);
 
+/* How many consecutive strips a worker takes at a time. */
+size_t strips_at_once(const plan *candidate, const layout *l);
+
 forecast estimate_closure(const plan *candidate, uint32_t size, bool symmetric);
 
 /* The buffers through which a matrix on the device is loaded and read. */

@@ -1,5 +1,5 @@
 /* Ranks relax their strips of the next round's pivots first, and broadcast those while they relax
- * the rest. Once a round has been agreed on, each makes its broadcasts whatever befalls it. */
+ * the rest. Once rounds have been agreed on, each makes their broadcasts whatever befalls it. */
 #include "solver/streaming.h"
 
 #include <string.h>
@@ -7,6 +7,14 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "solver/strip_engine.h"
+
+/* Agreeing makes every rank wait for the slowest, so shallow rounds do not each do it. */
+enum { PIVOTS_BETWEEN_AGREEMENTS = 1024 };
+
+/* Several strips only where they lie in memory, and need no fetching. */
+typedef struct {
+    size_t first, count;
+} strip_run;
 
 typedef struct {
     const row_store *store;
@@ -20,6 +28,7 @@ typedef struct {
     size_t first_strip; /* the first own one from there on */
     size_t unready;     /* own strips among them that are not yet in `incoming` */
     bool announced;
+    strip_run *runs;
     size_t strips_done;
 } streaming;
 
@@ -92,15 +101,31 @@ static void take_pivot_strip(void *state, int worker, size_t index)
     strip_engine_take(&s->engine, worker, (uint32_t)offset, rows);
 }
 
-static void relax_strip(void *state, int worker, size_t index)
+/* Own strips go from the next pivots' on, cyclically. Those go singly, so that they are ready soon.
+ */
+static size_t list_runs(streaming *s)
+{
+    const size_t strips = s->store->layout.own_rows / STRIP_ROWS,
+                 most = strips_at_once(s->store->plan, &s->store->layout);
+    size_t count = 0;
+    for (size_t done = 0; done < strips; done += s->runs[count++].count) {
+        const size_t first = (s->first_strip + done) % strips;
+        s->runs[count] =
+            (strip_run){first, done < s->unready ? 1 : MIN(most, strips - MAX(first, done))};
+    }
+    return count;
+}
+
+static void relax_run(void *state, int worker, size_t index)
 {
     streaming *s = state;
-    const size_t first = (s->first_strip + index) * STRIP_ROWS % s->store->layout.own_rows;
+    const strip_run run = s->runs[index];
+    const size_t first = run.first * STRIP_ROWS;
     char *rows = row_store_fetch(s->store, worker, first, STRIP_ROWS);
-    strip_engine_relax(&s->engine, worker, rows, &s->context);
+    strip_engine_relax(&s->engine, worker, rows, run.count, &s->context);
     row_store_commit(s->store, worker, first, STRIP_ROWS);
     offer_if_pivots(s, first, rows);
-    __atomic_fetch_add(&s->strips_done, 1, __ATOMIC_RELAXED);
+    __atomic_fetch_add(&s->strips_done, run.count, __ATOMIC_RELAXED);
 }
 
 static void run_round(streaming *s)
@@ -112,7 +137,7 @@ static void run_round(streaming *s)
     run_in_parallel(&unobserved, NULL, panel->depth / STRIP_ROWS, take_pivot_strip, s);
     expect_pivots(s, s->next_end);
     if (!failed(s->context.error) && strip_engine_close_pivots(&s->engine, &s->context) == APSP_OK)
-        run_in_parallel(&s->context, NULL, s->store->layout.own_rows / STRIP_ROWS, relax_strip, s);
+        run_in_parallel(&s->context, NULL, list_runs(s), relax_run, s);
     exchange(s, true);
 }
 
@@ -131,7 +156,10 @@ static apsp_status run_rounds(streaming *s, uint32_t pivots_done, checkpoints *s
     exchange(s, true);
     while (s->next_first < l->shape.size) {
         TRY(ranks_agree(l->ranks, error));
-        run_round(s);
+        const uint32_t agreed_end =
+            MIN(s->next_first + (l->ranks ? PIVOTS_BETWEEN_AGREEMENTS : 1), l->shape.size);
+        while (s->next_first < agreed_end)
+            run_round(s);
         *seconds += clock_seconds() - started;
         TRY(checkpoint_if_due(saving, MIN(s->next_first, l->shape.size)));
         started = clock_seconds();
@@ -145,7 +173,8 @@ apsp_status close_in_strips(const row_store *store, uint32_t pivots_done, checkp
     failure *error = store->context.error;
     if (pivots_done == store->layout.shape.size)
         return APSP_OK;
-    streaming s = {.store = store};
+    streaming s = {.store = store,
+                   .runs = allocate(store->layout.own_rows / STRIP_ROWS, sizeof *s.runs, error)};
     s.context =
         (work_context){MIN(store->layout.workers, store->context.threads), keep_moving, &s, error};
     if (store->layout.ranks)
@@ -154,5 +183,6 @@ apsp_status close_in_strips(const row_store *store, uint32_t pivots_done, checkp
         run_rounds(&s, pivots_done, saving, seconds);
     strip_engine_free(&s.engine);
     free(s.incoming);
+    free(s.runs);
     return status_of(error);
 }

@@ -34,7 +34,8 @@ apsp_status strip_engine_create(strip_engine *engine, const row_store *store)
     *engine = (strip_engine){
         .store = store,
         .panel = {.type = l->shape.type, .width = l->shape.padded_size, .depth = l->depth},
-        .scratch_bytes = strip_scratch_bytes(l->shape.type, l->depth)};
+        .scratch_bytes =
+            strips_at_once(store->plan, l) * strip_scratch_bytes(l->shape.type, l->depth)};
     const square_matrix block = pivot_block(engine);
     engine->worker_bytes =
         engine->scratch_bytes + (on_gpu(engine) ? STRIP_ROWS * store->row_bytes : 0);
@@ -124,14 +125,14 @@ apsp_status strip_engine_close_pivots(const strip_engine *engine, const work_con
     return status_of(context->error);
 }
 
-void strip_engine_relax(const strip_engine *engine, int worker, char *rows,
+void strip_engine_relax(const strip_engine *engine, int worker, char *rows, size_t strips,
                         const work_context *context)
 {
     const plan *chosen = engine->store->plan;
     const strip_view strip = bring_strip(engine, worker, rows);
     if (!on_gpu(engine))
-        cpu_relax_strip(&engine->panel, strip, scratch_of(engine, worker), chosen->options.isa,
-                        context);
+        cpu_relax_strips(&engine->panel, strip, strips, scratch_of(engine, worker),
+                         chosen->options.isa, context);
     else if (gpu_relax_strip(&chosen->gpu, &engine->panel, strip, scratch_of(engine, worker),
                              context->error) == APSP_OK)
         move_strip(engine, worker, rows, false);

@@ -17,10 +17,11 @@ apsp_status strip_engine_create(strip_engine *engine, const row_store *store);
 void strip_engine_free(strip_engine *engine);
 
 /* A round is: take each strip of the pivots' rows, close the pivots, and relax every strip. Workers
- * may take or relax at once. Failures are in the store's context. */
+ * may take or relax at once. `strips` is at most strips_at_once. Failures are in the store's
+ * context. */
 void strip_engine_take(const strip_engine *engine, int worker, uint32_t first_row, char *rows);
 apsp_status strip_engine_close_pivots(const strip_engine *engine, const work_context *context);
-void strip_engine_relax(const strip_engine *engine, int worker, char *rows,
+void strip_engine_relax(const strip_engine *engine, int worker, char *rows, size_t strips,
                         const work_context *context);
 
 #endif

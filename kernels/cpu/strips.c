@@ -28,8 +28,9 @@ typedef struct {
     const pivot_panel *panel;
     const tile_kernels *kernels;
     strip_view strip;
+    size_t height;
     char *left;
-    bool finite[STRIP_ROWS];
+    bool finite[MOST_JOINED_STRIPS * STRIP_ROWS];
 } strip_product;
 
 static void *cell(const strip_product *p, size_t row, size_t column)
@@ -45,7 +46,7 @@ static char *left_operand(const strip_product *p, size_t row, size_t pivot)
 
 static void pack_left(strip_product *p)
 {
-    for (size_t i = 0; i < STRIP_ROWS; i += p->kernels->tile_rows)
+    for (size_t i = 0; i < p->height; i += p->kernels->tile_rows)
         p->finite[i] =
             p->kernels->pack_left(left_operand(p, i, 0), cell(p, i, p->panel->first_pivot),
                                   p->strip.stride, 1, p->panel->depth);
@@ -55,7 +56,7 @@ static void relax_chunk(const strip_product *p, size_t start)
 {
     const tile_kernels *kernels = p->kernels;
     for (size_t k = 0; k < p->panel->depth; k += MOST_PIVOTS)
-        for (size_t i = 0; i < STRIP_ROWS; i += kernels->tile_rows)
+        for (size_t i = 0; i < p->height; i += kernels->tile_rows)
             for (size_t j = start; p->finite[i] && j < start + CHUNK_COLUMNS;
                  j += kernels->tile_columns)
                 kernels->relax_tile(cell(p, i, j), p->strip.stride, left_operand(p, i, k),
@@ -63,10 +64,11 @@ static void relax_chunk(const strip_product *p, size_t start)
                                     MIN(MOST_PIVOTS, p->panel->depth - k));
 }
 
-apsp_status cpu_relax_strip(const pivot_panel *panel, strip_view strip, void *scratch,
-                            instruction_set isa, const work_context *context)
+apsp_status cpu_relax_strips(const pivot_panel *panel, strip_view strip, size_t count,
+                             void *scratch, instruction_set isa, const work_context *context)
 {
-    strip_product p = {panel, tile_kernels_for(isa, panel->type), strip, scratch, {0}};
+    strip_product p = {
+        panel, tile_kernels_for(isa, panel->type), strip, count * STRIP_ROWS, scratch, {0}};
     for (size_t done = 0; done < panel->width; done += CHUNK_COLUMNS) {
         TRY(report_progress(context, NULL, 0));
         if (done == 0 || done == panel->depth)

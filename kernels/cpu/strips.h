@@ -10,8 +10,8 @@
 void cpu_pack_panel(const pivot_panel *panel, uint32_t first_row, strip_view rows,
                     instruction_set isa);
 
-/* The strip has the panel's whole width. */
-apsp_status cpu_relax_strip(const pivot_panel *panel, strip_view strip, void *scratch,
-                            instruction_set isa, const work_context *context);
+/* Relaxes `count` consecutive strips of the panel's whole width, with scratch for each. */
+apsp_status cpu_relax_strips(const pivot_panel *panel, strip_view strip, size_t count,
+                             void *scratch, instruction_set isa, const work_context *context);
 
 #endif
