@@ -149,7 +149,7 @@ static void brief_tour(void **state)
     for (int undirected = 0; undirected < 2; undirected++)
         compare_all(random_graph((random_recipe){260, .degree = 2, .undirected = undirected,
                                                  .heaviest = 90}),
-                    "naive", TYPE_U16, TYPE_I64);
+                    "naive", undirected ? TYPE_F32 : TYPE_U16, undirected ? TYPE_F64 : TYPE_I32);
 }
 
 /* Here the CPU takes several chunks of columns, and 128 or 256 pivots a round with a narrower last.
