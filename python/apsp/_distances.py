@@ -40,11 +40,12 @@ class Distances:
         return LabelIndex(self.targets)
 
     def __getitem__(self, pair: tuple[Hashable, Hashable]) -> float:
-        """The distance between two labels. Raises KeyError."""
+        """The distance between two labels; unreachable is inf in any dtype. Raises KeyError."""
         if not isinstance(pair, tuple) or len(pair) != 2:
             raise TypeError("look a distance up by two labels: distances[source, target]")
         distance: float = self.matrix.item(self._rows.find(pair[0]), self._columns.find(pair[1]))
-        return distance
+        unreachable = self.matrix.dtype.kind != "f" and distance == np.iinfo(self.matrix.dtype).max
+        return np.inf if unreachable else distance
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self.matrix, dtype) if copy else np.asarray(self.matrix, dtype)

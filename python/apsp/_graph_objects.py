@@ -6,17 +6,17 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Hashable
 from decimal import Decimal
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._matrices import copy_weights
 from ._options import Options, switch
 
 NUMBER_TYPES = (Real, Decimal, np.bool_)
+LEAST_LONG_INTEGER = 2.0**53
 
 
 class EdgeList(NamedTuple):
@@ -77,8 +77,25 @@ def costs(edges: EdgeList, name: Hashable, default: int | None) -> NDArray[Any]:
         raise ValueError(
             f"the {name!r} of the edge from {tail!r} to {head!r} is {values[edge]!r}, not a number"
         )
-    numbers = np.array(values)
-    return numbers.astype(np.float64) if numbers.dtype == object else copy_weights(numbers)
+    return as_weights(values, name)
+
+
+def as_weights(values: list[Any], name: Hashable) -> NDArray[Any]:
+    """NumPy alone would round long integers that stand beside a 1.0, and they would look exact."""
+    reals = np.array(values, np.float64)
+    long_ones = [values[edge] for edge in np.flatnonzero(abs(reals) >= LEAST_LONG_INTEGER)]
+    if (
+        not any(isinstance(value, Integral) for value in long_ones)
+        or (reals != reals.round()).any()
+    ):
+        return reals
+    try:
+        return np.array([int(value) for value in values], np.int64)
+    except OverflowError:
+        raise ValueError(
+            f"the attribute {name!r} has integers from 2^53, which are exact only if every value"
+            " fits int64; remove any infinite edge, or give floats to accept rounding"
+        ) from None
 
 
 def graph_from_object(

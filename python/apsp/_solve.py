@@ -25,6 +25,7 @@ def solve(
     along: Hashable | None = None,
     sources: Iterable[Hashable] | None = None,
     targets: Iterable[Hashable] | None = None,
+    no_through: Iterable[Hashable] | None = None,
     cutoff: float | None = None,
     dtype: DTypeLike | None = None,
     kernel: str = "auto",
@@ -38,8 +39,9 @@ def solve(
 ) -> Distances:
     """The distances in a graph file, or in a graph of NetworkX or python-igraph.
 
-    The keywords are the flags of the apsp command; `sources` and `targets` list labels, or are
-    "zones". With `output`, the result is written there and mapped, so it need not fit in memory.
+    The keywords are the flags of the apsp command; `sources`, `targets` and `no_through` list
+    labels, or are "zones". With `output`, the result is written there and mapped, so it need not
+    fit in memory.
     """
     options = machine_options(kernel, device, threads)
     options.update(memory=text(memory), cutoff=text(cutoff))
@@ -50,10 +52,14 @@ def solve(
         "through-zones": switch(through_zones),
     }
     named_dtype = None if dtype is None else result_dtype(dtype)
+    if output is not None and os.fsdecode(output).lower().endswith((".csv", ".csv.gz")):
+        raise ValueError("output names a result file, not a table; use to_pandas().to_csv()")
 
     labels: tuple[Hashable, ...]
     if isinstance(graph, str | bytes | os.PathLike):
         os.stat(graph)  # for Python's own FileNotFoundError
+        if output is not None and os.path.exists(output) and os.path.samefile(graph, output):
+            raise ValueError("output is the graph's own file, which it would replace")
         options.update(file_options, weight=text(weight), along=text(along))
         options["unweighted"] = switch(unweighted)
         if directed is not None:
@@ -68,6 +74,7 @@ def solve(
 
     rows = select("sources", sources, made, labels, options)
     chosen_columns = select("targets", targets, made, labels, options)
+    select("no-through", no_through, made, labels, options)
     type_code = _native.auto_type(made, options) if named_dtype is None else TYPE_CODES[named_dtype]
     if output is None:
         matrix = np.empty((len(rows), len(chosen_columns)), DTYPES[type_code])

@@ -42,6 +42,8 @@ def roads(request, road_file):
         ({"sources": ["b", "a"], "targets": ["c"]}, [[2], [3]]),
         ({"sources": ["a"], "weight": "toll"}, [[0, 0, 1]]),
         ({"sources": ["a"], "unweighted": True}, [[0, 1, 1]]),
+        ({"sources": ["a"], "no_through": ["b"]}, [[0, 1, 5]]),
+        ({"sources": ["a"], "no_through": []}, [[0, 1, 3]]),
         ({"sources": ["a"], "cutoff": 2.5}, [[0, 1, INF]]),
         ({"sources": ["a"], "weight": "weight", "along": "toll"}, [[0, 10, 30]]),
     ],
@@ -88,6 +90,35 @@ def test_networkx_weights():
     graph = nx.Graph([(0, 1, {"weight": Fraction(1, 2)}), (1, 2, {})])
     assert apsp.solve(graph)[2, 0] == 1.5
     assert apsp.solve(nx.Graph([(0, 1, {"weight": 2**60 + 1})]))[0, 1] == 2**60 + 1
+
+
+def path_of(*weights):
+    return nx.DiGraph([(v, v + 1, {"weight": weight}) for v, weight in enumerate(weights)])
+
+
+def test_long_integers_keep_their_digits_or_are_refused():
+    long = 2**53 + 1
+    for weights in (long, 2), (long, 2.0), (long, Fraction(2)), (np.uint64(long), 2):
+        assert apsp.solve(path_of(*weights))[0, 2] == long + 2
+    assert apsp.solve(path_of(long, 0.5))[0, 2] == pytest.approx(long)
+    for weights in (long, INF), (2**63 - 1, 1), (2**63, 1), (2**70, 1):
+        with pytest.raises(ValueError, match=r"2\^53|too large"):
+            apsp.solve(path_of(*weights))
+
+
+@pytest.mark.parametrize("dtype", ["u2", "i4", "i8", "f4"])
+def test_an_unreachable_pair_is_looked_up_as_infinity(dtype):
+    distances = apsp.solve(path_of(3), dtype=dtype)
+    assert (distances[0, 1], distances[1, 0]) == (3, INF)
+
+
+def test_output_is_neither_the_graph_nor_a_table(tmp_path):
+    graph = tmp_path / "graph.txt"
+    graph.write_text("a b 1\n")
+    for name, message in ("graph.txt", "own file"), ("d.csv", "to_csv"), ("d.csv.gz", "to_csv"):
+        with pytest.raises(ValueError, match=message):
+            apsp.solve(graph, output=tmp_path / name)
+    assert list(tmp_path.iterdir()) == [graph] and graph.read_text() == "a b 1\n"
 
 
 @pytest.mark.parametrize("size", [0, 2])
