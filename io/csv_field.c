@@ -6,9 +6,9 @@
 #include "base/text.h"
 
 /* Some spreadsheets trim the spaces before a formula. */
-static bool looks_like_formula(const char *text)
+bool needs_apostrophe(const char *text)
 {
-    text += strspn(text, " ");
+    text += strspn(text, " '");
     const bool signed_number =
         (*text == '-' || *text == '+') && text[1] && !text[1 + strspn(text + 1, "0123456789.")];
     return *text && strchr("=+-@\t\r", *text) && !signed_number;
@@ -28,7 +28,7 @@ size_t csv_field_room(const char *text)
 
 char *put_csv_field(char *to, const char *text)
 {
-    const bool formula = looks_like_formula(text);
+    const bool formula = needs_apostrophe(text);
     if (!formula && !needs_quotes(text))
         return mempcpy(to, text, strlen(text));
     *to++ = '"';

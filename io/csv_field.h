@@ -7,6 +7,9 @@
 
 #include "base/error.h"
 
+/* True of =A1, and also of '=A1, or the two would be written alike. */
+bool needs_apostrophe(const char *text);
+
 /* The most bytes that the text's field takes. */
 size_t csv_field_room(const char *text);
 

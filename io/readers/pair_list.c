@@ -3,6 +3,7 @@
 #include "io/readers/pair_list.h"
 
 #include "base/memory.h"
+#include "io/csv_field.h"
 #include "io/readers/names.h"
 #include "io/readers/rows.h"
 
@@ -26,9 +27,13 @@ static apsp_status look_up(pair_reader *r, int end, uint32_t *vertex)
     TRY(reserve(&r->label, &r->label_capacity, field.length + 1, 1, r->in.error));
     memcpy(r->label, field.text, field.length);
     r->label[field.length] = '\0';
-    *vertex = span_has(field, '\0') ? NO_VERTEX : labels_find(r->labels[end], r->label);
-    if (*vertex == NO_VERTEX && r->label[0] == '\'' && !span_has(field, '\0'))
+    *vertex = NO_VERTEX;
+    if (span_has(field, '\0'))
+        return APSP_OK;
+    if (r->label[0] == '\'' && needs_apostrophe(r->label + 1))
         *vertex = labels_find(r->labels[end], r->label + 1);
+    if (*vertex == NO_VERTEX)
+        *vertex = labels_find(r->labels[end], r->label);
     return APSP_OK;
 }
 

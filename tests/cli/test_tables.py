@@ -13,7 +13,7 @@ from harness import ProgramTest, inf
 
 CHAIN = "a b 0.1\nb c 0.2\n"
 LABELS = ["Mill, upper", 'the "Dock"', " padded ", "#1", "Zürich", "-5", "two\nlines", "a;b"]
-FORMULAS = ["=1+1", "@home", "+a", "-b", " =A1"]
+FORMULAS = ["=1+1", "@home", "+a", "-b", " =A1", "'=1+1", "''=1+1"]
 
 
 class TableTest(ProgramTest):
