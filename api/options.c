@@ -52,6 +52,11 @@ static apsp_status set_value(apsp_options *options, const char *name, const char
     if (value && setting_is_switch(which) && strcmp(value, "true") != 0) {
         if (strcmp(value, "false") != 0)
             return refuse_flag_value(name, value, "true or false", error);
+        if (which == SETTING_DIRECTED || which == SETTING_UNDIRECTED)
+            return FAIL(error, APSP_ERR_INPUT,
+                        "%s cannot be false: set directed or undirected to true, or to NULL for "
+                        "the graph's own kind",
+                        name);
         value = NULL;
     }
     TRY(check_beside_others(options, which, value, error));

@@ -68,10 +68,10 @@ APSP_API apsp_status apsp_options_create(apsp_options **options, apsp_error *err
 APSP_API void apsp_options_free(apsp_options *options);
 
 /* Names and values are those of the program's flags, without the dashes. The value is copied; NULL
- * restores the default. A switch (*) takes "true" or "false". A value that is refused, or that
- * contradicts another option, changes nothing.
+ * restores the default. A switch (*) takes "true" or "false"; a direction (+) only "true", as
+ * the default is neither. A value that is refused, or contradicts another option, changes nothing.
  *
- *     making a graph     directed*, undirected*, unweighted*, zeros
+ *     making a graph     directed+, undirected+, unweighted*, zeros
  *     reading a file     those, and format, columns, weight, along
  *     solving            kernel, device, work-type, verify, cutoff, through-zones*, device-memory,
  *                        profile

@@ -116,8 +116,10 @@ TEST(options_give_a_matrix_its_meaning)
     SUCCEEDS(apsp_options_set(options, "undirected", "true", &last_error));
     SUCCEEDS(apsp_options_set(options, "unweighted", "true", &last_error));
     expect(graph_of(&matrix, options), (double[]){0, 1, 2, 1, 0, 1, 2, 1, 0});
-    SUCCEEDS(apsp_options_set(options, "undirected", "false", &last_error));
-    SUCCEEDS(apsp_options_set(options, "unweighted", NULL, &last_error));
+    REFUSED(apsp_options_set(options, "directed", "false", &last_error), "cannot be false");
+    REFUSED(apsp_options_set(options, "undirected", "false", &last_error), "cannot be false");
+    SUCCEEDS(apsp_options_set(options, "undirected", NULL, &last_error));
+    SUCCEEDS(apsp_options_set(options, "unweighted", "false", &last_error));
     REFUSED(apsp_options_set(options, "zeros", "maybe", &last_error), "expected edge or absent");
     expect(graph_of(&matrix, options), PATH);
     apsp_options_free(options);
