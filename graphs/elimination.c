@@ -81,8 +81,9 @@ static void prefetch_pair(const remaining_graph *g, uint32_t a, uint32_t b)
     __builtin_prefetch(&g->pairs.entries[pair_home(&g->pairs, pair_key(a, b))]);
 }
 
-static apsp_status load_network(elimination *e, const network *net, failure *error)
+static apsp_status load_network(elimination *e, const network *net, const work_context *context)
 {
+    failure *error = context->error;
     remaining_graph *g = e->remaining;
     const uint32_t n = net->vertex_count;
     for (uint32_t v = 0; v < n; v++) {
@@ -93,9 +94,11 @@ static apsp_status load_network(elimination *e, const network *net, failure *err
     }
     TRY(reserve(&g->pool, &g->pool_capacity, 2 * g->pool_used, sizeof *g->pool, error));
     TRY(pair_table_reserve(&g->pairs, net->arc_count / 2, e->eliminated, error));
-    enum { AHEAD = 4 };
+    enum { AHEAD = 4, TAILS_BETWEEN_REPORTS = 64 };
     arc_buffer buffer;
     for (uint32_t tail = 0; tail < n; tail++) {
+        if (tail % TAILS_BETWEEN_REPORTS == 0)
+            TRY(report_progress(context, NULL, 0));
         if (!net->dense && tail + AHEAD < n)
             for (uint64_t arc = net->first[tail + AHEAD]; arc < net->first[tail + AHEAD + 1]; arc++)
                 prefetch_pair(g, tail + AHEAD, net->heads[arc]);
@@ -110,8 +113,10 @@ static apsp_status load_network(elimination *e, const network *net, failure *err
     return APSP_OK;
 }
 
-apsp_status elimination_create(elimination *e, const network *net, weight bound, failure *error)
+apsp_status elimination_create(elimination *e, const network *net, weight bound,
+                               const work_context *context)
 {
+    failure *error = context->error;
     const size_t n = net->vertex_count;
     *e = (elimination){
         .vertex_count = net->vertex_count,
@@ -129,7 +134,7 @@ apsp_status elimination_create(elimination *e, const network *net, weight bound,
     g->infinity = weight_infinity(net->exact);
     g->lists = allocate(n, sizeof *g->lists, error);
     TRY(queue_create(&g->queue, net->vertex_count, error));
-    return g->lists ? load_network(e, net, error) : APSP_ERR_MACHINE;
+    return g->lists ? load_network(e, net, context) : APSP_ERR_MACHINE;
 }
 
 void elimination_free(elimination *e)

@@ -30,7 +30,8 @@ typedef struct {
 
 /* Starts with nothing eliminated. Arcs and shortcuts longer than `bound` are dropped.
  * Call elimination_free whatever the outcome. */
-apsp_status elimination_create(elimination *e, const network *net, weight bound, failure *error);
+apsp_status elimination_create(elimination *e, const network *net, weight bound,
+                               const work_context *context);
 void elimination_free(elimination *e);
 
 typedef struct {

@@ -88,7 +88,7 @@ static apsp_status begin_elimination(planner *state, elimination_limits limits,
     start_gpu_early_if_likely(state, 1);
     if (context->threads > 1)
         state->base.early_rows = early_rows_start(p, state->base.options.verify_rows, 1);
-    TRY(elimination_create(&state->elimination, &p->arcs, p->bound, context->error));
+    TRY(elimination_create(&state->elimination, &p->arcs, p->bound, context));
     limits.most_degree = QUICK_DEGREE;
     TRY(eliminate(&state->elimination, limits, context));
     note_elimination(state);

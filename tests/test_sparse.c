@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/random.h"
+#include "graphs/elimination.h"
 #include "graphs/generate.h"
 #include "tests/support.h"
 
@@ -285,6 +286,25 @@ static void auto_follows_the_graph(void **state)
     expect_choice(random_graph((random_recipe){500, .degree = 400, .heaviest = 9}), 0, "tiled");
 }
 
+static bool cancel(void *state, const char *stage, double fraction)
+{
+    (void)state, (void)stage, (void)fraction;
+    return false;
+}
+
+/* On a dense graph, loading takes seconds. */
+static void loading_can_be_cancelled(void **state)
+{
+    (void)state;
+    graph g = road(100);
+    failure error = {0};
+    const work_context context = {.threads = 1, .observer = cancel, .error = &error};
+    elimination e;
+    assert_int_equal(elimination_create(&e, &g.arcs, (weight){0}, &context), APSP_ERR_CANCELLED);
+    elimination_free(&e);
+    graph_free(&g);
+}
+
 int main(int argc, char **argv)
 {
     on_gpu = argc > 1 && strcmp(argv[1], "cuda") == 0;
@@ -300,6 +320,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(sums_do_not_overflow),
         cmocka_unit_test(memory_caps_shrink_the_batches),
         cmocka_unit_test(auto_follows_the_graph),
+        cmocka_unit_test(loading_can_be_cancelled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
