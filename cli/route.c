@@ -143,17 +143,29 @@ static apsp_status find_and_print(routing *r, failure *error)
     return APSP_OK;
 }
 
+/* Routing is not planned, so a profile is not worth a note; one search is not worth a bar. */
+static apsp_status configure(job *j, const arguments *args, failure *error)
+{
+    arguments quiet = *args;
+    quiet.values[FLAG_QUIET] = "";
+    const apsp_status status = job_configure(j, &quiet, error);
+    j->args = args;
+    j->options.device = DEVICE_CPU;
+    if (args->values[FLAG_PAIRS])
+        progress_attach(&j->bar, args, &j->context);
+    return status;
+}
+
 apsp_status route_command(const arguments *args, failure *error)
 {
     const char *pairs = args->values[FLAG_PAIRS];
     if (args->operand_count != (pairs ? 0 : 2))
         return FAIL(error, APSP_ERR_INPUT, "give either the two vertices A B, or --pairs FILE");
     routing r = {0};
-    TRY(job_configure(&r.job, args, error));
+    TRY(configure(&r.job, args, error));
     if (pairs && strcmp(pairs, "-") == 0 && strcmp(args->values[FLAG_INPUT], "-") == 0)
         return FAIL(error, APSP_ERR_INPUT,
                     "the graph and the pairs cannot both come from standard input");
-    r.job.options.device = DEVICE_CPU;
     find_and_print(&r, error);
     for (size_t i = 0; r.routes && i < r.count; i++)
         free(r.routes[i].vertices);

@@ -46,6 +46,13 @@ class RouteTest(ProgramTest):
         self.assertEqual(self.json("route", "-i", "m.npy", 0, 2, *barred)["path"], ["0", "3", "2"])
         self.assertEqual(self.solve("m.npy", *barred)[0].tolist(), [0, 1, 6, 3])
 
+    def test_a_route_says_nothing_of_profiles(self):
+        graph = self.write("g", "a b 1\n")
+        self.profile.parent.mkdir(parents=True)
+        self.profile.write_text("damaged")
+        self.assertIn("profile", self.apsp("-i", graph, "-o", "d").stderr)
+        self.assertRegex(self.apsp("route", "-i", graph, "a", "b").stderr, r"\Aread .*\n\Z")
+
     def test_bad_requests_are_named(self):
         graph = self.write("g", "a b 1\n")
         self.refused("route", "-i", graph, "a", "z", saying='no vertex labelled "z"')
