@@ -140,6 +140,17 @@ static apsp_status solve_batch(void)
                             (void *[]){output, output + COUNT_OF(output) / 2}, &last_error);
 }
 
+/* A failure must leave the former labels whole. */
+static apsp_status name_vertices(void)
+{
+    static const char *const names[SMALL] = {"a", "b", "c", "d", "e", "f",
+                                             "g", "h", "i", "j", "k", "l"};
+    const apsp_status status = apsp_graph_set_labels(given.graph, names, &last_error);
+    for (size_t v = 0; v < SMALL; v++)
+        assert_string_equal(apsp_graph_label(given.graph, v), names[v]);
+    return status;
+}
+
 static apsp_status find_type(void)
 {
     apsp_type type;
@@ -226,6 +237,7 @@ TEST(every_other_call_survives)
     given.options = options_of("zeros=edge threads=2");
     given.graph = graph_of(&s.dense, given.options);
     fail_each_request(solve_file, APSP_OK);
+    fail_each_request(name_vertices, APSP_OK);
     SUCCEEDS(apsp_options_set_vertices(given.options, "no-through", I32(3), 1, &last_error));
     fail_each_request(find_type, APSP_OK);
     fail_each_request(solve_to_blocks, APSP_OK);

@@ -27,6 +27,7 @@ static const fuzz_target targets[] = {
     {"lgl", NULL},
     {"npy", NULL},
     {"vertices", fuzz_vertex_list},
+    {"pairs", fuzz_pair_list},
     {"result", fuzz_result},
 };
 

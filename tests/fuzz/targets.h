@@ -33,6 +33,7 @@ static inline size_t choice(fuzz_input given, int which, size_t count)
 /* `format` is NULL to have it detected. */
 void fuzz_graph(fuzz_input given, const char *format);
 void fuzz_vertex_list(fuzz_input given);
+void fuzz_pair_list(fuzz_input given);
 void fuzz_result(fuzz_input given);
 
 #endif

@@ -1,11 +1,14 @@
+/* Lists of vertices and of pairs. */
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "io/readers/pair_list.h"
 #include "io/readers/vertex_list.h"
 #include "tests/fuzz/checks.h"
 #include "tests/fuzz/memory_file.h"
 
-static const char *const names[] = {"1", "2", "007", "a", "a b", " a", "#a", "\"a\"", "a\"b", "é"};
+static const char *const names[] = {"1",     "2",    "007", "a",   "a b", " a",   "#a",
+                                    "\"a\"", "a\"b", "é",   "a,b", "=a",  "from", "to"};
 
 /* A list is looked up in the labels alone, so the graph needs no arcs. */
 static graph labelled_graph(void)
@@ -37,6 +40,24 @@ void fuzz_vertex_list(fuzz_input given)
     if (check_outcome(read_vertex_list(file.path, &g, &vertices, &count, &error), &error))
         check_distinct(vertices, count);
     free(vertices);
+    close(file.descriptor);
+    graph_free(&g);
+}
+
+void fuzz_pair_list(fuzz_input given)
+{
+    graph g = labelled_graph();
+    const memory_file file = memory_file_of(given);
+    failure error = {0};
+    uint32_t(*pairs)[2];
+    size_t count;
+    if (check_outcome(read_pair_list(file.path, g.labels, g.labels, &pairs, &count, &error),
+                      &error)) {
+        REQUIRE(count > 0);
+        for (size_t i = 0; i < count; i++)
+            REQUIRE(pairs[i][0] < COUNT_OF(names) && pairs[i][1] < COUNT_OF(names));
+    }
+    free(pairs);
     close(file.descriptor);
     graph_free(&g);
 }
