@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/launch.h"
 #include "cli/output.h"
+#include "cli/same_command.h"
 #include "solver/plan.h"
 
 static void print_help(const command *c)
@@ -42,6 +43,7 @@ static apsp_status run(char *const *words, failure *error)
     if (launched_ranks() && c != SOLVE && c->run != stats_command)
         return FAIL(error, APSP_ERR_INPUT, "apsp-mpi only solves and takes stats; run `%s` itself",
                     c->name);
+    TRY(check_same_command(launched_ranks(), c->name, &args, error));
     if ((args.values[FLAG_HELP] || args.values[FLAG_VERSION]) && !leads(launched_ranks()))
         return APSP_OK;
     if (!leads(launched_ranks()))

@@ -11,6 +11,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "base/text.h"
 
@@ -40,6 +41,12 @@ static void remove_checkpoints(const staged_file *file)
     unlink(file->next_checkpoint_path);
 }
 
+/* Some file systems have no locks, so only a conflict counts. */
+static bool lock_is_taken(int descriptor, int kind)
+{
+    return flock(descriptor, kind | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+}
+
 static apsp_status open_locked(staged_file *file, failure *error)
 {
     file->descriptor = open(file->partial_path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
@@ -51,9 +58,8 @@ static apsp_status open_locked(staged_file *file, failure *error)
                           escape(file->path).text, strerror(errno));
     /* The run that held the lock may have renamed this very file since it was opened. */
     struct stat opened, named;
-    if ((flock(file->descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) ||
-        fstat(file->descriptor, &opened) != 0 || stat(file->partial_path, &named) != 0 ||
-        opened.st_ino != named.st_ino)
+    if (lock_is_taken(file->descriptor, LOCK_EX) || fstat(file->descriptor, &opened) != 0 ||
+        stat(file->partial_path, &named) != 0 || opened.st_ino != named.st_ino)
         return FAIL(error, APSP_ERR_MACHINE,
                     "%s: another run is writing this file; wait, or choose another with -o",
                     escape(file->path).text);
@@ -98,6 +104,38 @@ apsp_status staged_open(staged_file *file, const char *path, failure *error)
     if (status != APSP_OK)
         staged_leave(file);
     return status;
+}
+
+/* A network file system sends what was written, and reports late failures, on close. Closing a
+ * copy keeps the lock. */
+static bool flushed(const staged_file *file)
+{
+    return close(dup(file->descriptor)) == 0;
+}
+
+apsp_status staged_invite(const staged_file *file, uint64_t offset, uint64_t *mark, failure *error)
+{
+    *mark = (uint64_t)(1e9 * clock_seconds()) ^ (uint64_t)getpid() << 32;
+    TRY(staged_write(file, mark, sizeof *mark, offset, error));
+    if (!flushed(file) || lock_is_taken(file->descriptor, LOCK_SH))
+        return staged_write_failed(file, error);
+    return APSP_OK;
+}
+
+int staged_accept(const staged_file *file, uint64_t offset, uint64_t mark, failure *error)
+{
+    const int descriptor = open(file->partial_path, O_RDWR | O_NOFOLLOW | O_CLOEXEC);
+    uint64_t found;
+    if (descriptor >= 0 && !lock_is_taken(descriptor, LOCK_SH) &&
+        pread(descriptor, &found, sizeof found, (off_t)offset) == sizeof found && found == mark)
+        return descriptor;
+    record_failure(error, APSP_ERR_INPUT,
+                   "%s: not every rank can reach this file (%s); give -o a path on a file system "
+                   "that all machines share",
+                   escape(file->path).text, descriptor < 0 ? strerror(errno) : "one finds another");
+    if (descriptor >= 0)
+        close(descriptor);
+    return -1;
 }
 
 /* An empty file is left alone: ext4 flushes one that was cut to nothing when it is closed. */
@@ -181,9 +219,7 @@ static void sync_folder(const staged_file *file, failure *error)
 
 apsp_status staged_close(staged_file *file, failure *error)
 {
-    /* A network file system reports late failures on close; closing a copy keeps the lock. */
-    if (!failed(error) &&
-        ((file->sync && fsync(file->descriptor) != 0) || close(dup(file->descriptor)) != 0))
+    if (!failed(error) && ((file->sync && fsync(file->descriptor) != 0) || !flushed(file)))
         staged_write_failed(file, error);
     remove_checkpoints(file);
     if (!failed(error) && rename(file->partial_path, file->path) != 0)

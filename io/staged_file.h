@@ -24,6 +24,14 @@ apsp_status staged_reopen(staged_file *file, const char *path, failure *error);
 /* Only the names, of a file that another process has open. End with staged_leave. */
 apsp_status staged_join(staged_file *file, const char *path, failure *error);
 
+/* Lets other processes write the file too, and leaves a new *mark at `offset` for them to know it
+ * by. Other runs stay locked out until the last of them has ended. */
+apsp_status staged_invite(const staged_file *file, uint64_t offset, uint64_t *mark, failure *error);
+
+/* For a joined file. Refuses a namesake without the mark, as on another machine's own disk. Gives
+ * the descriptor that holds the lock, to be closed after the last write; -1 on failure. */
+int staged_accept(const staged_file *file, uint64_t offset, uint64_t mark, failure *error);
+
 /* Cuts the file to a length; to 0, with its checkpoints. */
 apsp_status staged_truncate(const staged_file *file, uint64_t bytes, failure *error);
 

@@ -31,6 +31,14 @@ uint64_t hash_graph(const graph *g)
     return hash_bytes(g->along.lengths, g->arcs.arc_count * sizeof(weight), hash_network(&g->arcs));
 }
 
+uint64_t hash_scope(const problem *p, uint64_t seed)
+{
+    uint64_t hash =
+        hash_bytes(p->departures, p->graph->arcs.vertex_count * sizeof *p->departures, seed);
+    hash = hash_bytes(p->sources.vertices, p->sources.count * sizeof(uint32_t), hash);
+    return hash_bytes(p->targets.vertices, p->targets.count * sizeof(uint32_t), hash);
+}
+
 solve_identity identify_solve(const plan *chosen, const void *description, size_t description_bytes)
 {
     const problem *p = chosen->problem;
@@ -39,10 +47,7 @@ solve_identity identify_solve(const plan *chosen, const void *description, size_
                             chosen->method->closure, chosen->work_type,
                             chosen->method->eliminates ? chosen->sparse.core_size : 0};
     uint64_t hash = hash_bytes(description, description_bytes, chosen->options.work_type);
-    hash = hash_bytes(kernel, strlen(kernel), hash);
-    hash = hash_bytes(p->departures, p->graph->arcs.vertex_count * sizeof *p->departures, hash);
-    hash = hash_bytes(p->sources.vertices, p->sources.count * sizeof(uint32_t), hash);
-    hash = hash_bytes(p->targets.vertices, p->targets.count * sizeof(uint32_t), hash);
+    hash = hash_scope(p, hash_bytes(kernel, strlen(kernel), hash));
     return (solve_identity){hash_graph(p->graph),
                             hash_bytes(chosen->exact ? NULL : way, sizeof way, hash)};
 }

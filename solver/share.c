@@ -1,5 +1,7 @@
 #include "solver/share.h"
 
+#include <string.h>
+
 #include "base/memory.h"
 #include "solver/dense.h"
 #include "solver/identity.h"
@@ -70,28 +72,59 @@ void share_free(share *part)
     free(part->vertices);
 }
 
+typedef struct {
+    uint64_t graph, scope, method, work_type;
+} plan_outline;
+
+/* Arcs that lost to parallel ones are not in the graph, yet they bear on the stored type. */
+static plan_outline outline_of(const plan *chosen)
+{
+    const problem *p = chosen->problem;
+    return (plan_outline){hash_bytes(&chosen->dtype, sizeof chosen->dtype, hash_graph(p->graph)),
+                          hash_scope(p, 0), (uint64_t)(chosen->method - METHODS),
+                          chosen->work_type};
+}
+
+/* What a rank was told by name is used or refused, never swapped. */
+static apsp_status check_can_follow(const solve_options *options, const method *m,
+                                    number_type work_type, failure *error)
+{
+    const bool on_gpu = options->device == DEVICE_AUTO ? m->on_gpu : options->device == DEVICE_CUDA;
+    if (on_gpu == m->on_gpu && (!options->kernel || strcmp(options->kernel, m->name) == 0) &&
+        (options->work_type == TYPE_AUTO || options->work_type == work_type))
+        return APSP_OK;
+    return FAIL(error, APSP_ERR_INPUT,
+                "rank 0 runs %s on %s in %s, which rank %d's flags rule out; give every rank the "
+                "same --kernel, --device and --work-type",
+                m->name, m->on_gpu ? "cuda" : "cpu", type_name(work_type), options->ranks->rank);
+}
+
 apsp_status agree_on_plan(plan *chosen, const work_context *context)
 {
     const problem *p = chosen->problem;
-    solve_options options = chosen->options;
-    if (!options.ranks)
+    const solve_options asked = chosen->options;
+    failure *error = context->error;
+    if (!asked.ranks)
         return APSP_OK;
-    const uint64_t own[] = {hash_graph(p->graph), (uint64_t)(chosen->method - METHODS),
-                            chosen->work_type};
-    uint64_t leaders[] = {own[0], own[1], own[2]};
-    TRY(ranks_copy_from_leader(options.ranks, leaders, sizeof leaders, context->error));
-    if (own[0] != leaders[0])
-        return FAIL(context->error, APSP_ERR_INPUT,
-                    "rank %d read another graph than rank 0; give every machine the same file",
-                    options.ranks->rank);
-    if (own[1] == leaders[1] && own[2] == leaders[2])
+    const plan_outline own = outline_of(chosen);
+    plan_outline leaders = own;
+    TRY(ranks_copy_from_leader(asked.ranks, &leaders, sizeof leaders, error));
+    if (own.graph != leaders.graph || own.scope != leaders.scope)
+        return FAIL(error, APSP_ERR_INPUT,
+                    "rank %d read %s than rank 0; give every machine the same file",
+                    asked.ranks->rank,
+                    own.graph != leaders.graph ? "another graph"
+                                               : "other --sources, --targets or --no-through");
+    if (own.method == leaders.method && own.work_type == leaders.work_type)
         return APSP_OK;
-    const solve_options asked = options;
-    options.kernel = METHODS[leaders[1]].name;
-    options.device = METHODS[leaders[1]].on_gpu ? DEVICE_CUDA : DEVICE_CPU;
-    options.work_type = (number_type)leaders[2];
+    const method *m = &METHODS[leaders.method];
+    solve_options following = asked;
+    following.kernel = m->name;
+    following.device = m->on_gpu ? DEVICE_CUDA : DEVICE_CPU;
+    following.work_type = (number_type)leaders.work_type;
+    TRY(check_can_follow(&asked, m, following.work_type, error));
     plan_free(chosen);
-    TRY(plan_create(chosen, p, &options, context));
+    TRY(plan_create(chosen, p, &following, context));
     chosen->options = asked;
     return APSP_OK;
 }

@@ -21,7 +21,7 @@ apsp_status share_create(share *part, const plan *chosen, const uint64_t *finish
 void share_free(share *part);
 
 /* Has every rank take the leader's method and work type, planning again if need be; and refuses
- * ranks that have read different graphs. Collective. */
+ * ranks that have read different graphs or lists of vertices. Collective. */
 apsp_status agree_on_plan(plan *chosen, const work_context *context);
 
 #endif

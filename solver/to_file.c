@@ -1,5 +1,8 @@
 /* Solving into dist.bin: resuming it, sharing it among ranks, and lending it as a workspace. */
+#include <unistd.h>
+
 #include "base/memory.h"
+#include "io/result_format.h"
 #include "solver/identity.h"
 #include "solver/solve.h"
 #include "solver/workspace.h"
@@ -114,6 +117,25 @@ static apsp_status write_rows_together(file_solve *s, const work_context *contex
     return ranks_combine(all, s->writer.checksums, s->writer.rows, COMBINE_OR, error);
 }
 
+/* Rows must not go to a namesake of the leader's file, nor, from a rank that outlives the leader,
+ * into the next run's result. The mark lies where the header will. */
+static apsp_status share_file_and_write(file_solve *s, const work_context *context,
+                                        solve_report *report)
+{
+    const ranks *all = s->plan->options.ranks;
+    const uint64_t offset = RESULT_HEADER_BYTES - sizeof(uint64_t);
+    failure *error = context->error;
+    uint64_t mark = 0;
+    if (leads(all))
+        staged_invite(s->room.file, offset, &mark, error);
+    TRY(ranks_copy_from_leader(all, &mark, sizeof mark, error));
+    const int lock = leads(all) ? -1 : staged_accept(s->room.file, offset, mark, error);
+    write_rows_together(s, context, report);
+    if (lock >= 0)
+        close(lock);
+    return status_of(error);
+}
+
 static apsp_status solve_and_finish(file_solve *s, const work_context *context,
                                     solve_report *report)
 {
@@ -130,7 +152,7 @@ static apsp_status solve_and_finish(file_solve *s, const work_context *context,
     TRY(ranks_copy_from_leader(options->ranks, &s->room.identity, sizeof s->room.identity, error));
     if (leads(options->ranks))
         TRY(prepare_file(s, context));
-    TRY((options->ranks ? write_rows_together : write_own_rows)(s, context, report));
+    TRY((options->ranks ? share_file_and_write : write_own_rows)(s, context, report));
     return leads(options->ranks) ? result_finish(&s->writer, error) : APSP_OK;
 }
 

@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 import unittest
 
 import numpy as np
@@ -26,10 +27,11 @@ ENVIRONMENT = {
 
 class RanksTest(ProgramTest):
     def launch(self, *programs, status=0):
-        """Each program is a number of ranks and their arguments."""
+        """Each program is a number of ranks and their arguments; or one rank's command."""
         command = []
-        for count, *words in programs:
-            command += [":", "-n", count, APSP_MPI, *words]
+        for first, *words in programs:
+            start = ["-n", first, APSP_MPI] if isinstance(first, int) else ["-n", 1, first]
+            command += [":", *start, *words]
         done = subprocess.run(
             ["mpirun", *map(str, command[1:])],
             cwd=self.folder,
@@ -100,13 +102,65 @@ class RanksTest(ProgramTest):
             self.assertTrue(np.array_equal(np.load(self.folder / "dist.bin"), right))
 
     def test_one_process_resumes_what_ranks_left(self):
-        """One rank is told to store too narrow a type, so it fails once the matrix is closed."""
-        ring = "".join(f"{v} {(v + 1) % 400} 1000\n" for v in range(400))
+        """One rank may write as far as a checkpoint reaches, but not the result's later rows."""
+        ring = "".join(f"{v} {(v + 1) % 1500} 1000\n" for v in range(1500))
         right = self.solve(self.write("ring", ring))
-        words = ("-i", "ring", "-o", "dist.bin", "--kernel", "tiled", "--checkpoint", 0, *CPU)
-        self.launch((2, *words), (1, *words, "--dtype", "u16"), status=2)
-        self.assertEqual(self.json(*words, "--resume")["resumed"]["pivots"], 400)
+        words = ("-i", "ring", "-o", "dist.bin", "--kernel", "tiled", "--dtype", "f64", *CPU)
+        words += ("--checkpoint", 0)
+        limited = ("prlimit", "--fsize=10000000", APSP_MPI, *words)
+        self.assertIn("kept for --resume", self.launch((2, *words), limited, status=1).stderr)
+        self.assertEqual(self.json(*words, "--resume")["resumed"]["pivots"], 1500)
         self.assertTrue(np.array_equal(np.load(self.folder / "dist.bin"), right))
+
+    def test_ranks_must_ask_for_the_same(self):
+        words = ("-i", self.generate("road", 300), "-o", "dist.bin", "--kernel", "tiled", *CPU)
+        for flags in (
+            ("--cutoff", 5),
+            ("--dtype", "f32"),
+            ("--sync",),
+            ("--resume",),
+            ("--output", "dist.csv"),
+            ("--kernel", "sparse"),
+            ("--work-type", "i64"),
+            ("--no-through", self.write("barred", "5\n")),
+        ):
+            self.expect_one_message((1, *words), (1, *words, *flags), status=2, saying=flags[0])
+        self.expect_one_message((1, *words), (1, "stats", *words), status=2, saying="command")
+        lists = {"first": "1\n2\n", "second": "2\n1\n", "copy": "1\n2\n"}
+        first, second, copy = ((1, *words, "--sources", self.write(*it)) for it in lists.items())
+        self.expect_one_message(first, second, status=2, saying="--sources")
+        self.launch(first, (*copy, "--threads", 1, "--memory", "1G"))
+
+    def test_ranks_must_reach_the_same_file(self):
+        words = ("-i", self.folder / self.generate("road", 300), "-o", "dist.bin", *CPU)
+        (self.folder / "local").mkdir()
+        elsewhere = ("env", "-C", "local", APSP_MPI, *words)
+        self.expect_one_message((1, *words), elsewhere, status=2, saying="all machines share")
+        self.write("local/dist.bin.partial", "left by an earlier run\n" * 500)
+        self.expect_one_message((1, *words), elsewhere, status=2, saying="all machines share")
+
+    def test_a_rank_that_outlives_the_leader_keeps_other_runs_out(self):
+        words = ["-i", self.generate("random", 3000), "-o", "dist.bin", "--kernel", "tiled", *CPU]
+        rank = ["sh", "-c", 'echo $$ > pid$OMPI_COMM_WORLD_RANK; exec "$@"', "sh", APSP_MPI]
+        with subprocess.Popen(
+            ["mpirun", "-n", "2", *rank, *words, "--checkpoint", "0"],
+            cwd=self.folder,
+            env={**os.environ, **ENVIRONMENT},
+            stdin=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        ) as launcher:
+            while launcher.poll() is None and "dist.bin.partial.checkpoint" not in self.files():
+                time.sleep(0.002)
+            leader, other = (int((self.folder / f"pid{i}").read_text()) for i in range(2))
+            launcher.send_signal(signal.SIGSTOP)
+            try:
+                os.kill(other, signal.SIGSTOP)
+                os.kill(leader, signal.SIGKILL)
+                time.sleep(0.3)
+                self.refused(*words, status=1, saying="another run")
+            finally:
+                os.kill(other, signal.SIGKILL)
+                launcher.send_signal(signal.SIGCONT)
 
     def test_a_failure_stops_all_with_one_message(self):
         graph = self.generate("road", 600)
