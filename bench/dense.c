@@ -189,11 +189,12 @@ static void relax_registers(void *state, int worker, size_t index)
 
 static bool sample_ceiling(void *state, const char *stage, double fraction)
 {
-    (void)stage, (void)fraction;
+    (void)fraction;
     ceiling_samples *samples = state;
     const size_t calls = 32 * (size_t)samples->context.threads;
     const double started = clock_seconds();
-    if (started < samples->last_ended + SECONDS_BETWEEN_SAMPLES)
+    /* Without a stage the call comes from within a round, while other threads work. */
+    if (!stage || started < samples->last_ended + SECONDS_BETWEEN_SAMPLES)
         return true;
     run_in_parallel(&samples->context, NULL, calls, relax_registers, samples);
     samples->last_ended = clock_seconds();

@@ -32,6 +32,7 @@ void staged_leave(staged_file *file)
     free(file->partial_path);
     free(file->checkpoint_path);
     free(file->next_checkpoint_path);
+    free(file->lock_path);
     *file = (staged_file){.descriptor = -1};
 }
 
@@ -47,6 +48,19 @@ static bool lock_is_taken(int descriptor, int kind)
     return flock(descriptor, kind | LOCK_NB) != 0 && errno == EWOULDBLOCK;
 }
 
+/* A lock file that no process holds is a leftover. */
+static bool guests_remain(const staged_file *file)
+{
+    const int lock = open(file->lock_path, O_RDWR | O_NOFOLLOW | O_CLOEXEC);
+    if (lock < 0)
+        return false;
+    const bool taken = lock_is_taken(lock, LOCK_EX);
+    if (!taken)
+        unlink(file->lock_path);
+    close(lock);
+    return taken;
+}
+
 static apsp_status open_locked(staged_file *file, failure *error)
 {
     file->descriptor = open(file->partial_path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
@@ -59,7 +73,8 @@ static apsp_status open_locked(staged_file *file, failure *error)
     /* The run that held the lock may have renamed this very file since it was opened. */
     struct stat opened, named;
     if (lock_is_taken(file->descriptor, LOCK_EX) || fstat(file->descriptor, &opened) != 0 ||
-        stat(file->partial_path, &named) != 0 || opened.st_ino != named.st_ino)
+        stat(file->partial_path, &named) != 0 || opened.st_ino != named.st_ino ||
+        guests_remain(file))
         return FAIL(error, APSP_ERR_MACHINE,
                     "%s: another run is writing this file; wait, or choose another with -o",
                     escape(file->path).text);
@@ -82,7 +97,9 @@ apsp_status staged_join(staged_file *file, const char *path, failure *error)
     file->partial_path = joined(path, ".partial", error);
     file->checkpoint_path = joined(path, ".partial.checkpoint", error);
     file->next_checkpoint_path = joined(path, ".partial.checkpoint.next", error);
-    if (file->path && file->partial_path && file->checkpoint_path && file->next_checkpoint_path)
+    file->lock_path = joined(path, ".partial.lock", error);
+    if (file->path && file->partial_path && file->checkpoint_path && file->next_checkpoint_path &&
+        file->lock_path)
         return APSP_OK;
     staged_leave(file);
     return APSP_ERR_MACHINE;
@@ -113,29 +130,59 @@ static bool flushed(const staged_file *file)
     return close(dup(file->descriptor)) == 0;
 }
 
-apsp_status staged_invite(const staged_file *file, uint64_t offset, uint64_t *mark, failure *error)
+/* On NFS a lock covers the whole file, and MPI-IO would wait for it for ever; so while guests
+ * write, the lock is on a file of its own. */
+static int share_lock(const staged_file *file, int flags)
+{
+    const int lock = open(file->lock_path, flags | O_RDWR | O_NOFOLLOW | O_CLOEXEC, 0666);
+    if (lock < 0 || !lock_is_taken(lock, LOCK_SH))
+        return lock;
+    close(lock);
+    return -1;
+}
+
+int staged_invite(const staged_file *file, uint64_t offset, uint64_t *mark, failure *error)
 {
     *mark = (uint64_t)(1e9 * clock_seconds()) ^ (uint64_t)getpid() << 32;
-    TRY(staged_write(file, mark, sizeof *mark, offset, error));
-    if (!flushed(file) || lock_is_taken(file->descriptor, LOCK_SH))
-        return staged_write_failed(file, error);
-    return APSP_OK;
+    if (staged_write(file, mark, sizeof *mark, offset, error) != APSP_OK)
+        return -1;
+    const int lock = flushed(file) ? share_lock(file, O_CREAT) : -1;
+    if (lock < 0)
+        staged_write_failed(file, error);
+    else
+        flock(file->descriptor, LOCK_UN);
+    return lock;
 }
 
 int staged_accept(const staged_file *file, uint64_t offset, uint64_t mark, failure *error)
 {
-    const int descriptor = open(file->partial_path, O_RDWR | O_NOFOLLOW | O_CLOEXEC);
+    const int descriptor = open(file->partial_path, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
     uint64_t found;
-    if (descriptor >= 0 && !lock_is_taken(descriptor, LOCK_SH) &&
-        pread(descriptor, &found, sizeof found, (off_t)offset) == sizeof found && found == mark)
-        return descriptor;
-    record_failure(error, APSP_ERR_INPUT,
-                   "%s: not every rank can reach this file (%s); give -o a path on a file system "
-                   "that all machines share",
-                   escape(file->path).text, descriptor < 0 ? strerror(errno) : "one finds another");
+    const bool marked = descriptor >= 0 &&
+                        pread(descriptor, &found, sizeof found, (off_t)offset) == sizeof found &&
+                        found == mark;
+    const int lock = marked ? share_lock(file, 0) : -1;
+    if (lock < 0)
+        record_failure(
+            error, APSP_ERR_INPUT,
+            "%s: not every rank can reach this file (%s); give -o a path on a file system "
+            "that all machines share",
+            escape(file->path).text,
+            descriptor < 0 || marked ? strerror(errno) : "one finds another");
     if (descriptor >= 0)
         close(descriptor);
-    return -1;
+    return lock;
+}
+
+void staged_part(const staged_file *file, int lock)
+{
+    if (lock < 0)
+        return;
+    if (file->descriptor >= 0) {
+        flock(file->descriptor, LOCK_EX);
+        unlink(file->lock_path);
+    }
+    close(lock);
 }
 
 /* An empty file is left alone: ext4 flushes one that was cut to nothing when it is closed. */

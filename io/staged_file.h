@@ -11,6 +11,7 @@ typedef struct {
     char *path;
     char *partial_path;
     char *checkpoint_path, *next_checkpoint_path; /* which live and die with the partial file */
+    char *lock_path;                              /* exists while other processes write too */
     int descriptor;
     bool sync; /* closing waits until a power cut could not lose it */
 } staged_file;
@@ -25,12 +26,16 @@ apsp_status staged_reopen(staged_file *file, const char *path, failure *error);
 apsp_status staged_join(staged_file *file, const char *path, failure *error);
 
 /* Lets other processes write the file too, and leaves a new *mark at `offset` for them to know it
- * by. Other runs stay locked out until the last of them has ended. */
-apsp_status staged_invite(const staged_file *file, uint64_t offset, uint64_t *mark, failure *error);
+ * by. Other runs stay locked out until the last of them has ended. Gives a lock for
+ * staged_part; -1 on failure. */
+int staged_invite(const staged_file *file, uint64_t offset, uint64_t *mark, failure *error);
 
 /* For a joined file. Refuses a namesake without the mark, as on another machine's own disk. Gives
- * the descriptor that holds the lock, to be closed after the last write; -1 on failure. */
+ * a lock likewise. */
 int staged_accept(const staged_file *file, uint64_t offset, uint64_t mark, failure *error);
+
+/* After the last write of any of them. */
+void staged_part(const staged_file *file, int lock);
 
 /* Cuts the file to a length; to 0, with its checkpoints. */
 apsp_status staged_truncate(const staged_file *file, uint64_t bytes, failure *error);

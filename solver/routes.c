@@ -126,14 +126,28 @@ static apsp_status trace(const problem *p, const uint32_t *parents, route *r, fa
     return APSP_OK;
 }
 
+static double rounding(const problem *p, weight length)
+{
+    return p->arcs.vertex_count * DBL_EPSILON * fabs(length.real) + reweighting_tolerance(p);
+}
+
+/* The oracle applies a cutoff only to a second cost. */
+static bool may_pass_cutoff(const problem *p, weight distance)
+{
+    if (!p->has_cutoff || p->graph->along.lengths)
+        return false;
+    return p->arcs.exact ? distance.units > p->cutoff.units
+                         : distance.real >= p->cutoff.real - rounding(p, p->cutoff);
+}
+
 static bool agrees(const problem *p, const route *r, weight expected)
 {
-    if (!r->vertices) /* the oracle may have left a cutoff to us */
-        return expected.units == weight_infinity(p->answer.exact).units || p->has_cutoff;
+    if (!r->vertices)
+        return expected.units == weight_infinity(p->answer.exact).units ||
+               may_pass_cutoff(p, expected);
     if (p->answer.exact)
         return r->answer.units == expected.units;
-    return fabs(r->answer.real - expected.real) <=
-           p->arcs.vertex_count * DBL_EPSILON * fabs(r->answer.real) + reweighting_tolerance(p);
+    return fabs(r->answer.real - expected.real) <= rounding(p, r->answer);
 }
 
 static void route_from_row(void *state, int worker, size_t index)

@@ -126,13 +126,13 @@ static apsp_status share_file_and_write(file_solve *s, const work_context *conte
     const uint64_t offset = RESULT_HEADER_BYTES - sizeof(uint64_t);
     failure *error = context->error;
     uint64_t mark = 0;
-    if (leads(all))
-        staged_invite(s->room.file, offset, &mark, error);
-    TRY(ranks_copy_from_leader(all, &mark, sizeof mark, error));
-    const int lock = leads(all) ? -1 : staged_accept(s->room.file, offset, mark, error);
-    write_rows_together(s, context, report);
-    if (lock >= 0)
-        close(lock);
+    int lock = leads(all) ? staged_invite(s->room.file, offset, &mark, error) : -1;
+    if (ranks_copy_from_leader(all, &mark, sizeof mark, error) == APSP_OK) {
+        if (!leads(all))
+            lock = staged_accept(s->room.file, offset, mark, error);
+        write_rows_together(s, context, report);
+    }
+    staged_part(s->room.file, lock);
     return status_of(error);
 }
 

@@ -50,7 +50,7 @@ static apsp_status run_copy(void *state, const work_context *context, double *se
 
 static apsp_status measure_copies(const calibration *c, copying *copy)
 {
-    cpu_row row = {"copy", 1, "GB/s", 1e-9 * (double)copy->chunks * CHUNK_BYTES, 0};
+    cpu_row row = {"copy", 1, "GB/s", 1e-9 * (double)copy->chunks * CHUNK_BYTES, 0, false};
     double rate;
     TRY(measure_rate(c, row, run_copy, copy, &rate));
     c->profile->cpu_bandwidth = 1e9 * rate;

@@ -16,6 +16,7 @@ typedef struct {
     const char *unit;
     double amount;  /* of one run, in the unit times seconds */
     double ceiling; /* in the unit; 0 if there is none */
+    bool brief;     /* no forecast of a plain solve rests on it */
 } cpu_row;
 
 /* Warms up, repeats the run, and logs the row. Gives the mean rate, which is what a long job sees.

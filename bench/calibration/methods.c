@@ -142,7 +142,7 @@ static double forecast_of_sweep(const plan *p)
  * the time. */
 static apsp_status fit_sweep(const calibration *c, workload *w, const char *name, double *speed)
 {
-    const cpu_row row = {name, w->options.threads, "M/s", million_pairs(w), 0};
+    const cpu_row row = {name, w->options.threads, "M/s", million_pairs(w), 0, false};
     double rate;
     TRY(measure_rate(c, row, run_sweep, w, &rate));
     plan trial = w->plan;
@@ -158,7 +158,7 @@ static apsp_status fit_sweep(const calibration *c, workload *w, const char *name
 static apsp_status measure_searches(const calibration *c, workload *w, const char *name,
                                     double *speed)
 {
-    const cpu_row row = {name, w->options.threads, "M/s", million_pairs(w), 0};
+    const cpu_row row = {name, w->options.threads, "M/s", million_pairs(w), 0, false};
     double rate;
     TRY(measure_rate(c, row, run_kernels, w, &rate));
     *speed = w->plan.profile.cpu_heap_steps * w->plan.forecast.kernel_seconds / (row.amount / rate);
@@ -168,7 +168,7 @@ static apsp_status measure_searches(const calibration *c, workload *w, const cha
 /* Elimination counts its own joins, so their rate needs no forecast. */
 static apsp_status measure_joins(const calibration *c, workload *w, const char *name, double *speed)
 {
-    const cpu_row row = {name, w->options.threads, "M/s", 1e-6 * w->plan.sparse.joins, 0};
+    const cpu_row row = {name, w->options.threads, "M/s", 1e-6 * w->plan.sparse.joins, 0, false};
     double rate;
     TRY(measure_rate(c, row, run_elimination, w, &rate));
     *speed = 1e6 * rate;

@@ -59,8 +59,8 @@ static apsp_status measure_ceiling(const calibration *c, number_type type, int t
     char name[64];
     snprintf(name, sizeof name, "%s ceiling", type_name(type));
     const double relaxations = (double)kernel->cell_count * ROUNDS * CALLS_PER_THREAD * threads;
-    return measure_rate(c, (cpu_row){name, threads, "G/s", 1e-9 * relaxations, 0}, run_ceiling,
-                        &work, rate);
+    return measure_rate(c, (cpu_row){name, threads, "G/s", 1e-9 * relaxations, 0, true},
+                        run_ceiling, &work, rate);
 }
 
 /* A complete graph in which every shortest route follows one ring, as each other arc is longer than
@@ -123,7 +123,7 @@ static apsp_status measure_tiled(const calibration *c, number_type type, int thr
             put_whole(r.laps, i, type, i % n);
         char name[64];
         snprintf(name, sizeof name, "%s tiled, %u vertices", type_name(type), n);
-        status = measure_rate(c, (cpu_row){name, threads, "G/s", 1e-9 * n * n * n, ceiling},
+        status = measure_rate(c, (cpu_row){name, threads, "G/s", 1e-9 * n * n * n, ceiling, false},
                               run_tiled, &r, rate);
     }
     free(r.laps);

@@ -40,7 +40,11 @@ static apsp_status measure_tally(const calibration *c, tally_work *work, bool ha
     const cpu_row row = {harmonic    ? "distances, with --harmonic"
                          : histogram ? "distances, with --histogram"
                                      : "distances",
-                         1, "M/s", 1e-6 * ROWS * COLUMNS, 0};
+                         1,
+                         "M/s",
+                         1e-6 * ROWS * COLUMNS,
+                         0,
+                         true};
     return measure_rate(c, row, run_tally, work, rate);
 }
 

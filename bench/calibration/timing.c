@@ -16,7 +16,8 @@ apsp_status measure_rate(const calibration *c, cpu_row row, timed_run *run, void
     double warm_up, seconds[MOST_RUNS];
     TRY(run(state, &context, &warm_up));
     const double enough =
-        clock_seconds() + (row.threads == 1 ? SECONDS_ON_ONE : SECONDS_ON_ALL_THREADS);
+        clock_seconds() +
+        (row.threads == 1 && !row.brief ? SECONDS_ON_ONE : SECONDS_ON_ALL_THREADS);
     size_t count = 0;
     while (count < FEWEST_RUNS || (count < MOST_RUNS && clock_seconds() < enough))
         TRY(run(state, &context, &seconds[count++]));

@@ -71,7 +71,7 @@ static apsp_status measure_files(const calibration *c, writing *w, const char *n
     if (statvfs(c->folder, &disk) == 0)
         rows = fmin(rows, (double)disk.f_bavail * (double)disk.f_frsize / 4 / ROW_BYTES);
     w->rows = (size_t)fmax(FEWEST_ROWS, rows);
-    cpu_row row = {name, 1, "GB/s", 1e-9 * (double)w->rows * ROW_BYTES, 0};
+    cpu_row row = {name, 1, "GB/s", 1e-9 * (double)w->rows * ROW_BYTES, 0, false};
     TRY(measure_rate(c, row, run_write, w, &alone));
     c->profile->write_bandwidth = 1e9 * alone;
     row.threads = c->context->threads;
