@@ -26,7 +26,6 @@ static apsp_status solve_to_csv(job *j, const staged_file *file, csv_report *wri
             write_result_csv(&result, csv_shape_from(j->args), file, &j->context, written);
         progress_erase(&j->bar);
         result_close(&result);
-        staged_truncate(&matrix, 0, error); /* a finished result cannot be resumed */
     }
     return output_discard(&matrix, error);
 }

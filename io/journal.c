@@ -1,6 +1,8 @@
 #include "io/journal.h"
 
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/memory.h"
@@ -42,13 +44,40 @@ void journal_free(journal *log)
     log->records = NULL;
 }
 
+static bool read_header(int descriptor, journal_header *header)
+{
+    if (pread(descriptor, header, sizeof *header, 0) != sizeof *header)
+        return false;
+    const journal_header sound = header_for(header->identity);
+    return memcmp(header, &sound, sizeof sound) == 0;
+}
+
+/* A seal that cannot be written costs only the chance to resume from here. */
+void journal_seal(const staged_file *file, solve_identity identity)
+{
+    const journal_header header = header_for(identity);
+    const int seal = open(file->seal_path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+    if (seal < 0)
+        return;
+    (void)!write(seal, &header, sizeof header);
+    close(seal);
+}
+
+static bool read_seal(const staged_file *file, journal_header *header)
+{
+    const int seal = open(file->seal_path, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
+    if (seal < 0)
+        return false;
+    const bool sound = read_header(seal, header);
+    close(seal);
+    return sound;
+}
+
 apsp_status journal_find(const staged_file *file, solve_identity identity, bool *found,
                          failure *error)
 {
     journal_header left = {0};
-    staged_read(file, &left, sizeof left, 0, &(failure){0});
-    const journal_header sound = header_for(left.identity);
-    *found = memcmp(&left, &sound, sizeof left) == 0;
+    *found = read_header(file->descriptor, &left) || read_seal(file, &left);
     if (!*found || memcmp(&left.identity, &identity, sizeof identity) == 0)
         return APSP_OK;
     return FAIL(error, APSP_ERR_INPUT,
@@ -80,12 +109,27 @@ static void check_record(void *state, int worker, size_t index)
         record->checksum = 0;
 }
 
+/* Where the records have been cut off, the trailer's checksums stand in for them. */
+static void read_records(journal *log)
+{
+    const result_writer *writer = log->writer;
+    const size_t checksum_bytes = writer->rows * sizeof *writer->checksums;
+    if (staged_read(writer->file, log->records, journal_bytes(writer), result_bytes(writer),
+                    &(failure){0}) == APSP_OK)
+        return;
+    staged_read(writer->file, writer->checksums, checksum_bytes,
+                result_row_offset(writer, writer->rows), &(failure){0});
+    for (uint32_t row = 0; row < writer->rows; row++)
+        if (writer->checksums[row] != 0)
+            log->records[row] = (journal_record){row, writer->checksums[row]};
+    memset(writer->checksums, 0, checksum_bytes);
+}
+
 apsp_status journal_recover(journal *log, const work_context *context)
 {
     result_writer *writer = log->writer;
     recovery r = {log, allocate((size_t)context->threads, writer->row_bytes, context->error)};
-    staged_read(writer->file, log->records, journal_bytes(writer), result_bytes(writer),
-                &(failure){0});
+    read_records(log);
     run_in_parallel(context, "resuming", writer->rows, check_record, &r);
     free(r.rows);
     TRY(status_of(context->error));

@@ -44,6 +44,9 @@ apsp_status journal_recover(journal *log, const work_context *context);
 /* Writes the identity and any recovered records. */
 apsp_status journal_begin(journal *log, solve_identity identity, failure *error);
 
+/* Keeps the identity beside the file, before the NPY header takes its place. */
+void journal_seal(const staged_file *file, solve_identity identity);
+
 /* Has this process's records start at that index. */
 void journal_seek(journal *log, size_t index);
 

@@ -32,14 +32,16 @@ void staged_leave(staged_file *file)
     free(file->partial_path);
     free(file->checkpoint_path);
     free(file->next_checkpoint_path);
+    free(file->seal_path);
     free(file->lock_path);
     *file = (staged_file){.descriptor = -1};
 }
 
-static void remove_checkpoints(const staged_file *file)
+static void remove_companions(const staged_file *file)
 {
     unlink(file->checkpoint_path);
     unlink(file->next_checkpoint_path);
+    unlink(file->seal_path);
 }
 
 /* Some file systems have no locks, so only a conflict counts. */
@@ -97,9 +99,10 @@ apsp_status staged_join(staged_file *file, const char *path, failure *error)
     file->partial_path = joined(path, ".partial", error);
     file->checkpoint_path = joined(path, ".partial.checkpoint", error);
     file->next_checkpoint_path = joined(path, ".partial.checkpoint.next", error);
+    file->seal_path = joined(path, ".partial.seal", error);
     file->lock_path = joined(path, ".partial.lock", error);
     if (file->path && file->partial_path && file->checkpoint_path && file->next_checkpoint_path &&
-        file->lock_path)
+        file->seal_path && file->lock_path)
         return APSP_OK;
     staged_leave(file);
     return APSP_ERR_MACHINE;
@@ -189,7 +192,7 @@ void staged_part(const staged_file *file, int lock)
 apsp_status staged_truncate(const staged_file *file, uint64_t bytes, failure *error)
 {
     if (bytes == 0)
-        remove_checkpoints(file);
+        remove_companions(file);
     struct stat now;
     if (fstat(file->descriptor, &now) != 0 ||
         ((uint64_t)now.st_size > bytes && ftruncate(file->descriptor, (off_t)bytes) != 0))
@@ -268,7 +271,7 @@ apsp_status staged_close(staged_file *file, failure *error)
 {
     if (!failed(error) && ((file->sync && fsync(file->descriptor) != 0) || !flushed(file)))
         staged_write_failed(file, error);
-    remove_checkpoints(file);
+    remove_companions(file);
     if (!failed(error) && rename(file->partial_path, file->path) != 0)
         staged_write_failed(file, error);
     if (failed(error))
@@ -281,7 +284,7 @@ apsp_status staged_close(staged_file *file, failure *error)
 
 void staged_discard(staged_file *file)
 {
-    remove_checkpoints(file);
+    remove_companions(file);
     unlink(file->partial_path);
     staged_leave(file);
 }

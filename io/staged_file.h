@@ -10,8 +10,10 @@
 typedef struct {
     char *path;
     char *partial_path;
-    char *checkpoint_path, *next_checkpoint_path; /* which live and die with the partial file */
-    char *lock_path;                              /* exists while other processes write too */
+    /* These three live and die with the partial file. */
+    char *checkpoint_path, *next_checkpoint_path, *seal_path;
+
+    char *lock_path; /* exists while other processes write too */
     int descriptor;
     bool sync; /* closing waits until a power cut could not lose it */
 } staged_file;
@@ -37,7 +39,7 @@ int staged_accept(const staged_file *file, uint64_t offset, uint64_t mark, failu
 /* After the last write of any of them. */
 void staged_part(const staged_file *file, int lock);
 
-/* Cuts the file to a length; to 0, with its checkpoints. */
+/* Cuts the file to a length; to 0, with those three. */
 apsp_status staged_truncate(const staged_file *file, uint64_t bytes, failure *error);
 
 /* Claims the disk space now, or refuses with the sizes. */

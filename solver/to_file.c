@@ -153,7 +153,11 @@ static apsp_status solve_and_finish(file_solve *s, const work_context *context,
     if (leads(options->ranks))
         TRY(prepare_file(s, context));
     TRY((options->ranks ? share_file_and_write : write_own_rows)(s, context, report));
-    return leads(options->ranks) ? result_finish(&s->writer, error) : APSP_OK;
+    if (!leads(options->ranks))
+        return APSP_OK;
+    if (s->room.resumable)
+        journal_seal(s->room.file, s->room.identity);
+    return result_finish(&s->writer, error);
 }
 
 apsp_status solve_to_file(const plan *chosen, const staged_file *file, const work_context *context,

@@ -1,6 +1,7 @@
 """A solve that is killed, or runs out of disk, goes on to the very same result."""
 
 import random
+import resource
 import signal
 import subprocess
 import time
@@ -116,6 +117,19 @@ class ResumeTest(ProgramTest):
         right = self.result("m.csv")
         self.kill(900, *words)
         self.assertGreater(self.json(*words, "--resume")["resumed"]["rows"], 0)
+        self.assertEqual(self.result("m.csv"), right)
+        self.assertEqual(self.leftovers(), [])
+
+    def test_a_disk_that_fills_with_text_keeps_the_matrix(self):
+        def limit():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (9 * VERTICES**2,) * 2)
+
+        words = (*self.road, "--long", "-o", "m.csv", "--resume")
+        self.apsp(*words)
+        right = self.result("m.csv")
+        self.refused(*words, preexec_fn=limit, status=1, saying="kept for --resume")
+        self.refused(*words, "--undirected", saying="cannot resume")
+        self.assertEqual(self.json(*words)["resumed"]["rows"], VERTICES)
         self.assertEqual(self.result("m.csv"), right)
         self.assertEqual(self.leftovers(), [])
 
