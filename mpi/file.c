@@ -36,7 +36,7 @@ apsp_status write_shared_file(const void *bytes, size_t count, uint64_t offset, 
         int written = 0;
         MPI_Status status;
         pthread_mutex_lock(&mpi_turn);
-        int result = MPI_File_write_at(file, (MPI_Offset)(offset + done),
+        int result = MPI_File_write_at(file, (MPI_Offset)offset + (MPI_Offset)done,
                                        (const char *)bytes + done, part, MPI_BYTE, &status);
         if (result == MPI_SUCCESS && MPI_Get_count(&status, MPI_BYTE, &written) == MPI_SUCCESS &&
             written != part)

@@ -31,7 +31,7 @@ static void tell_others_to_stop(void)
         MPI_Isend(NULL, 0, MPI_BYTE, other, STOP_TAG, MPI_COMM_WORLD, &request);
         MPI_Request_free(&request);
     }
-} // NOLINT(clang-analyzer-optin.mpi.MPI-Checker): the requests are freed
+}
 
 /* A rank that was only told to stop has nothing to explain. */
 static apsp_status agree(failure *error)
@@ -68,8 +68,7 @@ static bool broadcasts_ended(bool wait)
 {
     int ended = 1;
     if (wait)
-        MPI_Waitall(broadcast_count, broadcasts,
-                    MPI_STATUSES_IGNORE); // NOLINT(clang-analyzer-optin.mpi.MPI-Checker)
+        MPI_Waitall(broadcast_count, broadcasts, MPI_STATUSES_IGNORE);
     else
         MPI_Testall(broadcast_count, broadcasts, &ended, MPI_STATUSES_IGNORE);
     broadcast_count = ended ? 0 : broadcast_count;

@@ -191,7 +191,7 @@ static void expect_route(const example *e, const problem *p, const route *r,
 {
     assert_int_equal(r->vertices != NULL, e->best[r->row][r->target].reached);
     assert_int_equal(predecessors[r->row * N + r->target],
-                     r->count > 1 ? (int32_t)r->vertices[r->count - 2] : NONE);
+                     r->vertices && r->count > 1 ? (int32_t)r->vertices[r->count - 2] : NONE);
     if (!r->vertices)
         return;
     assert_int_equal(r->vertices[0], r->row);

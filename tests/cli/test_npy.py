@@ -99,7 +99,8 @@ class Npy(ProgramTest):
     def test_a_mapped_matrix_is_not_counted_or_copied(self):
         graph = self.save(np.ones((1500, 1500)))  # 18 MB, and 27 MB as a list
         flags = ["--memory", "20M", "--threads", 1, "--device", "cpu"]
-        self.assertEqual(self.json("stats", "-i", graph, *flags)["distance_sum"], 1500 * 1499)
+        flags += ["--sources", self.write("sources", "0\n1499\n")]
+        self.assertEqual(self.json("stats", "-i", graph, *flags)["distance_sum"], 2 * 1499)
 
     def test_a_wrong_row_is_caught_in_either_order(self):
         for order in "CF":

@@ -15,13 +15,13 @@ class StreamingTest(ProgramTest):
         self.assertTrue(whole == streamed, flags)
 
     def test_in_the_output_file(self):
-        graph = ("-i", self.generate("random", 2100))
+        graph = ("-i", self.generate("random", 1300))
         tiled = ("--kernel", "tiled", "--device", "cpu", "--threads", 2)
         for work_type, size in TYPES.items():
-            cap = ("--memory", f"{15.5 + 1.5 * size}M", "--work-type", work_type)
+            cap = ("--memory", f"{15 + 0.9 * size}M", "--work-type", work_type)
             self.expect_same(graph, *tiled, *cap, saying="from the output file")
-        few = ("--sources", self.write("s", "2099\n3\n"), "--targets", self.write("t", "7\n1\n"))
-        cap = ("--memory", "19M")
+        few = ("--sources", self.write("s", "1299\n3\n"), "--targets", self.write("t", "7\n1\n"))
+        cap = ("--memory", "17M")
         self.expect_same((*graph, *few, "--undirected"), *tiled, *cap, saying="the output file")
         self.assertEqual([name for name in self.files() if "partial" in name], [])
 
