@@ -3,7 +3,8 @@
 #include <stdio.h>
 
 #include "base/memory.h"
-#include "io/readers/head.h"
+#include "io/readers/bytes/head.h"
+#include "io/readers/formats/parsers.h"
 
 static bool recognise_dot(span head)
 {

@@ -1,8 +1,8 @@
-/* The formats. Each is one file that gives these two functions, and one row in formats.c. */
+/* The table of formats, and the choice of one for a file. Their code is in formats/. */
 #ifndef APSP_IO_READERS_FORMATS_H
 #define APSP_IO_READERS_FORMATS_H
 
-#include "io/readers/reader.h"
+#include "io/readers/tables/reader.h"
 
 /* The flags that only some formats take. */
 enum { TAKES_COLUMNS = 1, TAKES_ZEROS = 2, TAKES_ALONG = 4 };
@@ -26,37 +26,5 @@ short_text readable_formats(void);
 
 /* The format that --format names, else the content, else the name; else an edge list. */
 apsp_status choose_format(reader *r, const char *path, const graph_format **format);
-
-apsp_status read_edge_list(reader *r);
-
-bool recognise_dimacs(span head);
-apsp_status read_dimacs(reader *r);
-
-bool recognise_pace(span head);
-apsp_status read_pace(reader *r);
-
-bool recognise_tntp(span head);
-apsp_status read_tntp(reader *r);
-
-bool recognise_npy(span head);
-apsp_status read_npy(reader *r);
-
-bool recognise_matrix_market(span head);
-apsp_status read_matrix_market(reader *r);
-
-bool recognise_metis(span head);
-apsp_status read_metis(reader *r);
-
-bool recognise_pajek(span head);
-apsp_status read_pajek(reader *r);
-
-bool recognise_lgl(span head);
-apsp_status read_lgl(reader *r);
-
-bool recognise_graphml(span head);
-apsp_status read_graphml(reader *r);
-
-bool recognise_gml(span head);
-apsp_status read_gml(reader *r);
 
 #endif

@@ -4,8 +4,8 @@
 
 #include "base/memory.h"
 #include "io/csv_field.h"
-#include "io/readers/names.h"
-#include "io/readers/rows.h"
+#include "io/readers/tables/names.h"
+#include "io/readers/tables/rows.h"
 
 /* How well a separator explains the first row, from worst to best. */
 typedef enum { FIT_NONE, FIT_TWO_FIELDS, FIT_ONE_LABEL, FIT_PAIR, FIT_HEADER } fit;

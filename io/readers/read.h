@@ -2,29 +2,7 @@
 #ifndef APSP_IO_READERS_READ_H
 #define APSP_IO_READERS_READ_H
 
-#include "graphs/from_matrix.h"
-
-typedef enum { DIRECTION_OF_FORMAT, DIRECTION_DIRECTED, DIRECTION_UNDIRECTED } edge_direction;
-
-/* Zeroed means the defaults. The strings are the values of the flags of the same names. */
-typedef struct {
-    const char *format;
-    const char *weight;
-    const char *along;
-    const char *columns;
-    bool unweighted;
-    edge_direction direction;
-    zero_meaning zeros;
-    uint64_t memory_limit; /* bytes that reading may take; 0 for no limit */
-    int threads;           /* 0 counts as 1 */
-
-    progress_observer *observer; /* may be NULL */
-    void *observer_state;
-
-    /* Told a dense matrix's size before its cells are read. May be NULL. */
-    void (*foresee_matrix)(void *state, uint32_t vertex_count);
-    void *foresight_state;
-} read_options;
+#include "io/readers/bytes/read_options.h"
 
 /* Reads `path`, or standard input for "-". On failure *g is left zeroed, and the message names
  * the file, the line, the cause and the flag that mends it. */

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "io/readers/input.h"
+#include "io/readers/bytes/input.h"
 
 typedef struct {
     const graph *g;

@@ -1,6 +1,6 @@
 /* igraph's and libxml2's parsers are not ours to fuzz, so the linker puts these in their way. */
-#include "io/readers/formats.h"
-#include "io/readers/igraph_file.h"
+#include "io/readers/formats/igraph_file.h"
+#include "io/readers/formats/parsers.h"
 
 /* The linker's --wrap fixes these names. */
 // NOLINTBEGIN(bugprone-reserved-identifier)

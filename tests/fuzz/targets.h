@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#include "io/readers/span.h"
+#include "io/readers/bytes/span.h"
 
 enum {
     CHOICE_DIRECTION,

@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
 #include "base/random.h"
-#include "io/readers/number.h"
+#include "io/readers/bytes/number.h"
 #include "tests/readers/reading.h"
 
 static void expect_whole(const char *text, int64_t units)

@@ -1,6 +1,6 @@
 #include <unistd.h>
 
-#include "io/readers/input_limits.h"
+#include "io/readers/bytes/input_limits.h"
 #include "tests/readers/reading.h"
 
 static const read_options defaults = {0};

@@ -1,0 +1,203 @@
+#include "io/readers/bytes/input.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/memory.h"
+#include "io/readers/bytes/input_limits.h"
+
+#define MAGIC(bytes) bytes, sizeof(bytes) - 1
+
+static const struct {
+    const char *magic;
+    size_t length;
+    const char *kind, *mend;
+} foreign_files[] = {
+    {MAGIC("\xfd\x37zXZ\0"), "compressed with xz", "pipe it through `xz -dc` into `-i -`"},
+    {MAGIC("\x28\xb5\x2f\xfd"), "compressed with zstd", "pipe it through `zstd -dc` into `-i -`"},
+    {MAGIC("\x04\x22\x4d\x18"), "compressed with lz4", "pipe it through `lz4 -dc` into `-i -`"},
+    {MAGIC("\x1f\x9d"), "compressed with compress", "pipe it through `gzip -dc` into `-i -`"},
+    {MAGIC("\x1f\x8b"), "gzipped twice", "pipe it through `gzip -dc` into `-i -`"},
+    {MAGIC("7z\xbc\xaf\x27\x1c"), "a 7z archive", "unpack it"},
+    {MAGIC("PK\x03\x04"), "a zip archive or an xlsx workbook", "unpack it, or save it as CSV"},
+    {MAGIC("\xd0\xcf\x11\xe0"), "an xls workbook", "save it as CSV"},
+    {MAGIC("PAR1\x15"), "a Parquet table", "save it as CSV"},
+    {MAGIC("\xff\xfe"), "UTF-16 text", "save it as UTF-8, or use `iconv -f UTF-16 -t UTF-8`"},
+    {MAGIC("\xfe\xff"), "UTF-16 text", "save it as UTF-8, or use `iconv -f UTF-16 -t UTF-8`"},
+};
+
+void record_refusal(const input *in, uint64_t line_number, const char *format, ...)
+{
+    char cause[MESSAGE_CAPACITY];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    if (line_number == 0)
+        record_failure(in->error, APSP_ERR_INPUT, "%s: %s", in->name.text, cause);
+    else
+        record_failure(in->error, APSP_ERR_INPUT, "%s:%" PRIu64 ": %s", in->name.text, line_number,
+                       cause);
+}
+
+apsp_status input_check_memory(const input *in, double bytes)
+{
+    if (in->memory_limit == 0 || bytes <= (double)in->memory_limit)
+        return APSP_OK;
+    return REFUSE(in,
+                  "reading this graph takes at least %s of memory, and the limit is %s; "
+                  "raise --memory",
+                  format_bytes(bytes).text, format_bytes((double)in->memory_limit).text);
+}
+
+static apsp_status read_chunk(input *in)
+{
+    if (!in->rewindable && in->line_start > 0) {
+        in->filled -= in->line_start;
+        in->next_line -= in->line_start;
+        memmove(in->buffer, in->buffer + in->line_start, in->filled);
+        in->line_start = 0;
+    }
+    TRY(report_progress(&in->watched, "reading", 0));
+    TRY(input_check_memory(in, (double)in->filled));
+    TRY(reserve(&in->buffer, &in->capacity, in->filled + CHUNK_BYTES + 1, 1, in->error));
+    size_t count;
+    char *chunk = in->buffer + in->filled;
+    TRY(in->ahead ? read_ahead_take(in->ahead, chunk, &count, in->error)
+                  : source_read(in->source, chunk, CHUNK_BYTES, &count, in->error));
+    in->filled += count;
+    in->buffer[in->filled] = '\0';
+    in->ended = count < CHUNK_BYTES;
+    return APSP_OK;
+}
+
+static bool has_magic(const input *in, size_t offset, const char *magic, size_t length)
+{
+    return in->filled >= offset + length && memcmp(in->buffer + offset, magic, length) == 0;
+}
+
+static apsp_status refuse_foreign_file(const input *in)
+{
+    for (size_t i = 0; i < COUNT_OF(foreign_files); i++)
+        if (has_magic(in, 0, foreign_files[i].magic, foreign_files[i].length))
+            return REFUSE(in, "the file is %s; %s", foreign_files[i].kind, foreign_files[i].mend);
+    if (has_magic(in, 0, MAGIC("BZh")) && has_magic(in, 4, MAGIC("1AY&SY")))
+        return REFUSE(in, "the file is compressed with bzip2; pipe it through `bzip2 -dc` into "
+                          "`-i -`");
+    if (has_magic(in, 257, MAGIC("ustar")) && has_magic(in, 99, MAGIC("\0")))
+        return REFUSE(in, "the file is a tar archive; unpack it");
+    return APSP_OK;
+}
+
+apsp_status input_open(input *in, const char *path, const read_options *options, failure *error)
+{
+    *in = (input){
+        .name = escape(strcmp(path, "-") == 0 ? "standard input" : path),
+        .error = error,
+        .watched = {1, options->observer, options->observer_state, error},
+        .memory_limit = options->memory_limit,
+        .rewindable = true,
+    };
+    TRY(source_open(path, in->name.text, &in->source, error));
+    TRY(read_chunk(in));
+    TRY(refuse_foreign_file(in));
+    if (options->threads > 1 && !in->ended && source_is_gzip_file(in->source))
+        return read_ahead_start(in->source, &in->ahead, error);
+    return APSP_OK;
+}
+
+void input_close(input *in)
+{
+    read_ahead_stop(in->ahead);
+    source_close(in->source);
+    free(in->buffer);
+    *in = (input){0};
+}
+
+static span past_byte_order_mark(span text)
+{
+    const bool marked = text.length >= 3 && memcmp(text.text, "\xef\xbb\xbf", 3) == 0;
+    return marked ? span_after(text, 3) : text;
+}
+
+/* Finds where the line at next_line ends, reading on until a CR's follower is known too. */
+static apsp_status find_line_end(input *in, size_t *end)
+{
+    for (size_t length = 0;;) {
+        length += strcspn(in->buffer + in->next_line + length, "\r\n");
+        *end = in->next_line + length;
+        if (*end < in->filled && in->buffer[*end] == '\0')
+            return REFUSE_AT(in, in->lines_read + 1,
+                             "a NUL byte, so this is binary or UTF-16; save it as UTF-8 text");
+        if (*end - in->line_start > MAX_LINE_BYTES)
+            return REFUSE_AT(in, in->lines_read + 1,
+                             "the line is longer than the limit of %d MiB; write one edge a line",
+                             MAX_LINE_BYTES >> 20);
+        if (*end + 1 < in->filled || in->ended)
+            return APSP_OK;
+        TRY(read_chunk(in));
+    }
+}
+
+apsp_status input_extend_line(input *in, span *line)
+{
+    size_t end;
+    TRY(find_line_end(in, &end));
+    if (in->next_line == in->filled) {
+        *line = (span){NULL, 0};
+        return APSP_OK;
+    }
+    const bool crlf = in->buffer[end] == '\r' && in->buffer[end + 1] == '\n';
+    in->next_line = MIN(end + 1 + crlf, in->filled);
+    in->lines_read++;
+    /* Files joined with cat have a mark at each seam, so any line may start with one. */
+    *line = past_byte_order_mark((span){in->buffer + in->line_start, end - in->line_start});
+    return APSP_OK;
+}
+
+apsp_status input_line(input *in, span *line)
+{
+    in->line_start = in->next_line;
+    TRY(input_extend_line(in, line));
+    in->line_number = in->lines_read;
+    return APSP_OK;
+}
+
+apsp_status input_content_line(input *in, const char *comment_marks, span *line)
+{
+    for (;;) {
+        TRY(input_line(in, line));
+        if (!line->text)
+            return APSP_OK;
+        *line = span_trim(*line);
+        if (line->length > 0 &&
+            (is_digit(line->text[0]) || !span_has(span_of(comment_marks), line->text[0])))
+            return APSP_OK;
+    }
+}
+
+void input_rewind(input *in)
+{
+    in->line_start = in->next_line = 0;
+    in->line_number = in->lines_read = 0;
+}
+
+void input_stream(input *in)
+{
+    input_rewind(in);
+    in->rewindable = false;
+}
+
+span input_head(const input *in)
+{
+    return past_byte_order_mark((span){in->buffer, in->filled});
+}
+
+apsp_status input_whole(input *in, span *text)
+{
+    while (!in->ended)
+        TRY(read_chunk(in));
+    *text = input_head(in);
+    return APSP_OK;
+}

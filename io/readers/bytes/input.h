@@ -1,0 +1,77 @@
+/* A file being read: its text line by line or whole, and errors that name the place. */
+#ifndef APSP_IO_READERS_BYTES_INPUT_H
+#define APSP_IO_READERS_BYTES_INPUT_H
+
+#include <stdint.h>
+
+#include "io/readers/bytes/read_ahead.h"
+#include "io/readers/bytes/read_options.h"
+#include "io/readers/bytes/span.h"
+
+typedef struct {
+    short_text name;
+    failure *error;
+    work_context watched; /* lets the caller cancel between chunks */
+    uint64_t line_number; /* of the line last given, from 1; messages name it unless it is 0 */
+    uint64_t memory_limit;
+
+    byte_source *source;
+    read_ahead *ahead; /* NULL unless a second thread reads the source */
+    char *buffer;      /* buffer[filled] is NUL */
+    size_t capacity, filled;
+    size_t line_start, next_line;
+    uint64_t lines_read;
+    bool ended;
+    bool rewindable; /* nothing has been dropped from the buffer */
+} input;
+
+/* Refuses archives, other compressors and UTF-16 by name. *in must not move until it is closed,
+ * which it must be even on failure. */
+apsp_status input_open(input *in, const char *path, const read_options *options, failure *error);
+void input_close(input *in);
+
+/* The next line, without its LF, CRLF or CR or a byte order mark; line->text is NULL at the end.
+ * It is valid until the next call. */
+apsp_status input_line(input *in, span *line);
+
+/* The next line that is not blank and starts with none of `comment_marks`, trimmed. */
+apsp_status input_content_line(input *in, const char *comment_marks, span *line);
+
+/* The line last given joined with the one after it, line ending and all; NULL at the end. */
+apsp_status input_extend_line(input *in, span *line);
+
+/* For a reader that scans many lines at once: the unread text in the buffer, which ends in NUL
+ * and perhaps in mid-line; and taking one line of it as read, where `next` follows its ending. */
+static inline const char *input_unread(const input *in)
+{
+    return in->buffer + in->next_line;
+}
+
+static inline void input_pass_line(input *in, const char *next)
+{
+    in->next_line = (size_t)(next - in->buffer);
+    in->line_number = ++in->lines_read;
+}
+
+/* Goes back to the start. Looking ahead so works on pipes too, since all that was read is kept
+ * until input_stream goes back for the last time. */
+void input_rewind(input *in);
+void input_stream(input *in);
+
+/* At least the file's first 64 KiB, or all of it, past a byte order mark. Before input_stream. */
+span input_head(const input *in);
+
+/* The whole file, past a byte order mark. Before input_stream. */
+apsp_status input_whole(input *in, span *text);
+
+/* Refuses if reading would take `bytes` and that is past the memory limit. */
+apsp_status input_check_memory(const input *in, double bytes);
+
+void record_refusal(const input *in, uint64_t line_number, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Record "FILE:LINE: ..." (or "FILE: ..." for line 0) and yield APSP_ERR_INPUT. */
+#define REFUSE_AT(in, line, ...) (record_refusal((in), (line), __VA_ARGS__), APSP_ERR_INPUT)
+#define REFUSE(in, ...) REFUSE_AT((in), (in)->line_number, __VA_ARGS__)
+
+#endif

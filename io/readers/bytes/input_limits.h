@@ -1,0 +1,17 @@
+/* What a file may hold. docs/formats.md states the same figures. */
+#ifndef APSP_IO_READERS_BYTES_INPUT_LIMITS_H
+#define APSP_IO_READERS_BYTES_INPUT_LIMITS_H
+
+#include <stdint.h>
+
+enum {
+    MAX_VERTICES = 100000000,
+    MAX_SPARE_VERTICES = 1000000, /* declared beyond two for each edge */
+    MAX_LINE_BYTES = 16 << 20,
+    MAX_COLUMNS = 1024,
+    MAX_ROW_LINES = 1000, /* that the quoted fields of one row may run over */
+};
+
+#define MAX_DECLARED_EDGES UINT64_C(100000000000)
+
+#endif

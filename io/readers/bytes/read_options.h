@@ -1,0 +1,29 @@
+/* What the caller asks of a reading. Every layer of the readers heeds some of it. */
+#ifndef APSP_IO_READERS_BYTES_READ_OPTIONS_H
+#define APSP_IO_READERS_BYTES_READ_OPTIONS_H
+
+#include "graphs/from_matrix.h"
+
+typedef enum { DIRECTION_OF_FORMAT, DIRECTION_DIRECTED, DIRECTION_UNDIRECTED } edge_direction;
+
+/* Zeroed means the defaults. The strings are the values of the flags of the same names. */
+typedef struct {
+    const char *format;
+    const char *weight;
+    const char *along;
+    const char *columns;
+    bool unweighted;
+    edge_direction direction;
+    zero_meaning zeros;
+    uint64_t memory_limit; /* bytes that reading may take; 0 for no limit */
+    int threads;           /* 0 counts as 1 */
+
+    progress_observer *observer; /* may be NULL */
+    void *observer_state;
+
+    /* Told a dense matrix's size before its cells are read. May be NULL. */
+    void (*foresee_matrix)(void *state, uint32_t vertex_count);
+    void *foresight_state;
+} read_options;
+
+#endif

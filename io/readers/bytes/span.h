@@ -1,0 +1,117 @@
+/* A piece of a file's text, not ended by NUL. Letters are ASCII's, whatever the locale. */
+#ifndef APSP_IO_READERS_BYTES_SPAN_H
+#define APSP_IO_READERS_BYTES_SPAN_H
+
+#include <stdbool.h>
+#include <string.h>
+
+#include "base/text.h"
+
+typedef struct {
+    const char *text;
+    size_t length;
+} span;
+
+static inline bool is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+static inline bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline char lower_case(char c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
+static inline span span_of(const char *string)
+{
+    return (span){string, strlen(string)};
+}
+
+static inline span span_between(const char *start, const char *end)
+{
+    return (span){start, (size_t)(end - start)};
+}
+
+static inline span span_after(span s, size_t skipped)
+{
+    return (span){s.text + skipped, s.length - skipped};
+}
+
+/* Up to the first `stop`, or all of s. */
+static inline span span_before(span s, char stop)
+{
+    const char *found = memchr(s.text, stop, s.length);
+    return found ? span_between(s.text, found) : s;
+}
+
+static inline span span_trim(span s)
+{
+    while (s.length > 0 && is_blank(s.text[0]))
+        s = span_after(s, 1);
+    while (s.length > 0 && is_blank(s.text[s.length - 1]))
+        s.length--;
+    return s;
+}
+
+static inline bool span_equals(span a, span b)
+{
+    return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
+}
+
+static inline bool span_has(span s, char c)
+{
+    return memchr(s.text, c, s.length) != NULL;
+}
+
+/* This and the functions below it ignore case. */
+static inline bool span_alike(span a, span b)
+{
+    if (a.length != b.length)
+        return false;
+    for (size_t i = 0; i < a.length; i++)
+        if (lower_case(a.text[i]) != lower_case(b.text[i]))
+            return false;
+    return true;
+}
+
+static inline bool span_is(span s, const char *word)
+{
+    return span_alike(s, span_of(word));
+}
+
+static inline bool span_starts(span s, const char *prefix)
+{
+    return s.length >= strlen(prefix) && span_is((span){s.text, strlen(prefix)}, prefix);
+}
+
+/* Takes the next blank-separated word off *rest; it is empty at the end. */
+static inline span next_word(span *rest)
+{
+    const span s = span_trim(*rest);
+    size_t length = 0;
+    while (length < s.length && !is_blank(s.text[length]))
+        length++;
+    *rest = span_after(s, length);
+    return (span){s.text, length};
+}
+
+/* Whether s is one of the blank-separated `words`, in any case. */
+static inline bool span_among(span s, const char *words)
+{
+    for (span rest = span_of(words); rest.length > 0;)
+        if (span_alike(s, next_word(&rest)))
+            return true;
+    return false;
+}
+
+static inline short_text quote_span(span s)
+{
+    return quote_bytes(s.text, s.length);
+}
+
+#endif

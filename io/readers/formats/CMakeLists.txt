@@ -1,0 +1,3 @@
+target_sources(apsp_library PRIVATE dimacs.c edge_list.c gml.c graphml.c graphml_survey.c
+               igraph_file.c lgl.c matrix_market.c metis.c metis_header.c npy.c npy_header.c pace.c
+               pajek.c pajek_names.c tntp.c tntp_columns.c)

@@ -1,0 +1,98 @@
+/* A square NumPy matrix of weights. It is mapped where it can be. */
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "io/readers/formats/npy_header.h"
+#include "io/readers/formats/parsers.h"
+
+bool recognise_npy(span head)
+{
+    return span_starts(head, NPY_MAGIC);
+}
+
+/* Maps a regular file that is not gzipped; anything else leaves `storage` NULL. */
+static apsp_status map_file(const reader *r, dense_weights *dense)
+{
+    const int descriptor =
+        strcmp(r->path, "-") == 0 ? -1 : open(r->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    struct stat file;
+    char first;
+    apsp_status status = APSP_OK;
+    if (descriptor >= 0 && fstat(descriptor, &file) == 0 && S_ISREG(file.st_mode) &&
+        pread(descriptor, &first, 1, 0) == 1 && first == NPY_MAGIC[0]) {
+        void *mapping = mmap(NULL, (size_t)file.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+        if (mapping == MAP_FAILED)
+            status = FAIL(r->in.error, APSP_ERR_MACHINE, "%s: cannot map the file: %s",
+                          r->in.name.text, strerror(errno));
+        else
+            *dense = (dense_weights){.storage = mapping, .mapped_bytes = (size_t)file.st_size};
+    }
+    if (descriptor >= 0)
+        close(descriptor);
+    return status;
+}
+
+static apsp_status hold_cells(reader *r, const npy_header *header, dense_weights *dense)
+{
+    const uint64_t line = header->size * cell_size(header->type),
+                   needed = header->data_offset + header->size * line;
+    TRY(map_file(r, dense));
+    size_t held = dense->mapped_bytes;
+    if (!dense->storage) {
+        span whole;
+        TRY(input_check_memory(&r->in, (double)needed));
+        TRY(input_whole(&r->in, &whole));
+        held = whole.length;
+        dense->storage = r->in.buffer;
+        r->in.buffer = NULL;
+    }
+    if (held < needed)
+        return REFUSE(
+            &r->in, "the file is truncated: its header declares %" PRIu64 " bytes, but it has %zu",
+            needed, held);
+    dense->cells = (const char *)dense->storage + header->data_offset;
+    dense->type = header->type;
+    dense->tail_step = header->fortran_order ? cell_size(header->type) : line;
+    dense->head_step = header->fortran_order ? line : cell_size(header->type);
+    return APSP_OK;
+}
+
+/* The graph's maker does not know the file's name. */
+static apsp_status adopt_cells(reader *r, const dense_weights *cells, uint32_t size)
+{
+    const read_options *options = r->options;
+    const matrix_meaning meaning = {.zeros = options->zeros,
+                                    .undirected = options->direction == DIRECTION_UNDIRECTED,
+                                    .unweighted = options->unweighted};
+    failure cause = {0};
+    const work_context context = {.threads = MAX(options->threads, 1), .error = &cause};
+    if (graph_from_matrix(r->result, cells, size, meaning, &context) == APSP_OK)
+        return APSP_OK;
+    return cause.status == APSP_ERR_INPUT ? REFUSE(&r->in, "%s", cause.message)
+                                          : FAIL(r->in.error, cause.status, "%s", cause.message);
+}
+
+apsp_status read_npy(reader *r)
+{
+    const read_options *options = r->options;
+    npy_header header;
+    if (options->weight)
+        return REFUSE(&r->in, "a matrix's entries are its weights; drop --weight");
+    TRY(parse_npy_header(&r->in, &header));
+    if (header.size == 0)
+        return REFUSE(&r->in, "the matrix is empty: it has no vertices");
+    TRY(reader_check_counts(r, header.size, 0));
+    if (options->foresee_matrix)
+        options->foresee_matrix(options->foresight_state, (uint32_t)header.size);
+    dense_weights cells = {0};
+    const apsp_status status = hold_cells(r, &header, &cells);
+    if (status == APSP_OK)
+        return adopt_cells(r, &cells, (uint32_t)header.size);
+    dense_release(&cells);
+    return status;
+}

@@ -1,0 +1,20 @@
+/* The header of NumPy's .npy format, versions 1 to 3. */
+#ifndef APSP_IO_READERS_FORMATS_NPY_HEADER_H
+#define APSP_IO_READERS_FORMATS_NPY_HEADER_H
+
+#include "graphs/dense.h"
+#include "io/readers/bytes/input.h"
+
+#define NPY_MAGIC "\x93NUMPY"
+
+typedef struct {
+    cell_type type;
+    size_t data_offset;
+    bool fortran_order;
+    uint64_t size; /* rows, and columns */
+} npy_header;
+
+/* Refuses anything but a square matrix of little-endian numbers. */
+apsp_status parse_npy_header(const input *in, npy_header *header);
+
+#endif

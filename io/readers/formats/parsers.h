@@ -1,0 +1,39 @@
+/* What each format gives to its row of the table in io/readers/formats.c. */
+#ifndef APSP_IO_READERS_FORMATS_PARSERS_H
+#define APSP_IO_READERS_FORMATS_PARSERS_H
+
+#include "io/readers/tables/reader.h"
+
+apsp_status read_edge_list(reader *r);
+
+bool recognise_dimacs(span head);
+apsp_status read_dimacs(reader *r);
+
+bool recognise_pace(span head);
+apsp_status read_pace(reader *r);
+
+bool recognise_tntp(span head);
+apsp_status read_tntp(reader *r);
+
+bool recognise_npy(span head);
+apsp_status read_npy(reader *r);
+
+bool recognise_matrix_market(span head);
+apsp_status read_matrix_market(reader *r);
+
+bool recognise_metis(span head);
+apsp_status read_metis(reader *r);
+
+bool recognise_pajek(span head);
+apsp_status read_pajek(reader *r);
+
+bool recognise_lgl(span head);
+apsp_status read_lgl(reader *r);
+
+bool recognise_graphml(span head);
+apsp_status read_graphml(reader *r);
+
+bool recognise_gml(span head);
+apsp_status read_gml(reader *r);
+
+#endif

@@ -1,0 +1,193 @@
+/* The network files of Transportation Networks for Research: "<TAG> value" lines, "~" comments,
+ * of which one may name the columns, and one directed link a line, usually ended by ";". */
+#include <inttypes.h>
+
+#include "base/memory.h"
+#include "io/readers/bytes/head.h"
+#include "io/readers/formats/parsers.h"
+#include "io/readers/formats/tntp_columns.h"
+#include "io/readers/tables/names.h"
+
+enum { NODES, LINKS, ZONES, FIRST_THROUGH, TAG_COUNT };
+
+static const struct {
+    const char *title, *spellings;
+} tags[TAG_COUNT] = {
+    [NODES] = {"<NUMBER OF NODES>", "numberofnodes"},
+    [LINKS] = {"<NUMBER OF LINKS>", "numberoflinks"},
+    [ZONES] = {"<NUMBER OF ZONES>", "numberofzones"},
+    [FIRST_THROUGH] = {"<FIRST THRU NODE>", "firstthrunode firstthroughnode"},
+};
+
+/* What stands above the first link. */
+typedef struct {
+    uint64_t values[TAG_COUNT];
+    uint64_t line_numbers[TAG_COUNT]; /* 0 for a tag that is absent */
+    tntp_header header;
+} preamble;
+
+/* Of a line that starts with "<". */
+static span tag_name(span line)
+{
+    return span_before(span_after(line, 1), '>');
+}
+
+static int tag_of(span line)
+{
+    int tag = 0;
+    while (tag < TAG_COUNT && !name_among(tag_name(line), tags[tag].spellings))
+        tag++;
+    return tag;
+}
+
+bool recognise_tntp(span head)
+{
+    for (span line; span_starts(line = next_head_line(&head, "~"), "<");)
+        if (tag_of(line) < TAG_COUNT)
+            return true;
+    return false;
+}
+
+static apsp_status refuse_companion(const reader *r, const char *kind)
+{
+    return REFUSE(&r->in, "this is a TNTP %s file, not a network; pass the _net.tntp file", kind);
+}
+
+static apsp_status read_tag(const reader *r, span line, preamble *above)
+{
+    if (!span_has(line, '>'))
+        return REFUSE(&r->in, "the tag %s is not closed; expected \"<TAG> value\"",
+                      quote_span(line).text);
+    if (name_among(tag_name(line), "totalodflow"))
+        return refuse_companion(r, "trips");
+    const int tag = tag_of(line);
+    if (tag == TAG_COUNT)
+        return APSP_OK;
+    if (above->line_numbers[tag] > 0)
+        return REFUSE(&r->in, "a second %s; keep one", tags[tag].title);
+    const span value = span_trim(span_before(span_after(line, tag_name(line).length + 2), '~'));
+    if (!parse_count(value, &above->values[tag]))
+        return REFUSE(&r->in, "%s is followed by %s; expected digits alone", tags[tag].title,
+                      quote_span(value).text);
+    above->line_numbers[tag] = r->in.line_number;
+    return APSP_OK;
+}
+
+/* Leaves *line at the first link, or at the end. */
+static apsp_status read_preamble(reader *r, preamble *above, span *line)
+{
+    for (;;) {
+        TRY(input_content_line(&r->in, "", line));
+        if (!line->text)
+            return APSP_OK;
+        if (line->text[0] == '<')
+            TRY(read_tag(r, *line, above));
+        else if (line->text[0] == '~')
+            consider_tntp_header(&above->header, span_after(*line, 1));
+        else
+            return APSP_OK;
+    }
+}
+
+/* A network comes with other files of the same extension, whose rows could pass for links. */
+static apsp_status check_is_network(const reader *r, const preamble *above, span first_row)
+{
+    if (!first_row.text)
+        return APSP_OK;
+    tntp_header bare = {0};
+    consider_tntp_header(&bare, first_row);
+    if (span_starts(first_row, "Origin") && !bare.names_ends)
+        return refuse_companion(r, "trips");
+    if (span_starts(first_row, "Node"))
+        return refuse_companion(r, "node");
+    if (is_flow_header(&above->header) || is_flow_header(&bare) ||
+        span_has(span_before(first_row, ';'), ':'))
+        return refuse_companion(r, "flow");
+    if (!is_digit(first_row.text[0]))
+        return REFUSE(&r->in, "%s is not a TNTP tag or link; start a header or comment with ~",
+                      quote_span(first_row).text);
+    return APSP_OK;
+}
+
+static apsp_status declare_counts(reader *r, const preamble *above)
+{
+    for (int tag = NODES; tag <= LINKS; tag++)
+        if (above->line_numbers[tag] == 0)
+            return REFUSE(&r->in,
+                          "%s is missing above the links; add it, or pass --format edgelist",
+                          tags[tag].title);
+    if (above->values[ZONES] > above->values[NODES])
+        return REFUSE_AT(&r->in, above->line_numbers[ZONES],
+                         "the file declares more zones than its %" PRIu64 " nodes; correct a count",
+                         above->values[NODES]);
+    return reader_declare_counts(r, above->values[NODES], above->values[LINKS]);
+}
+
+/* Free of branches, so that it costs far less than splitting the columns that nobody needs. */
+static size_t count_fields(span link)
+{
+    uint32_t count = link.length > 0;
+    for (size_t i = 1; i < link.length; i++)
+        count += (uint32_t)is_blank(link.text[i - 1]) & (uint32_t)!is_blank(link.text[i]);
+    return count;
+}
+
+static apsp_status read_link(reader *r, span link, const tntp_columns *columns)
+{
+    /* With a field left out, the next one would slide into the weight's place. */
+    const size_t field_count = count_fields(link);
+    if (field_count != columns->field_count)
+        return REFUSE(&r->in,
+                      "%s has %zu fields but the first link has %zu; fill them in, or start a "
+                      "comment with ~",
+                      quote_span(link).text, field_count, columns->field_count);
+    uint32_t tail = 0, head = 0;
+    span cost_texts[COST_COUNT] = {0};
+    for (size_t column = 0; column <= columns->last_read; column++) {
+        const span field = next_word(&link);
+        if (column == columns->tail || column == columns->head)
+            TRY(reader_parse_vertex(r, field, column == columns->tail ? &tail : &head));
+        for (cost_role role = 0; role < COST_COUNT; role++)
+            if (column == columns->costs[role])
+                cost_texts[role] = field;
+    }
+    edge_costs costs = unread_costs();
+    EACH_COST (role, costs)
+        if (cost_texts[role].text)
+            TRY(parse_cost(&r->in, role, cost_texts[role], '.', &costs.of[role]));
+    TRY(reader_add_edge(r, tail, head, costs.of[COST_WEIGHT], false));
+    return reader_add_along(r, costs.of[COST_ALONG]);
+}
+
+static apsp_status read_links(reader *r, const tntp_header *header, span line)
+{
+    tntp_columns columns;
+    TRY(choose_tntp_columns(r, header, count_fields(span_before(line, ';')), &columns));
+    while (line.text) {
+        TRY(read_link(r, span_before(line, ';'), &columns));
+        TRY(input_content_line(&r->in, "~", &line));
+    }
+    return APSP_OK;
+}
+
+apsp_status read_tntp(reader *r)
+{
+    input_stream(&r->in);
+    preamble above = {0};
+    span first_row;
+    TRY(read_preamble(r, &above, &first_row));
+    TRY(check_is_network(r, &above, first_row));
+    TRY(declare_counts(r, &above));
+    if (first_row.text)
+        TRY(read_links(r, &above.header, first_row));
+    if (above.values[LINKS] != r->builder.edge_count)
+        return REFUSE_AT(&r->in, above.line_numbers[LINKS],
+                         "the file declares %" PRIu64 " links but has %zu; if it is whole, "
+                         "correct the count",
+                         above.values[LINKS], r->builder.edge_count);
+    TRY(reader_finish(r));
+    const uint64_t first_through = MAX(above.values[FIRST_THROUGH], 1) - 1;
+    r->result->first_through = (uint32_t)MIN(first_through, above.values[NODES]);
+    r->result->zone_count = (uint32_t)above.values[ZONES];
+    return APSP_OK;
+}

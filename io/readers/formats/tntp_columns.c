@@ -1,0 +1,190 @@
+#include "io/readers/formats/tntp_columns.h"
+
+#include "base/memory.h"
+#include "io/readers/tables/names.h"
+#include "io/readers/tables/weight_choice.h"
+
+enum { MOST_NAMES = 128 };
+
+static const char standard_header[] =
+    "init_node term_node capacity length free_flow_time b power speed toll link_type";
+static const char free_flow_names[] = "freeflowtime freeflowtraveltime fftt fft fftime ftime t0";
+
+/* Whether `word` belongs to the name before it, as in "Free Flow Time (min)". */
+static bool continues_name(span name, span word)
+{
+    if (word.text[0] == '(' || (span_has(name, '(') && !span_has(name, ')')))
+        return true;
+    return (span_is(word, "node") && !name_among(name, "id link linkid")) ||
+           (span_is(word, "limit") && name_among(name, "speed")) ||
+           (span_among(word, "type id") && name_among(name, "link")) ||
+           (span_among(word, "flow travel time") &&
+            name_among(name, "free ff freeflow freeflowtravel"));
+}
+
+static span next_name(span *rest, bool between_tabs)
+{
+    span name = next_word(rest);
+    for (span after = *rest, word; (word = next_word(&after)).length > 0; *rest = after) {
+        const span gap = span_between(rest->text, word.text);
+        if (between_tabs ? span_has(gap, '\t') : !continues_name(name, word))
+            break;
+        name = span_between(name.text, word.text + word.length);
+    }
+    return name;
+}
+
+static column_list split_names(span text, column_facts names[MOST_NAMES])
+{
+    span rest = span_trim(span_before(text, ';'));
+    const bool between_tabs = span_has(rest, '\t');
+    column_list list = {.columns = names, .noun = "columns"};
+    while (rest.length > 0 && list.count < MOST_NAMES)
+        names[list.count++] = (column_facts){.name = next_name(&rest, between_tabs)};
+    return list;
+}
+
+static size_t count_among(const column_list *list, const char *names, size_t *last)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        if (name_among(list->columns[i].name, names)) {
+            count++;
+            *last = i;
+        }
+    }
+    return count;
+}
+
+static bool are_ends(span tail, span head)
+{
+    return (end_family(tail, SOURCE) != NO_FAMILY || name_among(tail, "tail tailnode")) &&
+           (end_family(head, TARGET) != NO_FAMILY || name_among(head, "head headnode"));
+}
+
+/* Only neighbours count, since prose has "from" and "to" as well. */
+static bool find_ends(const column_list *list, tntp_columns *found)
+{
+    for (size_t i = 0; i + 1 < list->count; i++) {
+        const span left = list->columns[i].name, right = list->columns[i + 1].name;
+        const bool reversed = are_ends(right, left);
+        if (reversed || are_ends(left, right)) {
+            found->tail = i + reversed;
+            found->head = i + !reversed;
+            return true;
+        }
+    }
+    return false;
+}
+
+void consider_tntp_header(tntp_header *header, span comment)
+{
+    column_facts names[MOST_NAMES] = {0};
+    const column_list list = split_names(comment, names);
+    const bool names_ends = find_ends(&list, &(tntp_columns){0});
+    size_t last;
+    const size_t usual = count_among(&list, "capacity cap length len time power toll", &last) +
+                         count_among(&list, free_flow_names, &last);
+    if (!names_ends && (header->names_ends || usual < 2))
+        return;
+    header->names_ends = names_ends;
+    header->length = MIN(comment.length, sizeof header->text);
+    memcpy(header->text, comment.text, header->length);
+}
+
+bool is_flow_header(const tntp_header *header)
+{
+    column_facts names[MOST_NAMES] = {0};
+    const column_list list = split_names((span){header->text, header->length}, names);
+    size_t last;
+    return count_among(&list, "volume flow", &last) > 0 &&
+           count_among(&list, free_flow_names, &last) + count_among(&list, "length", &last) == 0;
+}
+
+/* A name as the file spells it, or as the standard does: "length" finds "Length (ft)". */
+static apsp_status find_cost(const reader *r, const column_list *list, cost_role role,
+                             size_t *found)
+{
+    const char *given = asked_cost(r->options, role), *flag = cost_wording[role].flag;
+    const span asked = span_of(given ? given : "free_flow_time");
+    if (span_has(asked, '('))
+        return find_column(&r->in, list, flag, asked, found);
+    const plain_name plain = simplify_name(asked);
+    const char *spellings = name_among(asked, free_flow_names) ? free_flow_names : plain.text;
+    const size_t matches = count_among(list, spellings, found);
+    if (matches == 1)
+        return APSP_OK;
+    if (given)
+        return find_column(&r->in, list, flag, asked, found);
+    return REFUSE(&r->in, "%s free-flow time among the columns %s; choose the weight with --weight",
+                  matches ? "more than one" : "no", list_columns(list).text);
+}
+
+static apsp_status choose_by_number(reader *r, uint64_t number, cost_role role,
+                                    tntp_columns *chosen)
+{
+    if (number == 0 || number > chosen->field_count)
+        return REFUSE(&r->in, "%s %s is not among the link's columns; give 1 to %zu",
+                      cost_wording[role].flag, quote(asked_cost(r->options, role)).text,
+                      chosen->field_count);
+    chosen->costs[role] = number - 1;
+    number_cost(&r->result->reading, role, chosen->costs[role]);
+    return APSP_OK;
+}
+
+static apsp_status choose_by_name(reader *r, const column_list *list, cost_role role,
+                                  tntp_columns *chosen)
+{
+    if (list->count != chosen->field_count && list->count > 0)
+        return REFUSE(&r->in,
+                      "the link has %zu fields but the ~ header names %zu: %s; make them agree, "
+                      "or give %s a column's number",
+                      chosen->field_count, list->count, list_columns(list).text,
+                      cost_wording[role].flag);
+    column_facts names[MOST_NAMES] = {0};
+    column_list standard = split_names(span_of(standard_header), names);
+    standard.count = MIN(standard.count, chosen->field_count);
+    const column_list *named = list->count > 0 ? list : &standard;
+    TRY(find_cost(r, named, role, &chosen->costs[role]));
+    name_cost(&r->result->reading, role, "column", named->columns[chosen->costs[role]].name);
+    return APSP_OK;
+}
+
+static apsp_status choose_cost(reader *r, const column_list *list, cost_role role,
+                               tntp_columns *chosen)
+{
+    const char *asked = asked_cost(r->options, role);
+    uint64_t number;
+    if (asked && parse_count(span_of(asked), &number))
+        TRY(choose_by_number(r, number, role, chosen));
+    else
+        TRY(choose_by_name(r, list, role, chosen));
+    const size_t column = chosen->costs[role];
+    if (column == chosen->tail || column == chosen->head)
+        return REFUSE(&r->in, "column %zu is an end of the link; give %s another", column + 1,
+                      cost_wording[role].flag);
+    chosen->last_read = MAX(chosen->last_read, column);
+    return APSP_OK;
+}
+
+apsp_status choose_tntp_columns(reader *r, const tntp_header *header, size_t field_count,
+                                tntp_columns *chosen)
+{
+    column_facts names[MOST_NAMES] = {0};
+    const column_list list = split_names((span){header->text, header->length}, names);
+    *chosen = (tntp_columns){
+        .field_count = field_count, .tail = 0, .head = 1, .costs = {NO_COLUMN, NO_COLUMN}};
+    find_ends(&list, chosen);
+    chosen->last_read = MAX(chosen->tail, chosen->head);
+    if (field_count <= chosen->last_read)
+        return REFUSE(&r->in, "the link lacks its two nodes; separate fields with tabs or blanks, "
+                              "and keep \";\" for the end");
+    if (!r->options->unweighted)
+        TRY(choose_cost(r, &list, COST_WEIGHT, chosen));
+    if (!r->options->along)
+        return APSP_OK;
+    TRY(choose_cost(r, &list, COST_ALONG, chosen));
+    if (!r->options->weight && chosen->costs[COST_WEIGHT] == chosen->costs[COST_ALONG])
+        return refuse_weight_left_to_guess(&r->in);
+    return APSP_OK;
+}

@@ -1,0 +1,31 @@
+/* Which columns of a TNTP link hold its ends and its costs. */
+#ifndef APSP_IO_READERS_FORMATS_TNTP_COLUMNS_H
+#define APSP_IO_READERS_FORMATS_TNTP_COLUMNS_H
+
+#include "io/readers/tables/reader.h"
+
+/* The comment that names the columns. Starts zeroed, which means none. */
+typedef struct {
+    char text[4096];
+    size_t length;
+    bool names_ends;
+} tntp_header;
+
+/* Keeps `comment`, given without its ~, if it is the likeliest header so far. */
+void consider_tntp_header(tntp_header *header, span comment);
+
+/* Whether the header is that of an assignment's link flows, not of a network. */
+bool is_flow_header(const tntp_header *header);
+
+typedef struct {
+    size_t field_count;
+    size_t tail, head;        /* from 0 */
+    size_t costs[COST_COUNT]; /* NO_COLUMN for one that is not read */
+    size_t last_read;
+} tntp_columns;
+
+/* Chooses among the first link's `field_count` fields, and records the costs' sources. */
+apsp_status choose_tntp_columns(reader *r, const tntp_header *header, size_t field_count,
+                                tntp_columns *chosen);
+
+#endif

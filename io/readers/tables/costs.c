@@ -1,0 +1,70 @@
+#include "io/readers/tables/costs.h"
+
+#include <stdio.h>
+
+#include "base/memory.h"
+
+const cost_words cost_wording[COST_COUNT] = {
+    [COST_WEIGHT] = {"--weight", "weight", "pass --unweighted", "a number, or inf for no edge"},
+    [COST_ALONG] = {"--along", "--along value", "drop --along", "a finite number, 0 or more"},
+};
+
+static apsp_status refuse_cost(const input *in, cost_role role, span text, number_status status)
+{
+    const cost_words *words = &cost_wording[role];
+    const short_text value = quote_span(text);
+    switch (status) {
+    case NUMBER_MISSING:
+        return REFUSE(in, "the %s is missing; give %s, or %s", words->noun, words->valid,
+                      words->without);
+    case NUMBER_MALFORMED:
+        return REFUSE(in,
+                      "the %s %s is not a number; write it without units or thousands separators, "
+                      "choose another with %s, or %s",
+                      words->noun, value.text, words->flag, words->without);
+    case NUMBER_INTEGER_TOO_LARGE:
+        return REFUSE(in, "the %s %s is too large for a 64-bit integer; use a larger unit",
+                      words->noun, value.text);
+    case NUMBER_OUT_OF_RANGE:
+        return REFUSE(in, "the %s %s is out of range for a 64-bit float; use another unit",
+                      words->noun, value.text);
+    default:
+        return REFUSE(in, "the %s %s is %s; give %s", words->noun, value.text,
+                      status == NUMBER_NAN              ? "not a number"
+                      : status == NUMBER_MINUS_INFINITY ? "minus infinity"
+                      : text.text[0] == '-'             ? "negative"
+                                                        : "infinite",
+                      words->valid);
+    }
+}
+
+apsp_status parse_cost(const input *in, cost_role role, span text, char decimal_mark,
+                       listed_weight *cost)
+{
+    const number_status status = parse_weight(text, decimal_mark, cost);
+    if (status == NUMBER_OK && suits_role(*cost, role))
+        return APSP_OK;
+    return refuse_cost(in, role, text, status);
+}
+
+enum { SOURCE_BYTES = sizeof((graph_reading){0}.weight_source) };
+_Static_assert(sizeof((graph_reading){0}.along_source) == SOURCE_BYTES, "written alike");
+
+static char *source_of(graph_reading *reading, cost_role role)
+{
+    return role == COST_WEIGHT ? reading->weight_source : reading->along_source;
+}
+
+void name_cost(graph_reading *reading, cost_role role, const char *kind, span name)
+{
+    const short_text safe = escape_bytes(name.text, name.length);
+    size_t length = MIN(strlen(safe.text), SOURCE_BYTES - strlen(kind) - 4);
+    while ((safe.text[length] & 0xc0) == 0x80) /* never cut a character in two */
+        length--;
+    snprintf(source_of(reading, role), SOURCE_BYTES, "%s \"%.*s\"", kind, (int)length, safe.text);
+}
+
+void number_cost(graph_reading *reading, cost_role role, size_t column)
+{
+    snprintf(source_of(reading, role), SOURCE_BYTES, "column %zu", column + 1);
+}

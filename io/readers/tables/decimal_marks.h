@@ -1,0 +1,31 @@
+/* Costs in a table, where a comma or a point may mark either decimals or thousands. A file has one
+ * convention, so its weights and second costs are judged together. */
+#ifndef APSP_IO_READERS_TABLES_DECIMAL_MARKS_H
+#define APSP_IO_READERS_TABLES_DECIMAL_MARKS_H
+
+#include "io/readers/tables/costs.h"
+
+typedef struct {
+    uint64_t first_line; /* 0 if no cost has the mark */
+    short_text first_value;
+    cost_role first_role;
+    bool surely_decimal; /* some cost has it where no thousands separator stands */
+} mark_use;
+
+/* Starts zeroed. */
+typedef struct {
+    mark_use point, comma;
+    bool unmarked; /* some cost has neither */
+} decimal_marks;
+
+/* Notes the mark of a well-formed cost on the current line. */
+void marks_note(decimal_marks *marks, const input *in, cost_role role, span text);
+
+/* Parses a cost with whichever mark it has, and notes it. */
+apsp_status marks_parse_cost(decimal_marks *marks, const input *in, cost_role role, span text,
+                             listed_weight *length);
+
+/* After the last cost: refuses a file in which a mark may have stood for thousands. */
+apsp_status marks_check(const decimal_marks *marks, const input *in, char separator);
+
+#endif

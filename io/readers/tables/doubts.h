@@ -1,0 +1,26 @@
+/* Tables that parse cleanly but may not mean what they were read as. Each check refuses with the
+ * two readings and how to tell the program which is meant. */
+#ifndef APSP_IO_READERS_TABLES_DOUBTS_H
+#define APSP_IO_READERS_TABLES_DOUBTS_H
+
+#include "io/readers/tables/layout.h"
+
+/* A comment that may be an edge, or that announces a graph other than a directed one. Splits it. */
+apsp_status doubt_comment(const reader *r, const table_layout *layout, table_row *row);
+
+/* Before reading: a column that calls the edges undirected. */
+apsp_status doubt_direction(const reader *r, const table_layout *layout);
+
+/* Whether the sample's first or last edge joins two numbers. */
+bool has_numbered_vertices(const table_layout *layout);
+
+/* A label that is missing, or that among numbers is the sign of a comment or another separator. */
+apsp_status doubt_label(const reader *r, span label, bool among_numbers);
+
+/* After the last edge, which stood on `last_line`, and before reader_finish. */
+apsp_status doubt_edges(const reader *r, const table_layout *layout, uint64_t last_line);
+
+/* The edges that touch either vertex. */
+size_t count_edges_at(const graph_builder *builder, uint32_t a, uint32_t b);
+
+#endif

@@ -1,0 +1,156 @@
+/* Tells a table's titles and header from its first edges. A row is dropped only on evidence:
+ * where there is none it is an edge, and doubts.c looks at it again once all is read. */
+#include "base/memory.h"
+#include "io/readers/tables/layout.h"
+#include "io/readers/tables/names.h"
+
+static bool has_field(const table_row *row, span name)
+{
+    for (size_t i = 0; i < row->count; i++)
+        if (span_alike(row->fields[i], name))
+            return true;
+    return false;
+}
+
+static bool is_asked_name(const table_row *row, span name)
+{
+    uint64_t number;
+    name = span_trim(name);
+    return name.length > 0 && !parse_count(name, &number) && has_field(row, name);
+}
+
+static bool has_asked_names(const table_row *row, const read_options *options)
+{
+    if (row_width(row) < 2)
+        return false;
+    for (cost_role role = 0; role < COST_COUNT; role++)
+        if (asked_cost(options, role) && is_asked_name(row, span_of(asked_cost(options, role))))
+            return true;
+    const char *comma = options->columns ? strchr(options->columns, ',') : NULL;
+    return comma && (is_asked_name(row, span_between(options->columns, comma)) ||
+                     is_asked_name(row, span_of(comma + 1)));
+}
+
+/* "5km", "$5" and "NA" are bad values, not names. */
+static bool may_be_name(span field)
+{
+    if (field.length == 0)
+        return true;
+    return !is_number(field) && !is_digit(field.text[0]) &&
+           !span_has(span_of("+-.$<>~?#\\{"), field.text[0]) && !is_placeholder(field);
+}
+
+static bool holds_numbers_from(const table_sample *sample, size_t first_row, size_t column)
+{
+    size_t numbers = 0;
+    for (size_t i = first_row; i < sample->count; i++)
+        numbers += is_number(row_field(&sample->rows[i], column));
+    return is_number(row_field(&sample->rows[first_row], column)) &&
+           10 * numbers >= 9 * (sample->count - first_row);
+}
+
+static bool stands_above_numbers(const table_sample *sample, size_t index)
+{
+    const table_row *row = &sample->rows[index];
+    if (index + 1 == sample->count || row->count != sample->rows[index + 1].count ||
+        row_field(row, 1).length == 0)
+        return false;
+    size_t above_numbers = 0;
+    for (size_t i = 0; i < row->count; i++) {
+        if (!may_be_name(row->fields[i]))
+            return false;
+        const bool numbers = holds_numbers_from(sample, index + 1, i);
+        if (numbers && i > 0 && row->fields[i].length == 0)
+            return false;
+        above_numbers += numbers && row->fields[i].length > 0;
+    }
+    /* Of two columns, both must change kind: "depot a" above "depot 1" is an edge. */
+    return above_numbers >= (row_width(row) == 2 ? 2 : 1);
+}
+
+/* What pandas writes above columns that have no names: ",0,1,2". */
+static bool numbers_the_columns(const table_row *row)
+{
+    uint64_t number;
+    for (size_t i = 1; i < row->count; i++)
+        if (!parse_count(row->fields[i], &number) || number != i - 1)
+            return false;
+    return row->count >= 3 && row->fields[0].length == 0;
+}
+
+static bool may_be_title(const table_sample *sample, const table_row *row)
+{
+    size_t filled = 0;
+    for (size_t i = 0; i < row->count; i++)
+        filled += row->fields[i].length > 0;
+    const size_t numbers = count_numbers(row);
+    if (row->fault || filled < 2)
+        return true;
+    if (numbers == filled)
+        return false;
+    return filled != sample->usual_width ||
+           (numbers == 0 && count_numbers(&sample->rows[sample->count - 1]) > 0);
+}
+
+/* A title may speak of "from" and "to" too, so a header of unusual width yields to a later one. */
+static void search_top_rows(const reader *r, const table_sample *sample, table_layout *layout)
+{
+    for (size_t i = 0; i < MIN(sample->count, MAX_TITLE_ROWS); i++) {
+        const table_row *row = &sample->rows[i];
+        const bool named = names_both_ends(row) || has_asked_names(row, r->options);
+        const bool guessed = !named && !layout->header && stands_above_numbers(sample, i);
+        if (!row->fault && (named || guessed || numbers_the_columns(row))) {
+            layout->header = row;
+            layout->header_line = sample->line_numbers[i];
+            layout->header_guessed = guessed;
+            layout->first_row = i + 1;
+            if (row->count == sample->usual_width)
+                return;
+        } else if (!may_be_title(sample, row)) {
+            return;
+        }
+    }
+}
+
+/* Columns that are empty throughout are a spreadsheet's padding, but for the weight's. */
+static size_t width_of_rows(const table_sample *sample)
+{
+    size_t widest = 3;
+    for (size_t i = 0; i < sample->count; i++)
+        widest = MAX(widest, row_width(&sample->rows[i]));
+    return MIN(widest, sample->rows[0].count);
+}
+
+static apsp_status check_first_row(const reader *r, const table_sample *sample)
+{
+    const table_row *row = &sample->rows[0];
+    if (row->fault)
+        return REFUSE_AT(&r->in, sample->line_numbers[0], "%s", row->fault);
+    if (row->count < 2 || sample->usual_width == 0)
+        return REFUSE_AT(&r->in, sample->line_numbers[0],
+                         "%s is not an edge; separate source, target and weight with blanks, tabs, "
+                         "commas or semicolons, and start a title with #",
+                         quote_span(row_field(row, 0)).text);
+    return APSP_OK;
+}
+
+apsp_status find_header(const reader *r, const table_sample *sample, table_layout *layout)
+{
+    *layout = (table_layout){.sample = sample, .costs = {NO_COLUMN, NO_COLUMN}};
+    search_top_rows(r, sample, layout);
+    if (layout->first_row == sample->count)
+        return REFUSE_AT(&r->in, 0,
+                         "the file has no edges: it is empty but for comments, blank "
+                         "lines or a header");
+    if (layout->header) {
+        layout->width = row_width(layout->header);
+        return APSP_OK;
+    }
+    TRY(check_first_row(r, sample));
+    layout->width = width_of_rows(sample);
+    if (row_width(&sample->comment_header) == layout->width) {
+        layout->header = &sample->comment_header;
+        layout->header_line = sample->comment_header_line;
+    }
+    return APSP_OK;
+}

@@ -1,0 +1,40 @@
+/* What the usual names of columns and attributes mean. Case, blanks and punctuation are ignored. */
+#ifndef APSP_IO_READERS_TABLES_NAMES_H
+#define APSP_IO_READERS_TABLES_NAMES_H
+
+#include "io/readers/bytes/span.h"
+
+typedef struct {
+    char text[40]; /* ends in NUL */
+    size_t length;
+} plain_name;
+
+/* The name's letters and digits, up to a unit in brackets. One too long to be usual is cut. */
+plain_name simplify_name(span name);
+
+/* Whether the simplified name is one of the blank-separated `plain_names`. */
+bool name_among(span name, const char *plain_names);
+
+enum { SOURCE, TARGET };
+
+/* Names of an edge's ends come in families, such as from and to, or u and v. Where a table has
+ * several families, the first counts. */
+enum { END_FAMILY_COUNT = 6, NO_FAMILY = -1 };
+
+/* The family in which `name` means the given end, or NO_FAMILY. */
+int end_family(span name, int end);
+
+typedef enum {
+    NAME_OTHER,
+    NAME_WEIGHT,     /* weight, length (km), cost... */
+    NAME_TIME,       /* rivals a weight, but may as well be a time of day */
+    NAME_ROW_NUMBER, /* id, index... */
+    NAME_REMARK,     /* key, name, date...: never a weight unless asked for */
+} name_meaning;
+
+name_meaning meaning_of(span name);
+
+/* Whether the text is what programs write for a missing value: NA, null, - ... */
+bool is_placeholder(span text);
+
+#endif

@@ -1,0 +1,103 @@
+#include "io/readers/tables/reader.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/memory.h"
+#include "io/readers/bytes/input_limits.h"
+
+enum {
+    BYTES_PER_VERTEX = 48, /* a short label, its hash slots and its row's start */
+    EDGES_PER_MEMORY_CHECK = 1 << 14,
+};
+
+static apsp_status check_memory(const reader *r)
+{
+    const label_set *labels = r->vertices.labels;
+    return input_check_memory(&r->in, builder_bytes((double)r->builder.edge_count,
+                                                    (double)r->builder.two_way_count,
+                                                    r->builder.has_along) +
+                                          (labels ? (double)labels_bytes(labels) : 0));
+}
+
+apsp_status reader_check_counts(const reader *r, uint64_t vertex_count, uint64_t edge_count)
+{
+    if (vertex_count > MAX_VERTICES)
+        return REFUSE(&r->in, "the file declares more vertices than the limit of %d", MAX_VERTICES);
+    if (edge_count > MAX_DECLARED_EDGES)
+        return REFUSE(&r->in, "the file declares more edges than the limit of %" PRIu64,
+                      MAX_DECLARED_EDGES);
+    return input_check_memory(&r->in, builder_bytes((double)edge_count, 0, r->builder.has_along) +
+                                          (double)vertex_count * BYTES_PER_VERTEX);
+}
+
+apsp_status reader_declare_counts(reader *r, uint64_t vertex_count, uint64_t edge_count)
+{
+    TRY(reader_check_counts(r, vertex_count, edge_count));
+    r->vertices.declared = true;
+    r->vertices.numbered_count = (uint32_t)vertex_count;
+    return APSP_OK;
+}
+
+apsp_status reader_add_edge(reader *r, uint32_t tail, uint32_t head, listed_weight length,
+                            bool both_ways)
+{
+    if (r->builder.edge_count % EDGES_PER_MEMORY_CHECK == 0)
+        TRY(check_memory(r));
+    if (r->options->direction != DIRECTION_OF_FORMAT)
+        both_ways = r->options->direction == DIRECTION_UNDIRECTED;
+    return builder_add(&r->builder, tail, head, length, both_ways, r->in.error);
+}
+
+apsp_status reader_add_labelled_edge(reader *r, const span labels[2], listed_weight length,
+                                     bool both_ways)
+{
+    uint32_t ends[2];
+    TRY(vertices_meet(&r->vertices, &r->in, &r->builder, labels, ends));
+    return reader_add_edge(r, ends[0], ends[1], length, both_ways);
+}
+
+apsp_status reader_parse_vertex(const reader *r, span text, uint32_t *vertex)
+{
+    uint64_t number;
+    if (!parse_count(text, &number) || number == 0 || number > r->vertices.numbered_count)
+        return REFUSE(&r->in,
+                      "vertex %s is not a number from 1 to the declared %" PRIu32 "; correct it "
+                      "or the count",
+                      quote_span(text).text, r->vertices.numbered_count);
+    *vertex = (uint32_t)number - 1;
+    return APSP_OK;
+}
+
+void reader_describe_weight(reader *r, const char *description)
+{
+    graph_reading *reading = &r->result->reading;
+    if (!r->options->unweighted)
+        snprintf(reading->weight_source, sizeof reading->weight_source, "%s", description);
+}
+
+/* Keeps the cost of labelling numbered vertices in proportion to the file's length. */
+static apsp_status check_vertices_are_used(const reader *r)
+{
+    const uint64_t reached = 2 * (uint64_t)r->builder.edge_count;
+    if (r->vertices.numbered_count <= reached + MAX_SPARE_VERTICES)
+        return APSP_OK;
+    return REFUSE(&r->in,
+                  "the file declares %" PRIu32 " vertices but its edges touch at most %" PRIu64
+                  ", and the limit is %d more; correct the count, or number the vertices "
+                  "without gaps",
+                  r->vertices.numbered_count, reached, MAX_SPARE_VERTICES);
+}
+
+apsp_status reader_finish(reader *r)
+{
+    r->in.line_number = 0;
+    TRY(check_vertices_are_used(r));
+    TRY(vertices_settle(&r->vertices, &r->builder, r->in.error));
+    TRY(check_memory(r));
+    label_set *labels = r->vertices.labels;
+    if (labels_count(labels) == 0)
+        return REFUSE(&r->in, "the graph is empty: it has no edges and no vertices");
+    r->vertices.labels = NULL;
+    return builder_finish(&r->builder, labels, r->result, r->in.error);
+}

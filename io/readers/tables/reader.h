@@ -1,0 +1,54 @@
+/* What the reader of every format works with: the input, the options and the graph so far. */
+#ifndef APSP_IO_READERS_TABLES_READER_H
+#define APSP_IO_READERS_TABLES_READER_H
+
+#include "io/readers/tables/costs.h"
+#include "io/readers/tables/vertices.h"
+
+typedef struct {
+    input in;
+    const char *path;
+    const read_options *options;
+    bool format_guessed; /* neither --format nor the extension names it */
+    vertex_table vertices;
+    graph_builder builder;
+    graph *result;
+} reader;
+
+/* Refuses counts past the limits or the memory limit. */
+apsp_status reader_check_counts(const reader *r, uint64_t vertex_count, uint64_t edge_count);
+
+/* Checks the counts and declares vertices labelled 1..vertex_count, which edges then give as
+ * 0..vertex_count - 1. Nothing is allocated yet. */
+apsp_status reader_declare_counts(reader *r, uint64_t vertex_count, uint64_t edge_count);
+
+/* Add an edge between declared vertices, or between labels in a file that declares none.
+ * `both_ways` is what the file says; --directed and --undirected override it. */
+apsp_status reader_add_edge(reader *r, uint32_t tail, uint32_t head, listed_weight length,
+                            bool both_ways);
+apsp_status reader_add_labelled_edge(reader *r, const span labels[2], listed_weight length,
+                                     bool both_ways);
+
+/* Gives the edge just added its second cost, if --along asks for one. */
+static inline apsp_status reader_add_along(reader *r, listed_weight length)
+{
+    return r->options->along ? builder_add_along(&r->builder, length, r->in.error) : APSP_OK;
+}
+
+/* Parses a declared vertex's number, from 1, into its index, or refuses it at the current line. */
+apsp_status reader_parse_vertex(const reader *r, span text, uint32_t *vertex);
+
+/* Parses a weight, or refuses it at the current line. */
+static inline apsp_status reader_parse_weight(const reader *r, span text, char decimal_mark,
+                                              listed_weight *length)
+{
+    return parse_cost(&r->in, COST_WEIGHT, text, decimal_mark, length);
+}
+
+/* Records where weights without a name come from. Does nothing under --unweighted. */
+void reader_describe_weight(reader *r, const char *description);
+
+/* Builds r->result from the vertices and edges given. */
+apsp_status reader_finish(reader *r);
+
+#endif

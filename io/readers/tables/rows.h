@@ -1,0 +1,47 @@
+/* The rows of a text table, split into fields. */
+#ifndef APSP_IO_READERS_TABLES_ROWS_H
+#define APSP_IO_READERS_TABLES_ROWS_H
+
+#include "io/readers/bytes/input.h"
+
+/* As a separator: any run of spaces and tabs. */
+enum { BLANKS = ' ' };
+
+typedef enum { ROW_FIELDS, ROW_COMMENT, ROW_END } row_kind;
+
+/* Starts zeroed, and is reused from row to row. */
+typedef struct {
+    row_kind kind;
+    span line;
+    span *fields; /* unquoted; trimmed unless they were quoted */
+    size_t count, capacity;
+    const char *fault; /* NULL, or the cause and mend where the fields are not all there */
+    char *unquoted;
+    size_t unquoted_capacity;
+} table_row;
+
+/* Reads the next row that is not empty; it is valid until the input moves on. A comment, which
+ * starts with # or %, is not split. */
+apsp_status row_read(table_row *row, input *in, char separator);
+
+/* Splits `line`, whatever it starts with. */
+apsp_status row_split(table_row *row, span line, char separator, failure *error);
+
+/* The number of fields up to the last that is not empty. */
+size_t row_width(const table_row *row);
+
+/* The field, or an empty one past the row's end. */
+static inline span row_field(const table_row *row, size_t column)
+{
+    return column < row->count ? row->fields[column] : span_of("");
+}
+
+/* Whether the field is the dictionary that NetworkX writes after an edge: {'weight': 3} or {}. */
+bool is_dictionary(span field);
+
+/* Copies a row, so that it outlives the input's position. *copy starts zeroed. */
+apsp_status row_copy(const table_row *row, table_row *copy, failure *error);
+
+void row_free(table_row *row);
+
+#endif

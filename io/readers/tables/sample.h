@@ -1,0 +1,29 @@
+/* The first rows of a table, from which its layout is worked out. */
+#ifndef APSP_IO_READERS_TABLES_SAMPLE_H
+#define APSP_IO_READERS_TABLES_SAMPLE_H
+
+#include "io/readers/tables/rows.h"
+
+enum { SAMPLE_ROWS = 200, MAX_TITLE_ROWS = 20 };
+
+typedef struct {
+    char separator;
+    table_row rows[SAMPLE_ROWS];
+    uint64_t line_numbers[SAMPLE_ROWS];
+    size_t count;
+    size_t usual_width;       /* the commonest number of fields, if it is 2 or more; else 0 */
+    size_t usual_count;       /* rows that have it */
+    table_row comment_header; /* the last comment above the rows that names a source and target */
+    uint64_t comment_header_line;
+} table_sample;
+
+/* Finds the separator and samples the table with it. Free *best even on failure. */
+apsp_status sample_table(input *in, table_sample **best);
+void sample_free(table_sample *sample);
+
+/* Whether the row holds usual names for both ends of an edge, and no number beside them alone. */
+bool names_both_ends(const table_row *row);
+
+size_t count_numbers(const table_row *row);
+
+#endif

@@ -1,0 +1,219 @@
+#include "io/readers/tables/vertices.h"
+
+#include "base/memory.h"
+#include "io/readers/bytes/input_limits.h"
+#include "io/readers/bytes/number.h"
+
+/* A table indexed by integer labels is used while it has at most this many entries an edge. */
+enum { ENTRIES_PER_EDGE = 4, FREE_ENTRIES = 1 << 16 };
+
+typedef struct {
+    span magnitude; /* without sign or leading zeros */
+    bool negative;
+    uint32_t vertex;
+} integer_label;
+
+static apsp_status ensure_labels(vertex_table *table, failure *error)
+{
+    if (!table->labels)
+        table->labels = labels_create(error);
+    return table->labels ? APSP_OK : APSP_ERR_MACHINE;
+}
+
+static apsp_status intern_integer(label_set *labels, uint32_t value, uint32_t *vertex,
+                                  failure *error)
+{
+    char digits[10];
+    size_t start = sizeof digits;
+    do {
+        digits[--start] = (char)('0' + value % 10);
+        value /= 10;
+    } while (value > 0);
+    return labels_intern(labels, digits + start, sizeof digits - start, vertex, error);
+}
+
+static apsp_status check_text(const input *in, span label)
+{
+    for (size_t at = 0, size; at < label.length; at += size) {
+        const unsigned char lead = (unsigned char)label.text[at];
+        size = utf8_character_length(label.text + at, label.length - at);
+        if (size == 0)
+            return REFUSE(in,
+                          "the label %s is not UTF-8; save the file as UTF-8, or convert it "
+                          "with iconv",
+                          quote_span(label).text);
+        if (lead < ' ' && lead != '\t' && lead != '\n' && lead != '\r')
+            return REFUSE(in, "the label %s holds a control character; remove it",
+                          quote_span(label).text);
+    }
+    return APSP_OK;
+}
+
+static apsp_status intern_checked(label_set *labels, const input *in, span label, uint32_t *vertex)
+{
+    const uint32_t known = labels_count(labels);
+    TRY(labels_intern(labels, label.text, label.length, vertex, in->error));
+    if (*vertex < known)
+        return APSP_OK;
+    if (known >= MAX_VERTICES)
+        return REFUSE(in, "more vertices than the limit of %d", MAX_VERTICES);
+    return check_text(in, label);
+}
+
+apsp_status vertices_declare(vertex_table *table, const input *in, span label)
+{
+    TRY(ensure_labels(table, in->error));
+    table->declared = true;
+    const uint32_t known = labels_count(table->labels);
+    uint32_t vertex;
+    TRY(intern_checked(table->labels, in, label, &vertex));
+    if (vertex < known)
+        return REFUSE(in, "the vertex %s is declared twice; rename one", quote_span(label).text);
+    return APSP_OK;
+}
+
+/* 007 is not one: labels are kept as written. */
+static bool is_small_integer(span label, uint32_t *value)
+{
+    uint64_t count;
+    if (!parse_count(label, &count) || count >= MAX_VERTICES)
+        return false;
+    *value = (uint32_t)count;
+    return label.text[0] != '0' || label.length == 1;
+}
+
+static apsp_status spell_integers(vertex_table *table, graph_builder *builder, failure *error)
+{
+    TRY(ensure_labels(table, error));
+    for (size_t i = 0; i < builder->edge_count; i++) {
+        listed_edge *edge = &builder->edges[i];
+        uint32_t head;
+        TRY(intern_integer(table->labels, edge->tail, &edge->tail, error));
+        TRY(intern_integer(table->labels, edge->head, &head, error));
+        edge->head = head;
+    }
+    return APSP_OK;
+}
+
+apsp_status vertices_meet(vertex_table *table, const input *in, graph_builder *builder,
+                          const span labels[2], uint32_t ends[2])
+{
+    if (!table->labels) {
+        if (is_small_integer(labels[0], &ends[0]) && is_small_integer(labels[1], &ends[1])) {
+            vertices_meet_integers(table, ends);
+            return APSP_OK;
+        }
+        TRY(spell_integers(table, builder, in->error));
+    }
+    TRY(intern_checked(table->labels, in, labels[0], &ends[0]));
+    return intern_checked(table->labels, in, labels[1], &ends[1]);
+}
+
+static void renumber(graph_builder *builder, const uint32_t *new_number)
+{
+    for (size_t i = 0; i < builder->edge_count; i++) {
+        listed_edge *edge = &builder->edges[i];
+        edge->tail = new_number[edge->tail];
+        edge->head = new_number[edge->head];
+    }
+}
+
+static apsp_status rank_small_integers(vertex_table *table, graph_builder *builder, failure *error)
+{
+    TRY(ensure_labels(table, error));
+    uint32_t *rank = allocate_zeroed(table->integer_limit, sizeof *rank, error);
+    if (!rank)
+        return APSP_ERR_MACHINE;
+    for (size_t i = 0; i < builder->edge_count; i++)
+        rank[builder->edges[i].tail] = rank[builder->edges[i].head] = 1;
+    apsp_status status = APSP_OK;
+    for (uint32_t value = 0; value < table->integer_limit && status == APSP_OK; value++)
+        if (rank[value])
+            status = intern_integer(table->labels, value, &rank[value], error);
+    renumber(builder, rank);
+    free(rank);
+    return status;
+}
+
+static bool read_integer_label(const label_set *labels, uint32_t vertex, integer_label *label)
+{
+    const char *text = labels_text(labels, vertex);
+    span digits = span_of(text + (text[0] == '-' || text[0] == '+'));
+    uint64_t size;
+    if (!parse_count(digits, &size))
+        return false;
+    while (digits.length > 0 && digits.text[0] == '0')
+        digits = span_after(digits, 1);
+    *label = (integer_label){digits, text[0] == '-' && size > 0, vertex};
+    return true;
+}
+
+static int compare_integer_labels(const void *left, const void *right)
+{
+    const integer_label *a = left, *b = right;
+    if (a->negative != b->negative)
+        return a->negative ? -1 : 1;
+    const int order = a->magnitude.length == b->magnitude.length
+                          ? memcmp(a->magnitude.text, b->magnitude.text, a->magnitude.length)
+                          : (a->magnitude.length < b->magnitude.length ? -1 : 1);
+    if (order == 0)
+        return (int)a->vertex - (int)b->vertex;
+    return (order < 0) != a->negative ? -1 : 1;
+}
+
+static apsp_status reorder(vertex_table *table, graph_builder *builder, const integer_label *order,
+                           failure *error)
+{
+    const uint32_t count = labels_count(table->labels);
+    label_set *sorted = labels_create(error);
+    uint32_t *rank = allocate(count, sizeof *rank, error);
+    apsp_status status = sorted && rank ? APSP_OK : APSP_ERR_MACHINE;
+    for (uint32_t i = 0; i < count && status == APSP_OK; i++) {
+        const char *text = labels_text(table->labels, order[i].vertex);
+        status = labels_intern(sorted, text, strlen(text), &rank[order[i].vertex], error);
+    }
+    if (status == APSP_OK)
+        renumber(builder, rank);
+    labels_free(table->labels);
+    table->labels = sorted;
+    free(rank);
+    return status;
+}
+
+static apsp_status sort_if_integers(vertex_table *table, graph_builder *builder, failure *error)
+{
+    const uint32_t count = labels_count(table->labels);
+    integer_label *order = allocate(count, sizeof *order, error);
+    if (!order)
+        return APSP_ERR_MACHINE;
+    uint32_t integers = 0;
+    while (integers < count && read_integer_label(table->labels, integers, &order[integers]))
+        integers++;
+    apsp_status status = APSP_OK;
+    if (integers == count) {
+        qsort(order, count, sizeof *order, compare_integer_labels);
+        status = reorder(table, builder, order, error);
+    }
+    free(order);
+    return status;
+}
+
+static apsp_status label_numbered(vertex_table *table, failure *error)
+{
+    TRY(ensure_labels(table, error));
+    for (uint32_t number = 1, vertex; number <= table->numbered_count; number++)
+        TRY(intern_integer(table->labels, number, &vertex, error));
+    return APSP_OK;
+}
+
+apsp_status vertices_settle(vertex_table *table, graph_builder *builder, failure *error)
+{
+    if (table->declared)
+        return label_numbered(table, error);
+    if (!table->labels) {
+        if (table->integer_limit <= ENTRIES_PER_EDGE * builder->edge_count + FREE_ENTRIES)
+            return rank_small_integers(table, builder, error);
+        TRY(spell_integers(table, builder, error));
+    }
+    return sort_if_integers(table, builder, error);
+}

@@ -1,0 +1,36 @@
+/* The vertices of a file being read, and the order that they end up in. */
+#ifndef APSP_IO_READERS_TABLES_VERTICES_H
+#define APSP_IO_READERS_TABLES_VERTICES_H
+
+#include "base/memory.h"
+#include "graphs/builder.h"
+#include "io/readers/bytes/input.h"
+
+/* Starts zeroed. A file either declares its vertices or has them met in its edges, never both.
+ * While every label met is a small integer, that integer stands for its vertex and nothing is
+ * hashed. */
+typedef struct {
+    label_set *labels;
+    uint32_t integer_limit;  /* above every integer met, while `labels` is NULL */
+    uint32_t numbered_count; /* vertices declared as 1..n; they get labels at the end */
+    bool declared;
+} vertex_table;
+
+/* Declares the next vertex. */
+apsp_status vertices_declare(vertex_table *table, const input *in, span label);
+
+/* Gives an edge's ends their provisional numbers. May renumber the builder's edges. */
+apsp_status vertices_meet(vertex_table *table, const input *in, graph_builder *builder,
+                          const span labels[2], uint32_t ends[2]);
+
+/* The same for two integers below MAX_VERTICES, written plainly, while table->labels is NULL. */
+static inline void vertices_meet_integers(vertex_table *table, const uint32_t ends[2])
+{
+    table->integer_limit = MAX(table->integer_limit, MAX(ends[0], ends[1]) + 1);
+}
+
+/* Leaves the labels in their final order in table->labels, and renumbers the edges to match:
+ * as declared; else ascending where all are integers; else by first appearance. */
+apsp_status vertices_settle(vertex_table *table, graph_builder *builder, failure *error);
+
+#endif

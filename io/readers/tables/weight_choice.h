@@ -1,0 +1,42 @@
+/* Which of a table's columns, or of the edges' attributes, is the weight. */
+#ifndef APSP_IO_READERS_TABLES_WEIGHT_CHOICE_H
+#define APSP_IO_READERS_TABLES_WEIGHT_CHOICE_H
+
+#include "io/readers/bytes/input.h"
+
+#define NO_COLUMN SIZE_MAX
+
+typedef struct {
+    span name;    /* of a column without a header, its first value */
+    bool numeric; /* may hold numbers */
+    bool taken;   /* is an end of the edge */
+} column_facts;
+
+typedef struct {
+    column_facts *columns;
+    size_t count;
+    const char *noun; /* "columns" or "attributes" */
+} column_list;
+
+/* Whether a value leaves open that its column is numeric: "5 km" must be refused, not passed by. */
+bool may_be_number(span value);
+
+/* The list for a message: 1 "from", 2 "to"... */
+typedef struct {
+    char text[1024];
+} column_listing;
+column_listing list_columns(const column_list *list);
+
+/* Finds the one column called `name`, which `flag` gave: as written, else in any case. */
+apsp_status find_column(const input *in, const column_list *list, const char *flag, span name,
+                        size_t *found);
+
+/* The one column with a usual weight's name, else the one that may hold a quantity, else
+ * NO_COLUMN. Refuses where there are several. The column `along`, unless it is NO_COLUMN, is left
+ * out, and another must then be found. */
+apsp_status guess_weight(const input *in, const column_list *list, size_t along, size_t *found);
+
+/* For when --along has taken the only column that would be the weight. */
+apsp_status refuse_weight_left_to_guess(const input *in);
+
+#endif
