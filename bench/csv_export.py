@@ -7,8 +7,6 @@ file is read back, and must equal the result.
 import argparse
 import json
 import statistics
-import sys
-import tempfile
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -16,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from processes import BenchmarkError, run
+from processes import BenchmarkError, run, workspace
 from tables import duration, hardware, print_row, ratio, start_table
 
 Words = Sequence[str | Path]
@@ -71,27 +69,24 @@ def main() -> None:
     arguments = parser.parse_args()
     apsp = arguments.apsp.resolve()
     solve = [apsp, "-i", arguments.graph, "--sources", "zones", "--targets", "zones"]
-    try:
-        with tempfile.TemporaryDirectory(dir=arguments.scratch) as scratch:
-            result = Path(scratch) / "dist.bin"
-            run([*solve, "-o", result]).succeeded()
-            frame = load_result(apsp, result)
-            export = [apsp, "export", result]
-            writers: dict[str, Callable[[Path], float]] = {
-                "pandas": partial(time_pandas, frame),
-                "export, one thread": partial(time_apsp, [*export, "--threads", "1"]),
-                "export": partial(time_apsp, export),
-                "read, solve and write, one thread": partial(time_apsp, [*solve, "--threads", "1"]),
-            }
-            print(f"Measured on {hardware()}, with pandas {pd.__version__}.")
-            start_table(
-                f"{frame.shape[0]} × {frame.shape[1]} matrix",
-                *("File", "writer", "median", "range", "against pandas"),
-            )
-            for name in "matrix.csv", "matrix.csv.gz":
-                compare(writers, result.with_name(name), frame, arguments.rounds)
-    except (BenchmarkError, OSError) as error:
-        sys.exit(f"csv_export.py: {error}")
+    with workspace(arguments.scratch) as scratch:
+        result = scratch / "dist.bin"
+        run([*solve, "-o", result]).succeeded()
+        frame = load_result(apsp, result)
+        export = [apsp, "export", result]
+        writers: dict[str, Callable[[Path], float]] = {
+            "pandas": partial(time_pandas, frame),
+            "export, one thread": partial(time_apsp, [*export, "--threads", "1"]),
+            "export": partial(time_apsp, export),
+            "read, solve and write, one thread": partial(time_apsp, [*solve, "--threads", "1"]),
+        }
+        print(f"Measured on {hardware()}, with pandas {pd.__version__}.")
+        start_table(
+            f"{frame.shape[0]} × {frame.shape[1]} matrix",
+            *("File", "writer", "median", "range", "against pandas"),
+        )
+        for name in "matrix.csv", "matrix.csv.gz":
+            compare(writers, result.with_name(name), frame, arguments.rounds)
 
 
 if __name__ == "__main__":

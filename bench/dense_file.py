@@ -8,8 +8,6 @@ import argparse
 import json
 import os
 import statistics
-import sys
-import tempfile
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -19,7 +17,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from processes import BenchmarkError, Run
+from processes import BenchmarkError, Run, workspace
 from product import Product, choice_of, median_stage
 from tables import duration, hardware, print_row, ratio, start_table
 from workloads import TOLERANCE, Workload
@@ -190,26 +188,23 @@ def main() -> None:
     arguments, flags = parser.parse_known_args()
     if min(arguments.vertices, arguments.repeats) < 1:
         parser.error("--vertices and --repeats must be at least 1")
-    try:
-        with tempfile.TemporaryDirectory(dir=arguments.scratch) as scratch:
-            product = Product(arguments.apsp.resolve(), Path(scratch))
-            workload = Workload(product.scratch / "weights.npy", tuple(flags))
-            kind = KINDS[arguments.cells]
-            generate(workload.path, arguments.vertices, kind, arguments.absent, arguments.fortran)
-            print(f"Measured on {hardware()}.")
-            start_table(
-                f"{arguments.vertices:,} vertices, {arguments.cells}, "
-                f"{arguments.absent:.0%} absent, {'Fortran' if arguments.fortran else 'C'} order",
-                *("Run", "reading", "kernels", "writing", "sum", "whole", "ratio"),
-                *(f"apsp's {stage}" for stage in OWN_STAGES),
-            )
-            rounds = []
-            for number in range(1, arguments.repeats + 1):
-                rounds.append(measure(product, workload, check=number == 1))
-                print_rounds(str(number), rounds[-1:])
-            held = print_rounds("median", rounds) <= TARGET_RATIO
-    except (BenchmarkError, OSError) as error:
-        sys.exit(f"dense_file.py: {error}")
+    with workspace(arguments.scratch) as scratch:
+        product = Product(arguments.apsp.resolve(), scratch)
+        workload = Workload(product.scratch / "weights.npy", tuple(flags))
+        kind = KINDS[arguments.cells]
+        generate(workload.path, arguments.vertices, kind, arguments.absent, arguments.fortran)
+        print(f"Measured on {hardware()}.")
+        start_table(
+            f"{arguments.vertices:,} vertices, {arguments.cells}, "
+            f"{arguments.absent:.0%} absent, {'Fortran' if arguments.fortran else 'C'} order",
+            *("Run", "reading", "kernels", "writing", "sum", "whole", "ratio"),
+            *(f"apsp's {stage}" for stage in OWN_STAGES),
+        )
+        rounds = []
+        for number in range(1, arguments.repeats + 1):
+            rounds.append(measure(product, workload, check=number == 1))
+            print_rounds(str(number), rounds[-1:])
+        held = print_rounds("median", rounds) <= TARGET_RATIO
     report = json.loads(rounds[0].solve.output)
     print(
         f"\n{choice_of(rounds[0].solve)}, in {report['work_type']}, stored as {report['dtype']}: "

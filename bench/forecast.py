@@ -7,14 +7,12 @@ listed graph's totals are checked too.
 
 import argparse
 import json
-import sys
-import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from processes import BenchmarkError, Run, interleave, run
+from processes import Run, interleave, run, workspace
 from product import Product, choice_of, median_stage, stage_seconds
 from tables import duration, hardware, print_row, ratio, start_table
 from workloads import Workload, generate_regular, listed_workloads
@@ -84,23 +82,20 @@ def main() -> None:
     parser.add_argument("--graphs", type=Path, required=True, help="holds expected.tsv")
     parser.add_argument("--scratch", type=Path, help="where to write up to 10 GiB")
     arguments = parser.parse_args()
-    try:
-        with tempfile.TemporaryDirectory(dir=arguments.scratch) as scratch:
-            product = Product(arguments.apsp.resolve(), Path(scratch))
-            profile = product.scratch / "profile.json"
-            run([product.apsp, "calibrate", "--profile", profile, "--folder", scratch]).succeeded()
-            print(f"Measured on {hardware()}.")
-            start_table(
-                "Forecasts",
-                *("Graph", "job", "choice", "forecast", "measured", "ratio", "runs", "within 25%"),
-            )
-            outcomes = [
-                compare(product, graph, job, profile)
-                for graph in workloads(product, arguments.graphs)
-                for job in JOBS
-            ]
-    except (BenchmarkError, OSError) as error:
-        sys.exit(f"forecast.py: {error}")
+    with workspace(arguments.scratch) as scratch:
+        product = Product(arguments.apsp.resolve(), scratch)
+        profile = product.scratch / "profile.json"
+        run([product.apsp, "calibrate", "--profile", profile, "--folder", scratch]).succeeded()
+        print(f"Measured on {hardware()}.")
+        start_table(
+            "Forecasts",
+            *("Graph", "job", "choice", "forecast", "measured", "ratio", "runs", "within 25%"),
+        )
+        outcomes = [
+            compare(product, graph, job, profile)
+            for graph in workloads(product, arguments.graphs)
+            for job in JOBS
+        ]
     print(f"\n{outcomes.count(True)} within 25%, {outcomes.count(False)} not.")
 
 

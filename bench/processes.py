@@ -4,10 +4,12 @@ import os
 import shlex
 import signal
 import statistics
+import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -17,6 +19,16 @@ Key = TypeVar("Key")
 
 class BenchmarkError(Exception):
     """A process failed or gave a wrong answer, so its time means nothing."""
+
+
+@contextmanager
+def workspace(parent: Path | None = None) -> Iterator[Path]:
+    """A scratch folder for a whole benchmark. A failure within ends the script with one line."""
+    try:
+        with tempfile.TemporaryDirectory(dir=parent) as scratch:
+            yield Path(scratch)
+    except (BenchmarkError, OSError) as error:
+        sys.exit(f"{Path(sys.argv[0]).name}: {error}")
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,12 @@ A wrong count or sum of weights ends the benchmark with exit 1.
 import argparse
 import json
 import os
-import sys
-import tempfile
 from concurrent.futures import Executor, ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from processes import BenchmarkError, Run, interleave, median_seconds, run
+from processes import BenchmarkError, Run, interleave, median_seconds, run, workspace
 from tables import duration, hardware, print_row, ratio, start_table
 
 DEGREE = 10
@@ -107,14 +105,8 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     arguments = parse_arguments()
-    try:
-        with (
-            tempfile.TemporaryDirectory(dir=arguments.scratch) as scratch,
-            ProcessPoolExecutor(1) as worker,
-        ):
-            print_tables(arguments, Path(scratch), worker)
-    except (BenchmarkError, OSError) as error:
-        sys.exit(f"reading.py: {error}")
+    with workspace(arguments.scratch) as scratch, ProcessPoolExecutor(1) as worker:
+        print_tables(arguments, scratch, worker)
 
 
 if __name__ == "__main__":

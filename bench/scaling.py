@@ -6,14 +6,12 @@ Every run is of `stats`, verifies sampled rows itself, and must give its peers' 
 import argparse
 import json
 import os
-import sys
-import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 import dense_file
-from processes import BenchmarkError, Run, interleave, run
+from processes import BenchmarkError, Run, interleave, run, workspace
 from product import median_stage
 from tables import duration, hardware, print_row, ratio, start_table
 
@@ -91,12 +89,9 @@ def main() -> None:
     parser.add_argument("--ranks", type=int, default=8)
     arguments = parser.parse_args()
     print(f"Measured on {hardware()}.")
-    try:
-        with tempfile.TemporaryDirectory() as scratch:
-            for name in arguments.parts:
-                parts[name](arguments, Path(scratch))
-    except (BenchmarkError, OSError) as error:
-        sys.exit(f"scaling.py: {error}")
+    with workspace() as scratch:
+        for name in arguments.parts:
+            parts[name](arguments, scratch)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,6 @@ Times are medians of whole processes. A wrong answer ends the benchmark with exi
 import argparse
 import statistics
 import sys
-import tempfile
 import time
 from concurrent.futures import Executor, ProcessPoolExecutor
 from dataclasses import dataclass
@@ -15,7 +14,7 @@ from pathlib import Path
 
 from auto_race import NOISE_SECONDS, race
 from peers import Estimates, Peers, UnreadableFormat
-from processes import BenchmarkError, Run, interleave, median_seconds, run
+from processes import BenchmarkError, Run, interleave, median_seconds, run, workspace
 from product import Product, choice_of, median_stage, stage_seconds
 from tables import duration, hardware, peer_time, print_row, ratio, start_table
 from workloads import Totals, Workload, generate_complete, generate_regular, listed_workloads
@@ -215,14 +214,8 @@ def run_sections(arguments: argparse.Namespace, scratch: Path, worker: Executor)
 
 def main() -> None:
     arguments = parse_arguments()
-    try:
-        with (
-            tempfile.TemporaryDirectory(dir=arguments.scratch) as scratch,
-            ProcessPoolExecutor(1) as worker,
-        ):
-            run_sections(arguments, Path(scratch), worker)
-    except (BenchmarkError, OSError) as error:
-        sys.exit(f"sparse.py: {error}")
+    with workspace(arguments.scratch) as scratch, ProcessPoolExecutor(1) as worker:
+        run_sections(arguments, scratch, worker)
 
 
 if __name__ == "__main__":

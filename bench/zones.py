@@ -8,8 +8,6 @@ import argparse
 import gzip
 import re
 import statistics
-import sys
-import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +15,7 @@ from pathlib import Path
 import numpy as np
 import scipy
 from numpy.typing import NDArray
-from processes import BenchmarkError, run
+from processes import BenchmarkError, run, workspace
 from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import dijkstra
 from tables import duration, hardware, print_row, ratio, start_table
@@ -95,12 +93,9 @@ def main() -> None:
     parser.add_argument("--graph", type=Path, required=True, help="gzipped; up to three decimals")
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
-    try:
-        with tempfile.TemporaryDirectory() as scratch:
-            result = Path(scratch) / "dist.bin"
-            compare(arguments.apsp.resolve(), arguments.graph, result, arguments.rounds)
-    except (BenchmarkError, OSError) as error:
-        sys.exit(f"zones.py: {error}")
+    with workspace() as scratch:
+        result = scratch / "dist.bin"
+        compare(arguments.apsp.resolve(), arguments.graph, result, arguments.rounds)
 
 
 if __name__ == "__main__":
