@@ -22,7 +22,7 @@ enum { MOST_STAGED = 2 };
 static const double SECONDS_WORTH_KEEPING = 10;
 
 static struct {
-    char partial_path[PATH_MAX], lock_path[PATH_MAX], seal_path[PATH_MAX];
+    char partial_path[PATH_MAX];
     double kept_from; /* on the clock */
 } staged[MOST_STAGED];
 static atomic_int staged_count;
@@ -31,10 +31,8 @@ static atomic_int staged_count;
 static void remove_partial_and_die(int signal_number)
 {
     for (int i = 0; i < staged_count; i++)
-        if (clock_seconds() < staged[i].kept_from && unlink(staged[i].partial_path) == 0) {
-            unlink(staged[i].lock_path);
-            unlink(staged[i].seal_path);
-        }
+        if (clock_seconds() < staged[i].kept_from)
+            staged_remove_on_signal(staged[i].partial_path);
     if (signal_number == SIGINT && isatty(STDERR_FILENO))
         (void)!write(STDERR_FILENO, "\n", 1);
     signal(signal_number, SIG_DFL);
@@ -70,8 +68,6 @@ static apsp_status open_staged(staged_file *file, const arguments *args, const c
     if (!leader)
         return APSP_OK;
     snprintf(staged[staged_count].partial_path, PATH_MAX, "%s", file->partial_path);
-    snprintf(staged[staged_count].lock_path, PATH_MAX, "%s", file->lock_path);
-    snprintf(staged[staged_count].seal_path, PATH_MAX, "%s", file->seal_path);
     staged[staged_count].kept_from = !resumable ? INFINITY
                                      : resumes || args->values[FLAG_CHECKPOINT]
                                          ? 0

@@ -8,6 +8,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "io/read_at.h"
 #include "io/result_format.h"
 
 static apsp_status damaged(const result_file *result, const char *how, failure *error)
@@ -16,19 +17,15 @@ static apsp_status damaged(const result_file *result, const char *how, failure *
                 how);
 }
 
-static apsp_status read_at(const result_file *result, void *bytes, size_t count, uint64_t offset,
-                           failure *error)
+static apsp_status read_part(const result_file *result, void *bytes, size_t count, uint64_t offset,
+                             failure *error)
 {
-    for (size_t done = 0; done < count;) {
-        const ssize_t got =
-            pread(result->descriptor, (char *)bytes + done, count - done, (off_t)(offset + done));
-        if (got == 0)
-            return damaged(result, "it ends early", error);
-        if (got < 0 && errno != EINTR)
-            return FAIL(error, APSP_ERR_MACHINE, "%s: cannot read: %s", escape(result->path).text,
-                        strerror(errno));
-        done += (size_t)MAX(got, 0);
-    }
+    const read_outcome outcome = read_at(result->descriptor, bytes, count, offset);
+    if (outcome == READ_ENDED_EARLY)
+        return damaged(result, "it ends early", error);
+    if (outcome == READ_FAILED)
+        return FAIL(error, APSP_ERR_MACHINE, "%s: cannot read: %s", escape(result->path).text,
+                    strerror(errno));
     return APSP_OK;
 }
 
@@ -40,7 +37,7 @@ static apsp_status read_footer(result_file *result, result_footer *footer, failu
                     strerror(errno));
     const uint64_t size = (uint64_t)file.st_size;
     if (S_ISREG(file.st_mode) && size >= sizeof *footer)
-        TRY(read_at(result, footer, sizeof *footer, size - sizeof *footer, error));
+        TRY(read_part(result, footer, sizeof *footer, size - sizeof *footer, error));
     if (memcmp(footer->magic, RESULT_MAGIC, sizeof footer->magic) != 0)
         return FAIL(
             error, APSP_ERR_INPUT,
@@ -98,13 +95,13 @@ apsp_status result_open(result_file *result, const char *path, failure *error)
     result->trailer = allocate(trailer_bytes, 1, error);
     if (!result->trailer)
         return APSP_ERR_MACHINE;
-    TRY(read_at(result, result->trailer, trailer_bytes,
-                RESULT_HEADER_BYTES + result->rows * result->row_bytes, error));
+    TRY(read_part(result, result->trailer, trailer_bytes,
+                  RESULT_HEADER_BYTES + result->rows * result->row_bytes, error));
     if (trailer_checksum(result->trailer, trailer_bytes) != footer.checksum)
         return damaged(result, "the trailer fails its checksum", error);
 
     char header[RESULT_HEADER_BYTES], expected_header[RESULT_HEADER_BYTES];
-    TRY(read_at(result, header, sizeof header, 0, error));
+    TRY(read_part(result, header, sizeof header, 0, error));
     make_npy_header(expected_header, result->rows, result->columns, result->dtype);
     if (memcmp(header, expected_header, sizeof header) != 0)
         return damaged(result, "its NPY header disagrees with its trailer", error);
@@ -133,8 +130,8 @@ void result_close(result_file *result)
 
 apsp_status result_read_row(const result_file *result, uint32_t row, void *cells, failure *error)
 {
-    TRY(read_at(result, cells, result->row_bytes, RESULT_HEADER_BYTES + row * result->row_bytes,
-                error));
+    TRY(read_part(result, cells, result->row_bytes, RESULT_HEADER_BYTES + row * result->row_bytes,
+                  error));
     uint64_t stored;
     memcpy(&stored, result->trailer + row * sizeof stored, sizeof stored);
     if (row_checksum(cells, result->row_bytes, row) != stored)

@@ -14,6 +14,24 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "io/read_at.h"
+
+/* The files beside a partial one: what each adds to its name, and where staged_file holds it. */
+static const struct {
+    const char *suffix;
+    size_t field;
+    bool shared; /* other processes may hold it, so it outlasts the partial file's contents */
+} COMPANIONS[] = {
+    {".checkpoint", offsetof(staged_file, checkpoint_path), false},
+    {".checkpoint.next", offsetof(staged_file, next_checkpoint_path), false},
+    {".seal", offsetof(staged_file, seal_path), false},
+    {".lock", offsetof(staged_file, lock_path), true},
+};
+
+static char **companion_path(staged_file *file, size_t companion)
+{
+    return (char **)((char *)file + COMPANIONS[companion].field);
+}
 
 static char *joined(const char *first, const char *second, failure *error)
 {
@@ -30,18 +48,28 @@ void staged_leave(staged_file *file)
         close(file->descriptor);
     free(file->path);
     free(file->partial_path);
-    free(file->checkpoint_path);
-    free(file->next_checkpoint_path);
-    free(file->seal_path);
-    free(file->lock_path);
+    for (size_t i = 0; i < COUNT_OF(COMPANIONS); i++)
+        free(*companion_path(file, i));
     *file = (staged_file){.descriptor = -1};
 }
 
-static void remove_companions(const staged_file *file)
+/* Signal handlers call this, so it neither allocates nor formats. */
+static void remove_companions(const char *partial_path, bool shared_too)
 {
-    unlink(file->checkpoint_path);
-    unlink(file->next_checkpoint_path);
-    unlink(file->seal_path);
+    for (size_t i = 0; i < COUNT_OF(COMPANIONS); i++) {
+        char path[PATH_MAX];
+        if ((COMPANIONS[i].shared && !shared_too) ||
+            strlen(partial_path) + strlen(COMPANIONS[i].suffix) >= sizeof path)
+            continue;
+        stpcpy(stpcpy(path, partial_path), COMPANIONS[i].suffix);
+        unlink(path);
+    }
+}
+
+void staged_remove_on_signal(const char *partial_path)
+{
+    if (unlink(partial_path) == 0)
+        remove_companions(partial_path, true);
 }
 
 /* Some file systems have no locks, so only a conflict counts. */
@@ -97,12 +125,12 @@ apsp_status staged_join(staged_file *file, const char *path, failure *error)
         path = target;
     file->path = joined(path, "", error);
     file->partial_path = joined(path, ".partial", error);
-    file->checkpoint_path = joined(path, ".partial.checkpoint", error);
-    file->next_checkpoint_path = joined(path, ".partial.checkpoint.next", error);
-    file->seal_path = joined(path, ".partial.seal", error);
-    file->lock_path = joined(path, ".partial.lock", error);
-    if (file->path && file->partial_path && file->checkpoint_path && file->next_checkpoint_path &&
-        file->seal_path && file->lock_path)
+    bool named = file->path && file->partial_path;
+    for (size_t i = 0; named && i < COUNT_OF(COMPANIONS); i++) {
+        *companion_path(file, i) = joined(file->partial_path, COMPANIONS[i].suffix, error);
+        named = *companion_path(file, i) != NULL;
+    }
+    if (named)
         return APSP_OK;
     staged_leave(file);
     return APSP_ERR_MACHINE;
@@ -192,7 +220,7 @@ void staged_part(const staged_file *file, int lock)
 apsp_status staged_truncate(const staged_file *file, uint64_t bytes, failure *error)
 {
     if (bytes == 0)
-        remove_companions(file);
+        remove_companions(file->partial_path, false);
     struct stat now;
     if (fstat(file->descriptor, &now) != 0 ||
         ((uint64_t)now.st_size > bytes && ftruncate(file->descriptor, (off_t)bytes) != 0))
@@ -244,14 +272,10 @@ apsp_status staged_write(const staged_file *file, const void *bytes, size_t coun
 apsp_status staged_read(const staged_file *file, void *bytes, size_t count, uint64_t offset,
                         failure *error)
 {
-    for (size_t done = 0; done < count;) {
-        const ssize_t got =
-            pread(file->descriptor, (char *)bytes + done, count - done, (off_t)(offset + done));
-        if (got == 0 || (got < 0 && errno != EINTR))
-            return FAIL(error, APSP_ERR_MACHINE, "%s: cannot read back: %s",
-                        escape(file->path).text, got == 0 ? "it ends early" : strerror(errno));
-        done += (size_t)MAX(got, 0);
-    }
+    const read_outcome outcome = read_at(file->descriptor, bytes, count, offset);
+    if (outcome != READ_WHOLE)
+        return FAIL(error, APSP_ERR_MACHINE, "%s: cannot read back: %s", escape(file->path).text,
+                    outcome == READ_ENDED_EARLY ? "it ends early" : strerror(errno));
     return APSP_OK;
 }
 
@@ -271,7 +295,7 @@ apsp_status staged_close(staged_file *file, failure *error)
 {
     if (!failed(error) && ((file->sync && fsync(file->descriptor) != 0) || !flushed(file)))
         staged_write_failed(file, error);
-    remove_companions(file);
+    remove_companions(file->partial_path, false);
     if (!failed(error) && rename(file->partial_path, file->path) != 0)
         staged_write_failed(file, error);
     if (failed(error))
@@ -284,7 +308,7 @@ apsp_status staged_close(staged_file *file, failure *error)
 
 void staged_discard(staged_file *file)
 {
-    remove_companions(file);
+    remove_companions(file->partial_path, false);
     unlink(file->partial_path);
     staged_leave(file);
 }

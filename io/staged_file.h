@@ -61,6 +61,10 @@ apsp_status staged_close(staged_file *file, failure *error);
 /* Removes the file, and leaves any older NAME untouched. */
 void staged_discard(staged_file *file);
 
+/* Removes a partial file and all its companions, for a process about to die. Async-signal-safe.
+ * Pass a copy of the path: another thread may be freeing the staged_file's own. */
+void staged_remove_on_signal(const char *partial_path);
+
 /* Leaves the partial file as it is, for a later run. */
 void staged_leave(staged_file *file);
 
