@@ -8,7 +8,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/memory.h"
 #include "base/number_text.h"
 
 size_t utf8_character_length(const char *bytes, size_t available)
@@ -92,7 +91,7 @@ short_text format_bytes(double bytes)
 {
     static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
     size_t unit = 0;
-    for (; bytes >= 1024 && unit + 1 < COUNT_OF(units); unit++)
+    for (; bytes >= 1024 && unit + 1 < sizeof units / sizeof *units; unit++)
         bytes /= 1024;
     const int decimals = unit == 0 || bytes >= 100 ? 0 : bytes >= 10 ? 1 : 2;
     short_text out;

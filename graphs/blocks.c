@@ -1,7 +1,6 @@
 #include "graphs/blocks.h"
 
 #include "base/memory.h"
-#include "graphs/potential.h"
 #include "graphs/scale.h"
 
 VECTORISED static void drop_zeros(int64_t *lengths, size_t count)

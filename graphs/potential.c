@@ -183,16 +183,6 @@ void potential_free(potential *found)
     *found = (potential){0};
 }
 
-weight shifted_weight(weight length, weight from, weight to, bool exact)
-{
-    if (exact)
-        return length.units < INFINITY_I64
-                   ? (weight){.units = MIN(length.units + (from.units - to.units), INFINITY_I64)}
-                   : length;
-    const double shifted = length.real + (from.real - to.real);
-    return (weight){.real = shifted > 0 ? shifted : 0};
-}
-
 void reweight(network *net, const weight *heights)
 {
     if (net->dense) {

@@ -19,9 +19,6 @@ typedef struct {
 apsp_status find_potential(const network *net, potential *found, const work_context *context);
 void potential_free(potential *found);
 
-/* An arc's weight, shifted by its ends' heights. Rounding below zero becomes +0. */
-weight shifted_weight(weight length, weight from, weight to, bool exact);
-
 /* Shifts every weight. A dense network goes on reading `heights`. */
 void reweight(network *net, const weight *heights);
 

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "base/vectorised.h"
-#include "graphs/arcs.h"
 
 double power_of_ten(int places)
 {
@@ -29,9 +28,8 @@ static int places_of(double value, double *units)
     return NOT_DECIMAL;
 }
 
-static bool raises_places_too_far(weight length, void *state)
+static bool raises_places_too_far(weight length, int *places)
 {
-    int *places = state;
     double units;
     if (nearest_decimal(length.real, *places, &units))
         return false;
@@ -45,7 +43,10 @@ int decimal_places(const network *net)
     if (net->dense)
         return net->dense->survey.places;
     int places = 0;
-    return !net->exact && any_weight(net, raises_places_too_far, &places) ? NOT_DECIMAL : places;
+    for (uint64_t arc = 0; !net->exact && arc < net->first[net->vertex_count]; arc++)
+        if (raises_places_too_far(net->weights[arc], &places))
+            return NOT_DECIMAL;
+    return places;
 }
 
 /* Adding this rounds a number below SAFE_UNITS, and leaves the integer in the sum's low bits.

@@ -39,6 +39,19 @@ static inline weight weight_add(weight a, weight b, bool exact)
     return (weight){.units = sum < INFINITY_I64 ? sum : INFINITY_I64};
 }
 
+/* An arc's weight, shifted by its ends' heights. Rounding below zero becomes +0. */
+static inline weight shifted_weight(weight length, weight from, weight to, bool exact)
+{
+    if (!exact) {
+        const double shifted = length.real + (from.real - to.real);
+        return (weight){.real = shifted > 0 ? shifted : 0};
+    }
+    if (length.units >= INFINITY_I64)
+        return length;
+    const int64_t shifted = length.units + (from.units - to.units);
+    return (weight){.units = shifted < INFINITY_I64 ? shifted : INFINITY_I64};
+}
+
 /* For weights of either sign. */
 static inline bool weight_less(weight a, weight b, bool exact)
 {
