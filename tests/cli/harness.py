@@ -1,5 +1,6 @@
 """Runs the built program, as a user would, in a folder of its own."""
 
+import functools
 import json
 import os
 import subprocess
@@ -18,11 +19,16 @@ FIXTURES = ROOT / "tests" / "fixtures"
 inf = np.inf
 
 
+@functools.cache
 def has_gpu():
+    """With APSP_REQUIRE_GPU=1, a missing GPU fails whatever asks, so that nothing is skipped."""
     with tempfile.TemporaryDirectory() as folder:
         command = [APSP, "-i", "-", "-o", f"{folder}/d", "--device", "cuda"]
         done = subprocess.run(command, input="1 2\n", capture_output=True, text=True, check=False)
-    return "no usable NVIDIA GPU" not in done.stderr and "without CUDA" not in done.stderr
+    found = "no usable NVIDIA GPU" not in done.stderr and "without CUDA" not in done.stderr
+    if not found and os.environ.get("APSP_REQUIRE_GPU") == "1":
+        raise AssertionError(f"APSP_REQUIRE_GPU is set, but {done.stderr.strip()}")
+    return found
 
 
 class ProgramTest(unittest.TestCase):
