@@ -27,6 +27,7 @@ add_test_helper(test_support support.c)
 set(support $<TARGET_OBJECTS:test_support>)
 
 add_subdirectory(api)
+add_subdirectory(compatibility)
 add_subdirectory(fuzz)
 add_subdirectory(readers)
 

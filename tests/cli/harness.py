@@ -53,7 +53,8 @@ class ProgramTest(unittest.TestCase):
             check=False,
             **options,
         )
-        self.assertEqual(done.returncode, status, done.stderr)
+        allowed = status if isinstance(status, list) else [status]
+        self.assertIn(done.returncode, allowed, done.stderr)
         return done
 
     def json(self, *words):

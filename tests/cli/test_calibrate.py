@@ -37,6 +37,7 @@ class CalibrateTest(ProgramTest):
             self.assertGreater(row["median"], 0, row)
             self.assertGreaterEqual(row["spread"], 0, row)
             self.assertEqual("peak" in row, "tiled" in row["label"], row)
+            self.assertEqual("peak_name" in row, "peak" in row, row)
         self.assertEqual(set(self.saved()["speeds"]), CPU_SPEEDS)
         self.assertEqual(report["saved_to"], str(self.profile))
         self.assertEqual(self.files(), ["cache"])
