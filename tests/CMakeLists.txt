@@ -56,6 +56,15 @@ target_link_options(apsp_faulty PRIVATE LINKER:--wrap=store_row,--wrap=pwrite64,
 
 register_test(shared_library Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/test_shared_library.py)
 
+# Each run has a seed of its own. A case takes longer under the sanitizers, or to start CUDA.
+set(differential Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/differential/run.py)
+if(APSP_SANITIZE)
+  register_test(differential_cpu ${differential} --seed 2 --cases 80)
+else()
+  register_test(differential_cpu ${differential} --seed 1 --cases 300)
+endif()
+register_test(differential_cuda ${differential} --seed 3 --cases 300 --device cuda)
+
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
 foreach(script IN LISTS cli_tests)
   get_filename_component(name ${script} NAME_WE)

@@ -1,0 +1,222 @@
+"""Random cases: a graph, and what is asked of it. A new option joins as one @feature."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+
+import exact
+import rules
+
+KERNELS = {
+    "cpu": ["auto", "sparse", "sparse", "dijkstra", "tiled", "naive", "reference"],
+    "cuda": ["auto", "sparse", "sparse", "tiled", "collapsed", "naive"],
+}
+TYPES = ["u16", "i32", "i64", "f32", "f64"]
+LARGE = 200  # from so many vertices, the exact solver can afford only a few rows
+
+
+@dataclass
+class Case:
+    device: str
+    vertices: int = 0
+    edges: list = field(default_factory=list)  # (tail, head, weight), as Python's ints or floats
+    kind: str = ""
+    tolls: list | None = None  # the second cost, for each edge
+    dense: bool = False
+    options: dict = field(default_factory=dict)  # flags without their dashes; a switch is True
+    lists: dict = field(default_factory=dict)  # the same, for lists of vertices
+    output: str = ""  # the name of the function that asks it
+
+    @property
+    def rounds_large_sums(self):
+        """apsp_solve gives doubles for weights of any size."""
+        return self.output == "buffer" and self.options.get("dtype") == "f64"
+
+    @property
+    def sources(self):
+        return self.lists.get("sources", range(self.vertices))
+
+    @property
+    def targets(self):
+        return self.lists.get("targets", range(self.vertices))
+
+    # These three are cached, so only the last features may use them.
+    @cached_property
+    def weights(self):
+        unweighted = "unweighted" in self.options
+        return rules.Costs([1 if unweighted else w for _, _, w in self.edges], self.vertices)
+
+    @cached_property
+    def answers(self):
+        """The costs whose totals are asked for."""
+        return rules.Costs(self.tolls, self.vertices) if self.tolls else self.weights
+
+    @cached_property
+    def truth(self):
+        return exact.Solution(self)
+
+
+def near_a_limit(rng):
+    """Two or three of these add up to about the most that one of the types holds."""
+    part = 2 ** rng.choice([15, 16, 24, 30, 31, 53, 62]) // rng.choice([1, 2, 3])
+    return lambda: rng.choice([part, part, 0]) + rng.choice([0, 0, 1, 2]) * rng.choice([1, -1])
+
+
+def decimals(rng, most_units, places):
+    return lambda: Fraction(rng.randint(0, most_units), 10**places)
+
+
+# Each gives a function that draws one cost.
+KINDS = {
+    "equal": lambda rng: lambda: 3,
+    "ties": lambda rng: lambda: rng.randint(0, 3),
+    "integers": lambda rng: decimals(rng, 10 ** rng.randint(2, 8), 0),
+    "huge": lambda rng: decimals(rng, 2 ** rng.randint(45, 60), 0),
+    "limits": near_a_limit,
+    "tenths": lambda rng: decimals(rng, 7, 1),
+    "decimals": lambda rng: decimals(rng, 10 ** rng.randint(2, 10), rng.randint(1, 9)),
+    "long decimals": lambda rng: decimals(rng, 10**15, rng.randint(1, 9)),
+    "inexact": lambda rng: lambda: rng.uniform(0.1, 10),
+    "far apart": lambda rng: lambda: rng.uniform(1, 9) * 10.0 ** rng.choice([-12, 0, 0, 5, 19, 30]),
+}
+
+
+def plain(number):
+    """As a caller would hold it."""
+    whole = isinstance(number, int | Fraction) and number.denominator == 1
+    return int(number) if whole else float(number)
+
+
+def draw_ends(rng, n):
+    if n >= LARGE or rng.random() < 0.3:  # a chain with short cuts, which elimination shrinks
+        ends = [(v, max(0, v - rng.randint(1, 4))) for v in range(n) for _ in range(2)]
+        ends = [pair if rng.random() < 0.5 else pair[::-1] for pair in ends]
+        return ends + [(rng.randrange(n), rng.randrange(n)) for _ in range(n // 4)]
+    count = max(1, int(n * rng.choice([0.7, 1.5, 3, min(n, 12)])))
+    return [(rng.randrange(n), rng.randrange(n)) for _ in range(count)]
+
+
+FEATURES = []
+
+
+def feature(draw):
+    """Features are drawn in the order of this file."""
+    FEATURES.append(draw)
+    return draw
+
+
+@feature
+def graph(rng, case):
+    # The larger sizes cross a batch of lanes, a tile, and what fits under a tight cap.
+    sizes = rng.choices([(1, 4), (5, 14), (15, 40), (63, 140), (600, 800)], [8, 68, 16, 6, 2])[0]
+    case.vertices = n = rng.randint(*sizes)
+    case.kind = rng.choice(list(KINDS))
+    draw = KINDS[case.kind](rng)
+    edges = [(tail, head, abs(draw())) for tail, head in draw_ends(rng, n)]
+    sign = rng.choices(["directed", "undirected", "shifted", "flipped"], [38, 34, 22, 6])[0]
+    if sign == "undirected":
+        case.options["undirected"] = True
+    elif sign == "shifted" and case.kind != "far apart":  # negative edges, but no negative cycle
+        heights = [abs(draw()) // (2 if case.kind == "limits" else 1) for _ in range(n)]
+        edges = [(tail, head, w + heights[tail] - heights[head]) for tail, head, w in edges]
+    elif sign == "flipped" and n < LARGE and case.kind != "far apart":  # most likely with one
+        edges = [(tail, head, -w if rng.random() < 0.15 else w) for tail, head, w in edges]
+    case.edges = [(tail, head, plain(w)) for tail, head, w in edges]
+
+
+@feature
+def dense_input(rng, case):
+    cells = {(tail, head): w for tail, head, w in case.edges if tail != head}
+    if cells and case.vertices < LARGE and rng.random() < 0.15:
+        case.dense = True
+        case.edges = [(*ends, w) for ends, w in cells.items()]
+        case.options["zeros"] = "edge"
+
+
+@feature
+def unweighted(rng, case):
+    if rng.random() < 0.04:
+        case.options["unweighted"] = True
+
+
+@feature
+def second_cost(rng, case):
+    # Where a sum swallows a small weight, rounding decides which routes tie.
+    if not case.dense and case.kind != "far apart" and rng.random() < 0.3:
+        draw = KINDS[rng.choice(list(KINDS))](rng)
+        case.tolls = [plain(abs(draw())) for _ in case.edges]
+
+
+def some_vertices(rng, case, most):
+    return rng.sample(range(case.vertices), rng.randint(1, min(most, case.vertices)))
+
+
+@feature
+def subsets(rng, case):
+    n = case.vertices
+    if n >= LARGE or rng.random() < (0.75 if n > 40 else 0.3):
+        case.lists["sources"] = some_vertices(rng, case, 3 if n >= LARGE else 20)
+    if rng.random() < 0.3:
+        case.lists["targets"] = some_vertices(rng, case, n)
+
+
+@feature
+def barred(rng, case):
+    if rng.random() < 0.3:
+        case.lists["no-through"] = some_vertices(rng, case, 1 + case.vertices // 3)
+
+
+@feature
+def kernel(rng, case):
+    case.options["device"] = case.device
+    choices = ["sparse", "tiled", "tiled"] if case.vertices >= LARGE else KERNELS[case.device]
+    case.options["kernel"] = rng.choice(choices)
+
+
+@feature
+def types(rng, case):
+    if rng.random() < 0.4:
+        case.options["dtype"] = rng.choice([*TYPES, "f32", "f32", "f64"])
+    if rng.random() < 0.25:
+        accepts_rounding = case.options.get("dtype") == "f32" and rng.random() < 0.7
+        case.options["work-type"] = "f32" if accepts_rounding else rng.choice([*TYPES, "f64"])
+
+
+@feature
+def machine(rng, case):
+    if rng.random() < 0.7:
+        case.options["threads"] = rng.choice([1, 2, 3, 5])
+    # Mostly none, so that a wrong answer reaches this test rather than the program's verifier.
+    if rng.random() < 0.8:
+        case.options["verify"] = rng.choice(["none", "none", "all", 1])
+
+
+@feature
+def caps(rng, case):
+    if rng.random() < (0.8 if case.vertices >= LARGE else 0.15):
+        case.options["memory"] = f"{rng.choice([rng.randint(15_000, 19_000)] * 3 + [1 << 20])}K"
+    if case.device == "cuda" and rng.random() < 0.2:
+        case.options["device-memory"] = f"{rng.choice([2, 8, 32, 1024])}M"
+
+
+@feature
+def cutoff(rng, case):
+    """At a distance, or just beside one; but never so near that rounding would decide."""
+    if rng.random() > 0.35 or case.truth.has_negative_cycle:
+        return
+    lengths = sorted({abs(route.weight) for route in case.truth.routes()})
+    length = rng.choice(lengths)
+    step = Fraction(1, 10 ** (case.weights.places or 0))
+    for limit in rng.choice([length, length, length - step, length + step / 2]), length * 9 / 8:
+        limit = plain(max(limit, 0))
+        if rules.cutoff_is_clear(case, rules.value_of(limit)):
+            case.options["cutoff"] = limit
+            return
+
+
+def draw_case(rng, device, ask):
+    case = Case(device, output=ask.__name__)
+    for draw in FEATURES:
+        if draw.__name__ not in ask.without:
+            draw(rng, case)
+    return case

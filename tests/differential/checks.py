@@ -1,0 +1,95 @@
+"""Compares answers with the exact ones, however they were obtained."""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+import rules
+
+DTYPES = {"u16": "<u2", "i32": "<i4", "i64": "<i8", "f32": "<f4", "f64": "<f8"}
+OUTPUTS = []
+
+
+def output(*, without=(), weight=1, on_gpu=True):
+    """Registers function(rng, case, folder), which asks a question and checks the answer.
+
+    `without` names the features that do not apply to it.
+    """
+
+    def register(ask):
+        ask.without, ask.weight, ask.on_gpu = without, weight, on_gpu
+        OUTPUTS.append(ask)
+        return ask
+
+    return register
+
+
+class Refused(Exception):
+    """Its arguments are the status and the message."""
+
+
+def expect(holds, message):
+    if not holds:
+        raise AssertionError(message)
+
+
+def expect_equal(what, got, wanted):
+    expect(got == wanted, f"{what} is {got}, not {wanted}")
+
+
+def expect_answerable(case):
+    expect(not case.truth.has_negative_cycle, "a negative cycle went unnoticed")
+
+
+def expect_number(what, got, wanted, tolerance=0, dtype="f64"):
+    """With no tolerance, `got` is the type's nearest value. Unreachable is None or inf."""
+    if wanted is None or got in (None, math.inf):
+        right = wanted is None and got in (None, math.inf)
+    elif got == wanted:
+        right = True
+    elif tolerance:
+        right = abs(Fraction(got) - wanted) <= tolerance + abs(wanted) * rules.EPSILON[dtype]
+    elif dtype == "f32":  # a double's rounding may come first
+        half_step = Fraction(float(np.spacing(np.float32(abs(got))))) / 2
+        right = abs(Fraction(got) - wanted) <= half_step + abs(wanted) * rules.EPSILON["f64"]
+    else:
+        right = wanted.denominator > 1 and got == float(wanted)
+    if not right:
+        shown = wanted if wanted is None or wanted.denominator == 1 else float(wanted)
+        raise AssertionError(f"{what} is {got}, not {shown}")
+
+
+def check_rows(case, rows, dtype):
+    expect_answerable(case)
+    allowed = rules.stored_types(case)
+    expect(dtype in allowed, f"the stored type is {dtype}, not one of {allowed}")
+    for s, row in zip(case.sources, rows, strict=True):
+        for t, got in zip(case.targets, row, strict=True):
+            wanted = case.truth.distance(s, t)
+            tolerance = wanted is not None and rules.tolerance(case, case.answers, wanted)
+            real = dtype if dtype == "f32" else "f64"
+            expect_number(f"the distance from {s} to {t}", got, wanted, tolerance, real)
+
+
+def check_matrix(case, matrix):
+    (dtype,) = (name for name, code in DTYPES.items() if matrix.dtype == code)
+    unreachable = np.iinfo(matrix.dtype).max if dtype in rules.RANGES else math.inf
+    rows = [[None if d == unreachable else d for d in row] for row in matrix.tolist()]
+    check_rows(case, rows, dtype)
+
+
+def check_path(case, source, target, path):
+    """It is a shortest route; and of those that tie exactly, one with the fewest edges."""
+    best, what = case.truth.route(source, target), f"the route {path} from {source} to {target}"
+    expect_equal(f"the ends of {what}", path[:1] + path[-1:], [source, target] if best else [])
+    if not best:
+        return
+    expect(not set(path[1:-1]) & set(case.lists.get("no-through", ())), f"{what} is barred")
+    taken = case.truth.along(path)
+    tolerances = [
+        rules.tolerance(case, costs, total)
+        for costs, total in ((case.weights, best.weight), (case.answers, best.toll))
+    ]
+    expect(taken.weight - best.weight <= 2 * tolerances[0], f"{what} is not a shortest one")
+    expect(taken.toll - best.toll <= 2 * tolerances[1], f"{what} has too large a second cost")
+    expect(any(tolerances) or taken.hops == best.hops, f"{what} has too many edges")
