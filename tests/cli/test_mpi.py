@@ -19,6 +19,7 @@ ENVIRONMENT = {
     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
     "OMPI_MCA_rmaps_base_oversubscribe": "1",
     "OMPI_MCA_odls_base_sigkill_timeout": "0",
+    "OMPI_MCA_mpi_yield_when_idle": "1",  # other tests share the cores
     "OMPI_MCA_pml": "ob1",
     "OMPI_MCA_btl": "self,vader",
     "ASAN_OPTIONS": "detect_leaks=0",  # Open MPI's own

@@ -8,8 +8,12 @@ TYPES = {"u16": 2, "i32": 4, "f32": 4, "f64": 8, "i64": 8}
 
 
 class StreamingTest(ProgramTest):
+    whole_of = None
+
     def expect_same(self, words, *flags, saying):
-        self.apsp(*words, "-o", "whole.bin", "--device", "cpu")
+        if words != self.whole_of:
+            self.apsp(*words, "-o", "whole.bin", "--device", "cpu")
+            self.whole_of = words
         self.assertIn(saying, self.apsp(*words, "-o", "dist.bin", *flags).stderr)
         whole, streamed = ((self.folder / name).read_bytes() for name in ("whole.bin", "dist.bin"))
         self.assertTrue(whole == streamed, flags)
