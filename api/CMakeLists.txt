@@ -1,2 +1,2 @@
-target_sources(apsp_library PRIVATE batch.c buffer.c call.c graph.c options.c question.c result.c
+target_sources(apsp_library PRIVATE batch.c call.c graph.c options.c question.c result.c
                small_input.c solve.c)

@@ -1,7 +1,6 @@
 /* Many graphs in one call: the smaller side by side, then the larger in turn on all threads. */
 #include <pthread.h>
 
-#include "api/buffer.h"
 #include "api/graph.h"
 #include "api/question.h"
 #include "api/small_input.h"
@@ -37,8 +36,11 @@ static bool solve_if_small(const batch *b, size_t index)
 static void solve_as_graph(batch *b, size_t index, call *c)
 {
     graph g = {0};
-    if (graph_of_matrix(c, &b->matrices[index], &g) == APSP_OK)
-        solve_to_buffer(c, &g, b->type, b->distances[index], SIZE_MAX);
+    question q = {0};
+    if (graph_of_matrix(c, &b->matrices[index], &g) == APSP_OK &&
+        question_begin(&q, c, &g) == APSP_OK)
+        question_into_buffer(&q, b->type, b->distances[index], SIZE_MAX);
+    instance_free(&q.solver);
     graph_free(&g);
     if (!failed(&c->error))
         return;
@@ -50,12 +52,12 @@ static void solve_as_graph(batch *b, size_t index, call *c)
     pthread_mutex_unlock(&b->lock);
 }
 
-static void solve_some(void *state, int worker, size_t task)
+static void solve_some(void *state, int worker, size_t part)
 {
     (void)worker;
     batch *b = state;
-    for (size_t i = task * b->graphs_per_task;
-         i < (task + 1) * b->graphs_per_task &&
+    for (size_t i = part * b->graphs_per_task;
+         i < (part + 1) * b->graphs_per_task &&
          i < __atomic_load_n(&b->first_failed, __ATOMIC_RELAXED);
          i++) {
         if (!goes_side_by_side(b, i) || solve_if_small(b, i))

@@ -1,8 +1,5 @@
 #include "api/call.h"
 
-#include <limits.h>
-#include <stdio.h>
-
 #include "base/clock.h"
 #include "base/team.h"
 #include "base/text.h"
@@ -39,8 +36,6 @@ void call_begin(call *c, const apsp_options *options)
     }
     parse_settings((const char *const *)c->options->values, &c->chosen, &c->error);
     const uint64_t cap = c->chosen.solving.memory;
-    c->given_threads = c->chosen.solving.threads;
-    c->given_memory = cap;
     set_limits(&c->chosen, 1, cap ? cap : UINT64_C(1) << 62);
 }
 
@@ -65,30 +60,19 @@ void call_use_machine(call *c)
     if (c->knows_machine)
         return;
     c->knows_machine = true;
-    set_limits(&c->chosen, c->given_threads, c->given_memory);
-    take_machine_limits(&c->chosen);
+    take_machine_limits(&c->chosen, NULL);
     c->context.threads = c->chosen.solving.threads;
 }
 
 apsp_status call_load_profile(call *c, bool tiny)
 {
     const char *named = c->options->values[SETTING_PROFILE];
-    char path[PATH_MAX];
-    if (c->has_profile || (!named && (tiny || !default_profile_path(path, sizeof path))))
+    if (c->has_profile || (!named && tiny))
         return APSP_OK;
     c->has_profile = true;
     failure reason = {0};
-    if (profile_load(&c->profile, named ? named : path, &reason) == PROFILE_LOADED)
-        use_saved_profile(&c->chosen.solving, &c->profile);
-    else if (named)
+    if (adopt_profile(&c->chosen.solving, &c->profile, named, &reason) != PROFILE_LOADED && named)
         return FAIL(&c->error, APSP_ERR_INPUT, "cannot use the profile %s: %s", escape(named).text,
                     reason.message);
     return APSP_OK;
-}
-
-apsp_status explain(const failure *cause, apsp_error *error)
-{
-    if (error && failed(cause))
-        snprintf(error->message, sizeof error->message, "%s", cause->message);
-    return status_of(cause);
 }

@@ -2,6 +2,7 @@
 #ifndef APSP_API_CALL_H
 #define APSP_API_CALL_H
 
+#include "api/arguments.h"
 #include "api/options.h"
 
 /* Not to be copied: it points into itself. */
@@ -11,11 +12,9 @@ typedef struct {
     work_context context;
     failure error;
 
-    int given_threads; /* 0 unless the options set it; likewise the memory */
-    uint64_t given_memory;
     bool knows_machine;
     bool has_profile; /* or has looked for one */
-    saved_profile profile;
+    profile_source profile;
 
     /* What the progress callback was last told, and when. */
     const char *stage;
@@ -38,11 +37,5 @@ enum { MOST_TINY_VERTICES = 128 };
 
 /* Loads the profile that the options name; else the saved one, unless the job is tiny. */
 apsp_status call_load_profile(call *c, bool tiny);
-
-/* Copies a failure's message, and returns its status. */
-apsp_status explain(const failure *cause, apsp_error *error);
-
-#define REQUIRE(argument, error)                                                                   \
-    ((argument) ? APSP_OK : FAIL((error), APSP_ERR_INPUT, "the argument `%s` is NULL", #argument))
 
 #endif

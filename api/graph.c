@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "api/arrays.h"
+#include "api/arguments.h"
 #include "base/memory.h"
 #include "graphs/builder.h"
 

@@ -3,8 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "api/arrays.h"
-#include "api/call.h"
+#include "api/arguments.h"
 #include "base/flag_value.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -26,7 +25,7 @@ void apsp_options_free(apsp_options *options)
     for (setting which = 0; which < SETTING_COUNT; which++)
         free(options->values[which]);
     for (list_role role = 0; role < LIST_COUNT; role++)
-        free(options->lists[role].vertices);
+        free((void *)options->lists[role].vertices);
     free(options);
 }
 
@@ -78,7 +77,7 @@ apsp_status apsp_options_set(apsp_options *options, const char *name, const char
     return explain(&cause, error);
 }
 
-static apsp_status copy_list(apsp_array vertices, size_t count, const char *name, owned_list *copy,
+static apsp_status copy_list(apsp_array vertices, size_t count, const char *name, vertex_list *copy,
                              failure *error)
 {
     if (count > INT32_MAX)
@@ -88,9 +87,10 @@ static apsp_status copy_list(apsp_array vertices, size_t count, const char *name
         if ((uint64_t)integer_at(vertices, i) >= INT32_MAX)
             return FAIL(error, APSP_ERR_INPUT, "%s[%zu] is %" PRId64 ", which is no vertex", name,
                         i, integer_at(vertices, i));
-    *copy = (owned_list){allocate(count, sizeof *copy->vertices, error), (uint32_t)count};
-    for (size_t i = 0; copy->vertices && i < count; i++)
-        copy->vertices[i] = (uint32_t)integer_at(vertices, i);
+    uint32_t *copied = allocate(count, sizeof *copied, error);
+    for (size_t i = 0; copied && i < count; i++)
+        copied[i] = (uint32_t)integer_at(vertices, i);
+    *copy = (vertex_list){copied, (uint32_t)count};
     return status_of(error);
 }
 
@@ -105,15 +105,15 @@ static apsp_status set_list(apsp_options *options, const char *name, apsp_array 
     if (role == LIST_COUNT)
         return FAIL(error, APSP_ERR_INPUT, "%s is no list: expected sources, targets or no-through",
                     quote(name).text);
-    owned_list copy = {0};
+    vertex_list copy = {0};
     if (!is_absent(vertices))
         copy_list(vertices, count, name, &copy, error);
     if (!failed(error)) {
-        const owned_list old = options->lists[role];
+        const vertex_list old = options->lists[role];
         options->lists[role] = copy;
         copy = old;
     }
-    free(copy.vertices);
+    free((void *)copy.vertices);
     return status_of(error);
 }
 

@@ -7,14 +7,9 @@ typedef enum { LIST_SOURCES, LIST_TARGETS, LIST_BARRED, LIST_COUNT } list_role;
 
 extern const char *const LIST_NAMES[LIST_COUNT];
 
-typedef struct {
-    uint32_t *vertices; /* NULL if the list is not set, but not if it is empty */
-    uint32_t count;
-} owned_list;
-
 struct apsp_options {
-    char *values[SETTING_COUNT]; /* they parse without failure */
-    owned_list lists[LIST_COUNT];
+    char *values[SETTING_COUNT];   /* they parse without failure */
+    vertex_list lists[LIST_COUNT]; /* owned; NULL if not set, but not if empty */
     apsp_progress_callback *progress;
     void *progress_state;
 };

@@ -5,12 +5,13 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "graphs/rounded.h"
+#include "solver/sinks/memory.h"
+#include "solver/small.h"
 
 static apsp_status take_list(const question *q, list_role role, vertex_list *taken)
 {
     failure *error = &q->call->error;
-    const owned_list list = q->call->options->lists[role];
+    const vertex_list list = q->call->options->lists[role];
     const uint32_t n = q->graph->arcs.vertex_count;
     if (list.count == 0)
         return APSP_OK;
@@ -26,25 +27,23 @@ static apsp_status take_list(const question *q, list_role role, vertex_list *tak
             seen[v] = true;
     }
     free(seen);
-    *taken = (vertex_list){list.vertices, list.count};
+    *taken = list;
     return status_of(error);
 }
 
 apsp_status question_begin(question *q, call *c, const graph *g)
 {
-    const owned_list *lists = c->options->lists;
+    const vertex_list *lists = c->options->lists;
     const uint32_t n = g->arcs.vertex_count;
     *q = (question){
         .call = c,
         .graph = g,
-        .scope = c->chosen.scope,
         .rows = lists[LIST_SOURCES].vertices ? lists[LIST_SOURCES].count : n,
         .columns = lists[LIST_TARGETS].vertices ? lists[LIST_TARGETS].count : n,
-        .unit = 1,
     };
-    TRY(take_list(q, LIST_SOURCES, &q->scope.sources));
-    TRY(take_list(q, LIST_TARGETS, &q->scope.targets));
-    return take_list(q, LIST_BARRED, &q->scope.barred);
+    TRY(take_list(q, LIST_SOURCES, &c->chosen.scope.sources));
+    TRY(take_list(q, LIST_TARGETS, &c->chosen.scope.targets));
+    return take_list(q, LIST_BARRED, &c->chosen.scope.barred);
 }
 
 apsp_status check_capacity(const question *q, const void *buffer, size_t capacity)
@@ -83,53 +82,56 @@ static void append_cycle(const problem *p, failure *error)
     }
 }
 
-/* Whether the weights were refused as too large, or a double might not hold an exact answer. */
-static bool needs_rounding(const question *q)
-{
-    const answer_scale *answer = &q->problem.answer;
-    return failed(&q->call->error)
-               ? status_of(&q->call->error) == APSP_ERR_INPUT
-               : answer->exact && !q->graph->along.lengths &&
-                     answer->bound.units + answer->depth.units > largest_exact_distance(false);
-}
-
-static apsp_status pose_rounded(question *q)
-{
-    call *c = q->call;
-    double unit;
-    problem_free(&q->problem);
-    c->error = (failure){0};
-    TRY(round_weights(q->graph, &q->rounded, &unit, &c->context));
-    q->scope.cutoff /= unit;
-    q->unit = q->graph->along.lengths ? 1 : unit;
-    return problem_create(&q->problem, &q->rounded, &q->scope, &c->context);
-}
-
-apsp_status question_pose(question *q, bool may_round)
+apsp_status question_pose(question *q)
 {
     call *c = q->call;
     if (q->graph->arcs.vertex_count > MOST_TINY_VERTICES)
         call_use_machine(c);
-    q->scope.memory = c->chosen.scope.memory;
-    problem_create(&q->problem, q->graph, &q->scope, &c->context);
-    if (may_round && needs_rounding(q))
-        pose_rounded(q);
-    if (status_of(&c->error) == APSP_ERR_NEGATIVE_CYCLE)
-        append_cycle(&q->problem, &c->error);
+    q->solver.options = c->chosen.solving;
+    if (instance_pose(&q->solver, q->graph, c->chosen.scope, &c->context) ==
+        APSP_ERR_NEGATIVE_CYCLE)
+        append_cycle(&q->solver.problem, &c->error);
     return status_of(&c->error);
 }
 
-apsp_status question_plan(question *q, apsp_type type)
+apsp_status question_answer(question *q, apsp_type type, sink *into)
 {
     call *c = q->call;
     TRY(call_load_profile(c, q->graph->arcs.vertex_count <= MOST_TINY_VERTICES));
     c->chosen.solving.dtype = (number_type)type;
-    return plan_create(&q->plan, &q->problem, &c->chosen.solving, &c->context);
+    TRY(question_pose(q));
+    return instance_answer(&q->solver, into, &c->context);
 }
 
-void question_free(question *q)
+bool allows_small_solver(const call *c)
 {
-    plan_free(&q->plan);
-    problem_free(&q->problem);
-    network_free(&q->rounded.arcs);
+    const solve_options *solving = &c->chosen.solving;
+    const apsp_options *options = c->options;
+    const bool verifies = options->values[SETTING_VERIFY] && solving->verify_rows > 0;
+    return !solving->kernel && solving->device != DEVICE_CUDA && solving->work_type == TYPE_AUTO &&
+           !verifies && !c->chosen.scope.has_cutoff && !options->lists[LIST_SOURCES].vertices &&
+           !options->lists[LIST_TARGETS].vertices && options->lists[LIST_BARRED].count == 0;
+}
+
+/* Not inlined, so that the ordinary path does not carry the matrix on its stack. */
+__attribute__((noinline)) static bool solve_if_small(const call *c, const graph *g, apsp_type type,
+                                                     void *distances)
+{
+    if (g->arcs.vertex_count > MOST_SMALL_VERTICES || g->along.lengths || g->first_through > 0 ||
+        !allows_small_solver(c))
+        return false;
+    small_matrix m;
+    small_from_network(&m, &g->arcs);
+    return solve_small(&m, (number_type)type, distances);
+}
+
+apsp_status question_into_buffer(question *q, apsp_type type, void *distances, size_t capacity)
+{
+    TRY(check_capacity(q, distances, capacity));
+    if (question_is_empty(q) || solve_if_small(q->call, q->graph, type, distances))
+        return APSP_OK;
+    q->call->chosen.solving.mirrors = true;
+    q->call->chosen.solving.rounds_large_sums = type == APSP_F64;
+    buffer_sink buffer = sink_into_buffer(distances, q->columns, (number_type)type);
+    return question_answer(q, type, &buffer.sink);
 }

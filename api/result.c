@@ -6,7 +6,7 @@
 
 struct apsp_result {
     result_file file;
-    char *path;
+    char path[];
 };
 
 static apsp_status open_result(const char *path, apsp_result **result, failure *error)
@@ -14,14 +14,10 @@ static apsp_status open_result(const char *path, apsp_result **result, failure *
     TRY(REQUIRE(result, error));
     *result = NULL;
     TRY(REQUIRE(path, error));
-    char *copy = copy_string(path, error);
-    apsp_result *opened = copy ? allocate(1, sizeof *opened, error) : NULL;
-    if (!opened) {
-        free(copy);
+    apsp_result *opened = allocate(1, sizeof *opened + strlen(path) + 1, error);
+    if (!opened)
         return APSP_ERR_MACHINE;
-    }
-    opened->path = copy;
-    if (result_open(&opened->file, copy, error) == APSP_OK)
+    if (result_open(&opened->file, memcpy(opened->path, path, strlen(path) + 1), error) == APSP_OK)
         *result = opened;
     else
         apsp_result_close(opened);
@@ -37,10 +33,8 @@ apsp_status apsp_result_open(const char *path, apsp_result **result, apsp_error 
 
 void apsp_result_close(apsp_result *result)
 {
-    if (!result)
-        return;
-    result_close(&result->file);
-    free(result->path);
+    if (result)
+        result_close(&result->file);
     free(result);
 }
 

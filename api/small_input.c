@@ -1,6 +1,6 @@
 #include "api/small_input.h"
 
-#include "api/arrays.h"
+#include "api/arguments.h"
 #include "base/vectorised.h"
 
 /* An integer this far below zero may be INT64_MIN, which is no weight. NaN fails the test too. */

@@ -27,4 +27,12 @@ typedef void parallel_task(void *state, int worker, size_t index);
 apsp_status run_in_parallel(const work_context *context, const char *stage, size_t count,
                             parallel_task *task, void *state);
 
+/* The same context, with no more than `threads`. */
+static inline work_context with_threads(const work_context *context, int threads)
+{
+    work_context fewer = *context;
+    fewer.threads = threads < fewer.threads ? threads : fewer.threads;
+    return fewer;
+}
+
 #endif

@@ -23,6 +23,19 @@ static inline size_t round_up(size_t amount, size_t multiple)
     return divide_up(amount, multiple) * multiple;
 }
 
+/* Divides a block into aligned parts; with NULL for the block, only measures them. */
+typedef struct {
+    char *block;
+    size_t alignment, used;
+} carving;
+
+static inline void *carve_off(carving *from, size_t bytes)
+{
+    const size_t start = from->used;
+    from->used += round_up(bytes, from->alignment);
+    return from->block ? from->block + start : NULL;
+}
+
 void *allocate(size_t count, size_t size, failure *error);
 void *allocate_zeroed(size_t count, size_t size, failure *error);
 

@@ -15,13 +15,13 @@
 #include "base/random.h"
 #include "kernels/cpu/closure.h"
 #include "kernels/cuda/gpu.h"
-#include "solver/dense.h"
+#include "solver/planner/table.h"
 
 enum { HEAVIEST = 1000, MOST_RUNS = 21, CHECKED_ROWS = 3 };
 static const double SECONDS_PER_CASE = 0.5, SECONDS_BETWEEN_SAMPLES = 0.02;
 
 typedef struct {
-    const method *method;
+    const engine *engine;
     number_type type;
     uint32_t n;
     int threads;
@@ -160,7 +160,7 @@ static apsp_status time_on_gpu(const dense_case *c, const square_matrix *host,
     while (!failed(error) && wants_more(t)) {
         double seconds = 0;
         gpu_copy(&gpu, matrix.cells, input, bytes, error);
-        gpu_close(&gpu, &matrix, c->method->closure, context, &seconds);
+        gpu_close(&gpu, &matrix, c->engine->closure, context, &seconds);
         add_timing(t, seconds);
     }
     if (!failed(error))
@@ -212,7 +212,7 @@ static apsp_status time_on_cpu(const dense_case *c, const square_matrix *matrix,
     while (wants_more(t)) {
         fill(matrix);
         const double started = clock_seconds() - samples.seconds;
-        TRY(cpu_close(matrix, c->method->closure, best_instruction_set(), &sampled));
+        TRY(cpu_close(matrix, c->engine->closure, best_instruction_set(), &sampled));
         add_timing(t, clock_seconds() - samples.seconds - started);
     }
     t->ceiling = samples.relaxations / samples.seconds;
@@ -222,7 +222,7 @@ static apsp_status time_on_cpu(const dense_case *c, const square_matrix *matrix,
 static apsp_status run_dense_case(const char *name, const dense_case *c, failure *error)
 {
     const work_context context = {.threads = c->threads, .error = error};
-    const bool on_gpu = c->method->on_gpu;
+    const bool on_gpu = c->engine->on_gpu;
     square_matrix matrix =
         on_gpu ? gpu_matrix_shape(c->type, c->n) : cpu_matrix_shape(c->type, c->n);
     matrix.symmetric = c->undirected;
@@ -296,14 +296,14 @@ static apsp_status run_case(const char *name, failure *error)
     if (sscanf(name, "igraph:%u", &c.n) == 1 && c.n > 0)
         return run_igraph(name, c.n, error);
     sscanf(name, "%7[^:]:%15[^:]:%7[^:]:%u:%d", device, kernel, type, &c.n, &c.threads);
-    for (const method *m = METHODS; m < METHODS + METHOD_COUNT; m++)
-        if (strcmp(m->name, kernel) == 0 && strcmp(m->on_gpu ? "cuda" : "cpu", device) == 0 &&
-            m->run == run_dense)
-            c.method = m;
+    EACH_ENGINE (m)
+        if (strcmp(m->name, kernel) == 0 && strcmp(device_name(m), device) == 0 &&
+            m->method == &CLOSURE_METHOD)
+            c.engine = m;
     for (number_type each = TYPE_U16; each < TYPE_COUNT; each++)
         if (strcmp(type_name(each), type) == 0)
             c.type = each;
-    if (!c.method || c.type == TYPE_AUTO || c.n == 0 || c.threads < 1)
+    if (!c.engine || c.type == TYPE_AUTO || c.n == 0 || c.threads < 1)
         return FAIL(error, APSP_ERR_INPUT,
                     "expected DEVICE:KERNEL:TYPE:N[:THREADS][:undirected], igraph:N or copy");
     return run_dense_case(name, &c, error);

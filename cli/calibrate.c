@@ -7,7 +7,6 @@
 #include "bench/calibration/suite.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "cli/profile.h"
 #include "cli/settings.h"
 
 static apsp_status list_benches(const arguments *args, failure *error)
@@ -114,19 +113,19 @@ static apsp_status calibrate(suite *s, const arguments *args, const profile_sour
 
 apsp_status calibrate_command(const arguments *args, failure *error)
 {
-    solve_options options;
+    settings chosen;
     profile_source profile;
-    TRY(solve_options_from(args, &options, error));
+    TRY(settings_from(args, &chosen, error));
     TRY(check_flags(args, error));
     if (args->values[FLAG_LIST])
         return list_benches(args, error);
-    profile_adopt(&profile, args, false, &options);
+    profile_from(args, false, &chosen.solving, &profile);
     if (!*profile.path)
         return FAIL(
             error, APSP_ERR_INPUT,
             "there is nowhere to save the profile; set HOME, or name a file with --profile");
-    suite s = {.options = options,
-               .context = {.threads = options.threads, .error = error},
+    suite s = {.options = chosen.solving,
+               .context = {.threads = chosen.solving.threads, .error = error},
                .folder = args->values[FLAG_FOLDER] ? args->values[FLAG_FOLDER] : ".",
                .saved = &profile.saved};
     calibrate(&s, args, &profile);

@@ -5,8 +5,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "cli/progress.h"
-#include "cli/settings.h"
+#include "cli/result_job.h"
 
 csv_shape csv_shape_from(const arguments *args)
 {
@@ -26,31 +25,19 @@ void print_csv_summary(const arguments *args, const csv_report *written)
     fprintf(stderr, ", %s\n", format_bytes((double)written->file_bytes).text);
 }
 
-static apsp_status export_result(const result_file *result, const arguments *args, failure *error)
+static apsp_status export_result(result_job *j)
 {
-    solve_options limits;
-    TRY(solve_options_from(args, &limits, error));
-    arguments with_input = *args; /* so that the output cannot replace the result */
-    with_input.values[FLAG_INPUT] = result->path;
     staged_file file;
-    TRY(output_open(&file, &with_input, error));
-
-    work_context context = {.threads = limits.threads, .error = error};
-    progress_bar bar;
     csv_report written;
-    progress_attach(&bar, args, &context);
-    write_result_csv(result, csv_shape_from(args), &file, &context, &written);
-    progress_erase(&bar);
-    TRY(output_close(&file, error));
-    print_csv_summary(args, &written);
+    TRY(output_open(&file, &j->args, j->context.error));
+    write_result_csv(&j->result, csv_shape_from(&j->args), &file, &j->context, &written);
+    progress_erase(&j->bar);
+    TRY(output_close(&file, j->context.error));
+    print_csv_summary(&j->args, &written);
     return APSP_OK;
 }
 
 apsp_status export_command(const arguments *args, failure *error)
 {
-    result_file result;
-    if (result_open(&result, args->operands[0], error) == APSP_OK)
-        export_result(&result, args, error);
-    result_close(&result);
-    return status_of(error);
+    return work_on_result(args, export_result, error);
 }

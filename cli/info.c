@@ -2,31 +2,13 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "cli/progress.h"
-#include "cli/settings.h"
-#include "io/result_reader.h"
-
-static apsp_status check_all_rows(const result_file *result, const arguments *args, failure *error)
-{
-    solve_options limits;
-    TRY(solve_options_from(args, &limits, error));
-    work_context context = {.threads = limits.threads, .error = error};
-    progress_bar bar;
-    progress_attach(&bar, args, &context);
-    result_check_rows(result, &context);
-    progress_erase(&bar);
-    return status_of(error);
-}
+#include "cli/result_job.h"
 
 static json_t *labels_json(const char *const *labels, uint32_t count)
 {
     json_t *array = json_array();
-    for (uint32_t i = 0; i < count; i++) {
-        if (json_array_append_new(array, json_string(labels[i])) != 0) {
-            json_decref(array);
-            return NULL;
-        }
-    }
+    for (uint32_t i = 0; i < count; i++)
+        array = json_appended(array, json_string(labels[i]));
     return array;
 }
 
@@ -71,16 +53,18 @@ static json_t *describe(const result_file *result)
                      labels_json(result->targets, result->columns));
 }
 
+static apsp_status check_and_print(result_job *j)
+{
+    result_check_rows(&j->result, &j->context);
+    progress_erase(&j->bar);
+    TRY(status_of(j->context.error));
+    if (j->args.values[FLAG_JSON])
+        return print_json(describe(&j->result), j->context.error);
+    print_text(&j->result);
+    return APSP_OK;
+}
+
 apsp_status info_command(const arguments *args, failure *error)
 {
-    result_file result;
-    if (result_open(&result, args->operands[0], error) == APSP_OK &&
-        check_all_rows(&result, args, error) == APSP_OK) {
-        if (args->values[FLAG_JSON])
-            print_json(describe(&result), error);
-        else
-            print_text(&result);
-    }
-    result_close(&result);
-    return status_of(error);
+    return work_on_result(args, check_and_print, error);
 }

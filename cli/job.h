@@ -2,27 +2,18 @@
 #ifndef APSP_CLI_JOB_H
 #define APSP_CLI_JOB_H
 
-#include "cli/profile.h"
 #include "cli/progress.h"
-#include "io/readers/read.h"
-#include "solver/solve.h"
+#include "solver/instance.h"
+#include "solver/settings.h"
 
 typedef struct {
     const arguments *args;
-    solve_options options;
+    settings chosen; /* the job owns its scope's lists */
     profile_source profile;
-    read_options reading;
     work_context context;
     progress_bar bar;
-
     graph graph;
-    problem_scope scope;
-    uint32_t *sources, *targets, *barred; /* what the scope lists */
-    problem problem;
-    plan plan;
-    solve_report report;
-
-    gpu_start early_start; /* of a GPU that is named, or that a large matrix will want */
+    instance solver;
     double started, read_ended, solve_ended;
 } job;
 
@@ -30,19 +21,20 @@ typedef struct {
 apsp_status job_configure(job *j, const arguments *args, failure *error);
 
 /* The two steps before planning, for a command that chooses its own rows between them. Call
- * job_free whatever the outcome. */
+ * job_free whatever the outcome of these or of the next two. */
 apsp_status job_read(job *j);
 apsp_status job_pose(job *j);
 
-/* Reads the graph and plans its solve. Call job_free whatever the outcome. */
-apsp_status job_plan(job *j);
+/* Reads the graph and plans its solve. */
+apsp_status job_plan(job *j, sink_needs needs);
 
-/* The same, for a job that is about to run: if that will take long, says so. */
-apsp_status job_prepare(job *j);
+/* The same, and carries it out; if that will take long, says so first. */
+apsp_status job_solve(job *j, sink *into);
+
+void note_if_of_another_gpu(const job *j);
 
 /* Stops the solve's clock and takes down the progress bar. */
 void job_end_solve(job *j);
-
 void job_free(job *j);
 
 #endif

@@ -6,7 +6,7 @@
 #include "cli/launch.h"
 #include "cli/output.h"
 #include "cli/same_command.h"
-#include "solver/plan.h"
+#include "solver/planner/table.h"
 
 static void print_help(const command *c)
 {
@@ -18,8 +18,8 @@ static void print_help(const command *c)
     print_flags(stdout, flags_of(c));
     if (c->flags & FLAG_BIT(FLAG_KERNEL)) {
         printf("\nKernels:\n");
-        for (const method *m = METHODS; m < METHODS + METHOD_COUNT; m++)
-            printf("  %-10s %-5s %s\n", m->name, m->on_gpu ? "cuda" : "cpu", m->summary);
+        EACH_ENGINE (e)
+            printf("  %-10s %-5s %s\n", e->name, device_name(e), e->summary);
     }
     printf("\nExamples:\n%s", c->examples);
     printf("\nExit status: %s", EXIT_STATUSES);

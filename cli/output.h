@@ -5,6 +5,7 @@
 
 #include <jansson.h>
 
+#include "base/text.h"
 #include "cli/arguments.h"
 #include "io/staged_file.h"
 
@@ -27,5 +28,12 @@ apsp_status print_json(json_t *object, failure *error);
 
 /* Takes over `item`. If either is NULL or memory runs out, frees both and returns NULL. */
 json_t *json_appended(json_t *array, json_t *item);
+
+/* Adds the keys of `more`, taking it over. If either is NULL or memory runs out, likewise. */
+json_t *json_merged(json_t *object, json_t *more);
+
+/* A length as the user counts it: an integer if it is `whole`. In JSON, null unless finite. */
+short_text format_length(long double length, bool whole);
+json_t *length_json(long double length, bool whole);
 
 #endif

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/result_job.h"
 #include "io/csv_field.h"
 #include "io/result_csv.h"
 #include "io/result_pairs.h"
@@ -30,8 +31,11 @@ static short_text format_entry(const void *cells, size_t index, number_type dtyp
     return out;
 }
 
-static apsp_status print_distance(const result_file *result, const arguments *args, failure *error)
+static apsp_status print_distance(result_job *j)
 {
+    const result_file *result = &j->result;
+    const arguments *args = &j->args;
+    failure *error = j->context.error;
     uint32_t row, column;
     TRY(find_label(result, true, args->operands[1], &row, error));
     TRY(find_label(result, false, args->operands[2], &column, error));
@@ -84,11 +88,12 @@ static apsp_status print_pairs_json(const result_file *result, const pair_distan
     return APSP_OK;
 }
 
-static apsp_status print_pairs(const result_file *result, const arguments *args, failure *error)
+static apsp_status print_pairs(result_job *j)
 {
     pair_distances found;
-    if (result_look_up_pairs(result, args->values[FLAG_PAIRS], &found, error) == APSP_OK)
-        (args->values[FLAG_JSON] ? print_pairs_json : print_pairs_csv)(result, &found, error);
+    failure *error = j->context.error;
+    if (result_look_up_pairs(&j->result, j->args.values[FLAG_PAIRS], &found, error) == APSP_OK)
+        (j->args.values[FLAG_JSON] ? print_pairs_json : print_pairs_csv)(&j->result, &found, error);
     pair_distances_free(&found);
     return status_of(error);
 }
@@ -99,9 +104,5 @@ apsp_status query_command(const arguments *args, failure *error)
     if (args->operand_count != (listed ? 1 : 3))
         return FAIL(error, APSP_ERR_INPUT,
                     "usage: apsp query dist.bin A B, or apsp query dist.bin --pairs FILE");
-    result_file result;
-    if (result_open(&result, args->operands[0], error) == APSP_OK)
-        (listed ? print_pairs : print_distance)(&result, args, error);
-    result_close(&result);
-    return status_of(error);
+    return work_on_result(args, listed ? print_pairs : print_distance, error);
 }

@@ -1,4 +1,3 @@
-#include <inttypes.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -7,7 +6,6 @@
 #include "cli/output.h"
 #include "cli/summary.h"
 #include "io/readers/pair_list.h"
-#include "solver/routes.h"
 
 typedef struct {
     job job;
@@ -42,44 +40,37 @@ static apsp_status list_sources(routing *r, failure *error)
     job *j = &r->job;
     const uint32_t n = j->graph.arcs.vertex_count;
     uint32_t *rows_after = allocate_zeroed(n, sizeof *rows_after, error), count = 0;
-    j->sources = allocate(MIN(n, r->count), sizeof *j->sources, error);
+    uint32_t *sources = allocate(MIN(n, r->count), sizeof *sources, error);
     r->routes = allocate_zeroed(r->count, sizeof *r->routes, error);
-    for (size_t i = 0; rows_after && j->sources && r->routes && i < r->count; i++) {
+    for (size_t i = 0; rows_after && sources && r->routes && i < r->count; i++) {
         const uint32_t source = r->pairs[i][0];
         if (rows_after[source] == 0) {
-            j->sources[count++] = source;
+            sources[count++] = source;
             rows_after[source] = count;
         }
         r->routes[i] = (route){.row = rows_after[source] - 1, .target = r->pairs[i][1]};
     }
-    j->scope.sources = (vertex_list){j->sources, count};
+    j->chosen.scope.sources = (vertex_list){sources, count};
     free(rows_after);
     return status_of(error);
 }
 
-/* The route's answer, or else the sum of its weights, as the user counts it. */
-static json_t *length_json(const problem *p, const route *found, bool of_answer)
-{
-    const weight length = of_answer ? found->answer : found->length;
-    if (!found->vertices)
-        return json_null();
-    if (of_answer ? p->answer.exact && p->answer.places == 0 : p->arcs.exact && p->places == 0)
-        return json_integer(length.units);
-    return json_real((of_answer ? answer_length : problem_length)(p, length));
-}
-
 static json_t *route_json(const routing *r, size_t index)
 {
-    const problem *p = &r->job.problem;
+    const problem *p = &r->job.solver.problem;
     const label_set *labels = p->graph->labels;
     const route *found = &r->routes[index];
+    const long double answer = found->vertices ? answer_length(p, found->answer) : INFINITY,
+                      length = found->vertices ? problem_length(p, found->length) : INFINITY;
     json_t *path = json_array();
     for (uint32_t i = 0; i < found->count; i++)
         path = json_appended(path, json_string(labels_text(labels, found->vertices[i])));
     return json_pack("{ss ss so so* so}", "source", labels_text(labels, r->pairs[index][0]),
                      "target", labels_text(labels, found->target), "distance",
-                     length_json(p, found, true), "weight",
-                     p->graph->along.lengths ? length_json(p, found, false) : NULL, "path", path);
+                     length_json(answer, answer_is_whole(p)), "weight",
+                     p->graph->along.lengths ? length_json(length, p->arcs.exact && p->places == 0)
+                                             : NULL,
+                     "path", path);
 }
 
 static json_t *routes_json(const routing *r)
@@ -92,17 +83,9 @@ static json_t *routes_json(const routing *r)
     return json_pack("{so}", "routes", routes);
 }
 
-static void print_length(const char *title, weight length, bool whole, double value)
-{
-    if (whole)
-        printf("%-9s %" PRId64 "\n", title, length.units);
-    else
-        printf("%-9s %s\n", title, format_double(value).text);
-}
-
 static void print_route(const routing *r, size_t index)
 {
-    const problem *p = &r->job.problem;
+    const problem *p = &r->job.solver.problem;
     const label_set *labels = p->graph->labels;
     const route *found = &r->routes[index];
     if (!found->vertices) {
@@ -115,11 +98,12 @@ static void print_route(const routing *r, size_t index)
         printf("%s%s", i ? " -> " : "route     ",
                escape(labels_text(labels, found->vertices[i])).text);
     printf("\n");
-    print_length("distance", found->answer, p->answer.exact && p->answer.places == 0,
-                 answer_length(p, found->answer));
+    printf("distance  %s\n",
+           format_length(answer_length(p, found->answer), answer_is_whole(p)).text);
     if (p->graph->along.lengths)
-        print_length("weight", found->length, p->arcs.exact && p->places == 0,
-                     problem_length(p, found->length));
+        printf(
+            "weight    %s\n",
+            format_length(problem_length(p, found->length), p->arcs.exact && p->places == 0).text);
 }
 
 static apsp_status find_and_print(routing *r, failure *error)
@@ -129,7 +113,7 @@ static apsp_status find_and_print(routing *r, failure *error)
     TRY(read_pairs(r, error));
     TRY(list_sources(r, error));
     TRY(job_pose(j));
-    find_routes(&j->problem, r->routes, r->count, j->options.verify_rows, &j->context);
+    instance_routes(&j->solver, r->routes, r->count, &j->context);
     job_end_solve(j);
     TRY(status_of(error));
     if (!j->args->values[FLAG_QUIET])
@@ -150,7 +134,6 @@ static apsp_status configure(job *j, const arguments *args, failure *error)
     quiet.values[FLAG_QUIET] = "";
     const apsp_status status = job_configure(j, &quiet, error);
     j->args = args;
-    j->options.device = DEVICE_CPU;
     if (args->values[FLAG_PAIRS])
         progress_attach(&j->bar, args, &j->context);
     return status;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "solver/identity.h"
+#include "solver/problem/identity.h"
 
 /* agree_on_plan compares what these lead to. */
 static const flag_set FILES_READ = FLAG_BIT(FLAG_INPUT) | FLAG_BIT(FLAG_SOURCES) |

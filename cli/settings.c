@@ -2,23 +2,11 @@
 
 #include <string.h>
 
-#include "base/memory.h"
+#include "base/text.h"
 #include "cli/launch.h"
-#include "solver/plan.h"
+#include "solver/planner/table.h"
 
 enum { MOST_BINS = 500, USUAL_CHECKPOINT_SECONDS = 600 };
-
-/* What is not named is divided among the ranks of this machine. */
-static void share_machine(const arguments *args, const solve_options *given, settings *chosen)
-{
-    solve_options *options = &chosen->solving;
-    const ranks *all = options->ranks;
-    set_limits(chosen,
-               given->threads ? given->threads : MAX(1, options->threads / all->core_sharers),
-               given->memory ? given->memory : options->memory / (uint64_t)all->local_count);
-    if (!args->values[FLAG_DEVICE] || !strchr(args->values[FLAG_DEVICE], ':'))
-        options->gpu_index = -1 - all->local_rank;
-}
 
 static apsp_status parse_resuming(const arguments *args, solve_options *options, failure *error)
 {
@@ -42,28 +30,26 @@ apsp_status settings_from(const arguments *args, settings *chosen, failure *erro
             values[namesake] = args->values[f];
     }
     TRY(parse_settings(values, chosen, error));
-    const solve_options given = chosen->solving;
-    take_machine_limits(chosen);
-    chosen->solving.ranks = launched_ranks();
-    if (chosen->solving.ranks)
-        share_machine(args, &given, chosen);
+    take_machine_limits(chosen, launched_ranks());
+    if (launched_ranks() && !(values[SETTING_DEVICE] && strchr(values[SETTING_DEVICE], ':')))
+        chosen->solving.gpu_index = -1 - launched_ranks()->local_rank;
     TRY(parse_resuming(args, &chosen->solving, error));
     return check_kernel_choice(&chosen->solving, error);
 }
 
-apsp_status solve_options_from(const arguments *args, solve_options *options, failure *error)
+apsp_status histogram_bins_from(const arguments *args, uint64_t *bins, failure *error)
 {
-    settings chosen;
-    TRY(settings_from(args, &chosen, error));
-    *options = chosen.solving;
-    return APSP_OK;
+    return flag_number(args, FLAG_HISTOGRAM, 2, MOST_BINS, bins, error);
 }
 
-apsp_status statistics_request_from(const arguments *args, statistics_request *request,
-                                    uint64_t *bins, failure *error)
+void profile_from(const arguments *args, bool expected, solve_options *options,
+                  profile_source *source)
 {
-    *bins = 0;
-    TRY(flag_number(args, FLAG_HISTOGRAM, 2, MOST_BINS, bins, error));
-    *request = (statistics_request){true, args->values[FLAG_HARMONIC] != NULL, *bins > 0};
-    return APSP_OK;
+    const char *named = args->values[FLAG_PROFILE];
+    failure reason = {0};
+    const profile_outcome outcome = adopt_profile(options, source, named, &reason);
+    if ((outcome == PROFILE_UNUSABLE || (outcome == PROFILE_MISSING && named && expected)) &&
+        !args->values[FLAG_QUIET])
+        fprintf(stderr, "note      ignoring the profile %s: %s%s\n", escape(source->path).text,
+                reason.message, expected ? "; `apsp calibrate` makes a new one" : "");
 }

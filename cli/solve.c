@@ -1,17 +1,14 @@
-
-
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/export.h"
 #include "cli/output.h"
 #include "cli/summary.h"
+#include "solver/sinks/file.h"
 
 static apsp_status solve_to_result(job *j, const staged_file *file)
 {
-    if (job_prepare(j) == APSP_OK)
-        solve_to_file(&j->plan, file, &j->context, &j->report);
-    job_end_solve(j);
-    return status_of(j->context.error);
+    file_sink result = sink_into_file(file, &j->solver.options);
+    return job_solve(j, &result.sink);
 }
 
 /* Rows come in any order and need not fit in memory, so they are gathered on the disk. */
@@ -20,7 +17,7 @@ static apsp_status solve_to_csv(job *j, const staged_file *file, csv_report *wri
     failure *error = j->context.error;
     staged_file matrix;
     TRY(output_open_result(&matrix, j->args, ".matrix", error));
-    if (solve_to_result(j, &matrix) == APSP_OK && leads(j->options.ranks)) {
+    if (solve_to_result(j, &matrix) == APSP_OK && leads(j->solver.options.ranks)) {
         result_file result;
         if (result_open(&result, matrix.partial_path, error) == APSP_OK)
             write_result_csv(&result, csv_shape_from(j->args), file, &j->context, written);
@@ -33,14 +30,17 @@ static apsp_status solve_to_csv(job *j, const staged_file *file, csv_report *wri
 /* `csv` is NULL if the output is a result file. */
 static apsp_status report(const job *j, const csv_report *csv, failure *error)
 {
-    const uint32_t rows = j->problem.sources.count, columns = j->problem.targets.count;
+    const uint32_t rows = j->solver.problem.sources.count,
+                   columns = j->solver.problem.targets.count;
     print_summary(j);
     if (csv)
         print_csv_summary(j->args, csv);
     else if (!j->args->values[FLAG_QUIET])
         fprintf(stderr, "wrote     %s: %u x %u %s, %s\n", escape(j->args->values[FLAG_OUTPUT]).text,
-                rows, columns, type_name(j->plan.dtype),
-                format_bytes((double)rows * columns * (double)type_size(j->plan.dtype)).text);
+                rows, columns, type_name(j->solver.plan.task.types.stored),
+                format_bytes((double)rows * columns *
+                             (double)type_size(j->solver.plan.task.types.stored))
+                    .text);
     return j->args->values[FLAG_JSON] ? print_json(summary_json(j), error) : APSP_OK;
 }
 
@@ -54,13 +54,12 @@ apsp_status solve_command(const arguments *args, failure *error)
     if (args->values[FLAG_LONG] && !csv)
         return FAIL(error, APSP_ERR_INPUT,
                     "--long needs a CSV output: -o FILE.csv or -o FILE.csv.gz");
-    j.options.has_output_file = true;
     TRY(csv ? output_open(&file, args, error) : output_open_result(&file, args, "", error));
     if (csv)
         solve_to_csv(&j, &file, &written);
     else
         solve_to_result(&j, &file);
-    if (output_close(&file, error) == APSP_OK && leads(j.options.ranks))
+    if (output_close(&file, error) == APSP_OK && leads(j.solver.options.ranks))
         report(&j, csv ? &written : NULL, error);
     job_free(&j);
     return status_of(error);

@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "graphs/direction.h"
-#include "solver/verify.h"
+#include "solver/verify/checks.h"
 
 void print_reading(const job *j)
 {
@@ -21,12 +21,12 @@ void print_reading(const job *j)
         fprintf(stderr, "every weight 1");
     if (*reading->along_source)
         fprintf(stderr, ", totalling %s", escape(reading->along_source).text);
-    if (j->problem.barred_count > 0)
+    if (j->solver.problem.barred_count > 0)
         fprintf(stderr,
                 j->args->values[FLAG_NO_THROUGH]
                     ? ", no route through %u of them"
                     : ", no route through the first %u (see --through-zones)",
-                j->problem.barred_count);
+                j->solver.problem.barred_count);
     if (reading->merged_count > 0)
         fprintf(stderr, ", %" PRIu64 " parallel merged", reading->merged_count);
     fprintf(stderr, "\n");
@@ -34,37 +34,40 @@ void print_reading(const job *j)
 
 static void print_solving(const job *j)
 {
-    const plan *chosen = &j->plan;
+    const plan *chosen = &j->solver.plan;
     fprintf(stderr, "solved    in %s with %s on ",
-            format_duration(j->solve_ended - j->read_ended).text, chosen->method->name);
-    if (chosen->method->on_gpu)
-        fprintf(stderr, "cuda:%d (%s)", chosen->gpu.index, chosen->gpu.name);
+            format_duration(j->solve_ended - j->read_ended).text, chosen->engine->name);
+    if (chosen->engine->on_gpu)
+        fprintf(stderr, "cuda:%d (%s)", chosen->task.machine.gpu->index,
+                chosen->task.machine.gpu->name);
     else
-        fprintf(stderr, "cpu (%d thread%s, %s)", j->options.threads,
-                j->options.threads == 1 ? "" : "s", instruction_set_name(j->options.isa));
-    fprintf(stderr, ", computing in %s: %s\n", type_name(chosen->work_type),
-            plan_stores_exactly(chosen) ? "exact"
-            : chosen->exact             ? "rounded to f32"
-                                        : "rounded");
-    if (chosen->method->eliminates)
-        fprintf(stderr,
-                "core      %u vertices, after %s of elimination; %.1f arcs swept per vertex\n",
-                chosen->sparse.core_size, format_duration(chosen->elimination_seconds).text,
-                chosen->sparse.downward_arcs / j->problem.arcs.vertex_count);
-    if (rank_count(j->options.ranks) > 1)
-        fprintf(stderr, "ranks     %d, of which that was the first\n", j->options.ranks->count);
+        fprintf(stderr, "cpu (%d thread%s, %s)", j->solver.options.threads,
+                j->solver.options.threads == 1 ? "" : "s",
+                instruction_set_name(j->solver.options.isa));
+    fprintf(stderr, ", computing in %s: %s\n", type_name(chosen->task.types.work),
+            chosen->task.types.stores_exactly ? "exact"
+            : chosen->task.types.exact        ? "rounded to f32"
+                                              : "rounded");
+    if (chosen->forecast.eliminates)
+        fprintf(
+            stderr, "core      %u vertices, after %s of elimination; %.1f arcs swept per vertex\n",
+            chosen->forecast.core_size, format_duration(j->solver.planner.learning_seconds).text,
+            chosen->forecast.swept_arcs / j->solver.problem.arcs.vertex_count);
+    if (rank_count(j->solver.options.ranks) > 1)
+        fprintf(stderr, "ranks     %d, of which that was the first\n",
+                j->solver.options.ranks->count);
     else if (chosen->forecast.streamed)
         fprintf(stderr, "streamed  the matrix did not fit, and was closed in strips from %s\n",
                 chosen->forecast.file_bytes > 0 ? "the output file" : "host memory");
-    if (j->options.resume)
+    if (j->solver.options.resume)
         fprintf(stderr, "resumed   %u finished rows and %u pivots of an earlier run\n",
-                j->report.rows_resumed, j->report.pivots_resumed);
-    if (j->report.rows_verified > 0)
+                j->solver.report.rows_resumed, j->solver.report.pivots_resumed);
+    if (j->solver.report.rows_verified > 0)
         fprintf(stderr, "verified  %u of %u rows against an independent solver\n",
-                j->report.rows_verified, j->problem.sources.count);
+                j->solver.report.rows_verified, j->solver.problem.sources.count);
     else
         fprintf(stderr, "verified  nothing%s\n",
-                j->options.verify_rows ? " new" : " (--verify none)");
+                j->solver.options.verify_rows ? " new" : " (--verify none)");
 }
 
 void print_summary(const job *j)
@@ -79,32 +82,35 @@ void print_summary(const job *j)
     if (suspect)
         fprintf(stderr, "hint      no edge goes both ways and most pairs are unreachable; if each "
                         "line is a two-way edge, add --undirected\n");
-    if (reweighting_costs_digits(&j->problem))
+    if (reweighting_costs_digits(&j->solver.problem))
         fprintf(
             stderr,
             "warning   removing the negative weights costs digits: a distance may be off by %.1e; "
             "fewer decimal places, or smaller weights, would be solved exactly\n",
-            reweighting_tolerance(&j->problem));
+            reweighting_tolerance(&j->solver.problem));
 }
 
 json_t *summary_json(const job *j)
 {
-    const plan *chosen = &j->plan;
+    const plan *chosen = &j->solver.plan;
     const char *named = j->args->values[FLAG_DEVICE];
-    const char *device = !chosen->method->on_gpu            ? "cpu"
-                         : j->options.device == DEVICE_CUDA ? named
-                                                            : "cuda";
+    const char *device = !chosen->engine->on_gpu                   ? "cpu"
+                         : j->solver.options.device == DEVICE_CUDA ? named
+                                                                   : "cuda";
     return json_pack(
-        "{sI sI ss ss ss ss sb sf sI so* s{sf sf sf sf sf}}", "vertices",
+        "{sI sI ss ss ss ss sb sb so sf sI so* s{sf sf sf sf sf}}", "vertices",
         (json_int_t)j->graph.arcs.vertex_count, "edges", (json_int_t)j->graph.reading.edge_count,
-        "kernel", chosen->method->name, "device", device, "work_type", type_name(chosen->work_type),
-        "dtype", type_name(chosen->dtype), "exact", plan_stores_exactly(chosen),
-        "reweighting_error", reweighting_tolerance(&j->problem), "verified_rows",
-        (json_int_t)j->report.rows_verified, "resumed",
-        j->options.resume ? json_pack("{sI sI}", "rows", (json_int_t)j->report.rows_resumed,
-                                      "pivots", (json_int_t)j->report.pivots_resumed)
-                          : NULL,
+        "kernel", chosen->engine->name, "device", device, "work_type",
+        type_name(chosen->task.types.work), "dtype", type_name(chosen->task.types.stored), "exact",
+        chosen->task.types.stores_exactly, "symmetric", chosen->forecast.symmetric, "core",
+        chosen->forecast.eliminates ? json_integer(chosen->forecast.core_size) : json_null(),
+        "reweighting_error", reweighting_tolerance(&j->solver.problem), "verified_rows",
+        (json_int_t)j->solver.report.rows_verified, "resumed",
+        j->solver.options.resume
+            ? json_pack("{sI sI}", "rows", (json_int_t)j->solver.report.rows_resumed, "pivots",
+                        (json_int_t)j->solver.report.pivots_resumed)
+            : NULL,
         "seconds", "read", j->read_ended - j->started, "solve", j->solve_ended - j->read_ended,
-        "elimination", chosen->elimination_seconds, "kernels", j->report.kernel_seconds, "total",
-        clock_seconds() - j->started);
+        "elimination", j->solver.planner.learning_seconds, "kernels",
+        j->solver.report.kernel_seconds, "total", clock_seconds() - j->started);
 }

@@ -7,7 +7,8 @@
 typedef struct {
     weight *distances; /* the answer, for each vertex */
 
-    /* A 4-ary heap, with its keys apart so that a node's children share a cache line. */
+    /* A 4-ary heap, with its keys apart so that a node's children share a cache line. Between
+     * runs, `vertices` and `places` are free for scratch, with an entry for each vertex. */
     int64_t *keys;
     uint32_t *vertices;
     uint32_t *places; /* where each reached vertex is in the heap */

@@ -39,6 +39,17 @@ typedef struct {
     uint32_t first_through; /* a route may start or end at an earlier vertex, not pass it */
 } graph;
 
+/* The vertices of a matrix's rows or columns; NULL stands for the first `count`, in order. */
+typedef struct {
+    const uint32_t *vertices;
+    uint32_t count;
+} vertex_list;
+
+static inline uint32_t listed_vertex(vertex_list list, size_t index)
+{
+    return list.vertices ? list.vertices[index] : (uint32_t)index;
+}
+
 /* Safe on a zeroed or half-made graph. */
 void graph_free(graph *g);
 

@@ -8,17 +8,6 @@
 #include "graphs/graph.h"
 #include "io/staged_file.h"
 
-/* The vertices of a matrix's rows or columns; NULL stands for the first `count`, in order. */
-typedef struct {
-    const uint32_t *vertices;
-    uint32_t count;
-} vertex_list;
-
-static inline uint32_t listed_vertex(vertex_list list, size_t index)
-{
-    return list.vertices ? list.vertices[index] : (uint32_t)index;
-}
-
 typedef struct {
     const label_set *labels;
     vertex_list sources, targets;

@@ -14,7 +14,7 @@
 enum { FINE_BINS = 8192 };
 
 /* In the problem's units: `whole` if the rules are exact, else `real`. */
-typedef union {
+typedef union tally_number {
     int64_t whole;
     double real;
 } tally_number;

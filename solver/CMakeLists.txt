@@ -1,6 +1,13 @@
-target_sources(apsp_library PRIVATE along.c candidate.c checkpoint.c closure.c
-               delivery.c dense.c early_rows.c fill.c gpu_rows.c gpu_start.c identity.c layout.c
-               method.c mirror.c options.c oracle.c plan.c problem.c profile.c profile_file.c
-               route_search.c routes.c row_store.c searches.c settings.c share.c small.c solve.c
-               sparse_cpu.c sparse_gpu.c staging.c statistics.c store.c streaming.c strip_engine.c
-               sweep_setup.c to_file.c types.c units.c verify.c)
+target_sources(apsp_library PRIVATE
+  machine/options.c machine/profile.c machine/profile_file.c
+  problem/along.c problem/identity.c problem/pose.c problem/problem.c problem/types.c
+  verify/checks.c verify/oracle.c verify/verifier.c
+  sinks/delivery.c sinks/file.c sinks/gpu_rows.c sinks/memory.c sinks/statistics.c sinks/store.c
+  engines/closure/checkpoint.c engines/closure/closure.c engines/closure/dense.c
+  engines/closure/fill.c engines/closure/layout.c engines/closure/row_store.c
+  engines/closure/streaming.c engines/closure/strip_steps.c
+  engines/search/route_search.c engines/search/routes.c engines/search/searches.c
+  engines/sparse/knowledge.c engines/sparse/on_cpu.c engines/sparse/on_gpu.c
+  engines/sparse/sparse.c engines/sparse/sweep.c
+  planner/candidate.c planner/planner.c planner/table.c
+  instance.c settings.c share.c small.c)

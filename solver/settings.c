@@ -6,7 +6,8 @@
 
 #include "base/flag_value.h"
 #include "base/machine.h"
-#include "solver/plan.h"
+#include "base/memory.h"
+#include "solver/planner/table.h"
 
 enum { MOST_THREADS = 1024 };
 
@@ -60,12 +61,6 @@ static apsp_status parse_type(const char *const *values, setting which, number_t
     return refuse(values, which, "auto, f32, f64, i32, i64 or u16", error);
 }
 
-static apsp_status parse_size(const char *const *values, setting which, uint64_t *bytes,
-                              failure *error)
-{
-    return parse_flag_size(NAMES[which], values[which], bytes, error);
-}
-
 static apsp_status parse_device(const char *const *values, solve_options *options, failure *error)
 {
     const char *name = values[SETTING_DEVICE];
@@ -85,9 +80,8 @@ static apsp_status parse_verify(const char *const *values, uint32_t *rows, failu
 {
     const char *value = values[SETTING_VERIFY];
     uint64_t count = is(value, "all") ? VERIFY_ALL : is(value, "none") ? 0 : *rows;
-    if (value && !is(value, "all") && !is(value, "none") &&
-        parse_flag_number(NAMES[SETTING_VERIFY], value, 0, VERIFY_ALL, &count, &(failure){0}) !=
-            APSP_OK)
+    if (!is(value, "all") && !is(value, "none") &&
+        parse_flag_number("verify", value, 0, VERIFY_ALL, &count, &(failure){0}) != APSP_OK)
         return refuse(values, SETTING_VERIFY, "a number of rows, all or none", error);
     *rows = (uint32_t)count;
     return APSP_OK;
@@ -104,8 +98,9 @@ static apsp_status parse_solving(const char *const *values, solve_options *optio
     TRY(parse_verify(values, &options->verify_rows, error));
     TRY(parse_flag_number(NAMES[SETTING_THREADS], values[SETTING_THREADS], 1, MOST_THREADS,
                           &threads, error));
-    TRY(parse_size(values, SETTING_MEMORY, &options->memory, error));
-    TRY(parse_size(values, SETTING_DEVICE_MEMORY, &options->device_memory, error));
+    TRY(parse_flag_size(NAMES[SETTING_MEMORY], values[SETTING_MEMORY], &options->memory, error));
+    TRY(parse_flag_size(NAMES[SETTING_DEVICE_MEMORY], values[SETTING_DEVICE_MEMORY],
+                        &options->device_memory, error));
     options->threads = (int)threads;
     return check_kernel_choice(options, error);
 }
@@ -151,6 +146,8 @@ apsp_status parse_settings(const char *const values[SETTING_COUNT], settings *pa
                            failure *error)
 {
     TRY(parse_solving(values, &parsed->solving, error));
+    parsed->given_threads = parsed->solving.threads;
+    parsed->given_memory = parsed->solving.memory;
     TRY(parse_reading(values, &parsed->reading, error));
     return parse_scope(values, &parsed->scope, error);
 }
@@ -158,12 +155,15 @@ apsp_status parse_settings(const char *const values[SETTING_COUNT], settings *pa
 void set_limits(settings *chosen, int threads, uint64_t memory)
 {
     chosen->solving.threads = chosen->reading.threads = threads;
-    chosen->solving.memory = chosen->reading.memory_limit = chosen->scope.memory = memory;
+    chosen->solving.memory = chosen->reading.memory_limit = memory;
 }
 
-void take_machine_limits(settings *chosen)
+void take_machine_limits(settings *chosen, const ranks *all)
 {
-    const solve_options *given = &chosen->solving;
-    set_limits(chosen, given->threads ? given->threads : machine_threads(),
-               given->memory ? given->memory : machine_memory());
+    set_limits(chosen,
+               chosen->given_threads ? chosen->given_threads
+                                     : MAX(1, machine_threads() / (all ? all->core_sharers : 1)),
+               chosen->given_memory ? chosen->given_memory
+                                    : machine_memory() / (uint64_t)(all ? all->local_count : 1));
+    chosen->solving.ranks = all;
 }

@@ -3,8 +3,8 @@
 #define APSP_SOLVER_SETTINGS_H
 
 #include "io/readers/read.h"
-#include "solver/options.h"
-#include "solver/problem.h"
+#include "solver/machine/options.h"
+#include "solver/problem/pose.h"
 
 typedef enum {
     SETTING_DIRECTED,
@@ -41,6 +41,8 @@ typedef struct {
     read_options reading;
     problem_scope scope; /* without its lists of vertices */
     solve_options solving;
+    int given_threads; /* 0 unless a value sets it; likewise the memory */
+    uint64_t given_memory;
 } settings;
 
 /* A value is NULL if absent; any other turns a switch on. The result borrows the strings, and its
@@ -50,7 +52,8 @@ apsp_status parse_settings(const char *const values[SETTING_COUNT], settings *pa
 
 void set_limits(settings *chosen, int threads, uint64_t memory);
 
-/* Asks the machine for the limits that were not given, which is slow beside a small solve. */
-void take_machine_limits(settings *chosen);
+/* Asks the machine for the limits that were not given, which is slow beside a small solve. They
+ * are divided among its ranks. */
+void take_machine_limits(settings *chosen, const ranks *all);
 
 #endif

@@ -1,27 +1,24 @@
 /* The rows that are this process's to compute: not those of other ranks, nor those that an earlier
- * run finished. To a method they are simply a shorter list of sources. */
+ * run finished. To an engine they are simply a shorter list of sources. */
 #ifndef APSP_SOLVER_SHARE_H
 #define APSP_SOLVER_SHARE_H
 
-#include "solver/plan.h"
+#include "solver/planner/candidate.h"
 
-/* Views the plan that it was made from, and must not be copied. */
 typedef struct {
-    problem problem;
-    plan plan;
-    uint32_t *rows; /* the whole problem's row for each of these; NULL if they are the same */
-    uint32_t *vertices;
-    uint32_t rows_before; /* the finished ones, and the earlier ranks' */
-    bool needed;          /* a rank with no rows may still have its part of a matrix to close */
+    problem problem; /* a view of the plan's */
+    uint32_t *rows;  /* the whole problem's row for each of these; NULL if they are the same */
+    uint32_t verify_rows;
+    uint32_t rows_finished, rows_before; /* the second adds the earlier ranks' */
+    bool needed; /* a rank with no rows may still have its part of a matrix to close */
 } share;
 
-/* `finished` is nonzero for each finished row, or NULL. Collective. Call share_free whatever the
- * outcome. */
+/* `finished` is nonzero for each finished row, or NULL. Collective. The caller frees the rows. */
 apsp_status share_create(share *part, const plan *chosen, const uint64_t *finished, failure *error);
-void share_free(share *part);
 
-/* Has every rank take the leader's method and work type, planning again if need be; and refuses
- * ranks that have read different graphs or lists of vertices. Collective. */
-apsp_status agree_on_plan(plan *chosen, const work_context *context);
+/* Refuses ranks that have read different graphs or lists of vertices. If this rank's plan *differs
+ * from the leader's, makes the options name the leader's engine and work type. Collective. */
+apsp_status agree_on_plan(problem *p, const plan *chosen, solve_options *options, bool *differs,
+                          failure *error);
 
 #endif

@@ -1,10 +1,9 @@
 #include "solver/small.h"
 
-#include <string.h>
-
 #include "base/vectorised.h"
 #include "graphs/arcs.h"
 #include "graphs/scale.h"
+#include "solver/sinks/store.h"
 
 /* Under this many units, the ordinary path's loosest bound fits 2^53, so it is exact too. */
 static const double LARGEST_UNITS = 0x1p39;
@@ -93,21 +92,6 @@ static bool has_negative_loop(const small_matrix *m)
     return false;
 }
 
-static bool store_cells(const double *cells, size_t count, number_type dtype, void *stored)
-{
-    bool fits = true;
-    if (dtype == TYPE_F64)
-        memcpy(stored, cells, count * sizeof *cells);
-    else if (dtype == TYPE_F32)
-        for (size_t j = 0; j < count; j++)
-            ((float *)stored)[j] = (float)cells[j];
-    else
-        for (size_t j = 0; j < count; j++)
-            fits &= store_integer(stored, j, dtype, cells[j] < INFINITY,
-                                  cells[j] < INFINITY ? (int64_t)cells[j] : 0);
-    return fits;
-}
-
 bool solve_small(small_matrix *m, number_type dtype, void *distances)
 {
     const size_t count = m->size * m->stride, row_bytes = m->size * type_size(dtype);
@@ -126,8 +110,8 @@ bool solve_small(small_matrix *m, number_type dtype, void *distances)
     if (scale > 1)
         scale_from_units(m->cells, count, scale);
     for (size_t row = 0; row < m->size; row++)
-        if (!store_cells(m->cells + row * m->stride, m->size, dtype,
-                         (char *)distances + row * row_bytes))
+        if (narrow_distances(m->cells + row * m->stride, m->size, dtype,
+                             (char *)distances + row * row_bytes) < m->size)
             return false;
     return true;
 }

@@ -5,8 +5,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "solver/delivery.h"
-#include "solver/store.h"
+#include "graphs/tight.h"
+#include "solver/sinks/delivery.h"
+#include "solver/sinks/statistics.h"
+#include "solver/sinks/store.h"
 
 static bool fault_is(const char *name)
 {
@@ -23,29 +25,103 @@ static long fault_number(const char *prefix)
                : 0;
 }
 
+/* Where a wrong answer goes, and how wrong it is: "KIND ROW COLUMN FACTOR". A row of -1 is all. */
+typedef struct {
+    long column;
+    double factor;
+} injury;
+
+static bool injures(const char *kind, uint32_t row, injury *how)
+{
+    char *rest = getenv("APSP_FAULT");
+    if (!rest || strncmp(rest, kind, strlen(kind)) != 0 || rest[strlen(kind)] != ' ')
+        return false;
+    const long hurt_row = strtol(rest + strlen(kind), &rest, 10);
+    how->column = strtol(rest, &rest, 10);
+    how->factor = strtod(rest, NULL);
+    return hurt_row == -1 || hurt_row == row;
+}
+
+static sink sound_statistics;
+
+static apsp_status put_wrong_tally(sink *self, uint32_t row, const void *answer, failure *error)
+{
+    row_tally tally = *(const row_tally *)answer;
+    const bool exact = self->rules.exact;
+    injury how;
+    tally.reached -= injures("reach", row, &how);
+    if (injures("eccentricity", row, &how))
+        tally.farthest = exact ? (tally_number){.whole = tally.farthest.whole + 1}
+                               : (tally_number){.real = tally.farthest.real * how.factor};
+    if (injures("sum", row, &how)) {
+        tally.whole_sum += exact;
+        tally.real_sum *= how.factor;
+    }
+    if (injures("harmonic", row, &how))
+        tally.harmonic *= how.factor;
+    return sound_statistics.put(self, row, &tally, error);
+}
+
+static apsp_status finish_with_wrong_bins(sink *self, const delivery *out)
+{
+    injury how;
+    if (injures("extra-pair", 0, &how))
+        self->bins[how.column]++;
+    if (injures("shifted-bins", 0, &how)) {
+        memmove(self->bins + how.column, self->bins,
+                (FINE_BINS - (size_t)how.column) * sizeof *self->bins);
+        memset(self->bins, 0, (size_t)how.column * sizeof *self->bins);
+    }
+    return sound_statistics.finish(self, out);
+}
+
 /* The linker's --wrap fixes these names. */
 // NOLINTBEGIN(bugprone-reserved-identifier)
 __typeof__(store_row) __real_store_row, __wrap_store_row;
+__typeof__(statistics_sink) __real_statistics_sink, __wrap_statistics_sink;
+__typeof__(deliver_lane_totals) __real_deliver_lane_totals, __wrap_deliver_lane_totals;
+__typeof__(find_parents) __real_find_parents, __wrap_find_parents;
 __typeof__(pwrite) __real_pwrite64, __wrap_pwrite64;
 __typeof__(gpu_copy) __real_gpu_copy, __wrap_gpu_copy;
 
-__typeof__(deliver_lane_totals) __real_deliver_lane_totals, __wrap_deliver_lane_totals;
-
-/* Flips the lowest bit of one entry: in every row, or in the second alone. */
-apsp_status __wrap_store_row(const plan *chosen, uint32_t row, const void *cells, void *stored,
-                             failure *error)
+/* Flips an entry's lowest bit, or scales a floating one. */
+apsp_status __wrap_store_row(const problem *p, arithmetic types, const row_kernels *kernels,
+                             uint32_t row, const void *cells, void *stored, failure *error)
 {
-    TRY(__real_store_row(chosen, row, cells, stored, error));
-    if (fault_is("every-row") || (fault_is("second-row") && row == 1))
-        *(char *)stored ^= 1;
+    injury how;
+    TRY(__real_store_row(p, types, kernels, row, cells, stored, error));
+    if (injures("bit", row, &how))
+        ((char *)stored)[(size_t)how.column * type_size(types.stored)] ^= 1;
+    if (injures("scale", row, &how) && types.stored == TYPE_F64)
+        ((double *)stored)[how.column] *= how.factor;
+    if (injures("scale", row, &how) && types.stored == TYPE_F32)
+        ((float *)stored)[how.column] *= (float)how.factor;
     return APSP_OK;
+}
+
+statistics __wrap_statistics_sink(bool harmonic, bool histogram)
+{
+    statistics made = __real_statistics_sink(harmonic, histogram);
+    sound_statistics = made.sink;
+    made.sink.put = put_wrong_tally;
+    made.sink.finish = finish_with_wrong_bins;
+    return made;
 }
 
 void __wrap_deliver_lane_totals(delivery *out, uint32_t row, lane_totals totals)
 {
-    totals.sum += fault_is("every-row");
     if (!fault_is("lost-row") || row != 1)
         __real_deliver_lane_totals(out, row, totals);
+}
+
+/* The route to the vertex COLUMN arrives from the vertex FACTOR instead. */
+void __wrap_find_parents(const network *net, const weight *distances, uint32_t source,
+                         uint32_t *parents, uint32_t *queue)
+{
+    injury how;
+    __real_find_parents(net, distances, source, parents, queue);
+    if (injures("parent", source, &how))
+        parents[how.column] = (uint32_t)how.factor;
 }
 
 ssize_t __wrap_pwrite64(int descriptor, const void *bytes, size_t count, off_t offset)

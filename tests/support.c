@@ -4,14 +4,20 @@
 #include <string.h>
 
 #include "base/random.h"
+#include "solver/sinks/memory.h"
 
 bool gpu_present(void)
 {
     gpu_device gpu;
     failure absence = {0};
-    if (gpu_open(0, &gpu, &absence) != APSP_OK)
-        printf("SKIPPED: %s\n", absence.message);
-    return !failed(&absence);
+    const char *required = getenv("APSP_REQUIRE_GPU");
+    if (gpu_open(0, &gpu, &absence) == APSP_OK)
+        return true;
+    const bool fails = required && strcmp(required, "1") == 0;
+    printf("%s: %s\n", fails ? "FAILED" : "SKIPPED", absence.message);
+    if (fails)
+        exit(EXIT_FAILURE);
+    return false;
 }
 
 graph finish_graph(graph_builder *builder, uint32_t vertex_count)
@@ -71,29 +77,40 @@ graph random_graph(random_recipe recipe)
     return finish_graph(&builder, n);
 }
 
+static apsp_status trial_pose(trial *t, const graph *g, const problem_scope *scope,
+                              const solve_options *options)
+{
+    *t = (trial){.context = {.threads = options->threads, .error = &t->error},
+                 .solver.options = *options};
+    return instance_pose(&t->solver, g, scope ? *scope : (problem_scope){0}, &t->context);
+}
+
 apsp_status trial_plan(trial *t, const graph *g, const problem_scope *scope,
                        const solve_options *options)
 {
-    *t = (trial){.context = {.threads = options->threads, .error = &t->error}};
-    TRY(problem_create(&t->problem, g, scope ? scope : &(problem_scope){0}, &t->context));
-    return plan_create(&t->plan, &t->problem, options, &t->context);
+    TRY(trial_pose(t, g, scope, options));
+    return instance_plan(&t->solver, (sink_needs){0}, &t->context);
 }
 
-static apsp_status keep_row(void *state, uint32_t row, const void *stored, failure *error)
+void trial_tally(trial *t, const graph *g, const problem_scope *scope, const solve_options *options,
+                 statistics *totals)
 {
-    (void)error;
-    const trial *t = state;
-    memcpy(t->cells + row * t->row_bytes, stored, t->row_bytes);
-    return APSP_OK;
+    if (trial_pose(t, g, scope, options) != APSP_OK ||
+        instance_answer(&t->solver, &totals->sink, &t->context) != APSP_OK)
+        fail_msg("%s, %s: %s", options->kernel, type_name(options->work_type), t->error.message);
 }
 
 apsp_status trial_run(trial *t)
 {
-    t->row_bytes = t->problem.targets.count * type_size(t->plan.dtype);
-    t->cells = allocate(t->problem.sources.count, t->row_bytes, &t->error);
+    const problem *p = &t->solver.problem;
+    const number_type dtype = t->solver.plan.task.types.stored;
+    t->row_bytes = p->targets.count * type_size(dtype);
+    free(t->cells);
+    t->cells = allocate(p->sources.count, t->row_bytes, &t->error);
     assert_non_null(t->cells);
-    memset(t->cells, 0xee, t->problem.sources.count * t->row_bytes);
-    return solve_to_sink(&t->plan, (row_sink){keep_row, t}, &t->context, &t->report);
+    memset(t->cells, 0xee, p->sources.count * t->row_bytes);
+    buffer_sink buffer = sink_into_buffer(t->cells, p->targets.count, dtype);
+    return instance_answer(&t->solver, &buffer.sink, &t->context);
 }
 
 void trial_solve(trial *t, const graph *g, const problem_scope *scope, const solve_options *options)
@@ -105,14 +122,13 @@ void trial_solve(trial *t, const graph *g, const problem_scope *scope, const sol
 
 long double trial_distance(const trial *t, uint32_t row, uint32_t column)
 {
-    return stored_value(t->cells + row * t->row_bytes, column, t->plan.dtype);
+    return stored_value(t->cells + row * t->row_bytes, column, t->solver.plan.task.types.stored);
 }
 
 void trial_free(trial *t)
 {
     free(t->cells);
-    plan_free(&t->plan);
-    problem_free(&t->problem);
+    instance_free(&t->solver);
 }
 
 solve_options options_named(const char *cpu_kernel)
@@ -125,9 +141,9 @@ solve_options options_named(const char *cpu_kernel)
     return options;
 }
 
-solve_options options_for(const method *m)
+solve_options options_for(const engine *e)
 {
-    solve_options options = options_named(m->name);
-    options.device = m->on_gpu ? DEVICE_CUDA : DEVICE_CPU;
+    solve_options options = options_named(e->name);
+    options.device = e->on_gpu ? DEVICE_CUDA : DEVICE_CPU;
     return options;
 }

@@ -11,11 +11,12 @@
 
 #include "base/memory.h"
 #include "graphs/builder.h"
-#include "solver/solve.h"
+#include "solver/instance.h"
+#include "solver/sinks/statistics.h"
 
 enum { EXIT_SKIPPED = 77 };
 
-/* If not, says that the tests are skipped, and why. */
+/* If not, says that the tests are skipped, and why; or with APSP_REQUIRE_GPU=1, fails. */
 bool gpu_present(void);
 
 /* Vertices are labelled with their numbers. Frees the builder. */
@@ -41,9 +42,7 @@ graph random_graph(random_recipe recipe);
 typedef struct {
     failure error;
     work_context context;
-    problem problem;
-    plan plan;
-    solve_report report;
+    instance solver;
     char *cells;
     size_t row_bytes;
 } trial;
@@ -52,6 +51,10 @@ typedef struct {
 apsp_status trial_plan(trial *t, const graph *g, const problem_scope *scope,
                        const solve_options *options);
 apsp_status trial_run(trial *t);
+
+/* A trial of statistics, in one step. Call statistics_free too. */
+void trial_tally(trial *t, const graph *g, const problem_scope *scope, const solve_options *options,
+                 statistics *totals);
 
 /* Both steps; any failure fails the test. */
 void trial_solve(trial *t, const graph *g, const problem_scope *scope,
@@ -62,8 +65,8 @@ long double trial_distance(const trial *t, uint32_t row, uint32_t column);
 
 void trial_free(trial *t);
 
-/* For a method of the table, with three threads and every row verified. */
-solve_options options_for(const method *m);
+/* For an engine of the table, with three threads and every row verified. */
+solve_options options_for(const engine *e);
 solve_options options_named(const char *cpu_kernel);
 
 #endif

@@ -20,7 +20,7 @@ static void solve_variant(trial *t, const graph *g, solve_options options, int v
         options.isa = (instruction_set)variant;
     if (trial_plan(t, g, NULL, &options) == APSP_OK) {
         if (on_gpu && variant != 1)
-            t->plan.gpu.multiprocessors = variant == 0 ? 1 : 600;
+            t->solver.planner.known.gpu.multiprocessors = variant == 0 ? 1 : 600;
         trial_run(t);
     }
     if (failed(&t->error))
@@ -30,13 +30,14 @@ static void solve_variant(trial *t, const graph *g, solve_options options, int v
 
 static void expect_same(const trial *got, const trial *want, int variant)
 {
-    const uint32_t n = want->problem.targets.count;
+    const uint32_t n = want->solver.problem.targets.count;
     if (memcmp(got->cells, want->cells, n * want->row_bytes) != 0)
-        fail_msg("%s, %s, variant %d, %u vertices: the matrices differ", got->plan.method->name,
-                 type_name(got->plan.work_type), variant, n);
+        fail_msg("%s, %s, variant %d, %u vertices: the matrices differ",
+                 got->solver.plan.engine->name, type_name(got->solver.plan.task.types.work),
+                 variant, n);
 }
 
-static bool under_test(const method *m)
+static bool under_test(const engine *m)
 {
     return m->on_gpu == on_gpu && strcmp(m->name, "reference") != 0;
 }
@@ -49,7 +50,7 @@ static void compare_all(graph g, const char *baseline, number_type first_type,
     options.work_type = TYPE_I64;
     trial want, got;
     trial_solve(&want, &g, NULL, &options);
-    for (const method *m = METHODS; m < METHODS + METHOD_COUNT; m++) {
+    EACH_ENGINE (m) {
         for (number_type type = first_type; under_test(m) && type <= last_type; type++) {
             for (int variant = 0; variant < variant_count(); variant++) {
                 options = options_for(m);
@@ -166,7 +167,7 @@ static void wide_blocks(void **state)
         options.verify_rows = 200;
         trial t;
         trial_solve(&t, &g, NULL, &options);
-        assert_int_equal(t.report.rows_verified, 200);
+        assert_int_equal(t.solver.report.rows_verified, 200);
         trial_free(&t);
         graph_free(&g);
     }
@@ -178,14 +179,14 @@ static void inexact_weights_pass_verification(void **state)
     for (int i = 0; i < 4; i++) {
         graph g = random_graph((random_recipe){270, .degree = 3, .undirected = i == 1,
                                                .heaviest = 1000, .divisor = 7, .negative = i == 2});
-        for (const method *m = METHODS; m < METHODS + METHOD_COUNT; m++) {
+        EACH_ENGINE (m) {
             for (int variant = 0; under_test(m) && variant < variant_count(); variant++) {
                 solve_options options = options_for(m);
                 options.dtype = i == 3 ? TYPE_F32 : TYPE_AUTO;
                 trial t;
                 solve_variant(&t, &g, options, variant);
-                assert_false(t.plan.exact);
-                assert_int_equal(t.report.rows_verified, 270);
+                assert_false(t.solver.plan.task.types.exact);
+                assert_int_equal(t.solver.report.rows_verified, 270);
                 trial_free(&t);
             }
         }
@@ -203,7 +204,7 @@ static void an_observer_can_cancel(void **state)
 {
     (void)state;
     graph g = random_graph((random_recipe){on_gpu ? 9000 : 300, .degree = 3, .heaviest = 9});
-    for (const method *m = METHODS; m < METHODS + METHOD_COUNT; m++) {
+    EACH_ENGINE (m) {
         if (m->on_gpu != on_gpu)
             continue;
         solve_options options = options_for(m);

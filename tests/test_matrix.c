@@ -143,11 +143,11 @@ static void check_table(table t, cell_type type, matrix_meaning meaning)
         assert_int_equal(g.reading.edge_count, listed.reading.edge_count);
         trial got;
         trial_solve(&got, &g, NULL, &options);
-        assert_int_equal(got.problem.places, want.problem.places);
-        assert_true(got.problem.lightest == want.problem.lightest);
-        assert_int_equal(got.problem.symmetric, want.problem.symmetric);
-        assert_int_equal(got.plan.dtype, want.plan.dtype);
-        assert_int_equal(got.report.rows_verified, MIN(t.size, 3));
+        assert_int_equal(got.solver.problem.places, want.solver.problem.places);
+        assert_true(got.solver.problem.lightest == want.solver.problem.lightest);
+        assert_int_equal(got.solver.problem.symmetric, want.solver.problem.symmetric);
+        assert_int_equal(got.solver.plan.task.types.stored, want.solver.plan.task.types.stored);
+        assert_int_equal(got.solver.report.rows_verified, MIN(t.size, 3));
         assert_memory_equal(got.cells, want.cells, t.size * want.row_bytes);
         trial_free(&got);
         graph_free(&g);
@@ -293,8 +293,8 @@ static void the_total_bounds_a_lone_heavy_edge(void **state)
     const solve_options options = options_named("tiled");
     trial planned;
     assert_int_equal(trial_plan(&planned, &g, NULL, &options), APSP_OK);
-    assert_true(planned.problem.symmetric);
-    assert_int_equal(planned.problem.bound.units, 1025);
+    assert_true(planned.solver.problem.symmetric);
+    assert_int_equal(planned.solver.problem.bound.units, 1025);
     trial_free(&planned);
     graph_free(&g);
     free(t.values);

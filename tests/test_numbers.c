@@ -20,10 +20,13 @@ static void expect_solved(const accepted *row)
     options.work_type = row->asked_work_type;
     trial t;
     trial_solve(&t, &g, NULL, &options);
-    if (t.plan.dtype != row->dtype || t.plan.work_type != row->work_type ||
-        t.plan.exact != row->exact || trial_distance(&t, 0, 2) != row->from_0_to_2)
+    if (t.solver.plan.task.types.stored != row->dtype ||
+        t.solver.plan.task.types.work != row->work_type ||
+        t.solver.plan.task.types.exact != row->exact ||
+        trial_distance(&t, 0, 2) != row->from_0_to_2)
         fail_msg("%s: stored as %s, computed in %s, exact %d: %.20Lg", row->arcs,
-                 type_name(t.plan.dtype), type_name(t.plan.work_type), t.plan.exact,
+                 type_name(t.solver.plan.task.types.stored),
+                 type_name(t.solver.plan.task.types.work), t.solver.plan.task.types.exact,
                  trial_distance(&t, 0, 2));
     trial_free(&t);
     graph_free(&g);
@@ -113,7 +116,7 @@ static void the_bound_covers_every_distance(void **state)
         for (uint32_t i = 0; i < g.arcs.vertex_count; i++)
             for (uint32_t j = 0; j < g.arcs.vertex_count; j++)
                 assert_true(isinf(trial_distance(&t, i, j)) ||
-                            trial_distance(&t, i, j) <= t.problem.bound.units);
+                            trial_distance(&t, i, j) <= t.solver.problem.bound.units);
         trial_free(&t);
         graph_free(&g);
     }
@@ -168,7 +171,7 @@ static void negative_weights_give_distances_or_a_real_cycle(void **state)
                                 (closed[i][j] == ABSENT ? INFINITY : (double)closed[i][j] / 10));
         } else {
             assert_int_equal(trial_plan(&t, &g, NULL, &options), APSP_ERR_NEGATIVE_CYCLE);
-            const potential *found = &t.problem.shift;
+            const potential *found = &t.solver.problem.shift;
             for (uint32_t i = 0; i < found->cycle_length; i++)
                 around += arcs[found->cycle[i]][found->cycle[(i + 1) % found->cycle_length]];
             assert_true(around < 0);
@@ -188,7 +191,7 @@ static void a_zero_cycle_of_long_decimals_is_not_negative(void **state)
     const solve_options options = options_named("tiled");
     trial t;
     trial_solve(&t, &g, NULL, &options);
-    assert_false(t.plan.exact);
+    assert_false(t.solver.plan.task.types.exact);
     assert_true(fabsl(trial_distance(&t, 2, 4) - 0.2) < 1e-15);
     trial_free(&t);
     graph_free(&g);

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "solver/routes.h"
 #include "tests/support.h"
 
 enum { N = 8, EDGES = 20, GRAPHS = 96, NONE = -9999 };
@@ -111,12 +110,9 @@ static double expected_answer(const example *e, uint32_t source, uint32_t target
 
 static void expect_statistics(const example *e, solve_options options)
 {
-    options.statistics = (statistics_request){.wanted = true};
     trial t;
-    statistics totals = {0};
-    assert_int_equal(trial_plan(&t, &e->graph, &e->scope, &options), APSP_OK);
-    if (solve_to_statistics(&t.plan, &totals, &t.context, &t.report) != APSP_OK)
-        fail_msg("%s: %s", options.kernel, t.error.message);
+    statistics totals = statistics_sink(false, false);
+    trial_tally(&t, &e->graph, &e->scope, &options, &totals);
     uint64_t pairs = 0;
     double sum = 0;
     for (uint32_t source = 0; source < N; source++) {
@@ -140,7 +136,7 @@ static void every_kernel_gives_the_enumerated_answers(void **state)
     for (uint64_t seed = 0; seed < GRAPHS; seed++) {
         example e;
         make_example(&e, seed);
-        for (const method *m = METHODS; m < METHODS + METHOD_COUNT; m++) {
+        EACH_ENGINE (m) {
             if (m->on_gpu != on_gpu)
                 continue;
             const solve_options options = options_for(m);
@@ -152,8 +148,8 @@ static void every_kernel_gives_the_enumerated_answers(void **state)
                         assert_true(trial_distance(&t, row, column) ==
                                     expected_answer(&e, row, e.targets[column]));
                 expect_statistics(&e, options);
-                packed += t.problem.along_bits > 0;
-            } else if (t.problem.second_costs && strcmp(m->name, "dijkstra") != 0) {
+                packed += t.solver.problem.along_bits > 0;
+            } else if (t.solver.problem.second_costs && strcmp(m->name, "dijkstra") != 0) {
                 assert_non_null(strstr(t.error.message, "only with --kernel dijkstra"));
                 refused++;
             } else {
@@ -209,20 +205,20 @@ static void every_route_exists_and_sums_to_the_answer(void **state)
         e.scope.targets = (vertex_list){0};
         failure error = {0};
         const work_context context = {.threads = 2, .error = &error};
-        problem p;
+        instance solver = {.options = options_named(NULL)};
         route routes[N * N];
         int32_t predecessors[N * N];
         for (uint32_t i = 0; i < N * N; i++)
             routes[i] = (route){.row = i % N, .target = i / N};
-        if (problem_create(&p, &e.graph, &e.scope, &context) != APSP_OK ||
-            find_routes(&p, routes, COUNT_OF(routes), VERIFY_ALL, &context) != APSP_OK ||
-            find_predecessors(&p, predecessors, NONE, &context) != APSP_OK)
+        if (instance_pose(&solver, &e.graph, e.scope, &context) != APSP_OK ||
+            instance_routes(&solver, routes, COUNT_OF(routes), &context) != APSP_OK ||
+            instance_predecessors(&solver, predecessors, &context) != APSP_OK)
             fail_msg("graph %d: %s", (int)seed, error.message);
         for (const route *r = routes; r < routes + COUNT_OF(routes); r++) {
-            expect_route(&e, &p, r, predecessors);
+            expect_route(&e, &solver.problem, r, predecessors);
             free(r->vertices);
         }
-        problem_free(&p);
+        instance_free(&solver);
         graph_free(&e.graph);
     }
 }
@@ -235,14 +231,14 @@ static void a_cutoff_narrows_the_work_type(void **state)
     trial whole, cut;
     solve_options options = options_named("dijkstra");
     trial_solve(&whole, &g, NULL, &options);
-    assert_int_equal(whole.plan.work_type, TYPE_I32);
-    for (const method *m = METHODS; m < METHODS + METHOD_COUNT; m++) {
+    assert_int_equal(whole.solver.plan.task.types.work, TYPE_I32);
+    EACH_ENGINE (m) {
         if (m->on_gpu != on_gpu)
             continue;
         options = options_for(m);
         options.work_type = on_gpu ? TYPE_U16 : TYPE_AUTO;
         trial_solve(&cut, &g, &(problem_scope){.has_cutoff = true, .cutoff = 32765}, &options);
-        assert_int_equal(cut.plan.work_type, TYPE_U16);
+        assert_int_equal(cut.solver.plan.task.types.work, TYPE_U16);
         for (uint32_t i = 0; i < 300 * 300; i++) {
             const long double distance = trial_distance(&whole, i / 300, i % 300);
             assert_true(trial_distance(&cut, i / 300, i % 300) ==

@@ -55,7 +55,7 @@ static void any_core_from_none_to_all(void **state)
         trial t;
         trial_solve(&t, &g, NULL, &options);
         const uint32_t n = g.arcs.vertex_count;
-        assert_in_range(t.plan.sparse.core_size, i % 3 == 2 ? n : i % 3,
+        assert_in_range(t.solver.plan.forecast.core_size, i % 3 == 2 ? n : i % 3,
                         i % 3 == 0 ? 0 : n - (i % 3 == 1));
         trial_free(&t);
         graph_free(&g);
@@ -79,7 +79,7 @@ static void extreme_shapes(void **state)
         options.profile = &profile;
         trial t;
         trial_solve(&t, &g, NULL, &options);
-        assert_int_equal(t.report.rows_verified, N);
+        assert_int_equal(t.solver.report.rows_verified, N);
         trial_free(&t);
         graph_free(&g);
     }
@@ -104,14 +104,15 @@ typedef struct {
 
 static bool is_counted(const trial *t, uint32_t row, uint32_t column)
 {
-    return isfinite(trial_distance(t, row, column)) && own_column(&t->problem, row) != column;
+    return isfinite(trial_distance(t, row, column)) &&
+           own_column(&t->solver.problem, row) != column;
 }
 
 static matrix_totals total_of(const trial *t)
 {
     matrix_totals totals = {.diameter = -INFINITY};
-    for (uint32_t row = 0; row < t->problem.sources.count; row++) {
-        for (uint32_t column = 0; column < t->problem.targets.count; column++) {
+    for (uint32_t row = 0; row < t->solver.problem.sources.count; row++) {
+        for (uint32_t column = 0; column < t->solver.problem.targets.count; column++) {
             if (!is_counted(t, row, column))
                 continue;
             const long double distance = trial_distance(t, row, column);
@@ -130,8 +131,8 @@ static void expect_histogram(const statistics *s, const trial *matrix)
     const histogram_shape shape = shape_histogram(s, BINS);
     assert_in_range(shape.count, 1, BINS);
     uint64_t counts[BINS] = {0};
-    for (uint32_t row = 0; row < matrix->problem.sources.count; row++) {
-        for (uint32_t column = 0; column < matrix->problem.targets.count; column++) {
+    for (uint32_t row = 0; row < matrix->solver.problem.sources.count; row++) {
+        for (uint32_t column = 0; column < matrix->solver.problem.targets.count; column++) {
             uint32_t bin = 0;
             while (bin + 1 < shape.count &&
                    trial_distance(matrix, row, column) >= histogram_edge(s, shape, bin + 1))
@@ -152,14 +153,11 @@ static void expect_close(long double got, long double want)
 static void expect_statistics(const graph *g, const problem_scope *scope, solve_options options,
                               bool extras, const trial *matrix)
 {
-    options.statistics = (statistics_request){true, extras, extras};
     trial t;
-    statistics s = {0};
-    if (trial_plan(&t, g, scope, &options) != APSP_OK ||
-        solve_to_statistics(&t.plan, &s, &t.context, &t.report) != APSP_OK)
-        fail_msg("%s, %s: %s", options.kernel, type_name(options.work_type), t.error.message);
+    statistics s = statistics_sink(extras, extras);
+    trial_tally(&t, g, scope, &options, &s);
     const matrix_totals want = total_of(matrix);
-    assert_int_equal(t.report.rows_verified, t.problem.sources.count);
+    assert_int_equal(t.solver.report.rows_verified, t.solver.problem.sources.count);
     assert_int_equal(s.reachable_pairs, want.pairs);
     expect_close(tally_sum(&s, &s.total), want.sum);
     expect_close(tally_length(&s, s.total.farthest), want.diameter);
@@ -186,7 +184,7 @@ static void check_case(uint32_t i)
                                  .targets =
                                      shuffled(targets, N, i % 3 ? 20 + i * 53 % 180 : 0, ~i)};
     const machine_profile profile = profile_with_joins(1e8);
-    for (const method *m = METHODS; m < METHODS + METHOD_COUNT; m++) {
+    EACH_ENGINE (m) {
         if (m->on_gpu != on_gpu || !m->automatic)
             continue;
         solve_options options = options_for(m);
@@ -229,14 +227,12 @@ static void sums_do_not_overflow(void **state)
             builder_add(&builder, 0, v, whole_weight(spoke), true, &(failure){0});
         graph g = finish_graph(&builder, N);
         solve_options options = sparse_options();
-        options.statistics.wanted = true;
         options.verify_rows = 3;
         options.isa = (instruction_set)(i / COUNT_OF(spokes));
         options.work_type = spoke > INT32_MAX ? TYPE_I64 : TYPE_AUTO;
         trial t;
-        statistics s;
-        assert_int_equal(trial_plan(&t, &g, NULL, &options), APSP_OK);
-        assert_int_equal(solve_to_statistics(&t.plan, &s, &t.context, &t.report), APSP_OK);
+        statistics s = statistics_sink(false, false);
+        trial_tally(&t, &g, NULL, &options, &s);
         assert_true(s.total.whole_sum == (wide_integer)spoke * 2 * (N - 1) * (N - 1));
         statistics_free(&s);
         trial_free(&t);
@@ -256,12 +252,56 @@ static void memory_caps_shrink_the_batches(void **state)
     options.device_memory = 16 << 20;
     trial t;
     trial_solve(&t, &g, NULL, &options);
-    assert_in_range(on_gpu ? t.plan.forecast.device_bytes : t.plan.forecast.host_bytes, 6 << 20,
-                    on_gpu ? 16 << 20 : 24 << 20);
+    assert_in_range(on_gpu ? t.solver.plan.forecast.device_bytes
+                           : t.solver.plan.forecast.host_bytes,
+                    6 << 20, on_gpu ? 16 << 20 : 24 << 20);
     trial_free(&t);
     options.memory = options.device_memory = 1 << 20;
     assert_int_equal(trial_plan(&t, &g, NULL, &options), APSP_ERR_MACHINE);
     trial_free(&t);
+    graph_free(&g);
+}
+
+static bool note_stage(void *closings, const char *stage, double fraction)
+{
+    (void)fraction;
+    *(int *)closings += stage && strcmp(stage, "loading") == 0;
+    return true;
+}
+
+/* Each question has other rows, other columns or another sink, and every row is verified. */
+static void one_preparation_answers_many_questions(void **state)
+{
+    (void)state;
+    enum { N = 400 };
+    graph g = random_graph((random_recipe){N, .degree = 4, .heaviest = 50, .negative = true});
+    g.first_through = 20;
+    EACH_ENGINE (e) {
+        if (e->on_gpu != on_gpu || !e->automatic)
+            continue;
+        const solve_options options = options_for(e);
+        uint32_t sources[N], targets[N];
+        int loads = 0;
+        trial t;
+        trial_solve(&t, &g, &(problem_scope){.sources = shuffled(sources, N, 30, 0)}, &options);
+        t.context.observer = note_stage;
+        t.context.observer_state = &loads;
+        for (uint32_t i = 1; i < 6; i++) {
+            instance_select(&t.solver, shuffled(sources, N, i * 97 % 194, i),
+                            shuffled(targets, N, i * 50 % 150, ~i), &t.error);
+            statistics s = statistics_sink(i == 4, i == 4);
+            assert_int_equal(
+                i % 2 ? trial_run(&t) : instance_answer(&t.solver, &s.sink, &t.context), APSP_OK);
+            assert_int_equal(t.solver.report.rows_verified, t.solver.problem.sources.count);
+            assert_true(t.solver.planner.learning_seconds == 0);
+            statistics_free(&s);
+        }
+        assert_int_equal(loads, 0);
+        instance_forget(&t.solver);
+        assert_int_equal(trial_run(&t), APSP_OK);
+        assert_int_equal(loads > 0, e->method->prepare != NULL);
+        trial_free(&t);
+    }
     graph_free(&g);
 }
 
@@ -272,8 +312,8 @@ static void expect_choice(graph g, uint32_t source_count, const char *kernel)
     const problem_scope scope = {.sources = {NULL, source_count}};
     trial t;
     assert_int_equal(trial_plan(&t, &g, &scope, &options), APSP_OK);
-    assert_string_equal(t.plan.method->name, kernel);
-    assert_false(t.plan.method->on_gpu); /* these end before CUDA could start */
+    assert_string_equal(t.solver.plan.engine->name, kernel);
+    assert_false(t.solver.plan.engine->on_gpu); /* these end before CUDA could start */
     trial_free(&t);
     graph_free(&g);
 }
@@ -319,6 +359,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(statistics_agree_with_the_matrix),
         cmocka_unit_test(sums_do_not_overflow),
         cmocka_unit_test(memory_caps_shrink_the_batches),
+        cmocka_unit_test(one_preparation_answers_many_questions),
         cmocka_unit_test(auto_follows_the_graph),
         cmocka_unit_test(loading_can_be_cancelled),
     };

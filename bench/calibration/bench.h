@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-#include "solver/profile.h"
+#include "solver/machine/profile.h"
 
 typedef struct {
     const work_context *context;

@@ -8,8 +8,8 @@
 #include "graphs/builder.h"
 #include "graphs/generate.h"
 #include "kernels/cuda/sweep.h"
-#include "solver/solve.h"
-#include "solver/sweep_setup.h"
+#include "solver/instance.h"
+#include "solver/sinks/statistics.h"
 
 enum { CPU_VERTICES = 65536, GPU_VERTICES = 131072, SWEPT_PER_THREAD = 2048, SEARCHED = 4 };
 
@@ -52,75 +52,55 @@ static uint32_t vertices_of(recipe r)
 typedef struct {
     graph graph;
     uint32_t *sources;
-    problem problem;
-    solve_options options;
-    plan plan;
+    instance solver;
 } workload;
+
+/* The first run prepares, so the later ones are of the rows alone. */
+static apsp_status run_kernels(void *state, const work_context *context, double *seconds)
+{
+    workload *w = state;
+    statistics totals = statistics_sink(false, false);
+    const apsp_status status = instance_answer(&w->solver, &totals.sink, context);
+    statistics_free(&totals);
+    *seconds = w->solver.report.kernel_seconds;
+    return status;
+}
 
 static apsp_status workload_create(workload *w, recipe r, const work_context *context)
 {
-    *w = (workload){.options = default_solve_options(),
+    *w = (workload){.solver.options = default_solve_options(),
                     .sources = allocate(r.source_count, sizeof *w->sources, context->error)};
     if (!w->sources)
         return APSP_ERR_MACHINE;
     for (uint32_t i = 0; i < r.source_count; i++)
         w->sources[i] = i;
-    w->options.statistics.wanted = true;
-    w->options.kernel = r.kernel;
-    w->options.device = r.gpu ? DEVICE_CUDA : DEVICE_CPU;
-    w->options.gpu_index = r.gpu ? r.gpu->index : 0;
-    w->options.work_type = r.work_type;
-    w->options.threads = r.threads;
-    w->options.verify_rows = 1;
+    w->solver.options.kernel = r.kernel;
+    w->solver.options.device = r.gpu ? DEVICE_CUDA : DEVICE_CPU;
+    w->solver.options.gpu_index = r.gpu ? r.gpu->index : 0;
+    w->solver.options.work_type = r.work_type;
+    w->solver.options.threads = r.threads;
+    w->solver.options.verify_rows = 1;
     TRY(generate_graph(&w->graph, r.graph_kind, vertices_of(r), context->error));
-    TRY(problem_create(&w->problem, &w->graph,
-                       &(problem_scope){.sources = {w->sources, r.source_count}}, context));
-    return plan_create(&w->plan, &w->problem, &w->options, context);
+    TRY(instance_pose(&w->solver, &w->graph,
+                      (problem_scope){.sources = {w->sources, r.source_count}}, context));
+    return run_kernels(w, context, &(double){0});
 }
 
 static void workload_free(workload *w)
 {
-    plan_free(&w->plan);
-    problem_free(&w->problem);
+    instance_free(&w->solver);
     free(w->sources);
     graph_free(&w->graph);
-}
-
-static apsp_status run_kernels(void *state, const work_context *context, double *seconds)
-{
-    const workload *w = state;
-    statistics totals = {0};
-    solve_report report = {0};
-    const apsp_status status = solve_to_statistics(&w->plan, &totals, context, &report);
-    statistics_free(&totals);
-    *seconds = report.kernel_seconds;
-    return status;
-}
-
-/* The kernels' time includes closing the core, which is timed alone and taken off. */
-static apsp_status run_sweep(void *state, const work_context *context, double *seconds)
-{
-    const workload *w = state;
-    sweep_setup setup;
-    double closing = 0, kernels;
-    const apsp_status status = sweep_setup_create(&setup, &w->plan, context, &closing);
-    sweep_setup_free(&setup);
-    TRY(status);
-    TRY(run_kernels(state, context, &kernels));
-    /* A stall while closing must not leave the sweep with no time at all. */
-    *seconds = fmax(kernels - closing, kernels / 2);
-    return APSP_OK;
 }
 
 /* Solving with the new hierarchy is what checks it. */
 static apsp_status run_elimination(void *state, const work_context *context, double *seconds)
 {
     workload *w = state;
-    double kernels;
-    plan_free(&w->plan);
-    TRY(plan_create(&w->plan, &w->problem, &w->options, context));
-    *seconds = w->plan.elimination_seconds;
-    return run_kernels(w, context, &kernels);
+    instance_forget(&w->solver);
+    TRY(run_kernels(w, context, seconds));
+    *seconds = w->solver.planner.learning_seconds;
+    return APSP_OK;
 }
 
 /* `speed` points into the calibration's profile, or to a value on the way there. */
@@ -129,12 +109,14 @@ typedef apsp_status workload_measure(const calibration *c, workload *w, const ch
 
 static double million_pairs(const workload *w)
 {
-    return 1e-6 * w->problem.sources.count * w->problem.targets.count;
+    return 1e-6 * w->solver.problem.sources.count * w->solver.problem.targets.count;
 }
 
-static double forecast_of_sweep(const plan *p)
+static double forecast_of_sweep(plan p, const machine_profile *speeds)
 {
-    return p->method->estimate(p).kernel_seconds - estimate_sweep_setup(p).kernel_seconds;
+    p.task.machine.speeds = speeds;
+    const forecast f = p.engine->method->size(&p.task);
+    return f.kernel_seconds - f.setup_kernel_seconds;
 }
 
 /* Gives one of the profile's speeds the value at which the forecast is the time measured. The
@@ -142,33 +124,34 @@ static double forecast_of_sweep(const plan *p)
  * the time. */
 static apsp_status fit_sweep(const calibration *c, workload *w, const char *name, double *speed)
 {
-    const cpu_row row = {name, w->options.threads, "M/s", million_pairs(w), 0, false};
+    const cpu_row row = {name, w->solver.options.threads, "M/s", million_pairs(w), 0, false};
     double rate;
-    TRY(measure_rate(c, row, run_sweep, w, &rate));
-    plan trial = w->plan;
+    TRY(measure_rate(c, row, run_kernels, w, &rate));
     *speed = INFINITY;
-    trial.profile = *c->profile;
-    const double seconds = row.amount / rate, others = forecast_of_sweep(&trial);
+    const double seconds = row.amount / rate,
+                 others = forecast_of_sweep(w->solver.plan, c->profile);
     *speed = 1;
-    trial.profile = *c->profile;
-    *speed = (forecast_of_sweep(&trial) - others) / fmax(seconds - others, seconds / 4);
+    *speed = (forecast_of_sweep(w->solver.plan, c->profile) - others) /
+             fmax(seconds - others, seconds / 4);
     return APSP_OK;
 }
 
 static apsp_status measure_searches(const calibration *c, workload *w, const char *name,
                                     double *speed)
 {
-    const cpu_row row = {name, w->options.threads, "M/s", million_pairs(w), 0, false};
+    const cpu_row row = {name, w->solver.options.threads, "M/s", million_pairs(w), 0, false};
     double rate;
     TRY(measure_rate(c, row, run_kernels, w, &rate));
-    *speed = w->plan.profile.cpu_heap_steps * w->plan.forecast.kernel_seconds / (row.amount / rate);
+    *speed = w->solver.plan.task.machine.speeds->cpu_heap_steps *
+             w->solver.plan.forecast.kernel_seconds / (row.amount / rate);
     return APSP_OK;
 }
 
 /* Elimination counts its own joins, so their rate needs no forecast. */
 static apsp_status measure_joins(const calibration *c, workload *w, const char *name, double *speed)
 {
-    const cpu_row row = {name, w->options.threads, "M/s", 1e-6 * w->plan.sparse.joins, 0, false};
+    const cpu_row row = {
+        name, w->solver.options.threads, "M/s", 1e-6 * w->solver.plan.forecast.joins, 0, false};
     double rate;
     TRY(measure_rate(c, row, run_elimination, w, &rate));
     *speed = 1e6 * rate;

@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "bench/calibration/cpu.h"
 #include "kernels/cpu/closure.h"
-#include "solver/types.h"
+#include "solver/problem/types.h"
 
 static void put_whole(void *cells, size_t index, number_type type, size_t value)
 {

@@ -4,8 +4,8 @@
 
 #include "bench/calibration/bench.h"
 #include "bench/calibration/log.h"
-#include "solver/options.h"
-#include "solver/profile_file.h"
+#include "solver/machine/options.h"
+#include "solver/machine/profile_file.h"
 
 typedef struct {
     const char *name, *summary;

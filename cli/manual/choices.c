@@ -5,7 +5,7 @@
 
 #include "bench/calibration/suite.h"
 #include "io/readers/formats.h"
-#include "solver/method.h"
+#include "solver/planner/table.h"
 
 static void add_word(choices *offered, span word)
 {
@@ -39,7 +39,7 @@ choices flag_choices(flag which)
     case FLAG_DEVICE: add_alternatives(&offered, "auto|cpu|cuda"); break;
     case FLAG_KERNEL:
         add_word(&offered, span_of("auto"));
-        for (const method *m = METHODS; m < METHODS + METHOD_COUNT; m++)
+        EACH_ENGINE (m)
             add_word(&offered, span_of(m->name));
         break;
     case FLAG_DTYPE:

@@ -2,7 +2,7 @@
 
 #include "cli/manual/choices.h"
 #include "cli/manual/writers.h"
-#include "solver/method.h"
+#include "solver/planner/table.h"
 
 /* Hyphens and quotes are escaped so that what is copied from the page works in a shell. */
 static void print_character(char c)
@@ -76,7 +76,7 @@ void write_man_page(void)
     for (flag f = 0; f < FLAG_COUNT; f++)
         print_flag(f);
     puts(".SH KERNELS");
-    for (const method *m = METHODS; m < METHODS + METHOD_COUNT; m++) {
+    EACH_ENGINE (m) {
         print_text(".TP\n\\fB", m->name, m->on_gpu ? "\\fR (cuda)\n" : "\\fR (cpu)\n");
         print_text("\\&", m->summary, "\n");
     }

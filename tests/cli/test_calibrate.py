@@ -72,7 +72,7 @@ class CalibrateTest(ProgramTest):
 
     def test_a_wrong_result_saves_nothing(self):
         words = "calibrate", "--only", "cpu-sweep"
-        self.refused(*words, fault="every-row", status=4, saying="verification failed")
+        self.refused(*words, fault="sum -1 0 1", status=4, saying="verification failed")
         self.assertEqual(list(self.profile.parent.iterdir()), [])
 
     def test_a_full_disk_skips_the_writing_row(self):

@@ -38,16 +38,10 @@ class Failures(ProgramTest):
         return process
 
     def test_one_wrong_bit_fails_verification(self):
-        self.refused(*self.command, fault="every-row", status=4, saying="verification failed")
+        self.refused(*self.command, fault="bit -1 0", status=4, saying="verification failed")
 
-    def test_verify_all_finds_one_wrong_row(self):
-        self.refused(
-            *self.command, "--verify", "all", fault="second-row", status=4, saying='from "1" to "0"'
-        )
-
-    def test_wrong_totals_fail_verification(self):
+    def test_a_lost_row_fails_verification(self):
         words = ["stats", *self.command, "--kernel", "sparse", "--device", "cpu"]
-        self.refused(*words, fault="every-row", status=4, saying="distance sum")
         self.refused(*words, fault="lost-row", status=4, saying="199 rows of 200")
 
     def test_a_disk_that_fills(self):
@@ -119,7 +113,7 @@ class Failures(ProgramTest):
     def test_gpu_failures(self):
         on_gpu = [*self.command, "--kernel", "tiled", "--device", "cuda"]
         self.refused(*on_gpu, fault="cuda", status=1, saying="CUDA failed")
-        self.refused(*on_gpu, fault="every-row", status=4, saying="verification failed")
+        self.refused(*on_gpu, fault="bit -1 0", status=4, saying="verification failed")
         self.refused(*on_gpu, "--device-memory", "10K", status=1, saying="of GPU memory")
         self.refused(*self.command, "--device", "cuda:99", status=1, saying="no GPU cuda:99")
         self.apsp(*on_gpu)

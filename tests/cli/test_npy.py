@@ -106,7 +106,7 @@ class Npy(ProgramTest):
         for order in "CF":
             graph = self.save(np.array(random_matrix(300, 0.7), order=order))
             solve = ["-i", graph, "-o", "d", "--kernel", "tiled", "--threads", 3]
-            self.refused(*solve, fault="every-row", status=4, saying="verification failed")
+            self.refused(*solve, fault="bit -1 0", status=4, saying="verification failed")
 
     def test_bad_matrices(self):
         square = np.ones((3, 3))

@@ -159,7 +159,7 @@ class ResumeTest(ProgramTest):
 
     def test_rows_that_failed_verification_are_not_kept(self):
         words = (*self.road, *OUTPUT, "--resume")
-        self.refused(*words, fault="every-row", status=4, saying="verification")
+        self.refused(*words, fault="bit -1 0", status=4, saying="verification")
         self.assertEqual(self.leftovers(), [])
 
     def test_a_schedulers_signal_keeps_the_checkpoint(self):

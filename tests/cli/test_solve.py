@@ -66,7 +66,8 @@ class Solve(ProgramTest):
         self.assertEqual(
             got,
             {"vertices": 3, "edges": 3, "kernel": "naive", "device": "cpu", "work_type": "u16",
-             "dtype": "f64", "exact": True, "reweighting_error": 0, "verified_rows": 3},
+             "dtype": "f64", "exact": True, "symmetric": False, "core": None,
+             "reweighting_error": 0, "verified_rows": 3},
         )  # fmt: skip
         self.assertLessEqual(seconds["kernels"], seconds["solve"])
         self.assertLessEqual(seconds["read"] + seconds["solve"], seconds["total"])

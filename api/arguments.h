@@ -1,0 +1,108 @@
+/* Checking a caller's arguments, reading its arrays and matrices, and telling it of a failure. */
+#ifndef APSP_API_ARGUMENTS_H
+#define APSP_API_ARGUMENTS_H
+
+#include <string.h>
+
+#include "base/error.h"
+#include "base/number_type.h"
+
+_Static_assert((int)APSP_AUTO == TYPE_AUTO && (int)APSP_U16 == TYPE_U16 &&
+                   (int)APSP_I32 == TYPE_I32 && (int)APSP_F32 == TYPE_F32 &&
+                   (int)APSP_F64 == TYPE_F64 && (int)APSP_I64 == TYPE_I64,
+               "the public types are cast to the library's own");
+
+#define REQUIRE(argument, error)                                                                   \
+    ((argument) ? APSP_OK : FAIL((error), APSP_ERR_INPUT, "the argument `%s` is NULL", #argument))
+
+/* Copies a failure's message, and returns its status. */
+static inline apsp_status explain(const failure *cause, apsp_error *error)
+{
+    if (error && failed(cause))
+        memcpy(error->message, cause->message, strlen(cause->message) + 1);
+    return status_of(cause);
+}
+
+static inline size_t item_size(apsp_array array)
+{
+    return type_size((number_type)array.type);
+}
+
+static inline bool is_absent(apsp_array array)
+{
+    return !array.data && array.type == APSP_AUTO;
+}
+
+static inline bool has_integer_type(apsp_array array)
+{
+    return array.type == APSP_I32 || array.type == APSP_I64;
+}
+
+static inline bool is_aligned(apsp_array array)
+{
+    return array.data && (uintptr_t)array.data % item_size(array) == 0;
+}
+
+static inline bool holds_indices(apsp_array array, size_t count)
+{
+    return count == 0 || (has_integer_type(array) && is_aligned(array));
+}
+
+static inline bool holds_weights(apsp_array array, size_t count)
+{
+    const bool real = array.type == APSP_F32 || array.type == APSP_F64;
+    return count == 0 || ((real || has_integer_type(array)) && is_aligned(array));
+}
+
+static inline apsp_status check_indices(apsp_array array, size_t count, const char *name,
+                                        failure *error)
+{
+    if (holds_indices(array, count))
+        return APSP_OK;
+    return FAIL(error, APSP_ERR_INPUT, "%s must be an aligned array of APSP_I32 or APSP_I64", name);
+}
+
+static inline apsp_status check_weights(apsp_array array, size_t count, const char *name,
+                                        failure *error)
+{
+    if (holds_weights(array, count))
+        return APSP_OK;
+    return FAIL(error, APSP_ERR_INPUT,
+                "%s must be an aligned array of APSP_I32, APSP_I64, APSP_F32 or APSP_F64", name);
+}
+
+static inline int64_t integer_at(apsp_array array, size_t index)
+{
+    return array.type == APSP_I32 ? ((const int32_t *)array.data)[index]
+                                  : ((const int64_t *)array.data)[index];
+}
+
+static inline double real_at(apsp_array array, size_t index)
+{
+    return array.type == APSP_F64   ? ((const double *)array.data)[index]
+           : array.type == APSP_F32 ? ((const float *)array.data)[index]
+                                    : (double)integer_at(array, index);
+}
+
+static inline bool is_dense(const apsp_matrix *matrix)
+{
+    return is_absent(matrix->offsets);
+}
+
+/* A dense matrix's strides, counted in cells. */
+typedef struct {
+    size_t row, column;
+    bool whole; /* false if one falls between cells */
+} cell_steps;
+
+static inline cell_steps steps_of(const apsp_matrix *matrix)
+{
+    const size_t size = item_size(matrix->weights), row = matrix->row_stride,
+                 column = matrix->column_stride;
+    if (row == 0 && column == 0)
+        return (cell_steps){matrix->vertex_count, 1, true};
+    return (cell_steps){row / size, column / size,
+                        (row | column) % size == 0 && (row | column) <= PTRDIFF_MAX};
+}
+
+#endif

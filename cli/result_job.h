@@ -1,0 +1,19 @@
+/* What the commands that take a result share. */
+#ifndef APSP_CLI_RESULT_JOB_H
+#define APSP_CLI_RESULT_JOB_H
+
+#include "cli/progress.h"
+#include "io/result_reader.h"
+
+typedef struct {
+    arguments args; /* with the result as their input */
+    result_file result;
+    work_context context;
+    progress_bar bar;
+} result_job;
+
+/* Runs the work on the result that the first operand names. */
+apsp_status work_on_result(const arguments *args, apsp_status (*work)(result_job *j),
+                           failure *error);
+
+#endif

@@ -1,0 +1,24 @@
+/* A half-closed matrix, kept beside the output; docs/scaling.md specifies the file. It does not
+ * depend on the layout, so any device or number of ranks can go on from it. */
+#ifndef APSP_SOLVER_ENGINES_CLOSURE_CHECKPOINT_H
+#define APSP_SOLVER_ENGINES_CLOSURE_CHECKPOINT_H
+
+#include "solver/engines/closure/row_store.h"
+
+typedef struct {
+    const row_store *store;
+    double interval; /* infinity if none are kept */
+    double due;
+    uint64_t identity;
+    uint32_t pivots_loaded;
+} checkpoints;
+
+/* When resuming, fills the store and notes the pivots that it has been through. Leaves 0, with the
+ * store in any state, unless there is a checkpoint of this very matrix and all of it is sound.
+ * Collective. */
+apsp_status checkpoints_begin(checkpoints *saving, const row_store *store, const network *net);
+
+/* Collective. The older checkpoint stays until the new one is whole. */
+apsp_status checkpoint_if_due(checkpoints *saving, uint32_t pivots_done);
+
+#endif

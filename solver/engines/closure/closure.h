@@ -1,0 +1,19 @@
+/* All distances within a network, as a matrix wherever its layout puts it. */
+#ifndef APSP_SOLVER_ENGINES_CLOSURE_CLOSURE_H
+#define APSP_SOLVER_ENGINES_CLOSURE_CLOSURE_H
+
+#include "solver/engines/closure/checkpoint.h"
+
+/* From the network, which is in the problem's units, or from a checkpoint. Call row_store_free
+ * whatever the outcome. */
+apsp_status closure_load(row_store *store, layout l, const network *net, const delivery *out,
+                         checkpoints *saving);
+apsp_status closure_close(checkpoints *saving, const delivery *out);
+
+/* For one that is all in this process's memory, or its device's. */
+square_matrix closure_matrix(const row_store *store);
+
+/* For any method that adds in a closure, which has no room for a second cost that is not packed. */
+apsp_status closure_accepts(const problem *p, failure *error);
+
+#endif

@@ -1,0 +1,41 @@
+/* This process's rows of a matrix, wherever its layout puts them. */
+#ifndef APSP_SOLVER_ENGINES_CLOSURE_ROW_STORE_H
+#define APSP_SOLVER_ENGINES_CLOSURE_ROW_STORE_H
+
+#include "solver/engines/closure/layout.h"
+
+typedef struct {
+    layout layout;
+    size_t row_bytes;
+    char *cells; /* in the host's or the device's memory; NULL in a file */
+
+    /* Workers reach up to `rows_each` rows at a time, which do not straddle two strips. */
+    size_t rows_each;
+    work_context context;
+    staging stage;         /* for a GPU */
+    char *buffers;         /* for a file */
+    const workspace *room; /* NULL unless the rows go to a file */
+} row_store;
+
+/* Call row_store_free whatever the outcome. */
+apsp_status row_store_create(row_store *store, layout l, const workspace *room,
+                             const work_context *context);
+void row_store_free(void *store);
+
+/* Has a store that outlived its context work in another. */
+void row_store_enter(row_store *store, const work_context *context);
+
+/* Rows count among this process's own. Both give host memory: the rows themselves if they are
+ * there, else the worker's buffer, which only `fetch` fills. Failures are in the context. */
+char *row_store_place(const row_store *store, int worker, size_t first);
+char *row_store_fetch(const row_store *store, int worker, size_t first, size_t count);
+
+/* Makes what was written there count. */
+void row_store_commit(const row_store *store, int worker, size_t first, size_t count);
+
+/* `first` and `count` are as above. */
+typedef void block_task(void *state, int worker, size_t first, size_t count);
+apsp_status row_store_visit(const row_store *store, const char *stage, block_task *each,
+                            void *state);
+
+#endif

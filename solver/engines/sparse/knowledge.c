@@ -1,0 +1,125 @@
+#include "solver/engines/sparse/knowledge.h"
+
+#include "base/memory.h"
+
+typedef struct {
+    sparse_facts facts;
+    elimination elimination;
+    double pair_cost; /* down to which it has gone */
+    hierarchy hierarchy;
+} learnt;
+
+sparse_facts facts_of(const task *t)
+{
+    if (t->knowledge)
+        return ((const learnt *)t->knowledge)->facts;
+    const problem *p = t->problem;
+    const double n = p->arcs.vertex_count, arcs = (double)p->arcs.arc_count;
+    return (sparse_facts){
+        .height = 1,
+        .upward_arcs = arcs / 2,
+        .downward_arcs = arcs / 2,
+        .seconds_to_come = (10 * n + 2 * arcs) / t->machine.speeds->cpu_joins,
+        .bytes = elimination_starting_bytes(&p->arcs, p->symmetric),
+    };
+}
+
+const hierarchy *hierarchy_of(const task *t)
+{
+    return &((const learnt *)t->knowledge)->hierarchy;
+}
+
+/* The relaxations that the device does while one pair of neighbours is joined. */
+static double pair_cost_on(const task *t, bool gpu)
+{
+    const machine_profile *speeds = t->machine.speeds;
+    const double rate = gpu ? speeds->gpu_tiled[t->types.work]
+                            : speeds->cpu_tiled[t->types.work] * t->machine.threads;
+    return rate * (t->problem->symmetric ? 2 : 1) / speeds->cpu_joins;
+}
+
+/* Elimination first goes only as far as a GPU would want, which the CPU needs done anyway; and to
+ * the end, if that is the only way to fit. */
+static double wanted_pair_cost(const task *t, const standing *now)
+{
+    if (now->overflows)
+        return t->knowledge ? 0 : INFINITY;
+    const double own = pair_cost_on(t, t->machine.gpu);
+    return !t->knowledge && now->gpu_in_play ? fmax(own, pair_cost_on(t, true)) : own;
+}
+
+lesson sparse_wants(const task *t, const standing *now)
+{
+    const learnt *known = t->knowledge;
+    if ((!known || known->elimination.remaining) &&
+        wanted_pair_cost(t, now) < (known ? known->pair_cost : INFINITY))
+        return LESSON_DECISIVE;
+    return known && !known->hierarchy.position ? LESSON_DETAIL : LESSON_NONE;
+}
+
+static apsp_status eliminate_within(learnt *known, elimination_limits limits,
+                                    const work_context *context)
+{
+    elimination *e = &known->elimination;
+    TRY(eliminate(e, limits, context));
+    known->facts = (sparse_facts){
+        .core_size = e->vertex_count - e->eliminated_count,
+        .trunk_end = e->vertex_count - e->eliminated_count,
+        .height = 1,
+        .last_degree = e->last_degree,
+        .upward_arcs = (double)e->upward.count,
+        .downward_arcs = (double)e->downward.count,
+        .joins = e->joins,
+        .bytes = elimination_bytes(e),
+    };
+    return APSP_OK;
+}
+
+static apsp_status lay_out(learnt *known, bool exact, failure *error)
+{
+    const hierarchy *h = &known->hierarchy;
+    TRY(hierarchy_create(&known->hierarchy, &known->elimination, exact, error));
+    known->facts.trunk_end = h->trunk_end;
+    known->facts.trunk_arcs = (double)h->downward.first[h->trunk_end];
+    known->facts.height = h->height;
+    return APSP_OK;
+}
+
+/* The first few degrees are quick, and show whether the graph collapses. */
+apsp_status sparse_learn(void **knowledge, const task *t, const standing *now,
+                         const work_context *context)
+{
+    enum { QUICK_DEGREE = 6 };
+    const problem *p = t->problem;
+    learnt *known = *knowledge;
+    if (known && known->elimination.remaining && sparse_wants(t, now) == LESSON_DETAIL)
+        return lay_out(known, p->arcs.exact, context->error);
+    elimination_limits limits = {
+        .pair_cost = wanted_pair_cost(t, now),
+        .most_degree = QUICK_DEGREE,
+        .most_joins = now->rival_seconds / 2 * t->machine.speeds->cpu_joins,
+        /* Growing its table, and laying it out, each take as much memory again. */
+        .most_bytes = t->machine.memory / 2.5,
+    };
+    if (!known && !(*knowledge = known = allocate_zeroed(1, sizeof *known, context->error)))
+        return APSP_ERR_MACHINE;
+    hierarchy_free(&known->hierarchy);
+    if (!known->elimination.remaining) {
+        TRY(elimination_create(&known->elimination, &p->arcs, p->bound, context));
+        TRY(eliminate_within(known, limits, context));
+        now->glimpsed(now->state);
+    }
+    known->pair_cost = limits.pair_cost;
+    limits.most_degree = INFINITY;
+    return eliminate_within(known, limits, context);
+}
+
+void sparse_forget(void *knowledge, bool all)
+{
+    learnt *known = knowledge;
+    elimination_free(&known->elimination);
+    if (!all)
+        return;
+    hierarchy_free(&known->hierarchy);
+    free(known);
+}

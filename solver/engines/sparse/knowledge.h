@@ -1,0 +1,25 @@
+/* What the sparse method learns: how far elimination shrinks the graph, and the hierarchy. */
+#ifndef APSP_SOLVER_ENGINES_SPARSE_KNOWLEDGE_H
+#define APSP_SOLVER_ENGINES_SPARSE_KNOWLEDGE_H
+
+#include "graphs/hierarchy.h"
+#include "solver/engines/engine.h"
+
+/* What elimination has left; before it, the best that could be hoped for. */
+typedef struct {
+    uint32_t core_size, trunk_end, height, last_degree;
+    double upward_arcs, downward_arcs, trunk_arcs;
+    double joins, seconds_to_come, bytes; /* of the elimination itself */
+} sparse_facts;
+
+sparse_facts facts_of(const task *t);
+
+/* Once nothing is left to learn. */
+const hierarchy *hierarchy_of(const task *t);
+
+lesson sparse_wants(const task *t, const standing *now);
+apsp_status sparse_learn(void **knowledge, const task *t, const standing *now,
+                         const work_context *context);
+void sparse_forget(void *knowledge, bool all);
+
+#endif

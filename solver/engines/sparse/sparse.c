@@ -1,0 +1,42 @@
+/* The sparse method: once the graph is eliminated, close the core; then sweep batches of sources.
+ */
+#include "solver/engines/sparse/sweep.h"
+
+static forecast size(const task *t)
+{
+    return t->machine.gpu ? estimate_gpu_sweep(t) : estimate_cpu_sweep(t);
+}
+
+static apsp_status prepare(void *prepared, delivery *out)
+{
+    row_store *core = prepared;
+    const task *t = &out->task;
+    const network *net = &hierarchy_of(t)->core;
+    const double sweep_bytes = t->machine.gpu ? least_gpu_sweep_bytes(t) : 0;
+    checkpoints saving;
+    TRY(closure_load(core, core_layout(t, net->vertex_count, sweep_bytes), net, out, &saving));
+    TRY(closure_close(&saving, out));
+    gpu_free_pinned(core->stage.buffers); /* no row of the core is fetched from here on */
+    core->stage.buffers = NULL;
+    return APSP_OK;
+}
+
+static apsp_status rows(void *core, delivery *out)
+{
+    sweep_setup setup;
+    if (sweep_setup_create(&setup, &out->task, core, out->context->error) == APSP_OK)
+        out->task.machine.gpu ? sweep_on_gpu(&setup, core, out) : sweep_on_cpu(&setup, out);
+    free(setup.memory);
+    return status_of(out->context->error);
+}
+
+const method SPARSE_METHOD = {.accepts = closure_accepts,
+                              .wants = sparse_wants,
+                              .learn = sparse_learn,
+                              .forget = sparse_forget,
+                              .size = size,
+                              .prepared_bytes = sizeof(row_store),
+                              .prepare = prepare,
+                              .release = row_store_free,
+                              .rows = rows,
+                              .order = order_rows};

@@ -1,0 +1,167 @@
+#include "solver/engines/sparse/sweep.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "solver/problem/types.h"
+
+_Static_assert(NO_COLUMN == NO_VERTEX, "a vertex without a column is a step without one");
+
+static uint32_t slot_of(const hierarchy *h, uint32_t position)
+{
+    return position < h->trunk_end ? position : h->trunk_end + h->depth[position];
+}
+
+/* For each position its column; NO_COLUMN if no target is there; UNNEEDED if none descends from it
+ * either, so that the sweep shrinks with the list of targets. */
+#define UNNEEDED (NO_COLUMN - 1)
+
+static void find_columns(const task *t, uint32_t *columns)
+{
+    const hierarchy *h = hierarchy_of(t);
+    for (uint32_t v = 0; v < h->vertex_count; v++) {
+        const uint32_t column = column_of_vertex(t->problem, v);
+        columns[h->position[v]] = column == NO_COLUMN ? UNNEEDED : column;
+    }
+    for (uint32_t position = h->vertex_count; position-- > h->core_size;) {
+        for (uint64_t arc = h->downward.first[position];
+             columns[position] != UNNEEDED && arc < h->downward.first[position + 1]; arc++) {
+            const uint32_t tail = h->downward.heads[arc];
+            if (tail >= h->core_size && columns[tail] == UNNEEDED)
+                columns[tail] = NO_COLUMN;
+        }
+    }
+}
+
+static void write_descent(sweep_setup *setup, const task *t, const uint32_t *columns)
+{
+    const hierarchy *h = hierarchy_of(t);
+    sweep_program *program = &setup->program;
+    sweep_step *steps = (sweep_step *)program->steps;
+    uint32_t *slots = (uint32_t *)program->down_slots, count = 0;
+    void *lengths = (void *)program->down_lengths;
+    for (uint32_t position = 0; position < h->vertex_count; position++) {
+        if (columns[position] == UNNEEDED)
+            continue;
+        if (position < h->core_size) {
+            slots[count] = position;
+            put_work_value(lengths, count++, t->types.work, (weight){0}, t->problem);
+        }
+        for (uint64_t arc = h->downward.first[position]; arc < h->downward.first[position + 1];
+             arc++) {
+            slots[count] = slot_of(h, h->downward.heads[arc]);
+            put_work_value(lengths, count++, t->types.work, h->downward.weights[arc], t->problem);
+        }
+        steps[program->step_count++] =
+            (sweep_step){position, slot_of(h, position), columns[position], count};
+    }
+    setup->down_arc_count = count;
+}
+
+apsp_status order_rows(const task *t, uint32_t *rows, failure *error)
+{
+    const hierarchy *h = hierarchy_of(t);
+    uint32_t *row_at = allocate(h->vertex_count, sizeof *row_at, error);
+    if (!row_at)
+        return APSP_ERR_MACHINE;
+    memset(row_at, 0xff, h->vertex_count * sizeof *row_at);
+    for (uint32_t row = 0; row < t->problem->sources.count; row++)
+        row_at[h->position[departure_of_row(t->problem, row)]] = row;
+    for (uint32_t position = 0; position < h->vertex_count; position++)
+        if (row_at[position] != NO_VERTEX)
+            *rows++ = row_at[position];
+    free(row_at);
+    return APSP_OK;
+}
+
+size_t carve_program(const task *t, char *memory, sweep_program *program)
+{
+    const hierarchy *h = hierarchy_of(t);
+    const size_t size = type_size(t->types.work), most_arcs = h->downward.arc_count + h->core_size;
+    carving from = {memory, SWEEP_ALIGNMENT, 0};
+    program->up_lengths = carve_off(&from, h->upward.arc_count * size);
+    program->steps = carve_off(&from, h->vertex_count * sizeof(sweep_step));
+    program->down_slots = carve_off(&from, most_arcs * sizeof(uint32_t));
+    program->down_lengths = carve_off(&from, most_arcs * size);
+    return from.used;
+}
+
+apsp_status sweep_setup_create(sweep_setup *setup, const task *t, const row_store *core,
+                               failure *error)
+{
+    const hierarchy *h = hierarchy_of(t);
+    const problem *p = t->problem;
+    const size_t count = p->sources.count;
+    *setup = (sweep_setup){.program = {closure_matrix(core), h->vertex_count, p->targets.count,
+                                       h->trunk_end, h->trunk_end + h->height,
+                                       .up_first = h->upward.first, .up_heads = h->upward.heads}};
+    if (h->downward.arc_count + h->core_size > UINT32_MAX)
+        return FAIL(error, APSP_ERR_INPUT,
+                    "the sparse kernel sweeps at most 2^32 arcs; use --kernel dijkstra");
+    const size_t bytes = carve_program(t, NULL, &setup->program);
+    setup->memory = allocate(bytes + (2 * count + h->vertex_count) * sizeof(uint32_t), 1, error);
+    if (!setup->memory)
+        return APSP_ERR_MACHINE;
+    carve_program(t, setup->memory, &setup->program);
+    setup->rows = (uint32_t *)(setup->memory + bytes);
+    setup->sources = setup->rows + count;
+    TRY(order_rows(t, setup->rows, error));
+    for (uint64_t arc = 0; arc < h->upward.arc_count; arc++)
+        put_work_value((void *)setup->program.up_lengths, arc, t->types.work,
+                       h->upward.weights[arc], p);
+    for (size_t i = 0; i < count; i++)
+        setup->sources[i] = h->position[departure_of_row(p, setup->rows[i])];
+    uint32_t *columns = setup->sources + count;
+    find_columns(t, columns);
+    write_descent(setup, t, columns);
+    return APSP_OK;
+}
+
+/* In preorder, an ancestor of any of a stretch of positions is in the stretch or is an ancestor of
+ * its first. The stretch is the batch and the vertices between that are no sources. */
+size_t largest_ascent(const task *t, size_t batch_size)
+{
+    const size_t n = t->problem->arcs.vertex_count, height = facts_of(t).height;
+    const size_t stretch = batch_size + n - t->problem->sources.count;
+    return MIN(n, facts_of(t).trunk_end + MIN(stretch + height, batch_size * height));
+}
+
+double core_reads_per_source(const task *t)
+{
+    enum { DEGREE_PER_ENTRY = 3 };
+    return (double)facts_of(t).core_size * facts_of(t).last_degree / DEGREE_PER_ENTRY;
+}
+
+double relaxations_per_source(const task *t)
+{
+    enum { PER_COLUMN = 3, PER_CORE_VERTEX = 5, TARGET_FANOUT = 4 };
+    const problem *p = t->problem;
+    const sparse_facts facts = facts_of(t);
+    const double needed = fmin(1, (double)TARGET_FANOUT * p->targets.count / p->arcs.vertex_count);
+    return needed * facts.downward_arcs + (double)PER_COLUMN * p->targets.count +
+           (double)PER_CORE_VERTEX * facts.core_size + core_reads_per_source(t);
+}
+
+double sweep_program_bytes(const task *t)
+{
+    const double arcs = facts_of(t).upward_arcs + facts_of(t).downward_arcs + facts_of(t).core_size;
+    return (double)t->problem->arcs.vertex_count * (sizeof(sweep_step) + sizeof(uint64_t)) +
+           arcs * (double)(sizeof(uint32_t) + type_size(t->types.work));
+}
+
+/* The hierarchy is at most the size of the elimination that it is made from, which is freed before
+ * the core is allocated. */
+forecast estimate_sweep_setup(const task *t, double sweep_bytes)
+{
+    const sparse_facts facts = facts_of(t);
+    const layout core = core_layout(t, facts.core_size, sweep_bytes);
+    forecast f = estimate_closure(&core);
+    f.seconds += facts.seconds_to_come;
+    f.host_bytes = facts.bytes + fmax(facts.bytes, f.host_bytes + sweep_program_bytes(t));
+    f.optimistic = facts.seconds_to_come > 0;
+    f.eliminates = true;
+    f.core_size = facts.core_size;
+    f.swept_arcs = facts.downward_arcs;
+    f.joins = facts.joins;
+    return f;
+}

@@ -1,0 +1,51 @@
+/* What a sweep needs on either device, beside the closed core: the program and the rows' order. */
+#ifndef APSP_SOLVER_ENGINES_SPARSE_SWEEP_H
+#define APSP_SOLVER_ENGINES_SPARSE_SWEEP_H
+
+#include "solver/engines/closure/closure.h"
+#include "solver/engines/sparse/knowledge.h"
+
+#define STAGE_SWEEPING "sweeping"
+
+enum { SWEEP_ALIGNMENT = 256 };
+
+typedef struct {
+    char *memory;
+    sweep_program program; /* on the host, but for the core's cells */
+    size_t down_arc_count;
+
+    /* The problem's rows by the positions of their sources, so that a batch's are neighbours. */
+    uint32_t *rows, *sources;
+} sweep_setup;
+
+/* The caller frees its memory whatever the outcome. */
+apsp_status sweep_setup_create(sweep_setup *setup, const task *t, const row_store *core,
+                               failure *error);
+
+/* Points the program's arrays that are not the hierarchy's into a block, and returns its size. */
+size_t carve_program(const task *t, char *memory, sweep_program *program);
+
+/* Lists the rows in that order. */
+apsp_status order_rows(const task *t, uint32_t *rows, failure *error);
+
+/* The most vertices that `batch_size` consecutive sources can climb to. */
+size_t largest_ascent(const task *t, size_t batch_size);
+
+/* The relaxations that sweeping one source takes, with each column's store or sum as a few more;
+ * and of those, the ones that read the core's rows. */
+double relaxations_per_source(const task *t);
+double core_reads_per_source(const task *t);
+
+double sweep_program_bytes(const task *t);
+
+/* For elimination, the core and the program. `sweep_bytes` is as for core_layout. */
+forecast estimate_sweep_setup(const task *t, double sweep_bytes);
+
+/* The two drivers. */
+forecast estimate_cpu_sweep(const task *t);
+apsp_status sweep_on_cpu(const sweep_setup *setup, delivery *out);
+forecast estimate_gpu_sweep(const task *t);
+double least_gpu_sweep_bytes(const task *t); /* besides the core */
+apsp_status sweep_on_gpu(const sweep_setup *setup, const row_store *core, delivery *out);
+
+#endif

@@ -1,0 +1,47 @@
+/* The one way in: a problem is posed once, and then each question of it is planned, run and
+ * verified. What one question learnt and prepared serves the next. With ranks, every step that
+ * answers is collective. */
+#ifndef APSP_SOLVER_INSTANCE_H
+#define APSP_SOLVER_INSTANCE_H
+
+#include "solver/engines/search/routes.h"
+#include "solver/planner/planner.h"
+#include "solver/problem/pose.h"
+
+/* Starts zeroed but for its options, which may change between questions, but for the
+ * GPU and the ranks. Not to be moved. */
+typedef struct {
+    solve_options options;
+    problem problem;
+    graph rounded; /* stands in for the graph, if it has arcs */
+    planner planner;
+    void *prepared; /* by the engine of planner.known.prepared */
+
+    /* Of the latest question. */
+    verifier checker;
+    plan plan;
+    bool planned; /* and not yet answered */
+    solve_report report;
+} instance;
+
+/* The graph and the scope's lists must outlive their use. Call instance_free whatever the outcome.
+ */
+apsp_status instance_pose(instance *in, const graph *g, problem_scope scope,
+                          const work_context *context);
+void instance_free(instance *in);
+
+/* Drops all that has been learnt and prepared. */
+void instance_forget(instance *in);
+
+/* As problem_select, for the questions that follow. */
+apsp_status instance_select(instance *in, vertex_list sources, vertex_list targets, failure *error);
+
+/* Only needed to see the plan before it is carried out. */
+apsp_status instance_plan(instance *in, sink_needs needs, const work_context *context);
+apsp_status instance_answer(instance *in, sink *into, const work_context *context);
+
+/* As find_routes and find_predecessors. */
+apsp_status instance_routes(instance *in, route *routes, size_t count, const work_context *context);
+apsp_status instance_predecessors(instance *in, int32_t *matrix, const work_context *context);
+
+#endif

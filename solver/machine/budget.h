@@ -1,0 +1,46 @@
+/* What a solve may use of the machine, and what it is forecast to take. */
+#ifndef APSP_SOLVER_MACHINE_BUDGET_H
+#define APSP_SOLVER_MACHINE_BUDGET_H
+
+#include "solver/machine/options.h"
+
+typedef struct {
+    const gpu_device *gpu; /* NULL for the CPU */
+    instruction_set isa;
+    int threads;
+    double memory, device_memory; /* what the problem itself leaves of the caps */
+    const ranks *ranks;
+    const machine_profile *speeds;
+} budget;
+
+typedef struct {
+    double seconds;        /* to the last row delivered, without starting CUDA */
+    double kernel_seconds; /* the arithmetic alone */
+    double setup_seconds, setup_kernel_seconds; /* of those two, what one preparation saves */
+    double host_bytes, device_bytes;
+    double file_bytes; /* of the output file, while the matrix is closed there */
+    bool streamed;     /* the matrix is closed strip by strip */
+    bool symmetric;    /* only half of it is closed */
+    bool optimistic;   /* it rests on the best that could be hoped of a fact not yet learnt */
+
+    bool eliminates; /* and if so: */
+    uint32_t core_size;
+    double swept_arcs, joins;
+} forecast;
+
+/* How many times faster than one thread so many are. */
+static inline double parallel_gain(const budget *machine, double threads)
+{
+    return fmax(1, threads * fmin(1, machine->speeds->cpu_scaling));
+}
+
+/* As many workers as the threads, the tasks and the memory allow, where each takes `worker_bytes`
+ * beside the `shared_bytes`; at least one. */
+static inline int workers_within(const budget *machine, double shared_bytes, double worker_bytes,
+                                 size_t tasks)
+{
+    return (int)fmax(1, fmin(fmin(machine->threads, (double)tasks),
+                             (machine->memory - shared_bytes) / worker_bytes));
+}
+
+#endif

@@ -1,0 +1,69 @@
+#ifndef APSP_SOLVER_MACHINE_OPTIONS_H
+#define APSP_SOLVER_MACHINE_OPTIONS_H
+
+#include <limits.h>
+
+#include "base/errand.h"
+#include "base/ranks.h"
+#include "solver/machine/profile_file.h"
+
+typedef enum { DEVICE_AUTO, DEVICE_CPU, DEVICE_CUDA } device_choice;
+
+#define VERIFY_ALL UINT32_MAX
+
+typedef struct {
+    const char *kernel; /* NULL for auto */
+    device_choice device;
+    int gpu_index;
+    number_type dtype, work_type;
+    uint32_t verify_rows;
+    int threads;
+    uint64_t memory;
+    uint64_t device_memory; /* 0 for all that is free */
+    const ranks *ranks;
+
+    /* For a solve into a file. */
+    bool resume;
+    double checkpoint_seconds; /* infinity if nothing is to be kept for resuming */
+    bool checkpoints_demanded; /* by the user, so that failing to write one fails the solve */
+
+    /* Where a solve into memory was released with other rules than one into a file. */
+    bool rounds_large_sums; /* for f64 rows: weights too large for exact sums count as reals */
+    bool mirrors;           /* an inexact result that should be symmetric is made so, to the bit */
+
+    instruction_set isa;
+    const machine_profile *profile; /* NULL for the defaults, which also stand in for its zeros */
+    const char *profile_gpu; /* the one GPU, by name, that its speeds hold for; NULL for any */
+} solve_options;
+
+/* Automatic choices, with the threads and the memory left at 0. */
+solve_options automatic_solve_options(void);
+
+/* The same, with all that this process may use of the machine. */
+solve_options default_solve_options(void);
+
+typedef struct {
+    char path[PATH_MAX]; /* empty if none is named and there is no cache folder */
+    saved_profile saved;
+} profile_source;
+
+/* As profile_load, of the file `named` or else the usual one. The options then point into `source`.
+ */
+profile_outcome adopt_profile(solve_options *options, profile_source *source, const char *named,
+                              failure *reason);
+
+/* Whether the profile was measured on another GPU. That is unknown, so false, until it has started.
+ */
+bool profile_is_of_another_gpu(const solve_options *options, const gpu_device *gpu);
+
+/* The profile's speeds where it has them and they hold, and the defaults elsewhere. */
+machine_profile speeds_for(const solve_options *options, const gpu_device *gpu);
+
+/* What this rank may take of the GPU's memory. */
+double device_budget(const solve_options *options, const gpu_device *gpu);
+
+/* Starts CUDA while the graph is read or eliminated; the options must outlive the errand. A later
+ * gpu_open waits for it, and is the one that reports any failure. */
+void start_gpu_early(errand *start, const solve_options *options);
+
+#endif

@@ -1,0 +1,100 @@
+#include "solver/planner/candidate.h"
+
+#include "base/text.h"
+
+size_t knowledge_index(const engine *e)
+{
+    size_t first = 0;
+    while (ENGINES[first].method != e->method)
+        first++;
+    return first;
+}
+
+bool may_run(const prospects *known, const engine *e, failure *refusal)
+{
+    return engine_allowed(e, &known->options) &&
+           (!e->method->accepts || e->method->accepts(known->problem, refusal) == APSP_OK);
+}
+
+/* A matrix that was closed in an output file went with it. */
+bool is_prepared(const prospects *known, const plan *c)
+{
+    const plan *held = &known->prepared;
+    return held->engine == c->engine && held->task.types.work == c->task.types.work &&
+           held->forecast.streamed == c->forecast.streamed && held->forecast.file_bytes == 0 &&
+           c->forecast.file_bytes == 0;
+}
+
+plan make_candidate(const prospects *known, const engine *e)
+{
+    const problem *p = known->problem;
+    const solve_options *options = &known->options;
+    const gpu_device *gpu = e->on_gpu ? &known->gpu : NULL;
+    const bool may_round = options->dtype == TYPE_F32 && known->needs.form == NEEDS_ROWS;
+    plan c = {e, .task = {p,
+                          known->needs,
+                          options->verify_rows,
+                          choose_arithmetic(p, options->work_type, known->dtype, may_round,
+                                            !gpu || gpu->fast_u16, !gpu || gpu->fast_f64),
+                          {gpu, options->isa, options->threads,
+                           (double)options->memory - problem_bytes(p),
+                           device_budget(options, &known->gpu), options->ranks, &known->speeds},
+                          e->closure,
+                          known->knowledge[knowledge_index(e)]}};
+    c.forecast = e->method->size(&c.task);
+    c.forecast.host_bytes += problem_bytes(p);
+    if (is_prepared(known, &c)) {
+        c.forecast.seconds -= c.forecast.setup_seconds;
+        c.forecast.kernel_seconds -= c.forecast.setup_kernel_seconds;
+    }
+    return c;
+}
+
+double memory_load(const prospects *known, const plan *c)
+{
+    return fmax(c->forecast.host_bytes / (double)known->options.memory,
+                c->engine->on_gpu ? c->forecast.device_bytes / c->task.machine.device_memory : 0);
+}
+
+double seconds_with_start(const plan *c)
+{
+    return c->forecast.seconds +
+           (c->engine->on_gpu ? c->task.machine.speeds->gpu_start_seconds : 0);
+}
+
+/* Where neither fits, the one that comes closer makes the more useful refusal. */
+static bool better(const prospects *known, const plan *a, const plan *b)
+{
+    if (memory_load(known, a) > 1 || memory_load(known, b) > 1)
+        return memory_load(known, a) < memory_load(known, b);
+    return seconds_with_start(a) < seconds_with_start(b);
+}
+
+plan best_candidate(const prospects *known, bool with_gpu)
+{
+    plan best = {0};
+    failure refusal = {0};
+    EACH_ENGINE (e) {
+        if ((e->on_gpu && !with_gpu) || !may_run(known, e, &refusal))
+            continue;
+        const plan c = make_candidate(known, e);
+        if (!best.engine || better(known, &c, &best))
+            best = c;
+    }
+    return best;
+}
+
+apsp_status check_fit(const prospects *known, const plan *c, failure *error)
+{
+    const bool host = c->forecast.host_bytes > (double)known->options.memory;
+    if (memory_load(known, c) <= 1)
+        return APSP_OK;
+    return FAIL(
+        error, APSP_ERR_MACHINE,
+        "the %s kernel needs %s of %smemory for %u vertices, but only %s is available (%s)",
+        c->engine->name,
+        format_bytes(host ? c->forecast.host_bytes : c->forecast.device_bytes).text,
+        host ? "" : "GPU ", known->problem->graph->arcs.vertex_count,
+        format_bytes(host ? (double)known->options.memory : c->task.machine.device_memory).text,
+        host ? "--memory" : "--device-memory");
+}

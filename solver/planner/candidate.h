@@ -1,0 +1,48 @@
+/* Weighing the engines against one another, on the facts known so far. Nothing here has an effect.
+ */
+#ifndef APSP_SOLVER_PLANNER_CANDIDATE_H
+#define APSP_SOLVER_PLANNER_CANDIDATE_H
+
+#include "solver/planner/table.h"
+
+/* A choice, and its forecast. */
+typedef struct {
+    const engine *engine;
+    task task;
+    forecast forecast; /* its host_bytes include the problem's */
+} plan;
+
+/* A question, and all that is known towards answering it. */
+typedef struct {
+    const problem *problem;
+    solve_options options;
+    sink_needs needs;
+    number_type dtype;
+
+    machine_profile speeds;
+    gpu_device gpu; /* presumed, and nameless, until it has started */
+    failure gpu_absence;
+    void *knowledge[ENGINE_COUNT]; /* each method's, at its first row */
+    plan prepared;                 /* whose preparation is at hand, if it has an engine */
+} prospects;
+
+size_t knowledge_index(const engine *e);
+
+/* Whether the options allow the engine, and it accepts the problem; if not, perhaps says why. */
+bool may_run(const prospects *known, const engine *e, failure *refusal);
+
+plan make_candidate(const prospects *known, const engine *e);
+bool is_prepared(const prospects *known, const plan *c);
+
+/* The share that the plan would take of its scarcest memory. */
+double memory_load(const prospects *known, const plan *c);
+
+/* The forecast, with CUDA's start if that is still to come. */
+double seconds_with_start(const plan *c);
+
+/* Its engine is NULL if none may run. */
+plan best_candidate(const prospects *known, bool with_gpu);
+
+apsp_status check_fit(const prospects *known, const plan *c, failure *error);
+
+#endif

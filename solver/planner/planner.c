@@ -1,0 +1,199 @@
+/* Facts are learnt only as the leading candidate needs them, and then the choice is made again. */
+#include "solver/planner/planner.h"
+
+#include "base/clock.h"
+
+void planner_foresee(planner *state, const solve_options *options, uint32_t dense_size)
+{
+    bool allowed = false;
+    EACH_ENGINE (e)
+        allowed |= e->on_gpu && engine_allowed(e, options);
+    const gpu_device gpu = presumed_gpu();
+    const machine_profile speeds = speeds_for(options, &gpu);
+    const double n = dense_size, best_rate = speeds.cpu_tiled[TYPE_U16] * options->threads;
+    if (options->device == DEVICE_CUDA ||
+        (allowed && n * n * n / best_rate > speeds.gpu_start_seconds))
+        start_gpu_early(&state->early_start, options);
+}
+
+static bool gpu_is_presumed(const prospects *known)
+{
+    return !*known->gpu.name && !failed(&known->gpu_absence);
+}
+
+static void find_speeds(prospects *known)
+{
+    known->speeds = speeds_for(&known->options, &known->gpu);
+    if (!gpu_is_presumed(known))
+        known->speeds.gpu_start_seconds = 0;
+}
+
+static void start_gpu(prospects *known)
+{
+    gpu_device gpu;
+    if (gpu_open(known->options.gpu_index, &gpu, &known->gpu_absence) == APSP_OK)
+        known->gpu = gpu;
+    find_speeds(known);
+}
+
+/* Hides CUDA's start behind the learning, if the CPU's kernels look like taking `margin` times as
+ * long as it. */
+static void start_gpu_early_if_likely(planner *state, double margin)
+{
+    const prospects *known = &state->known;
+    if (known->options.device == DEVICE_AUTO && gpu_is_presumed(known) &&
+        best_candidate(known, false).forecast.kernel_seconds >
+            margin * known->speeds.gpu_start_seconds)
+        start_gpu_early(&state->early_start, &known->options);
+}
+
+/* The forecast then still has far to shrink, hence the wide margin. */
+static void heed_glimpse(void *state)
+{
+    start_gpu_early_if_likely(state, 6);
+}
+
+static standing standing_of(planner *state, const plan *c)
+{
+    const prospects *known = &state->known;
+    return (standing){memory_load(known, c) > 1,
+                      !failed(&known->gpu_absence) && known->options.device != DEVICE_CPU, INFINITY,
+                      heed_glimpse, state};
+}
+
+static lesson lesson_for(planner *state, const plan *c)
+{
+    const standing now = standing_of(state, c);
+    return c->engine->method->wants ? c->engine->method->wants(&c->task, &now) : LESSON_NONE;
+}
+
+static apsp_status learn(planner *state, const plan *c, verifier *checker,
+                         const work_context *context)
+{
+    prospects *known = &state->known;
+    const double started = clock_seconds();
+    standing now = standing_of(state, c);
+    EACH_ENGINE (e) {
+        if (e->method->wants || e->on_gpu || !may_run(known, e, &(failure){0}))
+            continue;
+        const plan rival = make_candidate(known, e);
+        if (memory_load(known, &rival) <= 1)
+            now.rival_seconds = fmin(now.rival_seconds, rival.forecast.seconds);
+    }
+    if (!c->task.knowledge)
+        start_gpu_early_if_likely(state, 1);
+    if (context->threads > 1 && rank_count(known->options.ranks) == 1)
+        verifier_start_early(checker, 1);
+    void **knowledge = &known->knowledge[knowledge_index(c->engine)];
+    if (c->engine->method->learn(knowledge, &c->task, &now, context) != APSP_OK && *knowledge) {
+        c->engine->method->forget(*knowledge, true);
+        *knowledge = NULL;
+    }
+    state->learning_seconds += clock_seconds() - started;
+    return status_of(context->error);
+}
+
+/* An engine that has learnt only as much as a GPU would want must not lose its turn on the CPU. */
+static plan pupil_beside(planner *state, const plan *leader)
+{
+    const prospects *known = &state->known;
+    EACH_ENGINE (e) {
+        if (leader->engine->on_gpu || e->on_gpu || !known->knowledge[knowledge_index(e)] ||
+            !may_run(known, e, &(failure){0}))
+            continue;
+        const plan c = make_candidate(known, e);
+        if (lesson_for(state, &c) == LESSON_DECISIVE)
+            return c;
+    }
+    return *leader;
+}
+
+static apsp_status choose(planner *state, verifier *checker, const work_context *context,
+                          plan *chosen)
+{
+    prospects *known = &state->known;
+    for (;;) {
+        *chosen = best_candidate(known, !failed(&known->gpu_absence));
+        if (!chosen->engine)
+            return FAIL(context->error, APSP_ERR_MACHINE, "%s", known->gpu_absence.message);
+        const plan pupil = pupil_beside(state, chosen);
+        const lesson next = lesson_for(state, &pupil);
+        const bool needs_gpu = chosen->engine->on_gpu && gpu_is_presumed(known);
+        /* A detail overlaps CUDA's start, but is wasted if there proves to be no GPU. */
+        const bool gpu_is_starting =
+            known->options.device == DEVICE_CUDA || errand_is_running(&state->early_start, false);
+        if (next == LESSON_DECISIVE || (next == LESSON_DETAIL && (!needs_gpu || gpu_is_starting)))
+            TRY(learn(state, &pupil, checker, context));
+        else if (needs_gpu)
+            start_gpu(known);
+        else
+            return APSP_OK;
+    }
+}
+
+static apsp_status check_any_may_run(const prospects *known, failure *error)
+{
+    failure refusal = {0};
+    TRY(check_kernel_choice(&known->options, error));
+    EACH_ENGINE (e)
+        if (may_run(known, e, &refusal))
+            return APSP_OK;
+    return FAIL(error, APSP_ERR_INPUT, "%s", refusal.message);
+}
+
+apsp_status planner_choose(planner *state, const solve_options *options, sink_needs needs,
+                           verifier *checker, const work_context *context, plan *chosen)
+{
+    prospects *known = &state->known;
+    *chosen = (plan){0};
+    state->learning_seconds = 0;
+    known->problem = checker->problem;
+    known->options = *options;
+    known->needs = needs;
+    if (!*known->gpu.name)
+        known->gpu = presumed_gpu();
+    find_speeds(known);
+    TRY(check_any_may_run(known, context->error));
+    TRY(choose_dtype(known->problem, options->dtype, &known->dtype, context->error));
+    /* Only a dtype that was asked for accepts rounding. */
+    TRY(check_work_type(known->problem, options->work_type, options->dtype, context->error));
+    const apsp_status status = choose(state, checker, context, chosen);
+    planner_forget(state, false);
+    return status == APSP_OK ? check_fit(known, chosen, context->error) : status;
+}
+
+void planner_assess(planner *state, assessment each[ENGINE_COUNT])
+{
+    prospects *known = &state->known;
+    const double start_seconds = known->speeds.gpu_start_seconds;
+    if (known->options.device == DEVICE_CPU)
+        record_failure(&known->gpu_absence, APSP_ERR_INPUT, "--device cpu leaves the GPU alone");
+    else if (gpu_is_presumed(known))
+        start_gpu(known);
+    /* A solve would still have to pay for the start that was made only to look. */
+    known->speeds.gpu_start_seconds = start_seconds;
+    EACH_ENGINE (e) {
+        assessment *a = &each[e - ENGINES];
+        *a = (assessment){.plan.engine = e, .allowed = may_run(known, e, &(failure){0})};
+        if (e->method->accepts && e->method->accepts(known->problem, &a->obstacle) != APSP_OK)
+            continue;
+        if (e->on_gpu && failed(&known->gpu_absence)) {
+            a->obstacle = known->gpu_absence;
+            continue;
+        }
+        a->has_forecast = true;
+        a->plan = make_candidate(known, e);
+        a->plan.forecast.seconds = seconds_with_start(&a->plan);
+        check_fit(known, &a->plan, &a->obstacle);
+    }
+}
+
+void planner_forget(planner *state, bool all)
+{
+    for (size_t i = 0; i < ENGINE_COUNT; i++) {
+        if (state->known.knowledge[i])
+            ENGINES[i].method->forget(state->known.knowledge[i], all);
+        if (all)
+            state->known.knowledge[i] = NULL;
+    }
+}

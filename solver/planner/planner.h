@@ -1,0 +1,38 @@
+/* Choosing an engine, a device and the types, at the least cost of finding out. */
+#ifndef APSP_SOLVER_PLANNER_PLANNER_H
+#define APSP_SOLVER_PLANNER_PLANNER_H
+
+#include "solver/planner/candidate.h"
+
+/* Starts zeroed, and is not to be moved. What it learns for one question serves the next. */
+typedef struct {
+    prospects known;
+    errand early_start;
+    double learning_seconds; /* for the last question */
+} planner;
+
+/* Starts CUDA ahead of a solve that is sure to want it: if the device is named, or if all rows of a
+ * dense matrix of this size would take the CPU longer than the start. */
+void planner_foresee(planner *state, const solve_options *options, uint32_t dense_size);
+
+/* Takes the least forecast among the engines that may run and that fit. Has an engine learn only if
+ * it could win, and starts CUDA only if a GPU could. The checker's rows are solved meanwhile. A
+ * plan that is refused for its size still has its engine. */
+apsp_status planner_choose(planner *state, const solve_options *options, sink_needs needs,
+                           verifier *checker, const work_context *context, plan *chosen);
+
+/* How one engine stood when the choice was made. */
+typedef struct {
+    plan plan;         /* its seconds include CUDA's start, if that is still to come */
+    bool allowed;      /* to be chosen */
+    bool has_forecast; /* false without its device */
+    failure obstacle;  /* why it cannot run, if it cannot */
+} assessment;
+
+/* Starts CUDA unless the options name the CPU. */
+void planner_assess(planner *state, assessment each[ENGINE_COUNT]);
+
+/* Unless it is to forget `all`, the engines keep what later questions can use. */
+void planner_forget(planner *state, bool all);
+
+#endif

@@ -1,0 +1,53 @@
+#include "solver/planner/table.h"
+
+#include <string.h>
+
+#include "base/text.h"
+
+const engine ENGINES[] = {
+    {"sparse", "eliminate, close the core, sweep many sources at once", &SPARSE_METHOD, CLOSE_TILED,
+     .automatic = true},
+    {"dijkstra", "one search for each source, on all threads", &SEARCH_METHOD, .automatic = true},
+    {"tiled", "blocked Floyd-Warshall with vector instructions and threads", &CLOSURE_METHOD,
+     CLOSE_TILED, .automatic = true},
+    {"naive", "one vectorised pass over the matrix for each pivot", &CLOSURE_METHOD, CLOSE_NAIVE,
+     .alone = true},
+    {"reference", "the plain triple loop", &CLOSURE_METHOD, CLOSE_REFERENCE, .alone = true},
+    {"sparse", "the same as on the CPU, with the core and the sweep on the GPU", &SPARSE_METHOD,
+     CLOSE_COLLAPSED, .on_gpu = true, .automatic = true},
+    {"tiled", "blocked Floyd-Warshall through shared memory and registers", &CLOSURE_METHOD,
+     CLOSE_TILED, .on_gpu = true, .automatic = true},
+    {"collapsed", "the same in a single launch", &CLOSURE_METHOD, CLOSE_COLLAPSED, .on_gpu = true,
+     .automatic = true, .alone = true},
+    {"naive", "one launch for each pivot", &CLOSURE_METHOD, CLOSE_NAIVE, .on_gpu = true,
+     .alone = true},
+};
+
+bool engine_allowed(const engine *e, const solve_options *options)
+{
+    const bool device_allowed =
+        options->device == DEVICE_AUTO || e->on_gpu == (options->device == DEVICE_CUDA);
+    return device_allowed && (rank_count(options->ranks) == 1 || !e->alone) &&
+           (options->kernel ? strcmp(options->kernel, e->name) == 0 : e->automatic);
+}
+
+apsp_status check_kernel_choice(const solve_options *options, failure *error)
+{
+    const engine *namesake = NULL;
+    EACH_ENGINE (e) {
+        if (engine_allowed(e, options))
+            return APSP_OK;
+        if (options->kernel && strcmp(options->kernel, e->name) == 0)
+            namesake = e;
+    }
+    if (namesake && rank_count(options->ranks) > 1 && namesake->alone)
+        return FAIL(error, APSP_ERR_INPUT,
+                    "--kernel %s needs the whole matrix in one process; use --kernel tiled",
+                    namesake->name);
+    if (namesake)
+        return FAIL(error, APSP_ERR_INPUT, "--kernel %s runs only with --device %s", namesake->name,
+                    device_name(namesake));
+    return FAIL(error, APSP_ERR_INPUT,
+                "--kernel %s: there is no such kernel; apsp --help lists them",
+                quote(options->kernel).text);
+}

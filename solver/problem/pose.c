@@ -1,0 +1,194 @@
+#include "solver/problem/pose.h"
+
+#include <float.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "graphs/arcs.h"
+#include "graphs/bound.h"
+#include "graphs/compress.h"
+#include "graphs/scale.h"
+#include "graphs/zones.h"
+#include "solver/problem/along.h"
+
+static apsp_status copy_arcs(problem *p, bool exact, bool *any_negative, failure *error)
+{
+    const network *listed = &p->graph->arcs;
+    if (listed->dense) {
+        p->arcs = *listed;
+        p->arcs.exact = p->arcs.dense_scaled = exact;
+        p->arcs.dense_places = p->places;
+        *any_negative = listed->dense->survey.has_negative;
+        return APSP_OK;
+    }
+    TRY(network_create(&p->arcs, listed->vertex_count, listed->arc_count, exact, error));
+    memcpy(p->arcs.first, listed->first,
+           ((size_t)listed->vertex_count + 1) * sizeof *listed->first);
+    memcpy(p->arcs.heads, listed->heads, listed->arc_count * sizeof *listed->heads);
+    for (uint64_t arc = 0; arc < listed->arc_count; arc++) {
+        p->arcs.weights[arc] = problem_weight(p, listed->weights[arc]);
+        *any_negative |= listed->weights[arc].units < 0;
+    }
+    return APSP_OK;
+}
+
+static apsp_status bar_zones(problem *p, const work_context *context)
+{
+    network whole = p->arcs;
+    if (whole.dense) {
+        const network view = whole;
+        compress_network(&view, &whole, context);
+    }
+    p->arcs = (network){0};
+    if (!failed(context->error))
+        split_zones(&whole, p->departures, p->barred_count, &p->arcs, context->error);
+    network_free(&whole);
+    return status_of(context->error);
+}
+
+/* The longest distance that would be stored as no more than `cutoff`. */
+static weight cutoff_in_units(const problem *p, long double cutoff)
+{
+    if (!p->arcs.exact)
+        return (weight){.real = (double)cutoff + 0};
+    const double scale = power_of_ten(p->places);
+    const long double most = (long double)largest_exact_distance(p->places == 0);
+    int64_t units = (int64_t)fminl(floorl(cutoff * scale), most);
+    if (p->places > 0 && (double)(units + 1) / scale <= (double)cutoff)
+        units++;
+    return (weight){.units = units};
+}
+
+/* Shifting lengthens a distance by at most the depth. The bound stays above the cutoff, so that a
+ * longer sum cannot round down to it. */
+static void apply_cutoff(problem *p, long double cutoff)
+{
+    const bool exact = p->arcs.exact;
+    p->cutoff = cutoff_in_units(p, cutoff);
+    const weight reach =
+        exact ? (weight){.units = p->cutoff.units + 1} : (weight){.real = 1.001 * p->cutoff.real};
+    p->bound.units = MIN(p->bound.units, weight_add(reach, p->shift.depth, exact).units);
+}
+
+/* Sets *fits unless a distance, shifted or not, might pass what the arithmetic holds. */
+static apsp_status transform(problem *p, const problem_scope *scope, bool exact, bool *fits,
+                             const work_context *context)
+{
+    failure *error = context->error;
+    const weight limit = exact ? (weight){.units = largest_exact_distance(p->graph->arcs.exact)}
+                               : (weight){.real = DBL_MAX / 4};
+    bool any_negative = false;
+    *fits = false;
+    TRY(copy_arcs(p, exact, &any_negative, error));
+    if (any_negative) {
+        TRY(find_potential(&p->arcs, &p->shift, context));
+        if (p->shift.cycle)
+            return FAIL(error, APSP_ERR_NEGATIVE_CYCLE,
+                        "the graph has a negative cycle, so it has no shortest distances");
+        if (p->shift.depth.units > limit.units)
+            return APSP_OK;
+        reweight(&p->arcs, p->shift.heights);
+    }
+    if (p->departures)
+        TRY(bar_zones(p, context));
+    TRY(network_is_symmetric(&p->arcs, &p->symmetric, error));
+    TRY(bound_distances(&p->arcs, p->symmetric, &p->bound, context));
+    if (p->has_cutoff)
+        apply_cutoff(p, scope->cutoff);
+    *fits = weight_add(p->bound, p->shift.depth, exact).units <= limit.units;
+    return APSP_OK;
+}
+
+static bool note_lightest(weight length, void *state)
+{
+    double *lightest = state;
+    if (length.real != 0)
+        *lightest = MIN(*lightest, fabs(length.real));
+    return false;
+}
+
+static double lightest_weight(const network *net)
+{
+    if (net->dense)
+        return net->dense->survey.lightest;
+    double lightest = INFINITY;
+    any_weight(net, note_lightest, &lightest);
+    return lightest;
+}
+
+/* Proving the bound takes a reversed copy and two searches. */
+static apsp_status check_memory(const problem *p, uint64_t cap, failure *error)
+{
+    enum { SEARCH_BYTES = 72 };
+    const network *listed = &p->graph->arcs;
+    const double needed =
+        problem_bytes(p) + own_arc_bytes(p) + (double)listed->vertex_count * SEARCH_BYTES;
+    if (cap == 0 || needed <= (double)cap)
+        return APSP_OK;
+    return FAIL(error, APSP_ERR_MACHINE,
+                "preparing %u vertices needs %s of memory, but only %s is available (--memory)",
+                listed->vertex_count, format_bytes(needed).text, format_bytes((double)cap).text);
+}
+
+static void undo_transform(problem *p)
+{
+    network_free(&p->arcs);
+    potential_free(&p->shift);
+}
+
+static apsp_status prepare_arcs(problem *p, const problem_scope *scope, const work_context *context)
+{
+    const graph *g = p->graph;
+    bool fits = false;
+    if (p->places != NOT_DECIMAL)
+        TRY(transform(p, scope, true, &fits, context));
+    if (!fits && g->arcs.exact)
+        return FAIL(context->error, APSP_ERR_INPUT,
+                    "the weights are too large: a distance could reach 2^62 and overflow 64-bit "
+                    "integers; use a coarser unit, and write inf for a closed edge");
+    if (!fits) {
+        undo_transform(p);
+        p->places = 0;
+        p->lightest = lightest_weight(&g->arcs);
+        TRY(transform(p, scope, false, &fits, context));
+    }
+    return fits ? APSP_OK
+                : FAIL(context->error, APSP_ERR_INPUT,
+                       "the weights are too large: a distance could overflow 64-bit floats; use a "
+                       "coarser unit, and write inf for a closed edge");
+}
+
+apsp_status problem_create(problem *p, const graph *g, const problem_scope *scope,
+                           const work_context *context)
+{
+    failure *error = context->error;
+    const uint32_t first_through = scope->through_zones ? 0 : g->first_through;
+    *p = (problem){
+        .graph = g,
+        .places = decimal_places(&g->arcs),
+        .lightest = INFINITY,
+        .has_cutoff = scope->has_cutoff,
+    };
+    if (first_through > 0 || scope->barred.count > 0)
+        p->departures =
+            number_departures(g->arcs.vertex_count, first_through, scope->barred.vertices,
+                              scope->barred.count, &p->barred_count, error);
+    TRY(status_of(error));
+    TRY(check_memory(p, scope->memory, error));
+    TRY(prepare_arcs(p, scope, context));
+    TRY(problem_select(p, scope->sources, scope->targets, error));
+    p->answer =
+        (answer_scale){p->arcs.exact, p->places, p->bound, p->shift.depth, p->shift.heights, 0};
+    return g->along.lengths ? add_second_cost(p, error) : APSP_OK;
+}
+
+void problem_free(problem *p)
+{
+    undo_transform(p);
+    free(p->column_of);
+    free(p->departures);
+    free(p->column_heights);
+    free(p->second_costs);
+    *p = (problem){0};
+}

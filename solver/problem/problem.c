@@ -1,0 +1,92 @@
+#include "solver/problem/problem.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "graphs/scale.h"
+#include "kernels/tally.h"
+
+static apsp_status index_columns(problem *p, failure *error)
+{
+    const uint32_t n = p->graph->arcs.vertex_count;
+    p->column_of = allocate(n, sizeof *p->column_of, error);
+    if (!p->column_of)
+        return APSP_ERR_MACHINE;
+    memset(p->column_of, 0xff, n * sizeof *p->column_of);
+    for (uint32_t column = 0; column < p->targets.count; column++)
+        p->column_of[p->targets.vertices[column]] = column;
+    return APSP_OK;
+}
+
+static apsp_status list_column_heights(problem *p, failure *error)
+{
+    p->column_heights = allocate(p->targets.count, sizeof *p->column_heights, error);
+    for (uint32_t column = 0; p->column_heights && column < p->targets.count; column++)
+        p->column_heights[column].whole = p->shift.heights[listed_vertex(p->targets, column)].units;
+    return status_of(error);
+}
+
+apsp_status problem_select(problem *p, vertex_list sources, vertex_list targets, failure *error)
+{
+    const vertex_list all = {NULL, p->graph->arcs.vertex_count};
+    p->sources = sources.count > 0 ? sources : all;
+    p->targets = targets.count > 0 ? targets : all;
+    free(p->column_of);
+    free(p->column_heights);
+    p->column_of = NULL;
+    p->column_heights = NULL;
+    if (p->targets.vertices)
+        TRY(index_columns(p, error));
+    return p->shift.heights ? list_column_heights(p, error) : APSP_OK;
+}
+
+/* A matrix is only viewed, unless zones have to be split. */
+double own_arc_bytes(const problem *p)
+{
+    network arcs = p->graph->arcs;
+    if (p->departures)
+        arcs.dense = NULL;
+    return network_bytes(&arcs);
+}
+
+double problem_bytes(const problem *p)
+{
+    enum {
+        PROGRAM_BYTES = 14 << 20,
+        LABEL_BYTES = 40
+    }; /* with libraries, stacks and huge pages' slack */
+    const network *listed = &p->graph->arcs;
+    const double second_costs =
+        p->graph->along.lengths ? 2.0 * sizeof(weight) * (double)listed->arc_count : 0;
+    return PROGRAM_BYTES + network_bytes(listed) + own_arc_bytes(p) + second_costs +
+           (double)listed->vertex_count * LABEL_BYTES;
+}
+
+weight second_cost_of(const problem *p, weight listed)
+{
+    const bool whole = p->graph->along.exact;
+    return p->answer.exact ? (weight){.units = scaled_units(listed, whole, p->answer.places)}
+                           : (weight){.real = weight_as_double(listed, whole)};
+}
+
+weight problem_weight(const problem *p, weight listed)
+{
+    return p->arcs.exact ? (weight){.units = scaled_units(listed, p->graph->arcs.exact, p->places)}
+                         : listed;
+}
+
+static long double user_length(weight length, bool exact, int places)
+{
+    return exact && places == 0 ? (long double)length.units
+                                : weight_as_double(length, exact) / power_of_ten(places);
+}
+
+long double problem_length(const problem *p, weight length)
+{
+    return user_length(length, p->arcs.exact, p->places);
+}
+
+long double answer_length(const problem *p, weight length)
+{
+    return user_length(length, p->answer.exact, p->answer.places);
+}

@@ -1,0 +1,105 @@
+/* A graph made ready for the kernels: weights scaled to integers where that is exact, none of them
+ * negative, no route through a zone, and a proven bound on the distances. */
+#ifndef APSP_SOLVER_PROBLEM_PROBLEM_H
+#define APSP_SOLVER_PROBLEM_PROBLEM_H
+
+#include "base/context.h"
+#include "graphs/graph.h"
+#include "graphs/potential.h"
+
+/* The numbers that the user gets: distances, or the totals of a second cost. */
+typedef struct {
+    bool exact;
+    int places;            /* an exact one counts units of 10^-places */
+    weight bound, depth;   /* they lie from -depth to bound + depth */
+    const weight *heights; /* the potentials to undo, or NULL */
+    double unit;           /* if not 0, what to multiply them by last of all */
+} answer_scale;
+
+typedef struct {
+    const graph *graph;
+    uint64_t graph_hash;          /* 0 unless it has been worth keeping */
+    vertex_list sources, targets; /* of the rows and of the columns */
+    uint32_t *column_of;          /* each vertex, or NO_VERTEX; NULL if all are targets, in order */
+
+    network arcs;    /* the graph's vertices keep their numbers */
+    int places;      /* an exact distance counts units of 10^-places */
+    weight bound;    /* no distance in `arcs` that matters is longer */
+    double lightest; /* the least nonzero magnitude of an inexact weight; else infinity */
+    bool symmetric;
+    uint32_t *departures; /* as for split_zones; NULL if routes may pass every vertex */
+    uint32_t barred_count;
+
+    /* Without negative weights, zeroed. With them, the distance from s to t is that in `arcs`
+     * plus heights[t] - heights[s]. */
+    potential shift;
+    union tally_number *column_heights; /* the heights by column, if there are any */
+
+    bool has_cutoff;
+    weight cutoff; /* on the weights' sum, with the potentials undone */
+
+    /* A second cost is in the low bits of the arcs' weights, or else kept beside them. */
+    int along_bits;
+    weight *second_costs;
+
+    answer_scale answer;
+} problem;
+
+/* Asks for other rows and columns: distinct vertices, kept by the caller; zeroed for all. */
+apsp_status problem_select(problem *p, vertex_list sources, vertex_list targets, failure *error);
+
+/* The memory of `arcs`; and all that the process holds from here on, the graph included. */
+double own_arc_bytes(const problem *p);
+double problem_bytes(const problem *p);
+
+/* The vertex of `arcs` from which a row's routes start. */
+static inline uint32_t departure_of_row(const problem *p, size_t row)
+{
+    const uint32_t vertex = listed_vertex(p->sources, row);
+    return p->departures ? p->departures[vertex] : vertex;
+}
+
+static inline uint32_t column_of_vertex(const problem *p, uint32_t vertex)
+{
+    return vertex >= p->graph->arcs.vertex_count ? NO_VERTEX
+           : p->column_of                        ? p->column_of[vertex]
+                                                 : vertex;
+}
+
+/* The column of a row's own source, or NO_VERTEX. */
+static inline uint32_t own_column(const problem *p, size_t row)
+{
+    return column_of_vertex(p, listed_vertex(p->sources, row));
+}
+
+/* One of the graph's own weights, in the problem's units. */
+weight problem_weight(const problem *p, weight listed);
+
+/* One of its second costs, in the answer's units. */
+weight second_cost_of(const problem *p, weight listed);
+
+/* A length in the problem's units, as the user counts it: a double, unless whole and larger. */
+long double problem_length(const problem *p, weight length);
+
+/* An answer, likewise. */
+long double answer_length(const problem *p, weight length);
+
+static inline bool answer_is_whole(const problem *p)
+{
+    return p->answer.exact && p->answer.places == 0;
+}
+
+/* Engines deliver cells: distances in `arcs`, or the totals of a second cost that is not packed. */
+static inline weight cell_bound(const problem *p)
+{
+    return p->second_costs ? p->answer.bound : p->bound;
+}
+
+/* Whole numbers read as such may use all of an i64; scaled decimals must convert to a double
+ * exactly. */
+static inline int64_t largest_exact_distance(bool read_as_whole)
+{
+    return read_as_whole ? INFINITY_I64 - 1 : INT64_C(1) << 53;
+}
+
+#endif

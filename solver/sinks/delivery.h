@@ -1,0 +1,67 @@
+/* Where engines hand in their rows, in any order and from any worker. Each is given the form that
+ * the sink needs; and if that is a stored row, it is checked first where it is among the chosen. */
+#ifndef APSP_SOLVER_SINKS_DELIVERY_H
+#define APSP_SOLVER_SINKS_DELIVERY_H
+
+#include "kernels/sweep.h"
+#include "solver/machine/budget.h"
+#include "solver/sinks/sink.h"
+#include "solver/verify/verifier.h"
+
+/* One question, as one engine would answer it. */
+typedef struct {
+    const problem *problem;
+    sink_needs needs;
+    uint32_t verify_rows;
+    arithmetic types;
+    budget machine;
+    closure_kind closure;
+    const void *knowledge; /* the engine's own; NULL until it has learnt something */
+} task;
+
+typedef struct {
+    double kernel_seconds;
+    uint32_t rows_verified;
+    uint32_t rows_resumed, pivots_resumed; /* that an earlier run had done */
+} solve_report;
+
+typedef struct delivery {
+    task task;
+    const forecast *forecast;
+    const work_context *context;
+    sink *sink;
+    verifier *checker;
+    solve_report *report;
+    const uint32_t *rows; /* where the task is a share, the whole problem's row for each */
+    uint32_t rows_delivered;
+    char *scratch; /* two of row_room for each worker: a gathered row and a stored one */
+} delivery;
+
+#define STAGE_WRITING "writing"
+
+static inline uint32_t whole_row(const delivery *out, uint32_t row)
+{
+    return out->rows ? out->rows[row] : row;
+}
+
+/* Room for a row of any type. */
+size_t row_room(const problem *p);
+
+/* `cells` holds a work value for each column; or in the second, for each vertex. */
+apsp_status deliver_row(delivery *out, int worker, uint32_t row, const void *cells);
+apsp_status deliver_vertex_row(delivery *out, int worker, uint32_t row, const void *cells);
+
+/* For a row that has the form that the sink needs. */
+apsp_status deliver_answer(delivery *out, uint32_t row, const void *answer);
+
+/* Whether the totals by lane are all that the sink needs, so that no row need be formed. */
+bool lane_totals_suffice(const task *t);
+void deliver_lane_totals(delivery *out, uint32_t row, lane_totals totals);
+
+/* The memory that taking in the rows needs. */
+double delivery_bytes(const task *t);
+
+/* The time for `workers` to deliver every row, if they share `thread_seconds` of making them. */
+double seconds_with_delivery(const task *t, int workers, double thread_seconds);
+
+#endif

@@ -1,0 +1,167 @@
+#include "solver/sinks/file.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "io/result_format.h"
+#include "solver/problem/identity.h"
+#include "solver/sinks/delivery.h"
+
+static const double SECONDS_BETWEEN_FLUSHES = 0.1;
+
+/* Nothing here depends on the kernel or the machine, so exact results are the same to the byte. */
+static json_t *describe_reading(const task *t)
+{
+    const problem *p = t->problem;
+    const graph *g = p->graph;
+    const graph_reading *reading = &g->reading;
+    json_t *cutoff = p->has_cutoff ? json_real(problem_length(p, p->cutoff)) : NULL;
+    if (p->has_cutoff && !cutoff)
+        return NULL;
+    return json_pack("{ss sI sI sI sb ss? ss* so* sb sb}", "format", reading->format, "vertices",
+                     (json_int_t)g->arcs.vertex_count, "edges", (json_int_t)reading->edge_count,
+                     "merged_edges", (json_int_t)reading->merged_count, "directed",
+                     reading->directed, "weight",
+                     *reading->weight_source ? reading->weight_source : NULL, "along",
+                     *reading->along_source ? reading->along_source : NULL, "cutoff", cutoff,
+                     "zones_barred", p->barred_count > 0, "exact", t->types.stores_exactly);
+}
+
+static apsp_status begin_result(file_sink *s, const task *t, failure *error)
+{
+    const problem *p = t->problem;
+    json_t *provenance = describe_reading(t);
+    if (!provenance)
+        return FAIL(error, APSP_ERR_MACHINE, "out of memory while describing the result");
+    const result_description description = {p->graph->labels, p->sources, p->targets,
+                                            t->types.stored, provenance};
+    result_begin(&s->writer, s->room.file, &description, error);
+    json_decref(provenance);
+    return status_of(error);
+}
+
+/* Hashing a large matrix would add a tenth to a solve that is too short to be worth resuming. */
+static bool worth_keeping(const solve_options *options, const delivery *out)
+{
+    enum { QUICKLY_HASHED_VERTICES = 8192, SHORT_SECONDS = 10 };
+    const network *listed = &out->task.problem->graph->arcs;
+    const bool wasted = listed->dense && listed->vertex_count > QUICKLY_HASHED_VERTICES &&
+                        out->forecast->seconds < SHORT_SECONDS;
+    return options->resume || options->checkpoints_demanded ||
+           (isfinite(options->checkpoint_seconds) && (options->ranks || !wasted));
+}
+
+/* Threads, caps and the device do not count, unless the answer is inexact and they have changed the
+ * way to it. */
+static solve_identity identify(const file_sink *s, const delivery *out)
+{
+    const task *t = &out->task;
+    const char *kernel = s->options->kernel ? s->options->kernel : "";
+    const uint64_t way[] = {t->machine.gpu != NULL, out->forecast->eliminates, t->closure,
+                            t->types.work, out->forecast->core_size};
+    uint64_t hash = hash_bytes(s->writer.trailer, s->writer.trailer_bytes, s->options->work_type);
+    hash = hash_scope(t->problem, hash_bytes(kernel, strlen(kernel), hash));
+    return (solve_identity){hash_graph(t->problem),
+                            hash_bytes(t->types.exact ? NULL : way, sizeof way, hash)};
+}
+
+/* The leader alone takes over what is there and claims the rest. */
+static apsp_status prepare_file(file_sink *s, uint64_t matrix_bytes, const work_context *context)
+{
+    const staged_file *file = s->room.file;
+    bool found = false;
+    if (s->options->resume) {
+        TRY(journal_find(file, s->room.identity, &found, context->error));
+        TRY(found ? journal_recover(&s->log, context) : staged_truncate(file, 0, context->error));
+    }
+    const uint64_t end =
+        matrix_bytes ? s->room.matrix_offset + matrix_bytes
+                     : result_bytes(&s->writer) + (s->resumable ? journal_bytes(&s->writer) : 0);
+    TRY(staged_reserve(file, end, context->error));
+    return s->resumable ? journal_begin(&s->log, s->room.identity, context->error) : APSP_OK;
+}
+
+/* Rows must not go to a namesake of the leader's file, nor, from a rank that outlives the leader,
+ * into the next run's result. The mark lies where the header will. */
+static apsp_status share_file(file_sink *s, const ranks *all, failure *error)
+{
+    const uint64_t offset = RESULT_HEADER_BYTES - sizeof(uint64_t);
+    uint64_t mark = 0;
+    if (leads(all))
+        s->lock = staged_invite(s->room.file, offset, &mark, error);
+    TRY(ranks_copy_from_leader(all, &mark, sizeof mark, error));
+    if (!leads(all))
+        s->lock = staged_accept(s->room.file, offset, mark, error);
+    TRY(ranks_copy_from_leader(all, s->writer.checksums, s->writer.rows * sizeof(uint64_t), error));
+    TRY(all->open_file(s->room.file->partial_path, error));
+    s->writer.ranks = all;
+    return APSP_OK;
+}
+
+static apsp_status begin(sink *self, const delivery *out)
+{
+    enum { PAGE = 4096 };
+    file_sink *s = (file_sink *)self;
+    const solve_options *options = s->options;
+    failure *error = out->context->error;
+    TRY(begin_result(s, &out->task, error));
+    TRY(journal_create(&s->log, &s->writer,
+                       fmin(SECONDS_BETWEEN_FLUSHES, options->checkpoint_seconds), error));
+    s->resumable = worth_keeping(options, out);
+    s->room = (workspace){s->room.file,
+                          round_up(result_bytes(&s->writer) + journal_bytes(&s->writer), PAGE),
+                          s->resumable ? options->checkpoint_seconds : INFINITY,
+                          options->resume,
+                          options->checkpoints_demanded,
+                          s->resumable ? identify(s, out) : (solve_identity){0}};
+    self->room = &s->room;
+    self->finished = s->writer.checksums;
+    TRY(ranks_copy_from_leader(options->ranks, &s->room.identity, sizeof s->room.identity, error));
+    if (leads(options->ranks))
+        TRY(prepare_file(s, (uint64_t)out->forecast->file_bytes, out->context));
+    return options->ranks ? share_file(s, options->ranks, error) : APSP_OK;
+}
+
+static void seek(sink *self, uint32_t rows_before)
+{
+    journal_seek(&((file_sink *)self)->log, rows_before);
+}
+
+static apsp_status put(sink *self, uint32_t row, const void *stored, failure *error)
+{
+    file_sink *s = (file_sink *)self;
+    TRY(result_put_row(&s->writer, row, stored, error));
+    return s->resumable ? journal_note(&s->log, row, error) : APSP_OK;
+}
+
+static apsp_status finish(sink *self, const delivery *out)
+{
+    file_sink *s = (file_sink *)self;
+    const ranks *all = s->writer.ranks;
+    failure *error = out->context->error;
+    if (failed(error) && out->rows_delivered > 0)
+        journal_flush(&s->log, &(failure){0});
+    if (all) {
+        ranks_agree(all, error);
+        all->close_file(s->room.file->sync && !failed(error), error);
+        s->writer.ranks = NULL;
+        ranks_combine(all, s->writer.checksums, s->writer.rows, COMBINE_OR, error);
+    }
+    staged_part(s->room.file, s->lock);
+    if (!failed(error) && leads(all)) {
+        if (s->resumable)
+            journal_seal(s->room.file, s->room.identity);
+        result_finish(&s->writer, error);
+    }
+    journal_free(&s->log);
+    result_writer_free(&s->writer);
+    return status_of(error);
+}
+
+file_sink sink_into_file(const staged_file *file, const solve_options *options)
+{
+    return (file_sink){{{.lends_file = true}, put, .begin = begin, .finish = finish, .seek = seek},
+                       options,
+                       .room.file = file,
+                       .lock = -1};
+}

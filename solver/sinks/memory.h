@@ -1,0 +1,24 @@
+/* Rows for the caller's own memory: packed into a buffer, or handed to a callback one at a time. */
+#ifndef APSP_SOLVER_SINKS_MEMORY_H
+#define APSP_SOLVER_SINKS_MEMORY_H
+
+#include "solver/sinks/sink.h"
+
+typedef struct {
+    sink sink;
+    char *cells;
+    size_t columns, cell_size;
+} buffer_sink;
+
+buffer_sink sink_into_buffer(void *cells, size_t columns, number_type dtype);
+
+typedef struct {
+    sink sink;
+    apsp_block_callback *callback;
+    void *state;
+    pthread_mutex_t turn;
+} callback_sink;
+
+callback_sink sink_into_callback(apsp_block_callback *callback, void *state);
+
+#endif

@@ -1,0 +1,46 @@
+/* Where the answer to one question goes. Each kind of sink starts with this struct. */
+#ifndef APSP_SOLVER_SINKS_SINK_H
+#define APSP_SOLVER_SINKS_SINK_H
+
+#include "io/journal.h"
+#include "kernels/tally.h"
+
+typedef struct {
+    enum { NEEDS_ROWS, NEEDS_TALLIES } form; /* rows in the stored type, or a row_tally for each */
+    bool harmonic, histogram;                /* in the tallies */
+    bool lends_file;                         /* for closing a matrix that is too large for memory */
+} sink_needs;
+
+/* What an engine may use of the disk, beside a result. */
+typedef struct {
+    const staged_file *file;
+    uint64_t matrix_offset;    /* past the result: room for the forecast's file_bytes */
+    double checkpoint_seconds; /* infinity if none are kept */
+    bool resumes, checkpoints_demanded;
+    solve_identity identity;
+} workspace;
+
+struct delivery;
+
+typedef struct sink {
+    sink_needs needs;
+
+    /* Each row once, in any order and from any thread. */
+    apsp_status (*put)(struct sink *self, uint32_t row, const void *answer, failure *error);
+
+    /* The rest may be NULL. `finish` follows `begin` whatever the outcome; both are collective. */
+    apsp_status (*begin)(struct sink *self, const struct delivery *out);
+    apsp_status (*finish)(struct sink *self, const struct delivery *out);
+    /* Told how many rows precede this rank's: the finished ones, and the earlier ranks'. */
+    void (*seek)(struct sink *self, uint32_t rows_before);
+    /* Copies a finished, square result from above its diagonal to below. */
+    apsp_status (*mirror)(struct sink *self, const work_context *context);
+
+    /* Set by `begin`, where they apply. */
+    const uint64_t *finished; /* nonzero for each row that an earlier run left */
+    const workspace *room;
+    tally_rules rules;
+    uint64_t *bins; /* FINE_BINS for each worker */
+} sink;
+
+#endif

@@ -1,0 +1,40 @@
+/* Totals over the reachable pairs of different vertices, gathered with no matrix kept. */
+#ifndef APSP_SOLVER_SINKS_STATISTICS_H
+#define APSP_SOLVER_SINKS_STATISTICS_H
+
+#include "solver/problem/problem.h"
+#include "solver/sinks/sink.h"
+
+typedef struct {
+    sink sink; /* when finished, the first worker's bins hold them all */
+    const problem *problem;
+    row_tally *rows;
+    row_tally total; /* `reached` only says whether any pair is */
+    uint64_t reachable_pairs;
+} statistics;
+
+/* Call statistics_free whatever the outcome of the question. */
+statistics statistics_sink(bool harmonic, bool histogram);
+void statistics_free(statistics *s);
+
+/* In the user's units. A long double holds any whole distance, and sums up to 2^64. */
+long double tally_length(const statistics *s, tally_number length);
+long double tally_sum(const statistics *s, const row_tally *tally);
+double tally_harmonic(const statistics *s, const row_tally *tally);
+
+/* A row's targets, its own source apart. */
+uint32_t other_targets(const statistics *s, uint32_t row);
+
+/* Bins of one round width, each holding the distances from its start up to the next bin's. */
+typedef struct {
+    uint32_t count;
+    size_t fine_per_bin;
+    int64_t first_fine; /* may be negative */
+} histogram_shape;
+
+/* At most `most_bins` (from 2), covering every distance. */
+histogram_shape shape_histogram(const statistics *s, uint32_t most_bins);
+long double histogram_edge(const statistics *s, histogram_shape shape, uint32_t bin);
+uint64_t histogram_count(const statistics *s, histogram_shape shape, uint32_t bin);
+
+#endif

@@ -1,0 +1,15 @@
+/* From a kernel's numbers to the user's: potentials and scale undone, in the stored type. */
+#ifndef APSP_SOLVER_SINKS_STORE_H
+#define APSP_SOLVER_SINKS_STORE_H
+
+#include "kernels/cpu/rows.h"
+#include "solver/problem/types.h"
+
+/* `cells` holds one work value for each column. Fails on a distance that the dtype cannot hold. */
+apsp_status store_row(const problem *p, arithmetic types, const row_kernels *kernels, uint32_t row,
+                      const void *cells, void *stored, failure *error);
+
+/* Returns the index of the first that an integer dtype cannot hold, or else `count`. */
+size_t narrow_distances(const double *distances, size_t count, number_type dtype, void *stored);
+
+#endif

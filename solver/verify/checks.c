@@ -1,0 +1,200 @@
+#include "solver/verify/checks.h"
+
+#include <float.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+
+#define PLEASE_REPORT "try another --kernel or --device, and please report this"
+
+double reweighting_tolerance(const problem *p)
+{
+    return p->arcs.exact ? 0 : 4.0 * p->arcs.vertex_count * DBL_EPSILON * p->shift.depth.real;
+}
+
+static double tolerance(const verifier *v, double distance)
+{
+    if (v->types.exact)
+        return 0;
+    const problem *p = v->problem;
+    const double epsilon = v->types.work == TYPE_F32 ? FLT_EPSILON : DBL_EPSILON;
+    const double storing =
+        v->types.stored == TYPE_F32 ? FLT_EPSILON * fabs(distance) + FLT_TRUE_MIN : 0;
+    return p->arcs.vertex_count * epsilon * fabs(distance) + reweighting_tolerance(p) + storing;
+}
+
+/* The oracle applies a cutoff only to a second cost. */
+static bool is_answered(const problem *p, weight distance)
+{
+    return distance.units != weight_infinity(p->answer.exact).units &&
+           !(p->has_cutoff && !p->graph->along.lengths &&
+             weight_less(p->cutoff, distance, p->arcs.exact));
+}
+
+static short_text quote_source(const problem *p, uint32_t row)
+{
+    return quote(labels_text(p->graph->labels, listed_vertex(p->sources, row)));
+}
+
+/* Whether rounding may fairly have put the distance on either side of the cutoff. */
+static bool borders_cutoff(const verifier *v, weight distance)
+{
+    const problem *p = v->problem;
+    const double cutoff = problem_length(p, p->cutoff);
+    return p->has_cutoff && !v->types.exact && !p->graph->along.lengths &&
+           fabsl(problem_length(p, distance) - cutoff) <= tolerance(v, cutoff);
+}
+
+static long double expected_value(const verifier *v, weight distance)
+{
+    const problem *p = v->problem;
+    if (!is_answered(p, distance))
+        return INFINITY;
+    const long double value = answer_length(p, distance);
+    return v->types.stored == TYPE_F32 ? (float)value : value;
+}
+
+apsp_status verify_row(verifier *v, uint32_t row, const void *stored, failure *error)
+{
+    const problem *p = v->problem;
+    weight *distances = verifier_take_row(v, row, error);
+    for (uint32_t column = 0; distances && column < p->targets.count; column++) {
+        const uint32_t target = listed_vertex(p->targets, column);
+        const long double got = stored_value(stored, column, v->types.stored);
+        const long double want = expected_value(v, distances[target]);
+        if (got == want || borders_cutoff(v, distances[target]) ||
+            (isfinite(want) && fabsl(got - want) <= tolerance(v, (double)want)))
+            continue;
+        record_failure(error, APSP_ERR_VERIFICATION,
+                       "verification failed: from %s to %s the %s kernel gave %.19Lg, and the "
+                       "independent solver %.19Lg; " PLEASE_REPORT,
+                       quote_source(p, row).text, quote(labels_text(p->graph->labels, target)).text,
+                       v->kernel, got, want);
+        break;
+    }
+    free(distances);
+    return status_of(error);
+}
+
+/* A row's statistics by their definitions. */
+static row_figures figures_of(const problem *p, uint32_t row, const weight *distances,
+                              long double *magnitude)
+{
+    row_figures want = {.farthest = -INFINITY};
+    for (uint32_t column = 0; column < p->targets.count; column++) {
+        const uint32_t target = listed_vertex(p->targets, column);
+        const weight distance = distances[target];
+        if (target == listed_vertex(p->sources, row) || !is_answered(p, distance))
+            continue;
+        const long double value = p->answer.exact ? (long double)distance.units : distance.real;
+        want.reached++;
+        want.whole_sum += p->answer.exact ? distance.units : 0;
+        want.sum += value;
+        *magnitude += fabsl(value);
+        want.farthest = MAX(want.farthest, value);
+        want.harmonic += value > 0 ? 1 / (double)value : 0;
+    }
+    return want;
+}
+
+/* The first statistic that disagrees, or NULL. Summing costs up to n epsilons more. */
+static const char *wrong_figure(const verifier *v, uint32_t row, const weight *distances,
+                                const row_figures *got, bool harmonic)
+{
+    const problem *p = v->problem;
+    long double magnitude = 0;
+    const row_figures want = figures_of(p, row, distances, &magnitude);
+    uint32_t doubtful = 0;
+    for (uint32_t column = 0; column < p->targets.count; column++)
+        doubtful += borders_cutoff(v, distances[listed_vertex(p->targets, column)]);
+    if (llabs((int64_t)got->reached - want.reached) > doubtful)
+        return "reach";
+    if (doubtful > 0) /* where pairs may fairly differ, the sums may too */
+        return NULL;
+    if (got->reached > 0 &&
+        !(fabsl(got->farthest - want.farthest) <= tolerance(v, (double)want.farthest)))
+        return "eccentricity";
+    const long double sum_error =
+        p->answer.exact ? (long double)(got->whole_sum - want.whole_sum) : got->sum - want.sum;
+    if (!(fabsl(sum_error) <=
+          2 * tolerance(v, (double)magnitude) + got->reached * reweighting_tolerance(p)))
+        return "distance sum";
+    /* Reciprocals magnify reweighting's absolute error without limit. */
+    const double harmonic_error = 2 * tolerance(v, (double)want.harmonic) +
+                                  p->targets.count * DBL_EPSILON * (double)want.harmonic;
+    if (harmonic && reweighting_tolerance(p) == 0 && got->harmonic != want.harmonic &&
+        !(fabsl(got->harmonic - want.harmonic) <= harmonic_error))
+        return "harmonic sum";
+    return NULL;
+}
+
+apsp_status verify_figures(verifier *v, uint32_t row, const row_figures *got, bool harmonic,
+                           failure *error)
+{
+    weight *distances = verifier_take_row(v, row, error);
+    const char *wrong = distances ? wrong_figure(v, row, distances, got, harmonic) : NULL;
+    free(distances);
+    if (wrong)
+        record_failure(error, APSP_ERR_VERIFICATION,
+                       "verification failed: the %s kernel and the independent solver disagree on "
+                       "the %s of %s; " PLEASE_REPORT,
+                       v->kernel, wrong, quote_source(v->problem, row).text);
+    return status_of(error);
+}
+
+/* A rounded distance may have fallen into the next bin. */
+apsp_status verify_histogram(const verifier *v, const uint64_t *bins, size_t count,
+                             long double origin, long double width, uint64_t pairs, long double sum,
+                             failure *error)
+{
+    long double least = 0, magnitude = 0;
+    uint64_t counted = 0;
+    for (size_t bin = 0; bin < count; bin++) {
+        const long double part = bins[bin] * (origin + bin * width);
+        counted += bins[bin];
+        least += part;
+        magnitude += fabsl(part);
+    }
+    const long double most = least + pairs * (width - v->problem->answer.exact),
+                      slack =
+                          magnitude * count * LDBL_EPSILON + (v->types.exact ? 0 : pairs * width);
+    if (counted == pairs && (isinf(sum) || (least - slack <= sum && sum <= most + slack)))
+        return APSP_OK;
+    return FAIL(
+        error, APSP_ERR_VERIFICATION,
+        "verification failed: the %s kernel's histogram disagrees with its totals; " PLEASE_REPORT,
+        v->kernel);
+}
+
+static double route_rounding(const problem *p, weight length)
+{
+    return p->arcs.vertex_count * DBL_EPSILON * fabs(length.real) + reweighting_tolerance(p);
+}
+
+static bool route_agrees(const problem *p, const weight *answer, weight expected)
+{
+    if (!answer)
+        return !is_answered(p, expected) ||
+               (p->has_cutoff && !p->graph->along.lengths && !p->arcs.exact &&
+                expected.real >= p->cutoff.real - route_rounding(p, p->cutoff));
+    return p->answer.exact ? answer->units == expected.units
+                           : fabs(answer->real - expected.real) <= route_rounding(p, *answer);
+}
+
+apsp_status verify_route(const problem *p, uint32_t row, uint32_t target, const weight *answer,
+                         const weight *expected, failure *error)
+{
+    if (route_agrees(p, answer, expected[target]))
+        return APSP_OK;
+    return FAIL(error, APSP_ERR_VERIFICATION,
+                "verification failed: the independent solver disagrees with the route from %s to "
+                "%s; please report this",
+                quote_source(p, row).text, quote(labels_text(p->graph->labels, target)).text);
+}
+
+/* One shifted arc errs by about epsilon times the depth; the tolerance is n times epsilon times
+ * the distance, which may be as short as the lightest arc. */
+bool reweighting_costs_digits(const problem *p)
+{
+    return !p->arcs.exact && p->lightest * p->arcs.vertex_count < p->shift.depth.real;
+}

@@ -1,0 +1,37 @@
+/* Compares answers with the oracle's. Exact arithmetic must agree exactly, and any other to n times
+ * its work type's epsilon. */
+#ifndef APSP_SOLVER_VERIFY_CHECKS_H
+#define APSP_SOLVER_VERIFY_CHECKS_H
+
+#include "solver/verify/verifier.h"
+
+/* For a chosen row, as it is about to be stored. */
+apsp_status verify_row(verifier *v, uint32_t row, const void *stored, failure *error);
+
+/* Over the other vertices that a source reaches, in the answer's units. */
+typedef struct {
+    uint32_t reached;
+    wide_integer whole_sum; /* for an exact answer */
+    long double sum, farthest, harmonic;
+} row_figures;
+
+apsp_status verify_figures(verifier *v, uint32_t row, const row_figures *got, bool harmonic,
+                           failure *error);
+
+/* Bins of one width from the origin must hold so many pairs, placed so that they can have that sum.
+ */
+apsp_status verify_histogram(const verifier *v, const uint64_t *bins, size_t count,
+                             long double origin, long double width, uint64_t pairs, long double sum,
+                             failure *error);
+
+/* `answer` is NULL if no route was found; `expected` is the oracle's row. */
+apsp_status verify_route(const problem *p, uint32_t row, uint32_t target, const weight *answer,
+                         const weight *expected, failure *error);
+
+/* What undoing the potentials may add to an inexact distance's error; else 0. */
+double reweighting_tolerance(const problem *p);
+
+/* Whether that may pass the usual relative tolerance. */
+bool reweighting_costs_digits(const problem *p);
+
+#endif

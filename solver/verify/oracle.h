@@ -1,0 +1,18 @@
+/* The independent solver that results are checked against. It reads the graph as listed, not the
+ * problem's transformed copy, and shares no code with any kernel. */
+#ifndef APSP_SOLVER_VERIFY_ORACLE_H
+#define APSP_SOLVER_VERIFY_ORACLE_H
+
+#include "solver/problem/problem.h"
+
+/* The answer from a row's source to every vertex of the graph, with weight_infinity for
+ * unreachable. A cutoff is applied only to a second cost, whose routes' lengths the caller cannot
+ * see. The caller frees it. NULL on failure. */
+weight *oracle_distances(const problem *p, uint32_t row, failure *error);
+
+/* The same for several rows, as far as the first failure. On a dense matrix, all threads work on
+ * each, and its order makes little difference. */
+void oracle_rows(const problem *p, const uint32_t *rows, uint32_t count, weight **distances,
+                 const work_context *context);
+
+#endif

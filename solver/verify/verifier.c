@@ -1,0 +1,82 @@
+#include "solver/verify/verifier.h"
+
+#include "base/memory.h"
+#include "base/random.h"
+#include "graphs/shortlist.h"
+#include "solver/verify/oracle.h"
+
+/* One row from each of `wanted` equal stretches; from the last, the very last, which lies in the
+ * padded tile and at the largest offset. */
+apsp_status verifier_choose(verifier *v, const problem *p, uint32_t wanted, failure *error)
+{
+    const uint32_t row_count = p->sources.count;
+    const uint64_t count = MIN(wanted, row_count);
+    uint64_t seed = row_count;
+    verifier_free(v);
+    *v = (verifier){p, wanted, .chosen = allocate_zeroed(row_count, sizeof *v->chosen, error)};
+    for (uint64_t i = 0; v->chosen && i < count; i++) {
+        const uint32_t start = (uint32_t)(i * row_count / count),
+                       end = (uint32_t)((i + 1) * row_count / count);
+        v->chosen[end == row_count ? end - 1 : start + random_below(&seed, end - start)] = true;
+    }
+    return status_of(error);
+}
+
+void verifier_free(verifier *v)
+{
+    errand_await(&v->early.solving);
+    for (uint32_t i = 0; i < v->early.count; i++)
+        free(v->early.distances[i]);
+    free(v->chosen);
+    *v = (verifier){0};
+}
+
+/* Beside a dense matrix, many rows are a trifle to keep. */
+static bool few_enough(const problem *p, uint32_t wanted)
+{
+    enum { MOST_SPARSE_ROWS = 4 };
+    return wanted > 0 && wanted <= (p->arcs.dense ? MOST_EARLY_ROWS : MOST_SPARSE_ROWS);
+}
+
+/* A row that fails here is left NULL, and is tried again for whoever asks for it. */
+static void *solve_early(void *state)
+{
+    verifier *v = state;
+    for (uint32_t row = 0; row < v->problem->sources.count; row++)
+        if (v->chosen[row])
+            v->early.rows[v->early.count++] = row;
+    oracle_rows(v->problem, v->early.rows, v->early.count, v->early.distances,
+                &(work_context){.threads = v->early.threads, .error = &(failure){0}});
+    return NULL;
+}
+
+void verifier_start_early(verifier *v, int threads)
+{
+    if (v->early.solving.begun || !few_enough(v->problem, v->wanted))
+        return;
+    v->early.threads = threads;
+    errand_begin(&v->early.solving, solve_early, v);
+}
+
+weight *verifier_take_row(verifier *v, uint32_t row, failure *error)
+{
+    __atomic_fetch_add(&v->verified, 1, __ATOMIC_RELAXED);
+    errand_await(&v->early.solving);
+    for (uint32_t i = 0; i < v->early.count; i++) {
+        if (v->early.rows[i] == row && v->early.distances[i]) {
+            weight *distances = v->early.distances[i];
+            v->early.distances[i] = NULL;
+            return distances;
+        }
+    }
+    return oracle_distances(v->problem, row, error);
+}
+
+double verifier_bytes(const problem *p, uint32_t wanted, int threads)
+{
+    const uint32_t n = p->arcs.vertex_count;
+    const double early = p->arcs.dense && few_enough(p, wanted)
+                             ? shortlist_bytes(n, threads) + (double)wanted * n * sizeof(weight)
+                             : 0;
+    return 12.0 * n * fmin(threads + 4, wanted) + early;
+}

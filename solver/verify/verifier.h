@@ -1,0 +1,41 @@
+/* The rows of one question that are checked, and the oracle's answers for them. */
+#ifndef APSP_SOLVER_VERIFY_VERIFIER_H
+#define APSP_SOLVER_VERIFY_VERIFIER_H
+
+#include "base/errand.h"
+#include "solver/problem/types.h"
+
+enum { MOST_EARLY_ROWS = 64 };
+
+/* Starts zeroed, and is not to be moved. */
+typedef struct {
+    const problem *problem;
+    uint32_t wanted, verified;
+    bool *chosen; /* for each row */
+
+    /* Whose answers are checked; set before the first is. */
+    const char *kernel;
+    arithmetic types;
+
+    struct {
+        errand solving;
+        int threads;
+        uint32_t count, rows[MOST_EARLY_ROWS];
+        weight *distances[MOST_EARLY_ROWS];
+    } early;
+} verifier;
+
+/* Chooses rows spread over the matrix, in place of any chosen before. */
+apsp_status verifier_choose(verifier *v, const problem *p, uint32_t wanted, failure *error);
+void verifier_free(verifier *v);
+
+/* Has the oracle solve its rows on spare threads: while elimination keeps just one busy, or while a
+ * GPU closes a matrix. Does nothing the second time, or if there are too many rows to keep. */
+void verifier_start_early(verifier *v, int threads);
+
+/* As oracle_distances, and counts the row as verified. Any thread may ask, once for each row. */
+weight *verifier_take_row(verifier *v, uint32_t row, failure *error);
+
+double verifier_bytes(const problem *p, uint32_t wanted, int threads);
+
+#endif
