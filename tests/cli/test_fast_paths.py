@@ -22,6 +22,38 @@ class FastPaths(ProgramTest):
             self.assertLess(int(core), 4000 / 8)
             self.assertLess(float(swept), 3)
 
+    def reports(self, graph, *flags):
+        commands = ("-o", "d"), ("stats",), ("plan",)
+        return [self.json(*command, "-i", graph, *CPU, *flags) for command in commands]
+
+    def test_the_core_is_reported_where_there_is_one(self):
+        road = self.generate("road", 1000)
+        for report in self.reports(road, "--kernel", "sparse"):
+            self.assertLess(report["core"], 1000 / 4)
+        for kernel in "dijkstra", "tiled":
+            for report in self.reports(road, "--kernel", kernel):
+                self.assertIsNone(report["core"])
+
+    def test_symmetry_halves_the_closing(self):
+        one_way = self.generate("random", 300)
+        edges = [line.split() for line in (self.folder / one_way).read_text().splitlines()]
+        both = (f"{a} {b} {w}\n{b} {a} {w}\n" for a, b, w in (e for e in edges if e[0] != "#"))
+        both_ways = self.write("both.txt", "".join(both))
+        for kernel in "tiled", "sparse":
+            for words, symmetric in (
+                ((one_way,), False),
+                ((one_way, "--undirected"), True),
+                ((both_ways,), True),
+            ):
+                for report in self.reports(*words, "--kernel", kernel):
+                    self.assertIs(report["symmetric"], symmetric, (kernel, words))
+
+    def test_searches_close_nothing(self):
+        for report in self.reports(
+            self.generate("road", 100), "--undirected", "--kernel", "dijkstra"
+        ):
+            self.assertIs(report["symmetric"], False)
+
     def test_auto_suits_the_kernel_to_the_question(self):
         road, few = self.generate("road", 4000), self.write("few", "1\n2\n")
         barred = "--no-through", few

@@ -1,0 +1,88 @@
+"""A wrong answer of any kind, put in anywhere by tests/faults.c, ends the run with status 4."""
+
+import random
+import unittest
+
+from harness import ProgramTest
+
+N = 150
+# Far below anything that a reader would see, and far above n epsilons.
+SLIGHTLY = {"f64": 1 + 1e-10, "f32": 1 + 1e-3}
+
+
+class Verifier(ProgramTest):
+    def ring(self, name, weight):
+        draw = random.Random(1)
+        return self.write(name, "".join(f"{v} {(v + 1) % N} {weight(draw)}\n" for v in range(N)))
+
+    def setUp(self):
+        super().setUp()
+        self.exact = self.ring("exact.txt", lambda draw: draw.randint(1, 9))
+        self.inexact = self.ring("inexact.txt", lambda draw: 1 + draw.random())
+
+    def caught(self, *words, fault, saying):
+        with self.subTest(words=words, fault=fault):
+            self.refused(*words, fault=fault, status=4, saying=saying)
+
+    def test_one_bit_anywhere_in_the_matrix(self):
+        for dtype in ("u16", "i32", "i64", "f32", "f64"):
+            words = ["-i", self.exact, "-o", "d.bin", "--dtype", dtype, "--verify", "all"]
+            for row, column in ((0, 1), (70, 64), (3, N - 1), (N - 1, 0)):
+                saying = f'from "{row}" to "{column}"'
+                self.caught(*words, fault=f"bit {row} {column}", saying=saying)
+
+    def test_the_last_row_is_always_checked(self):
+        words = ["-i", self.exact, "-o", "d.bin"]
+        self.caught(*words, fault=f"bit {N - 1} {N - 1}", saying=f'from "{N - 1}" to "{N - 1}"')
+
+    def test_the_last_of_a_list_of_targets(self):
+        words = ["-i", self.exact, "-o", "d.bin", "--targets", self.write("t.txt", "9\n5\n7\n")]
+        self.caught(*words, fault="bit -1 2", saying='to "7"')
+
+    def test_a_reachable_pair_that_is_lost(self):
+        for graph in (self.exact, self.inexact):
+            for factor in ("inf", "nan"):
+                words = ["-i", graph, "-o", "d.bin", "--cutoff", 10000]
+                self.caught(*words, fault=f"scale {N - 1} 5 {factor}", saying='to "5"')
+
+    def test_an_inexact_solve(self):
+        for dtype, factor in SLIGHTLY.items():
+            words = ["-i", self.inexact, "-o", "d.bin", "--dtype", dtype, "--verify", "all"]
+            for column in (1, N - 1):
+                for wrong in (factor, 1 / factor):
+                    self.caught(*words, fault=f"scale 0 {column} {wrong}", saying=f'to "{column}"')
+            self.apsp(*words, fault=f"bit 0 {N - 1}")
+
+    def test_each_statistic(self):
+        names = {
+            "reach": "reach",
+            "eccentricity": "eccentricity",
+            "sum": "distance sum",
+            "harmonic": "harmonic sum",
+        }
+        for graph in (self.exact, self.inexact):
+            for kind, name in names.items():
+                words = ["stats", "-i", graph, "--verify", "all", "--kernel", "sparse"]
+                words += ["--harmonic"] if kind == "harmonic" else []
+                fault = f"{kind} 77 0 {SLIGHTLY['f64']}"
+                self.caught(*words, fault=fault, saying=f'the {name} of "77"')
+
+    def test_the_histogram(self):
+        for graph, bins in ((self.exact, 1), (self.inexact, 3)):
+            words = ["stats", "-i", graph, "--histogram", 10]
+            self.caught(*words, fault="extra-pair 0 0", saying="histogram")
+            self.caught(*words, fault=f"shifted-bins 0 {bins}", saying="histogram")
+
+    def test_a_route_that_is_longer(self):
+        for longer in ("4", "3.00000000031415926"):
+            graph = self.write("two.txt", f"0 1 1\n1 2 2\n0 2 {longer}\n")
+            self.caught("route", "-i", graph, 0, 2, fault="parent 0 2 0", saying='"0" to "2"')
+
+    def test_a_route_with_a_greater_second_cost(self):
+        graph = self.write("tied.txt", "0 1 1 1\n1 2 2 1\n0 2 3 5\n")
+        words = ["route", "-i", graph, "--weight", 3, "--along", 4, 0, 2]
+        self.caught(*words, fault="parent 0 2 0", saying='"0" to "2"')
+
+
+if __name__ == "__main__":
+    unittest.main(verbosity=2)
