@@ -69,7 +69,7 @@ class Verifier(ProgramTest):
 
     def test_the_histogram(self):
         for graph, bins in ((self.exact, 1), (self.inexact, 3)):
-            words = ["stats", "-i", graph, "--histogram", 10]
+            words = ["stats", "-i", graph, "--histogram", 10, "--threads", 1]
             self.caught(*words, fault="extra-pair 0 0", saying="histogram")
             self.caught(*words, fault=f"shifted-bins 0 {bins}", saying="histogram")
 
