@@ -1,5 +1,11 @@
 target_sources(apsp_library PRIVATE closure.c instruction_set.c small.c strips.c tiled.c)
 
+# Under the sanitizers these take twice as long at -O1, which suits the rest of the code.
+if(APSP_SANITIZE)
+  add_compile_options(-O2)
+  set_property(SOURCE small.c TARGET_DIRECTORY apsp_library PROPERTY COMPILE_OPTIONS -O2)
+endif()
+
 set(instruction_sets PORTABLE)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND instruction_sets AVX2 AVX512)
