@@ -63,7 +63,7 @@ static json_t *route_json(const routing *r, size_t index)
     const long double answer = found->vertices ? answer_length(p, found->answer) : INFINITY,
                       length = found->vertices ? problem_length(p, found->length) : INFINITY;
     json_t *path = json_array();
-    for (uint32_t i = 0; i < found->count; i++)
+    for (uint32_t i = 0; found->vertices && i < found->count; i++)
         path = json_appended(path, json_string(labels_text(labels, found->vertices[i])));
     return json_pack("{ss ss so so* so}", "source", labels_text(labels, r->pairs[index][0]),
                      "target", labels_text(labels, found->target), "distance",

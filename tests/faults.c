@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "graphs/tight.h"
@@ -82,6 +83,7 @@ __typeof__(statistics_sink) __real_statistics_sink, __wrap_statistics_sink;
 __typeof__(deliver_lane_totals) __real_deliver_lane_totals, __wrap_deliver_lane_totals;
 __typeof__(find_parents) __real_find_parents, __wrap_find_parents;
 __typeof__(pwrite) __real_pwrite64, __wrap_pwrite64;
+__typeof__(clock_gettime) __real_clock_gettime, __wrap_clock_gettime;
 __typeof__(gpu_copy) __real_gpu_copy, __wrap_gpu_copy;
 
 /* Flips an entry's lowest bit, or scales a floating one. */
@@ -138,6 +140,17 @@ ssize_t __wrap_pwrite64(int descriptor, const void *bytes, size_t count, off_t o
     }
     return __real_pwrite64(descriptor, bytes, fault_is("short-writes") && count > 100 ? 100 : count,
                            offset);
+}
+
+/* A bench repeats until its time is up, so this leaves it only its fewest runs. */
+int __wrap_clock_gettime(clockid_t clock, struct timespec *now)
+{
+    enum { HASTE = 64, SECOND = 1000000000 };
+    const int status = __real_clock_gettime(clock, now);
+    if (fault_is("hasty-clock"))
+        *now = (struct timespec){now->tv_sec * HASTE + now->tv_nsec * HASTE / SECOND,
+                                 now->tv_nsec * HASTE % SECOND};
+    return status;
 }
 
 /* CUDA itself rejects the copy. */

@@ -13,6 +13,12 @@ endif()
 set(flags_AVX2 -mavx2)
 set(flags_AVX512 -mavx512bw -mavx512dq -mavx512vl)
 
+# Sanitizers find nothing in code that this machine cannot run, and double its time to compile.
+file(STRINGS /proc/cpuinfo has_avx512 REGEX avx512bw LIMIT_COUNT 1)
+if(APSP_SANITIZE AND NOT has_avx512)
+  list(APPEND flags_AVX512 -O0 -fno-sanitize=all)
+endif()
+
 foreach(isa IN LISTS instruction_sets)
   foreach(type U16 I32 F32 F64 I64)
     set(variant ${isa}_${type})

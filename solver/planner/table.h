@@ -8,7 +8,7 @@ enum { ENGINE_COUNT = 9 };
 
 extern const engine ENGINES[ENGINE_COUNT];
 
-#define EACH_ENGINE(e) for (const engine *e = ENGINES; (e) < ENGINES + ENGINE_COUNT; (e)++)
+#define EACH_ENGINE(e) for (const engine *(e) = ENGINES; (e) < ENGINES + ENGINE_COUNT; (e)++)
 
 /* Whether the options let it be chosen. */
 bool engine_allowed(const engine *e, const solve_options *options);

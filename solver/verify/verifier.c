@@ -13,7 +13,9 @@ apsp_status verifier_choose(verifier *v, const problem *p, uint32_t wanted, fail
     const uint64_t count = MIN(wanted, row_count);
     uint64_t seed = row_count;
     verifier_free(v);
-    *v = (verifier){p, wanted, .chosen = allocate_zeroed(row_count, sizeof *v->chosen, error)};
+    v->problem = p;
+    v->wanted = wanted;
+    v->chosen = allocate_zeroed(row_count, sizeof *v->chosen, error);
     for (uint64_t i = 0; v->chosen && i < count; i++) {
         const uint32_t start = (uint32_t)(i * row_count / count),
                        end = (uint32_t)((i + 1) * row_count / count);

@@ -27,7 +27,8 @@ class CalibrateTest(ProgramTest):
         self.assertEqual(self.files(), [])
 
     def test_the_cpu_rows_measure_every_cpu_speed(self):
-        report = self.json("calibrate", "--device", "cpu", "--threads", 2)
+        words = "calibrate", "--device", "cpu", "--threads", 2, "--json"
+        report = json.loads(self.apsp(*words, fault="hasty-clock").stdout)
         ran = [row for row in report["rows"] if "skipped" not in row]
         skipped = {row["bench"]: row["skipped"] for row in report["rows"] if "skipped" in row}
         self.assertEqual({row["bench"] for row in ran}, set(self.benches("cpu")))

@@ -20,7 +20,7 @@ typedef struct {
 /* Call row_store_free whatever the outcome. */
 apsp_status row_store_create(row_store *store, layout l, const workspace *room,
                              const work_context *context);
-void row_store_free(void *store);
+void row_store_free(void *made);
 
 /* Has a store that outlived its context work in another. */
 void row_store_enter(row_store *store, const work_context *context);
