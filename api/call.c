@@ -35,6 +35,7 @@ void call_begin(call *c, const apsp_options *options)
         c->told_at = clock_seconds();
     }
     parse_settings((const char *const *)c->options->values, &c->chosen, &c->error);
+    c->chosen.reading.warnings = c->chosen.solving.warnings = c->options->warnings;
     const uint64_t cap = c->chosen.solving.memory;
     set_limits(&c->chosen, 1, cap ? cap : UINT64_C(1) << 62);
 }
@@ -47,6 +48,7 @@ void call_begin_within(call *c, const call *batch)
                 .knows_machine = true,
                 .has_profile = true};
     set_limits(&c->chosen, 1, c->chosen.solving.memory);
+    c->chosen.solving.warnings = (listener){0}; /* this may not be the caller's thread */
 }
 
 apsp_status call_end(call *c, apsp_error *error)

@@ -227,6 +227,11 @@ apsp_status apsp_graph_read(const char *path, const apsp_options *options, apsp_
         c.chosen.reading.observer = c.context.observer;
         c.chosen.reading.observer_state = c.context.observer_state;
         read_graph(path, &c.chosen.reading, &(*g)->graph, &c.error);
+        const char *hint = !failed(&c.error) && c.options->warnings.hear
+                               ? reading_hint(&(*g)->graph, &c.chosen.reading)
+                               : NULL;
+        if (hint)
+            warn(c.options->warnings, "%s", hint);
     }
     return end_handle(&c, g, error);
 }

@@ -132,3 +132,9 @@ void apsp_options_set_progress(apsp_options *options, apsp_progress_callback *ca
     options->progress = callback;
     options->progress_state = state;
 }
+
+void apsp_options_set_warnings(apsp_options *options, apsp_warning_callback *callback, void *state)
+{
+    if (options)
+        options->warnings = (listener){callback, state};
+}

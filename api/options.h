@@ -12,6 +12,7 @@ struct apsp_options {
     vertex_list lists[LIST_COUNT]; /* owned; NULL if not set, but not if empty */
     apsp_progress_callback *progress;
     void *progress_state;
+    listener warnings;
 };
 
 #endif

@@ -14,3 +14,14 @@ void record_failure(failure *error, apsp_status status, const char *format, ...)
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
 }
+
+void warn(listener to, const char *format, ...)
+{
+    char message[MESSAGE_CAPACITY];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    if (to.hear)
+        to.hear(to.state, message);
+}

@@ -38,4 +38,13 @@ static inline bool failed(const failure *error)
     return status_of(error) != APSP_OK;
 }
 
+/* Hears of what is doubtful but changes no result, on the thread that started the work. Zeroed, it
+ * hears nothing. */
+typedef struct {
+    apsp_warning_callback *hear;
+    void *state;
+} listener;
+
+void warn(listener to, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
 #endif

@@ -13,9 +13,15 @@ const flag_description FLAGS[FLAG_COUNT] = {
     [FLAG_DIRECTED] = {"--directed", NULL, NULL,
                        "take each edge one way (the default for edge lists)"},
     [FLAG_UNDIRECTED] = {"--undirected", NULL, NULL, "take each edge both ways"},
+    [FLAG_DIRECTION] = {"--direction", NULL, "COLUMN",
+                        "for each edge: 0 both ways, 1 as written, -1 reversed"},
     [FLAG_WEIGHT] = {"--weight", NULL, "NAME|NUMBER", "the weight's column (from 1) or attribute"},
+    [FLAG_REVERSE_WEIGHT] = {"--reverse-weight", NULL, "COLUMN",
+                             "the weight from target to source; empty or inf for none"},
     [FLAG_UNWEIGHTED] = {"--unweighted", NULL, NULL, "count every edge as 1"},
     [FLAG_COLUMNS] = {"--columns", NULL, "S,T", "the source and target columns, by name or number"},
+    [FLAG_LABELS] = {"--labels", NULL, "ATTRIBUTE",
+                     "the GraphML or GML node attribute that gives the labels"},
     [FLAG_ZEROS] = {"--zeros", NULL, "edge|absent",
                     "what a zero off a dense matrix's diagonal means"},
     [FLAG_ALONG] = {"--along", NULL, "NAME|NUMBER",
@@ -121,7 +127,7 @@ void print_flags(FILE *stream, flag_set which)
         char usage[64];
         snprintf(usage, sizeof usage, "%s%s%s %s", FLAGS[f].letter ? FLAGS[f].letter : "",
                  FLAGS[f].letter ? ", " : "", FLAGS[f].name, FLAGS[f].value ? FLAGS[f].value : "");
-        fprintf(stream, "  %-22s %s\n", usage, FLAGS[f].help);
+        fprintf(stream, "  %-24s %s\n", usage, FLAGS[f].help);
     }
 }
 

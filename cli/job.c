@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "cli/output.h"
 #include "cli/settings.h"
 #include "io/readers/vertex_list.h"
 
@@ -26,11 +27,21 @@ static apsp_status join_ranks(job *j)
     return APSP_OK;
 }
 
+static void hear_warning(void *state, const char *message)
+{
+    job *j = state;
+    progress_erase(&j->bar);
+    if (!j->args->values[FLAG_QUIET])
+        fprintf(stderr, "warning   %s\n", message);
+    j->warnings = json_appended(j->warnings, json_string(message));
+}
+
 apsp_status job_configure(job *j, const arguments *args, failure *error)
 {
     *j = (job){.args = args, .started = clock_seconds()};
     TRY(settings_from(args, &j->chosen, error));
     TRY(require_flag(args, FLAG_INPUT, error));
+    j->chosen.reading.warnings = j->chosen.solving.warnings = (listener){hear_warning, j};
     j->solver.options = j->chosen.solving;
     profile_from(args, true, &j->solver.options, &j->profile);
     j->context = (work_context){.threads = j->solver.options.threads, .error = error};
@@ -78,6 +89,7 @@ apsp_status job_read(job *j)
 {
     j->chosen.reading.foresee_matrix = foresee_matrix;
     j->chosen.reading.foresight_state = j;
+    j->warnings = json_array();
     foresee_matrix(j, 0);
     TRY(read_graph(j->args->values[FLAG_INPUT], &j->chosen.reading, &j->graph, j->context.error));
     TRY(select_vertices(j, FLAG_SOURCES, &j->chosen.scope.sources));
@@ -146,5 +158,6 @@ void job_free(job *j)
     free((void *)j->chosen.scope.sources.vertices);
     free((void *)j->chosen.scope.targets.vertices);
     free((void *)j->chosen.scope.barred.vertices);
+    json_decref(j->warnings);
     graph_free(&j->graph);
 }

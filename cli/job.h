@@ -12,6 +12,7 @@ typedef struct {
     profile_source profile;
     work_context context;
     progress_bar bar;
+    json_t *warnings; /* an array; NULL if memory ran out */
     graph graph;
     instance solver;
     double started, read_ended, solve_ended;

@@ -5,7 +5,6 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "graphs/direction.h"
 #include "solver/verify/checks.h"
 
 void print_reading(const job *j)
@@ -76,18 +75,9 @@ void print_summary(const job *j)
         return;
     print_reading(j);
     print_solving(j);
-    bool suspect = false; /* and stays so if memory is short: the hint is not worth a failure */
-    if (j->graph.reading.directed && !j->args->values[FLAG_DIRECTED])
-        looks_undirected(&j->graph.arcs, &suspect, &(failure){0});
-    if (suspect)
-        fprintf(stderr, "hint      no edge goes both ways and most pairs are unreachable; if each "
-                        "line is a two-way edge, add --undirected\n");
-    if (reweighting_costs_digits(&j->solver.problem))
-        fprintf(
-            stderr,
-            "warning   removing the negative weights costs digits: a distance may be off by %.1e; "
-            "fewer decimal places, or smaller weights, would be solved exactly\n",
-            reweighting_tolerance(&j->solver.problem));
+    const char *hint = reading_hint(&j->graph, &j->chosen.reading);
+    if (hint)
+        fprintf(stderr, "hint      %s\n", hint);
 }
 
 json_t *summary_json(const job *j)
@@ -98,7 +88,7 @@ json_t *summary_json(const job *j)
                          : j->solver.options.device == DEVICE_CUDA ? named
                                                                    : "cuda";
     return json_pack(
-        "{sI sI ss ss ss ss sb sb so sf sI so* s{sf sf sf sf sf}}", "vertices",
+        "{sI sI ss ss ss ss sb sb so sf sI so* sO s{sf sf sf sf sf}}", "vertices",
         (json_int_t)j->graph.arcs.vertex_count, "edges", (json_int_t)j->graph.reading.edge_count,
         "kernel", chosen->engine->name, "device", device, "work_type",
         type_name(chosen->task.types.work), "dtype", type_name(chosen->task.types.stored), "exact",
@@ -110,7 +100,7 @@ json_t *summary_json(const job *j)
             ? json_pack("{sI sI}", "rows", (json_int_t)j->solver.report.rows_resumed, "pivots",
                         (json_int_t)j->solver.report.pivots_resumed)
             : NULL,
-        "seconds", "read", j->read_ended - j->started, "solve", j->solve_ended - j->read_ended,
-        "elimination", j->solver.planner.learning_seconds, "kernels",
-        j->solver.report.kernel_seconds, "total", clock_seconds() - j->started);
+        "warnings", j->warnings, "seconds", "read", j->read_ended - j->started, "solve",
+        j->solve_ended - j->read_ended, "elimination", j->solver.planner.learning_seconds,
+        "kernels", j->solver.report.kernel_seconds, "total", clock_seconds() - j->started);
 }

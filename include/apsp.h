@@ -72,7 +72,8 @@ APSP_API void apsp_options_free(apsp_options *options);
  * the default is neither. A value that is refused, or contradicts another option, changes nothing.
  *
  *     making a graph     directed+, undirected+, unweighted*, zeros
- *     reading a file     those, and format, columns, weight, along
+ *     reading a file     those, and format, columns, weight, along, direction, reverse-weight,
+ *                        labels
  *     solving            kernel, device, work-type, verify, cutoff, through-zones*, device-memory,
  *                        profile
  *     everywhere         threads, memory (a cap that leaves out the caller's buffers)
@@ -95,6 +96,14 @@ typedef int apsp_progress_callback(void *state, const char *stage, double fracti
 
 /* A NULL callback removes it. A job that takes only microseconds may never call it. */
 APSP_API void apsp_options_set_progress(apsp_options *options, apsp_progress_callback *callback,
+                                        void *state);
+
+/* Told of what is doubtful, such as a column that may give directions, on the thread that called
+ * the library. A warning never changes a result. The message lasts until the callback returns. */
+typedef void apsp_warning_callback(void *state, const char *message);
+
+/* Without a callback, warnings are dropped. */
+APSP_API void apsp_options_set_warnings(apsp_options *options, apsp_warning_callback *callback,
                                         void *state);
 
 /* ---- Graphs ---- */

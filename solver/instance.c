@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "graphs/rounded.h"
 #include "solver/share.h"
+#include "solver/verify/checks.h"
 
 /* Whether the weights were refused as too large, or a double might not hold an exact answer. */
 static bool needs_rounding(const problem *p, apsp_status posed)
@@ -13,8 +14,8 @@ static bool needs_rounding(const problem *p, apsp_status posed)
                      p->answer.bound.units + p->answer.depth.units > largest_exact_distance(false);
 }
 
-apsp_status instance_pose(instance *in, const graph *g, problem_scope scope,
-                          const work_context *context)
+static apsp_status pose(instance *in, const graph *g, problem_scope scope,
+                        const work_context *context)
 {
     double unit;
     scope.memory = in->options.memory;
@@ -27,6 +28,18 @@ apsp_status instance_pose(instance *in, const graph *g, problem_scope scope,
     scope.cutoff /= unit;
     TRY(problem_create(&in->problem, &in->rounded, &scope, context));
     in->problem.answer.unit = g->along.lengths ? 0 : unit;
+    return APSP_OK;
+}
+
+apsp_status instance_pose(instance *in, const graph *g, problem_scope scope,
+                          const work_context *context)
+{
+    TRY(pose(in, g, scope, context));
+    if (reweighting_costs_digits(&in->problem))
+        warn(in->options.warnings,
+             "removing the negative weights costs digits: a distance may be off by %.1e; "
+             "fewer decimal places, or smaller weights, would be solved exactly",
+             reweighting_tolerance(&in->problem));
     return APSP_OK;
 }
 

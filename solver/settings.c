@@ -12,16 +12,28 @@
 enum { MOST_THREADS = 1024 };
 
 static const char *const NAMES[SETTING_COUNT] = {
-    [SETTING_DIRECTED] = "directed",     [SETTING_UNDIRECTED] = "undirected",
-    [SETTING_UNWEIGHTED] = "unweighted", [SETTING_THROUGH_ZONES] = "through-zones",
-    [SETTING_FORMAT] = "format",         [SETTING_WEIGHT] = "weight",
-    [SETTING_ALONG] = "along",           [SETTING_COLUMNS] = "columns",
-    [SETTING_ZEROS] = "zeros",           [SETTING_CUTOFF] = "cutoff",
-    [SETTING_KERNEL] = "kernel",         [SETTING_DEVICE] = "device",
-    [SETTING_DTYPE] = "dtype",           [SETTING_WORK_TYPE] = "work-type",
-    [SETTING_VERIFY] = "verify",         [SETTING_THREADS] = "threads",
-    [SETTING_MEMORY] = "memory",         [SETTING_DEVICE_MEMORY] = "device-memory",
+    [SETTING_DIRECTED] = "directed",
+    [SETTING_UNDIRECTED] = "undirected",
+    [SETTING_UNWEIGHTED] = "unweighted",
+    [SETTING_THROUGH_ZONES] = "through-zones",
+    [SETTING_FORMAT] = "format",
+    [SETTING_WEIGHT] = "weight",
+    [SETTING_ALONG] = "along",
+    [SETTING_COLUMNS] = "columns",
+    [SETTING_ZEROS] = "zeros",
+    [SETTING_CUTOFF] = "cutoff",
+    [SETTING_KERNEL] = "kernel",
+    [SETTING_DEVICE] = "device",
+    [SETTING_DTYPE] = "dtype",
+    [SETTING_WORK_TYPE] = "work-type",
+    [SETTING_VERIFY] = "verify",
+    [SETTING_THREADS] = "threads",
+    [SETTING_MEMORY] = "memory",
+    [SETTING_DEVICE_MEMORY] = "device-memory",
     [SETTING_PROFILE] = "profile",
+    [SETTING_DIRECTION] = "direction",
+    [SETTING_REVERSE_WEIGHT] = "reverse-weight",
+    [SETTING_LABELS] = "labels",
 };
 
 static bool is(const char *value, const char *word)
@@ -117,6 +129,9 @@ static apsp_status parse_reading(const char *const *values, read_options *option
         .weight = values[SETTING_WEIGHT],
         .along = values[SETTING_ALONG],
         .columns = values[SETTING_COLUMNS],
+        .direction_column = values[SETTING_DIRECTION],
+        .reverse_weight = values[SETTING_REVERSE_WEIGHT],
+        .labels = values[SETTING_LABELS],
         .unweighted = values[SETTING_UNWEIGHTED] != NULL,
         .direction = values[SETTING_DIRECTED]     ? DIRECTION_DIRECTED
                      : values[SETTING_UNDIRECTED] ? DIRECTION_UNDIRECTED

@@ -1,5 +1,6 @@
 #include "io/readers/read.h"
 
+#include "graphs/direction.h"
 #include "io/readers/formats.h"
 
 static apsp_status read_path(reader *r, const char *path, failure *error)
@@ -39,4 +40,14 @@ apsp_status read_graph(const char *path, const read_options *options, graph *g, 
     if (status != APSP_OK)
         graph_free(g);
     return status;
+}
+
+const char *reading_hint(const graph *g, const read_options *options)
+{
+    bool suspect = false; /* and stays so if memory is short: a hint is not worth a failure */
+    if (g->reading.directed && options->direction != DIRECTION_DIRECTED)
+        looks_undirected(&g->arcs, &suspect, &(failure){0});
+    return suspect ? "no edge goes both ways and most pairs are unreachable; if each line is a "
+                     "two-way edge, add --undirected"
+                   : NULL;
 }

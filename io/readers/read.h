@@ -8,4 +8,7 @@
  * the file, the line, the cause and the flag that mends it. */
 apsp_status read_graph(const char *path, const read_options *options, graph *g, failure *error);
 
+/* Static advice on a flag that the graph seems to have wanted, or NULL. It searches the graph. */
+const char *reading_hint(const graph *g, const read_options *options);
+
 #endif

@@ -36,6 +36,9 @@ def solve(
     columns: str | None = None,
     zeros: str | None = None,
     through_zones: bool = False,
+    direction: Hashable | None = None,
+    reverse_weight: Hashable | None = None,
+    labels: str | None = None,
 ) -> Distances:
     """The distances in a graph file, or in a graph of NetworkX or python-igraph.
 
@@ -49,13 +52,16 @@ def solve(
         "format": text(format),
         "columns": text(columns),
         "zeros": text(zeros),
+        "direction": text(direction),
+        "reverse-weight": text(reverse_weight),
+        "labels": text(labels),
         "through-zones": switch(through_zones),
     }
     named_dtype = None if dtype is None else result_dtype(dtype)
     if output is not None and os.fsdecode(output).lower().endswith((".csv", ".csv.gz")):
         raise ValueError("output names a result file, not a table; use to_pandas().to_csv()")
 
-    labels: tuple[Hashable, ...]
+    names: tuple[Hashable, ...]
     if isinstance(graph, str | bytes | os.PathLike):
         os.stat(graph)  # for Python's own FileNotFoundError
         if output is not None and os.path.exists(output) and os.path.samefile(graph, output):
@@ -65,16 +71,16 @@ def solve(
         if directed is not None:
             options["directed" if directed else "undirected"] = switch(True)
         made = _native.read_graph(os.fsencode(graph), options)
-        labels = _native.labels(made)
+        names = _native.labels(made)
     elif any(value is not None for value in file_options.values()):
-        raise ValueError("format, columns, zeros and through_zones apply only to a file")
+        raise ValueError(f"{', '.join(file_options)} apply only to a file".replace("-", "_"))
     else:
-        made, labels = graph_from_object(graph, directed, weight, unweighted, along, options)
-        name_vertices(made, labels, required=output is not None)
+        made, names = graph_from_object(graph, directed, weight, unweighted, along, options)
+        name_vertices(made, names, required=output is not None)
 
-    rows = select("sources", sources, made, labels, options)
-    chosen_columns = select("targets", targets, made, labels, options)
-    select("no-through", no_through, made, labels, options)
+    rows = select("sources", sources, made, names, options)
+    chosen_columns = select("targets", targets, made, names, options)
+    select("no-through", no_through, made, names, options)
     type_code = _native.auto_type(made, options) if named_dtype is None else TYPE_CODES[named_dtype]
     if output is None:
         matrix = np.empty((len(rows), len(chosen_columns)), DTYPES[type_code])

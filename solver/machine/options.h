@@ -21,6 +21,7 @@ typedef struct {
     uint64_t memory;
     uint64_t device_memory; /* 0 for all that is free */
     const ranks *ranks;
+    listener warnings;
 
     /* For a solve into a file. */
     bool resume;

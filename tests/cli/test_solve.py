@@ -67,7 +67,7 @@ class Solve(ProgramTest):
             got,
             {"vertices": 3, "edges": 3, "kernel": "naive", "device": "cpu", "work_type": "u16",
              "dtype": "f64", "exact": True, "symmetric": False, "core": None,
-             "reweighting_error": 0, "verified_rows": 3},
+             "reweighting_error": 0, "verified_rows": 3, "warnings": []},
         )  # fmt: skip
         self.assertLessEqual(seconds["kernels"], seconds["solve"])
         self.assertLessEqual(seconds["read"] + seconds["solve"], seconds["total"])

@@ -27,18 +27,33 @@ static const struct {
     {MAGIC("\xfe\xff"), "UTF-16 text", "save it as UTF-8, or use `iconv -f UTF-16 -t UTF-8`"},
 };
 
+static void place_message(char message[MESSAGE_CAPACITY], const input *in, uint64_t line_number,
+                          const char *format, va_list arguments)
+{
+    const int used = line_number == 0 ? snprintf(message, MESSAGE_CAPACITY, "%s: ", in->name.text)
+                                      : snprintf(message, MESSAGE_CAPACITY, "%s:%" PRIu64 ": ",
+                                                 in->name.text, line_number);
+    vsnprintf(message + used, MESSAGE_CAPACITY - (size_t)used, format, arguments);
+}
+
 void record_refusal(const input *in, uint64_t line_number, const char *format, ...)
 {
-    char cause[MESSAGE_CAPACITY];
+    char message[MESSAGE_CAPACITY];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(cause, sizeof cause, format, arguments);
+    place_message(message, in, line_number, format, arguments);
     va_end(arguments);
-    if (line_number == 0)
-        record_failure(in->error, APSP_ERR_INPUT, "%s: %s", in->name.text, cause);
-    else
-        record_failure(in->error, APSP_ERR_INPUT, "%s:%" PRIu64 ": %s", in->name.text, line_number,
-                       cause);
+    record_failure(in->error, APSP_ERR_INPUT, "%s", message);
+}
+
+void input_warn(const input *in, uint64_t line_number, const char *format, ...)
+{
+    char message[MESSAGE_CAPACITY];
+    va_list arguments;
+    va_start(arguments, format);
+    place_message(message, in, line_number, format, arguments);
+    va_end(arguments);
+    warn(in->warnings, "%s", message);
 }
 
 apsp_status input_check_memory(const input *in, double bytes)
@@ -97,6 +112,7 @@ apsp_status input_open(input *in, const char *path, const read_options *options,
         .error = error,
         .watched = {1, options->observer, options->observer_state, error},
         .memory_limit = options->memory_limit,
+        .warnings = options->warnings,
         .rewindable = true,
     };
     TRY(source_open(path, in->name.text, &in->source, error));

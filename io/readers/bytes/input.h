@@ -14,6 +14,7 @@ typedef struct {
     work_context watched; /* lets the caller cancel between chunks */
     uint64_t line_number; /* of the line last given, from 1; messages name it unless it is 0 */
     uint64_t memory_limit;
+    listener warnings;
 
     byte_source *source;
     read_ahead *ahead; /* NULL unless a second thread reads the source */
@@ -68,6 +69,10 @@ apsp_status input_whole(input *in, span *text);
 apsp_status input_check_memory(const input *in, double bytes);
 
 void record_refusal(const input *in, uint64_t line_number, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Warns in the same form as a refusal. */
+void input_warn(const input *in, uint64_t line_number, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
 /* Record "FILE:LINE: ..." (or "FILE: ..." for line 0) and yield APSP_ERR_INPUT. */

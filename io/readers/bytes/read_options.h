@@ -12,12 +12,16 @@ typedef struct {
     const char *weight;
     const char *along;
     const char *columns;
+    const char *direction_column; /* --direction */
+    const char *reverse_weight;
+    const char *labels;
     bool unweighted;
     edge_direction direction;
     zero_meaning zeros;
     uint64_t memory_limit; /* bytes that reading may take; 0 for no limit */
     int threads;           /* 0 counts as 1 */
 
+    listener warnings;
     progress_observer *observer; /* may be NULL */
     void *observer_state;
 
