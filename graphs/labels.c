@@ -68,6 +68,11 @@ static slot *find_slot(const label_set *labels, const char *text, size_t length,
     }
 }
 
+static bool is_crowded(const label_set *labels)
+{
+    return labels->count >= labels->slot_count / 2;
+}
+
 static apsp_status double_slots(label_set *labels, failure *error)
 {
     const size_t count = 2 * labels->slot_count;
@@ -103,7 +108,7 @@ static apsp_status append_text(label_set *labels, const char *text, size_t lengt
 apsp_status labels_intern(label_set *labels, const char *text, size_t length, uint32_t *index,
                           failure *error)
 {
-    if (labels->count >= labels->slot_count / 2)
+    if (is_crowded(labels))
         TRY(double_slots(labels, error));
     const uint32_t hash = hash_of(text, length);
     slot *place = find_slot(labels, text, length, hash);
@@ -113,6 +118,14 @@ apsp_status labels_intern(label_set *labels, const char *text, size_t length, ui
     }
     *index = place->ordinal - 1;
     return APSP_OK;
+}
+
+apsp_status labels_intern_in(label_set **labels, const char *text, size_t length, uint32_t *index,
+                             failure *error)
+{
+    if (!*labels)
+        *labels = labels_create(error);
+    return *labels ? labels_intern(*labels, text, length, index, error) : APSP_ERR_MACHINE;
 }
 
 uint32_t labels_count(const label_set *labels)
@@ -127,15 +140,26 @@ const char *labels_text(const label_set *labels, uint32_t index)
 
 uint32_t labels_find(const label_set *labels, const char *text)
 {
-    const size_t length = strlen(text);
+    return labels_find_bytes(labels, text, strlen(text));
+}
+
+uint32_t labels_find_bytes(const label_set *labels, const char *text, size_t length)
+{
     const slot *place = find_slot(labels, text, length, hash_of(text, length));
     return place->ordinal == 0 ? NO_VERTEX : place->ordinal - 1;
 }
 
 size_t labels_bytes(const label_set *labels)
 {
+    if (!labels)
+        return 0;
     return labels->text_size + labels->count * sizeof *labels->starts +
            labels->slot_count * sizeof *labels->slots;
+}
+
+size_t labels_growth_bytes(const label_set *labels)
+{
+    return is_crowded(labels) ? 2 * labels->slot_count * sizeof *labels->slots : 0;
 }
 
 label_set *labels_numbered(uint32_t count, failure *error)

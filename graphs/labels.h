@@ -22,6 +22,10 @@ void labels_free(label_set *labels);
 apsp_status labels_intern(label_set *labels, const char *text, size_t length, uint32_t *index,
                           failure *error);
 
+/* The same, first creating the set if *labels is NULL. */
+apsp_status labels_intern_in(label_set **labels, const char *text, size_t length, uint32_t *index,
+                             failure *error);
+
 uint32_t labels_count(const label_set *labels);
 
 /* Valid until the next insertion. */
@@ -29,8 +33,12 @@ const char *labels_text(const label_set *labels, uint32_t index);
 
 /* The label's number, or NO_VERTEX. */
 uint32_t labels_find(const label_set *labels, const char *text);
+uint32_t labels_find_bytes(const label_set *labels, const char *text, size_t length);
 
-/* The memory in use. */
+/* The memory in use; 0 for NULL. */
 size_t labels_bytes(const label_set *labels);
+
+/* What the next insertion takes beside its text: nothing, or a larger index. */
+size_t labels_growth_bytes(const label_set *labels);
 
 #endif

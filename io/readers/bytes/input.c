@@ -1,6 +1,7 @@
 #include "io/readers/bytes/input.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -56,8 +57,21 @@ void input_warn(const input *in, uint64_t line_number, const char *format, ...)
     warn(in->warnings, "%s", message);
 }
 
+/* Lines that are looked at before a rewind count twice, since a table's sample copies them. */
+static double buffer_bytes(const input *in)
+{
+    return (double)(in->most_filled +
+                    (in->rewindable ? MAX(in->looked_ahead, in->next_line) : in->looked_ahead));
+}
+
+double input_spare_bytes(const input *in)
+{
+    return in->memory_limit > 0 ? (double)in->memory_limit - buffer_bytes(in) : INFINITY;
+}
+
 apsp_status input_check_memory(const input *in, double bytes)
 {
+    bytes += buffer_bytes(in);
     if (in->memory_limit == 0 || bytes <= (double)in->memory_limit)
         return APSP_OK;
     return REFUSE(in,
@@ -66,7 +80,12 @@ apsp_status input_check_memory(const input *in, double bytes)
                   format_bytes(bytes).text, format_bytes((double)in->memory_limit).text);
 }
 
-static apsp_status read_chunk(input *in)
+apsp_status input_out_of_memory(const input *in)
+{
+    return FAIL(in->error, APSP_ERR_MACHINE, "out of memory: could not read %s", in->name.text);
+}
+
+apsp_status input_read_more(input *in)
 {
     if (!in->rewindable && in->line_start > 0) {
         in->filled -= in->line_start;
@@ -75,13 +94,14 @@ static apsp_status read_chunk(input *in)
         in->line_start = 0;
     }
     TRY(report_progress(&in->watched, "reading", 0));
-    TRY(input_check_memory(in, (double)in->filled));
+    TRY(input_check_memory(in, 0));
     TRY(reserve(&in->buffer, &in->capacity, in->filled + CHUNK_BYTES + 1, 1, in->error));
     size_t count;
     char *chunk = in->buffer + in->filled;
     TRY(in->ahead ? read_ahead_take(in->ahead, chunk, &count, in->error)
                   : source_read(in->source, chunk, CHUNK_BYTES, &count, in->error));
     in->filled += count;
+    in->most_filled = MAX(in->most_filled, in->filled);
     in->buffer[in->filled] = '\0';
     in->ended = count < CHUNK_BYTES;
     return APSP_OK;
@@ -116,7 +136,7 @@ apsp_status input_open(input *in, const char *path, const read_options *options,
         .rewindable = true,
     };
     TRY(source_open(path, in->name.text, &in->source, error));
-    TRY(read_chunk(in));
+    TRY(input_read_more(in));
     TRY(refuse_foreign_file(in));
     if (options->threads > 1 && !in->ended && source_is_gzip_file(in->source))
         return read_ahead_start(in->source, &in->ahead, error);
@@ -137,6 +157,12 @@ static span past_byte_order_mark(span text)
     return marked ? span_after(text, 3) : text;
 }
 
+void input_pass_byte_order_mark(input *in)
+{
+    const span rest = input_rest(in);
+    input_pass(in, rest.length - past_byte_order_mark(rest).length);
+}
+
 /* Finds where the line at next_line ends, reading on until a CR's follower is known too. */
 static apsp_status find_line_end(input *in, size_t *end)
 {
@@ -152,7 +178,7 @@ static apsp_status find_line_end(input *in, size_t *end)
                              MAX_LINE_BYTES >> 20);
         if (*end + 1 < in->filled || in->ended)
             return APSP_OK;
-        TRY(read_chunk(in));
+        TRY(input_read_more(in));
     }
 }
 
@@ -195,6 +221,7 @@ apsp_status input_content_line(input *in, const char *comment_marks, span *line)
 
 void input_rewind(input *in)
 {
+    in->looked_ahead = MAX(in->looked_ahead, in->next_line);
     in->line_start = in->next_line = 0;
     in->line_number = in->lines_read = 0;
 }
@@ -213,7 +240,7 @@ span input_head(const input *in)
 apsp_status input_whole(input *in, span *text)
 {
     while (!in->ended)
-        TRY(read_chunk(in));
+        TRY(input_read_more(in));
     *text = input_head(in);
     return APSP_OK;
 }

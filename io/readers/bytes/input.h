@@ -19,8 +19,9 @@ typedef struct {
     byte_source *source;
     read_ahead *ahead; /* NULL unless a second thread reads the source */
     char *buffer;      /* buffer[filled] is NUL */
-    size_t capacity, filled;
+    size_t capacity, filled, most_filled;
     size_t line_start, next_line;
+    size_t looked_ahead; /* the most text that was read and then rewound */
     uint64_t lines_read;
     bool ended;
     bool rewindable; /* nothing has been dropped from the buffer */
@@ -54,6 +55,21 @@ static inline void input_pass_line(input *in, const char *next)
     in->line_number = ++in->lines_read;
 }
 
+/* For a reader that knows no lines: the unread text in the buffer; taking some of it as read; and
+ * adding to it, which moves it, unless the input has ended. */
+static inline span input_rest(const input *in)
+{
+    return (span){input_unread(in), in->filled - in->next_line};
+}
+
+static inline void input_pass(input *in, size_t length)
+{
+    in->line_start = in->next_line += length;
+}
+
+apsp_status input_read_more(input *in);
+void input_pass_byte_order_mark(input *in);
+
 /* Goes back to the start. Looking ahead so works on pipes too, since all that was read is kept
  * until input_stream goes back for the last time. */
 void input_rewind(input *in);
@@ -65,8 +81,14 @@ span input_head(const input *in);
 /* The whole file, past a byte order mark. Before input_stream. */
 apsp_status input_whole(input *in, span *text);
 
-/* Refuses if reading would take `bytes` and that is past the memory limit. */
+/* Refuses if reading would take `bytes` beside the buffer, and that is past the memory limit. */
 apsp_status input_check_memory(const input *in, double bytes);
+
+/* What the memory limit leaves beside the buffer; infinite without a limit. */
+double input_spare_bytes(const input *in);
+
+/* For an allocation that failed in another library. Yields APSP_ERR_MACHINE. */
+apsp_status input_out_of_memory(const input *in);
 
 void record_refusal(const input *in, uint64_t line_number, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

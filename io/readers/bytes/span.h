@@ -58,6 +58,20 @@ static inline span span_trim(span s)
     return s;
 }
 
+/* Trims line breaks too. */
+static inline span span_trim_lines(span s)
+{
+    for (s = span_trim(s); s.length > 0; s = span_trim(s)) {
+        if (s.text[0] == '\n' || s.text[0] == '\r')
+            s = span_after(s, 1);
+        else if (s.text[s.length - 1] == '\n' || s.text[s.length - 1] == '\r')
+            s.length--;
+        else
+            break;
+    }
+    return s;
+}
+
 static inline bool span_equals(span a, span b)
 {
     return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
