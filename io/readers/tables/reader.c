@@ -93,7 +93,7 @@ apsp_status reader_finish(reader *r)
 {
     r->in.line_number = 0;
     TRY(check_vertices_are_used(r));
-    TRY(vertices_settle(&r->vertices, &r->builder, r->in.error));
+    TRY(vertices_settle(&r->vertices, &r->in, &r->builder));
     TRY(check_memory(r));
     label_set *labels = r->vertices.labels;
     if (labels_count(labels) == 0)

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "io/readers/bytes/input_limits.h"
 #include "io/readers/bytes/number.h"
+#include "io/readers/tables/twin_labels.h"
 
 /* A table indexed by integer labels is used while it has at most this many entries an edge. */
 enum { ENTRIES_PER_EDGE = 4, FREE_ENTRIES = 1 << 16 };
@@ -49,14 +50,34 @@ static apsp_status check_text(const input *in, span label)
     return APSP_OK;
 }
 
-static apsp_status intern_checked(label_set *labels, const input *in, span label, uint32_t *vertex)
+/* `builder` is NULL before any edge. */
+static double bytes_held(const label_set *labels, const graph_builder *builder)
+{
+    return (double)labels_bytes(labels) +
+           (builder ? builder_bytes((double)builder->edge_count, (double)builder->two_way_count,
+                                    builder->has_along)
+                    : 0);
+}
+
+static apsp_status check_room(const input *in, const label_set *labels,
+                              const graph_builder *builder, size_t more)
+{
+    return in->memory_limit > 0 ? input_check_memory(in, bytes_held(labels, builder) + (double)more)
+                                : APSP_OK;
+}
+
+static apsp_status intern_checked(label_set *labels, const input *in, const graph_builder *builder,
+                                  span label, uint32_t *vertex)
 {
     const uint32_t known = labels_count(labels);
+    if (label.length >= LONG_LABEL_BYTES)
+        TRY(check_room(in, labels, builder, label.length));
     TRY(labels_intern(labels, label.text, label.length, vertex, in->error));
     if (*vertex < known)
         return APSP_OK;
     if (known >= MAX_VERTICES)
         return REFUSE(in, "more vertices than the limit of %d", MAX_VERTICES);
+    TRY(check_room(in, labels, builder, labels_growth_bytes(labels)));
     return check_text(in, label);
 }
 
@@ -66,7 +87,7 @@ apsp_status vertices_declare(vertex_table *table, const input *in, span label)
     table->declared = true;
     const uint32_t known = labels_count(table->labels);
     uint32_t vertex;
-    TRY(intern_checked(table->labels, in, label, &vertex));
+    TRY(intern_checked(table->labels, in, NULL, label, &vertex));
     if (vertex < known)
         return REFUSE(in, "the vertex %s is declared twice; rename one", quote_span(label).text);
     return APSP_OK;
@@ -105,11 +126,11 @@ apsp_status vertices_meet(vertex_table *table, const input *in, graph_builder *b
         }
         TRY(spell_integers(table, builder, in->error));
     }
-    TRY(intern_checked(table->labels, in, labels[0], &ends[0]));
-    return intern_checked(table->labels, in, labels[1], &ends[1]);
+    TRY(intern_checked(table->labels, in, builder, labels[0], &ends[0]));
+    return intern_checked(table->labels, in, builder, labels[1], &ends[1]);
 }
 
-static void renumber(graph_builder *builder, const uint32_t *new_number)
+void renumber_edges(graph_builder *builder, const uint32_t *new_number)
 {
     for (size_t i = 0; i < builder->edge_count; i++) {
         listed_edge *edge = &builder->edges[i];
@@ -130,7 +151,7 @@ static apsp_status rank_small_integers(vertex_table *table, graph_builder *build
     for (uint32_t value = 0; value < table->integer_limit && status == APSP_OK; value++)
         if (rank[value])
             status = intern_integer(table->labels, value, &rank[value], error);
-    renumber(builder, rank);
+    renumber_edges(builder, rank);
     free(rank);
     return status;
 }
@@ -173,27 +194,30 @@ static apsp_status reorder(vertex_table *table, graph_builder *builder, const in
         status = labels_intern(sorted, text, strlen(text), &rank[order[i].vertex], error);
     }
     if (status == APSP_OK)
-        renumber(builder, rank);
+        renumber_edges(builder, rank);
     labels_free(table->labels);
     table->labels = sorted;
     free(rank);
     return status;
 }
 
-static apsp_status sort_if_integers(vertex_table *table, graph_builder *builder, failure *error)
+static apsp_status sort_if_integers(vertex_table *table, const input *in, graph_builder *builder)
 {
     const uint32_t count = labels_count(table->labels);
-    integer_label *order = allocate(count, sizeof *order, error);
+    for (uint32_t v = 0; v < count; v++)
+        if (!read_integer_label(table->labels, v, &(integer_label){0}))
+            return APSP_OK;
+    /* The labels are held twice, but the arcs do not exist yet. */
+    TRY(input_check_memory(in, (double)(2 * labels_bytes(table->labels) +
+                                        count * (sizeof(integer_label) + sizeof(uint32_t)) +
+                                        builder->edge_count * sizeof *builder->edges)));
+    integer_label *order = allocate(count, sizeof *order, in->error);
     if (!order)
         return APSP_ERR_MACHINE;
-    uint32_t integers = 0;
-    while (integers < count && read_integer_label(table->labels, integers, &order[integers]))
-        integers++;
-    apsp_status status = APSP_OK;
-    if (integers == count) {
-        qsort(order, count, sizeof *order, compare_integer_labels);
-        status = reorder(table, builder, order, error);
-    }
+    for (uint32_t v = 0; v < count; v++)
+        read_integer_label(table->labels, v, &order[v]);
+    qsort(order, count, sizeof *order, compare_integer_labels);
+    const apsp_status status = reorder(table, builder, order, in->error);
     free(order);
     return status;
 }
@@ -206,14 +230,17 @@ static apsp_status label_numbered(vertex_table *table, failure *error)
     return APSP_OK;
 }
 
-apsp_status vertices_settle(vertex_table *table, graph_builder *builder, failure *error)
+apsp_status vertices_settle(vertex_table *table, const input *in, graph_builder *builder)
 {
+    if (table->labels)
+        TRY(warn_of_twin_labels(in, table->labels,
+                                input_spare_bytes(in) - bytes_held(table->labels, builder)));
     if (table->declared)
-        return label_numbered(table, error);
+        return label_numbered(table, in->error);
     if (!table->labels) {
         if (table->integer_limit <= ENTRIES_PER_EDGE * builder->edge_count + FREE_ENTRIES)
-            return rank_small_integers(table, builder, error);
-        TRY(spell_integers(table, builder, error));
+            return rank_small_integers(table, builder, in->error);
+        TRY(spell_integers(table, builder, in->error));
     }
-    return sort_if_integers(table, builder, error);
+    return sort_if_integers(table, in, builder);
 }

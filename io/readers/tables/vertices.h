@@ -6,6 +6,9 @@
 #include "graphs/builder.h"
 #include "io/readers/bytes/input.h"
 
+/* A text this long is held against the memory limit before it is copied; a shorter one, after. */
+enum { LONG_LABEL_BYTES = 4096 };
+
 /* Starts zeroed. A file either declares its vertices or has them met in its edges, never both.
  * While every label met is a small integer, that integer stands for its vertex and nothing is
  * hashed. */
@@ -30,7 +33,10 @@ static inline void vertices_meet_integers(vertex_table *table, const uint32_t en
 }
 
 /* Leaves the labels in their final order in table->labels, and renumbers the edges to match:
- * as declared; else ascending where all are integers; else by first appearance. */
-apsp_status vertices_settle(vertex_table *table, graph_builder *builder, failure *error);
+ * as declared; else ascending where all are integers; else by first appearance. Warns of labels
+ * that look alike. */
+apsp_status vertices_settle(vertex_table *table, const input *in, graph_builder *builder);
+
+void renumber_edges(graph_builder *builder, const uint32_t *new_number);
 
 #endif
