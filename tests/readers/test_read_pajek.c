@@ -53,6 +53,13 @@ TEST(damage_is_refused)
     REFUSES("*Vertices 99000000\n99000000 a\n*Arcs\n", "touch at most 0", 0);
 }
 
+TEST(a_line_may_start_with_its_relation)
+{
+    READS("*Vertices 3\n*Arcs\n1: 1 2 4\n12:2 3\n*Arcslist\n2: 3 1\n", "1|2|3: 1>2=4 2>3=1 3>1=1",
+          0);
+    REFUSES("*Vertices 3\n*Arcs\n1: 2\n", ":3: vertex", 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -61,6 +68,7 @@ int main(void)
         cmocka_unit_test(matrices_run_along_the_rows),
         cmocka_unit_test(a_project_holds_one_network),
         cmocka_unit_test(damage_is_refused),
+        cmocka_unit_test(a_line_may_start_with_its_relation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -178,6 +178,16 @@ static apsp_status read_matrix_line(reader *r, pajek_file *p, span line)
     return APSP_OK;
 }
 
+/* In "2: 1 3 5", 2 is the line's relation. All relations are merged. */
+static span past_relation(span line)
+{
+    size_t digits = 0;
+    while (digits < line.length && is_digit(line.text[digits]))
+        digits++;
+    const span rest = span_trim(span_after(line, digits));
+    return digits > 0 && span_starts(rest, ":") ? span_after(rest, 1) : line;
+}
+
 static apsp_status read_line(reader *r, pajek_file *p, span line)
 {
     if (line.text[0] == '*')
@@ -185,8 +195,8 @@ static apsp_status read_line(reader *r, pajek_file *p, span line)
     switch (p->current.kind) {
     case OTHER_OBJECT: return APSP_OK;
     case VERTICES: return pajek_names_read(&p->names, r, line);
-    case PAIRS: return read_pair(r, p, line);
-    case LISTS: return read_list(r, p, line);
+    case PAIRS: return read_pair(r, p, past_relation(line));
+    case LISTS: return read_list(r, p, past_relation(line));
     case MATRIX: return read_matrix_line(r, p, line);
     default:
         return REFUSE(&r->in, "%s stands above *Vertices; start a comment with %%",

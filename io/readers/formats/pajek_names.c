@@ -32,12 +32,13 @@ apsp_status pajek_names_read(pajek_names *names, const reader *r, span line)
         names->distinct = labels_create(error);
     if (!names->distinct)
         return APSP_ERR_MACHINE;
+    TRY(input_check_memory(&r->in, (double)(names->count * sizeof entry +
+                                            2 * (labels_bytes(names->distinct) + name.length))));
     if (name.length > 0)
         TRY(labels_intern(names->distinct, name.text, name.length, &entry.name, error));
     TRY(reserve(&names->lines, &names->capacity, names->count + 1, sizeof entry, error));
     names->lines[names->count++] = entry;
-    return input_check_memory(
-        &r->in, (double)(names->count * sizeof entry + 2 * labels_bytes(names->distinct)));
+    return APSP_OK;
 }
 
 static int compare_vertices(const void *left, const void *right)
