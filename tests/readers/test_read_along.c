@@ -102,12 +102,12 @@ TEST(graphml_and_gml_give_it)
     READS(GRAPHML("edge", "string", DATA("2", "7.5")), "a|b: a>b=1/7.5", .along = "length",
           .unweighted = true);
     READS(GRAPHML("edge", "double", DATA("INF", "-1")), "a|b:", .along = "length");
-    REFUSES(GRAPHML("edge", "double", DATA("2", "-1")), ":2: the edge's \"length\" is -1",
+    REFUSES(GRAPHML("edge", "double", DATA("2", "-1")), ":2: the --along value \"-1\" is negative",
             .along = "length");
     REFUSES(GRAPHML("edge", "double", "<data key='t'>2</data>"), "or drop --along",
             .along = "length");
-    REFUSES(GRAPHML("all", "double", DATA("2", "1")), "choose another with --along",
-            .along = "length", .weight = "time");
+    READS(GRAPHML("all", "double", DATA("2", "1")), "a|b: a>b=2/1", .along = "length",
+          .weight = "time");
     READS(GML(EDGE("length \"7\" time 3") EDGE("time 2 length \"9\"")), "1|2: 1>2=2/9",
           .along = "length");
     REFUSES(GML(EDGE("length 7 time 3") EDGE("time 2")), ":3: the --along value is missing",

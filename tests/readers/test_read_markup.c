@@ -1,7 +1,7 @@
 #include <igraph.h>
 #include <pthread.h>
 
-#include "tests/readers/reading.h"
+#include "tests/readers/warnings.h"
 
 /* The edges start on line 2. */
 #define GRAPHML(keys, direction, edges)                                                            \
@@ -23,12 +23,15 @@ TEST(graphml_weights_are_exact_or_refused)
               "<key id='k' for='edge' attr.name='cost' attr.type='int'><default>4</default></key>",
               "directed", EDGE("")),
           "y|x: x>y=4", 0);
-    REFUSES(WEIGHTED("long", "9007199254740993"), ":2: the edge's \"weight\" is 2^53", 0);
+    READS(WEIGHTED("long", "9007199254740993"), "y|x: x>y=9007199254740993", 0);
+    READS(WEIGHTED("double", "<![CDATA[2]]>&#46;5"), "y|x: x>y=2.5", 0);
+    REFUSES("<!DOCTYPE graphml SYSTEM 'none'>" WEIGHTED("double", "1&half;"), "1&half;", 0);
+    REFUSES(WEIGHTED("boolean", "1"), "cannot be the weight", 0);
     REFUSES(WEIGHTED("string", "3 km"), ":2: the weight \"3 km\"", 0);
-    REFUSES(WEIGHTED("double", "3 km"), "not valid GraphML", 0);
-    REFUSES(WEIGHTED("double", ""), "missing", 0);
+    REFUSES(WEIGHTED("double", "3 km"), ":2: the weight \"3 km\"", 0);
+    REFUSES(WEIGHTED("double", ""), "missing", .weight = "weight");
     REFUSES(GRAPHML(KEY("k", "cost", "int"), "directed", EDGE(DATA("k", "1")) EDGE("")),
-            ":3: the edge's \"cost\" is missing", 0);
+            ":3: the weight is missing: this edge has no \"cost\"", 0);
 }
 
 TEST(graphml_attributes_are_chosen_like_columns)
@@ -51,13 +54,8 @@ TEST(graphml_edges_keep_their_own_direction)
           "y|x|a&b: x>a&b=1", 0);
 }
 
-TEST(graphml_that_igraph_would_thin_is_refused)
+TEST(graphml_that_is_no_plain_graph_is_refused)
 {
-    REFUSES(GRAPHML("<key id='k' for='all' attr.name='weight' attr.type='int'/>", "directed",
-                    EDGE(DATA("k", "2"))),
-            "for=\"edge\"", 0);
-    REFUSES(GRAPHML(KEY("k", "weight", "int") KEY("l", "weight", "double"), "directed", ""),
-            "two edge keys are named \"weight\"", 0);
     REFUSES(GRAPHML("", "directed", EDGE(DATA("k", "2"))), ":2: no key \"k\"", 0);
     REFUSES(GRAPHML("", "directed", "<node id='z'><graph/></node>"), ":2: a second or nested", 0);
     REFUSES(GRAPHML("", "directed", "<hyperedge/>"), ":2: a hyperedge", 0);
@@ -94,7 +92,7 @@ TEST(gml_weights_are_exact_or_refused)
     REFUSES(GML("edge [ source 8 target 3 weight 1 ]\nedge [ source 3 target 8 ]"),
             ":3: the weight is missing", 0);
     REFUSES(GML("edge [ source 8 target 3 weight 1 weight 2 ]"), "twice", 0);
-    REFUSES(GML("edge [ source 8 target 4 ]"), "not valid GML", 0);
+    REFUSES(GML("edge [ source 8 target 4 ]"), ":2: no node has the id \"4\"", 0);
     REFUSES(GML("") GML(""), "a second graph", 0);
     REFUSES("graph [ node [ id 1 ]", "not valid GML", 0);
 }
@@ -126,17 +124,143 @@ TEST(threads_may_read_at_once_and_leave_igraph_as_it_was)
     assert_null(igraph_set_attribute_table(NULL));
 }
 
+TEST(graphml_keys_count_by_name_and_use)
+{
+    READS(GRAPHML(KEY("k", "cost", "int") KEY("l", "km", "int"), "directed", EDGE(DATA("l", "7"))),
+          "y|x: x>y=7", 0);
+    READS(GRAPHML(KEY("k", "cost", "int") KEY("l", "km", "int"), "directed",
+                  EDGE(DATA("k", "NaN") DATA("l", "7"))),
+          "y|x: x>y=7", 0);
+    READS(GRAPHML("<key id='k' attr.name='weight'/>", "directed", EDGE(DATA("k", "2"))),
+          "y|x: x>y=2", 0);
+    READS(GRAPHML("<key id='weight' for='edge'/>", "directed", EDGE(DATA("weight", "2"))),
+          "y|x: x>y=2", 0);
+#define TWO_KEYS(edges)                                                                            \
+    GRAPHML(KEY("k", "weight", "long") KEY("l", "weight", "double"), "directed", edges)
+    READS(TWO_KEYS(EDGE(DATA("k", "3")) EDGE(DATA("l", "2.5"))), "y|x: x>y=2.5", 0);
+    REFUSES(TWO_KEYS(EDGE(DATA("k", "3") DATA("l", "2.5"))), "has \"weight\" twice", 0);
+    REFUSES(GRAPHML(KEY("k", "a", "int") KEY("k", "b", "int"), "directed", ""),
+            "two keys have the id", 0);
+}
+
+TEST(an_attribute_that_wins_late_has_no_values_of_its_rival)
+{
+    REFUSES(GML("edge [ source 8 target 3 km 4 ]\nedge [ source 3 target 8 cost 2 ]"),
+            ":2: the weight is missing", 0);
+    REFUSES(GML("edge [ source 8 target 3 km \"far\" ]\nedge [ source 3 target 8 km 2 ]"),
+            ":2: the weight, \"km\", is not a number", 0);
+    READS(GML("edge [ source 8 target 3 KM 4 km 5 ]"), "8|3: 8>3=5", .weight = "km");
+}
+
+TEST(ids_and_captions_are_no_weights)
+{
+    READS(GRAPHML(KEY("s", "SUID", "long") KEY("n", "shared name", "string")
+                      KEY("m", "km", "double"),
+                  "directed", EDGE(DATA("s", "71") DATA("n", "61 (pp) 62") DATA("m", "4"))),
+          "y|x: x>y=4", 0);
+    READS(GML("edge [ root_index -4 source 8 target 3 ]"), "8|3: 8>3=1", 0);
+}
+
+TEST(weights_of_one_beside_other_numbers_are_warned_of)
+{
+#define CAPTIONED(text) GML("edge [ source 8 target 3 label \"" text "\" ]")
+    WARNS_ONCE(CAPTIONED("5"),
+               "\"label\" holds numbers; if they are the weights, name it with --weight", 0);
+    NEVER_WARNS(CAPTIONED("5"), .unweighted = true);
+    NEVER_WARNS(CAPTIONED("road 5"), 0);
+    WARNS_ONCE(GML("edge [ id 0 source 8 target 3 value 1.0 km 7 ]"), "\"km\"", 0);
+    NEVER_WARNS(GML("edge [ id 0 source 8 target 3 value 1.0 ]"), 0);
+    NEVER_WARNS(GML("edge [ source 8 target 3 value 2 km 7 ]"), 0);
+}
+
+TEST(yed_gives_captions_and_groups)
+{
+    static const char text[] =
+        "<graphml xmlns:y='y'><key id='n' for='node' yfiles.type='nodegraphics'/>"
+        "<key id='e' for='edge' yfiles.type='edgegraphics'/><graph edgedefault='directed'>"
+        "<node id='g' yfiles.foldertype='group'><data "
+        "key='n'><y:NodeLabel>town</y:NodeLabel></data>"
+        "<graph edgedefault='directed'><node id='g::a'><data "
+        "key='n'><y:NodeLabel>mill<y:M>2</y:M></y:NodeLabel></data></node></graph></node>"
+        "<edge source='g::a' target='g'><data "
+        "key='e'><y:EdgeLabel>5</y:EdgeLabel></data></edge></graph></graphml>";
+    READS(text, "town|mill: mill>town=5", .labels = "label", .weight = "label");
+    WARNS_ONCE(text, "--weight", 0);
+}
+
+TEST(labels_names_a_node_attribute)
+{
+#define NAMED(second)                                                                              \
+    "<graphml><key id='n' for='node' attr.name='name'/><graph edgedefault='directed'><node "       \
+    "id='n0'>" DATA("n", "a &amp; b") "</node>\n<node id='n1'>" second                             \
+                                      "</node><edge source='n1' target='n0'/></graph></graphml>"
+    READS(NAMED(DATA("n", "\n c\n")), "a & b|c: c>a & b=1", .labels = "Name");
+    READS(NAMED(""), "n0|n1: n1>n0=1", 0);
+    REFUSES(NAMED(""), ":2: this node has no \"name\"", .labels = "name");
+    REFUSES(NAMED(DATA("n", "a &amp; b")), ":2: two nodes have the name", .labels = "name");
+    REFUSES(NAMED(""), "they are: 1 \"name\"", .labels = "title");
+    static const char gml[] = "graph [ node [ id 1 label \"a\" name \"&#252;\" ] ]";
+    READS(gml, "ü:", .labels = "name");
+    READS(gml, "1:", .labels = "id");
+}
+
+TEST(gml_ids_are_any_words_or_numbers)
+{
+    READS("graph [ edge [ source \"b\" target a ] node [ id \"a\" ] node [ id b ] directed 1 ]",
+          "a|b: b>a=1", 0);
+    READS("graph [ node [ id 99999999999999999998 ] node [ id 99999999999999999999 ] ]",
+          "99999999999999999998|99999999999999999999:", 0);
+    READS("graph [ node [ id 007 ] node [ id -1 ] edge [ source 7.0 target -1 w 1.E-05 ] ]",
+          "007|-1: 007>-1=1e-05 -1>007=1e-05", 0);
+    READS(GML("edge [ source 8 target 3 weight +INF ]"), "8|3:", 0);
+    REFUSES(GML("node [ id 8 ]"), ":2: the vertex \"8\" is declared twice", 0);
+    REFUSES(GML("edge [ source 8 ]"), ":2: this edge has no target", 0);
+    REFUSES(GML("edge [ source 8 target 3 weight 1 000 ]"), ":2: not valid GML", 0);
+}
+
+TEST(gml_edges_keep_their_own_direction)
+{
+    READS(GML("edge [ source 8 target 3 directed 0 ]"), "8|3: 8>3=1 3>8=1", 0);
+    READS(GML("edge [ source 8 target 3 directed 0 ]"), "8|3: 8>3=1",
+          .direction = DIRECTION_DIRECTED);
+    READS("graph [ node [ id 1 ] node [ id 2 ] edge [ source 2 target 1 directed 1 ] ]",
+          "1|2: 2>1=1", 0);
+    REFUSES(GML("edge [ source 8 target 3 directed 2 ]"), ":2: directed is \"2\"", 0);
+}
+
+TEST(gml_reads_alike_wherever_a_chunk_ends)
+{
+    static const char text[] = "\r\n" GML("# note\r\nedge [ source 8 target 3 weight \"25\" ]");
+    static char padded[(64 << 10) + sizeof text];
+    for (size_t blanks = (64 << 10) - sizeof text; blanks <= 64 << 10; blanks++) {
+        memset(padded, ' ', blanks);
+        memcpy(padded + blanks, text, sizeof text);
+        check_graph(padded, strlen(padded), "8|3: 8>3=25", (read_options){.format = "gml"});
+        check_refusal(padded, strlen(padded) - 1, ":4: not valid GML",
+                      (read_options){.format = "gml"});
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(graphml_weights_are_exact_or_refused),
         cmocka_unit_test(graphml_attributes_are_chosen_like_columns),
         cmocka_unit_test(graphml_edges_keep_their_own_direction),
-        cmocka_unit_test(graphml_that_igraph_would_thin_is_refused),
+        cmocka_unit_test(graphml_that_is_no_plain_graph_is_refused),
         cmocka_unit_test(gml_is_undirected_unless_it_says),
         cmocka_unit_test(gml_labels_count_where_all_are_distinct),
         cmocka_unit_test(gml_weights_are_exact_or_refused),
         cmocka_unit_test(threads_may_read_at_once_and_leave_igraph_as_it_was),
+        cmocka_unit_test(graphml_keys_count_by_name_and_use),
+        cmocka_unit_test(an_attribute_that_wins_late_has_no_values_of_its_rival),
+        cmocka_unit_test(ids_and_captions_are_no_weights),
+        cmocka_unit_test(weights_of_one_beside_other_numbers_are_warned_of),
+        cmocka_unit_test(yed_gives_captions_and_groups),
+        cmocka_unit_test(labels_names_a_node_attribute),
+        cmocka_unit_test(gml_ids_are_any_words_or_numbers),
+        cmocka_unit_test(gml_edges_keep_their_own_direction),
+        cmocka_unit_test(gml_reads_alike_wherever_a_chunk_ends),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

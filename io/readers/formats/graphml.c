@@ -1,9 +1,29 @@
-/* GraphML. igraph gives the edges' attributes, with their keys' types and defaults; the survey
- * gives each edge's ends as written, its direction and its line. */
+/* GraphML: <key>s declare attributes, and a <graph> holds <node>s and <edge>s with their <data>. */
+#include "base/memory.h"
 #include "io/readers/bytes/head.h"
-#include "io/readers/formats/graphml_survey.h"
-#include "io/readers/formats/igraph_file.h"
+#include "io/readers/bytes/input_limits.h"
+#include "io/readers/formats/element_graph.h"
+#include "io/readers/formats/graphml_keys.h"
 #include "io/readers/formats/parsers.h"
+#include "io/readers/tables/weight_choice.h"
+
+/* A depth is that of the open element of its name, from 1; or 0 if none is open. */
+typedef struct {
+    element_list *list;
+    key_table keys[ELEMENT_KINDS];
+    int depth, key_depth, graph_depth, element_depth;
+    bool graph_seen;
+    element_kind kind; /* of the open element */
+    bool is_group;     /* it is a group of yEd's */
+    bool has_caption;  /* the text that yEd draws on it has been taken */
+
+    int data_depth;                  /* of <data> or <default>, in which no tag is GraphML's */
+    bool is_drawing, is_undeclared;  /* of that <data>'s key */
+    int value_depth;                 /* of the element whose text is being collected */
+    uint32_t indices[ELEMENT_KINDS]; /* of the attribute that it, or the open key, is for */
+    char *value;
+    size_t value_length, value_capacity, xml_bytes;
+} graphml_file;
 
 /* Any XML, so that another kind is refused by the name of its root. */
 bool recognise_graphml(span head)
@@ -13,85 +33,223 @@ bool recognise_graphml(span head)
            span_starts(line, "<gexf") || span_starts(line, "<html");
 }
 
-static igraph_error_t parse_graphml(igraph_t *parsed, FILE *file)
+static apsp_status make_room(void *state, size_t bytes)
 {
-    return igraph_read_graph_graphml(parsed, file, 0);
+    graphml_file *f = state;
+    f->xml_bytes = MAX(f->xml_bytes, bytes);
+    f->list->parser_bytes =
+        f->xml_bytes + f->value_capacity + keys_bytes(&f->keys[NODE]) + keys_bytes(&f->keys[EDGE]);
+    return elements_check_memory(f->list, 0);
 }
 
-static apsp_status read_cost(const reader *r, const igraph_t *parsed, cost_role role,
-                             const cost_attribute *attribute, igraph_integer_t edge,
-                             listed_weight *length)
+static apsp_status visit_key(graphml_file *f, const xml_tag *tag)
 {
-    const cost_words *words = &cost_wording[role];
-    if (attribute->textual) {
-        span text = span_of(igraph_cattribute_EAS(parsed, attribute->name, edge));
-        const span line = next_head_line(&text, "");
-        if (next_head_line(&text, "").length > 0)
-            return REFUSE(&r->in, "the %s runs over several lines; give one number", words->noun);
-        return parse_cost(&r->in, role, line, '.', length);
+    if (f->element_depth > 0)
+        return REFUSE(&f->list->r->in, "a key inside a node or edge; move it above the <graph>");
+    f->key_depth = f->depth;
+    for (element_kind kind = 0; kind < ELEMENT_KINDS; kind++)
+        TRY(keys_declare(&f->keys[kind], f->list, kind, tag, &f->indices[kind]));
+    return APSP_OK;
+}
+
+static void collect_value(graphml_file *f)
+{
+    f->value_depth = f->depth;
+    f->value_length = 0;
+}
+
+static apsp_status visit_default(graphml_file *f, const xml_tag *tag)
+{
+    (void)tag;
+    f->data_depth = f->depth;
+    if (f->key_depth > 0)
+        collect_value(f);
+    return APSP_OK;
+}
+
+static apsp_status visit_graph(graphml_file *f, const xml_tag *tag)
+{
+    const reader *r = f->list->r;
+    const span direction = xml_attribute(tag, "edgedefault");
+    /* A group only gathers nodes in the drawing. */
+    if (f->element_depth > 0 && f->is_group &&
+        span_is(direction, "undirected") == f->list->undirected) {
+        f->element_depth = 0;
+        return APSP_OK;
     }
-    const double value = igraph_cattribute_EAN(parsed, attribute->name, edge);
-    if (isnan(value) || value == -INFINITY || !suits_role(real_weight(value), role))
-        return REFUSE(&r->in, "the edge's %s is %s; give %s, or %s", quote(attribute->name).text,
-                      isnan(value) ? "missing or NaN" : format_double(value).text, words->valid,
-                      words->without);
-    if (isfinite(value) && fabs(value) >= 0x1p53)
+    if (f->graph_seen)
+        return REFUSE(&r->in, "a second or nested graph; keep one flat graph a file");
+    if (!span_among(direction, "directed undirected") &&
+        r->options->direction == DIRECTION_OF_FORMAT)
+        return REFUSE(&r->in, "edgedefault is neither \"directed\" nor \"undirected\"; pass "
+                              "--directed or --undirected");
+    f->graph_seen = true;
+    f->graph_depth = f->depth;
+    f->list->undirected = span_is(direction, "undirected");
+    return APSP_OK;
+}
+
+static apsp_status open_element(graphml_file *f, element_kind kind, const xml_tag *tag)
+{
+    if (f->graph_depth == 0 || f->element_depth > 0 || f->key_depth > 0)
+        return REFUSE(&f->list->r->in, "this %s is not directly in the <graph>; export it again",
+                      tag->name);
+    f->element_depth = f->depth;
+    f->kind = kind;
+    f->is_group = kind == NODE && xml_attribute(tag, "yfiles.foldertype").length > 0;
+    f->has_caption = false;
+    return elements_add(f->list, kind);
+}
+
+static apsp_status visit_node(graphml_file *f, const xml_tag *tag)
+{
+    const span id = xml_attribute(tag, "id");
+    if (id.length == 0)
+        return REFUSE(&f->list->r->in, "a node without an id; give it one");
+    TRY(open_element(f, NODE, tag));
+    listed_node *node = last_node(f->list);
+    TRY(elements_number_id(f->list, id, &node->id));
+    node->written_id = node->id;
+    return APSP_OK;
+}
+
+static apsp_status visit_edge(graphml_file *f, const xml_tag *tag)
+{
+    element_list *list = f->list;
+    const span directed = xml_attribute(tag, "directed");
+    if (directed.length > 0 && !span_among(directed, "true false 1 0"))
+        return REFUSE(&list->r->in, "directed is %s; write true or false",
+                      quote_span(directed).text);
+    TRY(open_element(f, EDGE, tag));
+    if (directed.length > 0)
+        last_edge(list)->way = span_among(directed, "false 0") ? BOTH_WAYS : ONE_WAY;
+    uint32_t *ends = list->ends[list->edge_count - 1];
+    TRY(elements_number_id(list, xml_attribute(tag, "source"), &ends[0]));
+    return elements_number_id(list, xml_attribute(tag, "target"), &ends[1]);
+}
+
+static apsp_status collect_by_name(graphml_file *f, span name)
+{
+    collect_value(f);
+    return attributes_meet(&f->list->attributes[f->kind], name, &f->indices[f->kind],
+                           f->list->r->in.error);
+}
+
+static apsp_status visit_data(graphml_file *f, const xml_tag *tag)
+{
+    f->data_depth = f->depth;
+    if (f->element_depth == 0 || f->element_depth != f->depth - 1 ||
+        !elements_want_values(f->list, f->kind))
+        return APSP_OK;
+    const span id = xml_attribute(tag, "key");
+    f->is_undeclared = !keys_find(&f->keys[f->kind], id, &f->indices[f->kind]);
+    if (f->is_undeclared)
+        return collect_by_name(f, id);
+    f->is_drawing = f->indices[f->kind] == NO_ATTRIBUTE;
+    if (!f->is_drawing)
+        collect_value(f);
+    return APSP_OK;
+}
+
+/* The first text that yEd draws on a node or edge is its attribute "label". */
+static apsp_status visit_in_data(graphml_file *f, const xml_tag *tag)
+{
+    if (!f->is_drawing || f->has_caption ||
+        strcmp(tag->name, f->kind == NODE ? "NodeLabel" : "EdgeLabel") != 0)
+        return APSP_OK;
+    f->has_caption = true;
+    const attribute_set *set = &f->list->attributes[f->kind];
+    const uint32_t known = set->names ? labels_find(set->names, "label") : NO_VERTEX;
+    return known != NO_VERTEX && set->all[known].declared ? APSP_OK
+                                                          : collect_by_name(f, span_of("label"));
+}
+
+static apsp_status on_start(void *state, const xml_tag *tag)
+{
+    static const struct {
+        const char *name;
+        apsp_status (*visit)(graphml_file *, const xml_tag *);
+    } visitors[] = {{"data", visit_data}, {"edge", visit_edge},       {"node", visit_node},
+                    {"key", visit_key},   {"default", visit_default}, {"graph", visit_graph}};
+    graphml_file *f = state;
+    const input *in = &f->list->r->in;
+    if (++f->depth > MAX_XML_DEPTH)
+        return REFUSE(in, "elements are nested deeper than the limit of %d", MAX_XML_DEPTH);
+    if (f->data_depth > 0)
+        return visit_in_data(f, tag);
+    if (f->depth == 1 && strcmp(tag->name, "graphml") != 0)
+        return REFUSE(in, "the file is XML with the root %s; export it as GraphML",
+                      quote(tag->name).text);
+    for (size_t i = 0; i < COUNT_OF(visitors); i++)
+        if (strcmp(tag->name, visitors[i].name) == 0)
+            return visitors[i].visit(f, tag);
+    if (strcmp(tag->name, "hyperedge") == 0)
+        return REFUSE(in, "a hyperedge has no source and target; write it as edges");
+    return APSP_OK;
+}
+
+static apsp_status on_text(void *state, span piece)
+{
+    graphml_file *f = state;
+    if (f->value_depth != f->depth || piece.length == 0)
+        return APSP_OK;
+    TRY(reserve(&f->value, &f->value_capacity, f->value_length + piece.length, 1,
+                f->list->r->in.error));
+    memcpy(f->value + f->value_length, piece.text, piece.length);
+    f->value_length += piece.length;
+    return APSP_OK;
+}
+
+static apsp_status take_value(graphml_file *f, span value)
+{
+    const reader *r = f->list->r;
+    if (f->key_depth > 0) {
+        for (element_kind kind = 0; kind < ELEMENT_KINDS; kind++)
+            if (f->indices[kind] != NO_ATTRIBUTE)
+                TRY(elements_set_default(f->list, kind, f->indices[kind], value));
+        return APSP_OK;
+    }
+    const uint32_t index = f->indices[f->kind];
+    if (f->is_undeclared && f->kind == EDGE && !r->options->weight && !r->options->unweighted &&
+        may_be_number(value))
         return REFUSE(&r->in,
-                      "the edge's %s is 2^53 or more, too large to be read exactly; "
-                      "declare its key with attr.type=\"string\"",
-                      quote(attribute->name).text);
-    const bool whole = isfinite(value) && value == trunc(value);
-    *length = whole ? whole_weight((int64_t)value) : real_weight(value);
+                      "no key %s is declared for edges; add its <key>, choose the weight with "
+                      "--weight, or pass --unweighted",
+                      quote(labels_text(f->list->attributes[EDGE].names, index)).text);
+    return elements_set_value(f->list, f->kind, index, span_trim_lines(value));
+}
+
+static apsp_status on_end(void *state)
+{
+    graphml_file *f = state;
+    if (f->value_depth == f->depth && f->value_length > 0)
+        TRY(take_value(f, (span){f->value, f->value_length}));
+    if (f->data_depth == f->depth)
+        f->is_drawing = f->is_undeclared = false;
+    int *const depths[] = {&f->value_depth, &f->data_depth, &f->element_depth, &f->graph_depth,
+                           &f->key_depth};
+    for (size_t i = 0; i < COUNT_OF(depths); i++)
+        if (*depths[i] == f->depth)
+            *depths[i] = 0;
+    f->depth--;
     return APSP_OK;
 }
 
-static apsp_status find_end(const reader *r, const graphml_survey *survey, uint32_t mention,
-                            uint32_t *vertex)
+static apsp_status gather_graphml(element_list *list)
 {
-    const char *id = labels_text(survey->mentioned, mention);
-    *vertex = r->vertices.labels ? labels_find(r->vertices.labels, id) : NO_VERTEX;
-    if (*vertex == NO_VERTEX)
-        return REFUSE(&r->in, "no node has the id %s; add the node, or correct the edge",
-                      quote(id).text);
-    return APSP_OK;
-}
-
-static apsp_status convert_graphml(reader *r, const igraph_t *parsed, span text, void *context)
-{
-    (void)text;
-    const graphml_survey *survey = context;
-    if ((size_t)igraph_ecount(parsed) != survey->edge_count)
-        return REFUSE_AT(&r->in, 0,
-                         "some edges lie outside the <graph> or its namespace; export "
-                         "the file again");
-    cost_attribute attributes[COST_COUNT];
-    TRY(choose_cost_attributes(r, parsed, "", attributes));
-    for (size_t i = 0; i < survey->edge_count; i++) {
-        const surveyed_edge *edge = &survey->edges[i];
-        r->in.line_number = edge->line_number;
-        uint32_t tail, head;
-        TRY(find_end(r, survey, edge->ends[0], &tail));
-        TRY(find_end(r, survey, edge->ends[1], &head));
-        edge_costs costs = unread_costs();
-        EACH_COST (role, costs)
-            if (attributes[role].name[0])
-                TRY(read_cost(r, parsed, role, &attributes[role], (igraph_integer_t)i,
-                              &costs.of[role]));
-        TRY(reader_add_edge(r, tail, head, costs.of[COST_WEIGHT], edge->both_ways));
-        TRY(reader_add_along(r, costs.of[COST_ALONG]));
-    }
+    graphml_file f = {.list = list};
+    const apsp_status status =
+        walk_xml(&list->r->in, &(xml_visitor){on_start, on_end, on_text, make_room, &f});
+    keys_free(&f.keys[NODE]);
+    keys_free(&f.keys[EDGE]);
+    free(f.value);
+    TRY(status);
+    if (!f.graph_seen || f.depth != 0)
+        return REFUSE_AT(&list->r->in, 0, "no whole <graph> is in the file; export it again");
     return APSP_OK;
 }
 
 apsp_status read_graphml(reader *r)
 {
-    span text;
-    TRY(input_whole(&r->in, &text));
-    graphml_survey survey = {0};
-    apsp_status status = survey_graphml(r, text, &survey);
-    if (status == APSP_OK)
-        status = read_through_igraph(
-            r, text, &(igraph_format){"GraphML", parse_graphml, convert_graphml, &survey});
-    survey_free(&survey);
-    return status;
+    return read_elements(&(element_list){.r = r, .syntax = SYNTAX_GRAPHML}, gather_graphml);
 }

@@ -1,170 +1,157 @@
 #include "io/readers/formats/igraph_file.h"
 
-#include <locale.h>
+#include <igraph.h>
+#include <inttypes.h>
 #include <pthread.h>
+#include <stdio.h>
+#include <sys/mman.h>
 
 #include "base/memory.h"
-#include "io/readers/tables/weight_choice.h"
+
+enum { PARSER_BYTES = 256 << 10, ID_DIGITS = 10 };
+
+static igraph_error_t parse_graphml(igraph_t *parsed, FILE *file)
+{
+    return igraph_read_graph_graphml(parsed, file, 0);
+}
+
+static igraph_error_t parse_lgl(igraph_t *parsed, FILE *file)
+{
+    return igraph_read_graph_lgl(parsed, file, false, IGRAPH_ADD_WEIGHTS_NO, IGRAPH_DIRECTED);
+}
+
+/* Every skeleton is directed, since igraph would reorder the ends of an undirected edge. */
+static const struct spelling {
+    igraph_error_t (*parse)(igraph_t *parsed, FILE *file);
+    const char *opening, *node[2], *edge[3], *closing; /* ids go between the parts */
+    double node_bytes, edge_bytes; /* igraph 0.10's peak, measured and rounded up */
+} spellings[] = {
+    [SYNTAX_GRAPHML] = {parse_graphml,
+                        "<graphml xmlns='http://graphml.graphdrawing.org/xmlns'>"
+                        "<graph edgedefault='directed'>",
+                        {"<node id='", "'/>"},
+                        {"<edge source='", "' target='", "'/>"},
+                        "</graph></graphml>",
+                        240,
+                        100},
+    [SYNTAX_GML] = {igraph_read_graph_gml,
+                    "graph [ directed 1\n",
+                    {"node [ id ", " ]\n"},
+                    {"edge [ source ", " target ", " ]\n"},
+                    "]\n",
+                    600,
+                    600},
+    [SYNTAX_LGL] = {parse_lgl, "", {"# ", "\n"}, {"# ", "\n", "\n"}, "", 240, 100},
+};
 
 /* igraph's handlers are process-wide and take no context, so this state has to be too. */
-static pthread_mutex_t igraph_lock = PTHREAD_MUTEX_INITIALIZER;
-static short_text first_complaint; /* later ones only say that a caller failed too */
+static pthread_mutex_t parsers_lock = PTHREAD_MUTEX_INITIALIZER;
 
-static void keep_complaint(const char *reason, const char *file, int line, igraph_error_t code)
+static void lock_parsers(void)
 {
-    (void)file, (void)line;
-    if (!first_complaint.text[0])
-        first_complaint = escape(reason[0] ? reason : igraph_strerror(code));
-    IGRAPH_FINALLY_FREE();
+    pthread_mutex_lock(&parsers_lock);
 }
 
-static apsp_status refuse_text(const reader *r, const char *title, igraph_error_t code)
+void release_foreign_parsers(void)
 {
-    if (code == IGRAPH_ENOMEM)
-        return FAIL(r->in.error, APSP_ERR_MACHINE, "out of memory: could not read %s",
-                    r->in.name.text);
-    size_t length = strlen(first_complaint.text);
-    length -= length > 0 && first_complaint.text[length - 1] == '.';
-    return REFUSE_AT(&r->in, 0, "not valid %s: %.*s; correct it or export it again", title,
-                     (int)length, first_complaint.text);
+    pthread_mutex_unlock(&parsers_lock);
 }
 
-static apsp_status parse_and_convert(reader *r, span text, FILE *file, const igraph_format *format)
+/* At load time: a fork already under way would miss handlers that a first reading registered. */
+__attribute__((constructor)) static void make_forks_wait(void)
+{
+    pthread_atfork(lock_parsers, release_foreign_parsers, release_foreign_parsers);
+}
+
+void hold_foreign_parsers(void)
+{
+    lock_parsers();
+}
+
+static size_t text_bound(const struct spelling *as, size_t node_count, size_t edge_count)
+{
+    return strlen(as->opening) + strlen(as->closing) + 1 +
+           node_count * (strlen(as->node[0]) + strlen(as->node[1]) + ID_DIGITS) +
+           edge_count * (strlen(as->edge[0]) + strlen(as->edge[1]) + strlen(as->edge[2]) +
+                         2 * (size_t)ID_DIGITS);
+}
+
+double igraph_bytes(igraph_syntax syntax, size_t node_count, size_t edge_count)
+{
+    const struct spelling *as = &spellings[syntax];
+    return PARSER_BYTES + (double)text_bound(as, node_count, edge_count) +
+           (double)node_count * as->node_bytes + (double)edge_count * as->edge_bytes;
+}
+
+static size_t write_skeleton(const skeleton *bones, char *text)
+{
+    const struct spelling *as = &spellings[bones->syntax];
+    char *out = stpcpy(text, as->opening);
+    for (size_t i = 0; i < bones->node_count; i++)
+        out += sprintf(out, "%s%" PRIu32 "%s", as->node[0], bones->node_ids[i], as->node[1]);
+    for (size_t i = 0; i < bones->edge_count; i++)
+        out += sprintf(out, "%s%" PRIu32 "%s%" PRIu32 "%s", as->edge[0], bones->ends[i][0],
+                       as->edge[1], bones->ends[i][1], as->edge[2]);
+    return (size_t)(stpcpy(out, as->closing) - text);
+}
+
+static igraph_error_t parse_ends(const skeleton *bones, FILE *file)
 {
     igraph_t parsed;
-    const igraph_error_t code = format->parse(&parsed, file);
+    const igraph_error_t code = spellings[bones->syntax].parse(&parsed, file);
     if (code != IGRAPH_SUCCESS)
-        return refuse_text(r, format->title, code);
-    apsp_status status =
-        reader_check_counts(r, (uint64_t)igraph_vcount(&parsed), (uint64_t)igraph_ecount(&parsed));
-    if (status == APSP_OK)
-        status = format->convert(r, &parsed, text, format->context);
+        return code;
+    const bool whole = (size_t)igraph_vcount(&parsed) == bones->node_count &&
+                       (size_t)igraph_ecount(&parsed) == bones->edge_count;
+    for (size_t i = 0; whole && i < bones->edge_count; i++) {
+        bones->ends[i][0] = (uint32_t)IGRAPH_FROM(&parsed, i);
+        bones->ends[i][1] = (uint32_t)IGRAPH_TO(&parsed, i);
+    }
     igraph_destroy(&parsed);
-    return status;
+    return whole ? IGRAPH_SUCCESS : IGRAPH_ENOMEM;
 }
 
-static apsp_status run_alone(reader *r, span text, FILE *file, const igraph_format *format)
+static igraph_error_t parse_alone(const skeleton *bones, FILE *file)
 {
-    pthread_mutex_lock(&igraph_lock);
-    first_complaint.text[0] = '\0';
-    igraph_error_handler_t *on_error = igraph_set_error_handler(keep_complaint);
+    hold_foreign_parsers();
+    igraph_error_handler_t *on_error = igraph_set_error_handler(igraph_error_handler_ignore);
     igraph_warning_handler_t *on_warning =
         igraph_set_warning_handler(igraph_warning_handler_ignore);
-    igraph_attribute_table_t *attributes = igraph_set_attribute_table(&igraph_cattribute_table);
-    const apsp_status status = parse_and_convert(r, text, file, format);
+    igraph_attribute_table_t *attributes = igraph_set_attribute_table(NULL);
+    const igraph_error_t code = parse_ends(bones, file);
     igraph_set_attribute_table(attributes);
     igraph_set_warning_handler(on_warning);
     igraph_set_error_handler(on_error);
-    pthread_mutex_unlock(&igraph_lock);
-    return status;
+    release_foreign_parsers();
+    return code;
 }
 
-apsp_status read_through_igraph(reader *r, span text, const igraph_format *format)
+/* After some failed allocations igraph aborts, so the room is tried first. malloc would not do:
+ * freeing a large block changes how it places later ones. */
+static bool has_room(const skeleton *bones)
 {
-    FILE *file = fmemopen((void *)text.text, text.length, "r");
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    apsp_status status;
-    if (file && plain) {
-        const locale_t previous = uselocale(plain); /* a decimal comma breaks igraph's parsers */
-        status = run_alone(r, text, file, format);
-        uselocale(previous);
-    } else {
-        status = refuse_text(r, format->title, IGRAPH_ENOMEM);
-    }
-    if (plain)
-        freelocale(plain);
+    const size_t bytes = (size_t)igraph_bytes(bones->syntax, bones->node_count, bones->edge_count);
+    void *room = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return room != MAP_FAILED && munmap(room, bytes) == 0;
+}
+
+apsp_status load_through_igraph(const input *in, const skeleton *bones)
+{
+    if (!has_room(bones))
+        return input_out_of_memory(in);
+    const size_t bound =
+        text_bound(&spellings[bones->syntax], bones->node_count, bones->edge_count);
+    char *text = allocate(bound, 1, in->error);
+    if (!text)
+        return APSP_ERR_MACHINE;
+    FILE *file = fmemopen(text, write_skeleton(bones, text), "r");
+    const igraph_error_t code = file ? parse_alone(bones, file) : IGRAPH_ENOMEM;
     if (file)
         fclose(file);
-    return status == APSP_OK ? reader_finish(r) : status;
-}
-
-typedef struct {
-    igraph_strvector_t names;
-    igraph_vector_int_t types;
-    column_list list;
-} edge_attributes;
-
-static bool may_hold_numbers(const igraph_t *parsed, const char *name, igraph_integer_t type)
-{
-    for (igraph_integer_t edge = 0; edge < igraph_ecount(parsed); edge++) {
-        if (type == IGRAPH_ATTRIBUTE_NUMERIC && !isnan(igraph_cattribute_EAN(parsed, name, edge)))
-            return true;
-        if (type == IGRAPH_ATTRIBUTE_STRING &&
-            may_be_number(span_of(igraph_cattribute_EAS(parsed, name, edge))))
-            return true;
-    }
-    return false;
-}
-
-static apsp_status list_attributes(const reader *r, const igraph_t *parsed, const char *structural,
-                                   edge_attributes *all)
-{
-    if (igraph_strvector_init(&all->names, 0) != IGRAPH_SUCCESS ||
-        igraph_vector_int_init(&all->types, 0) != IGRAPH_SUCCESS ||
-        igraph_cattribute_list(parsed, NULL, NULL, NULL, NULL, &all->names, &all->types) !=
-            IGRAPH_SUCCESS)
-        return refuse_text(r, "", IGRAPH_ENOMEM);
-    const igraph_integer_t count = igraph_strvector_size(&all->names);
-    all->list = (column_list){allocate((size_t)count, sizeof(column_facts), r->in.error),
-                              (size_t)count, "edge attributes"};
-    if (!all->list.columns)
-        return APSP_ERR_MACHINE;
-    for (igraph_integer_t i = 0; i < count; i++) {
-        const char *name = igraph_strvector_get(&all->names, i);
-        all->list.columns[i] = (column_facts){
-            .name = span_of(name),
-            .numeric = may_hold_numbers(parsed, name, VECTOR(all->types)[i]),
-            .taken = span_among(span_of(name), structural),
-        };
-    }
-    return APSP_OK;
-}
-
-static apsp_status take_attribute(reader *r, const edge_attributes *all, size_t index,
-                                  cost_role role, cost_attribute *chosen)
-{
-    const span name = all->list.columns[index].name;
-    if (VECTOR(all->types)[index] == IGRAPH_ATTRIBUTE_BOOLEAN || name.length == 0 ||
-        name.length >= sizeof chosen->name)
-        return REFUSE(&r->in, "the attribute %s cannot be the %s; choose another with %s",
-                      quote_span(name).text, cost_wording[role].noun, cost_wording[role].flag);
-    memcpy(chosen->name, name.text, name.length);
-    chosen->textual = VECTOR(all->types)[index] == IGRAPH_ATTRIBUTE_STRING;
-    name_cost(&r->result->reading, role, "attribute", name);
-    return APSP_OK;
-}
-
-static apsp_status choose_among(reader *r, const edge_attributes *all,
-                                cost_attribute chosen[COST_COUNT])
-{
-    size_t indices[COST_COUNT] = {NO_COLUMN, NO_COLUMN};
-    for (cost_role role = 0; role < COST_COUNT; role++)
-        if (asked_cost(r->options, role))
-            TRY(find_column(&r->in, &all->list, cost_wording[role].flag,
-                            span_of(asked_cost(r->options, role)), &indices[role]));
-    if (!r->options->weight && !r->options->unweighted)
-        TRY(guess_weight(&r->in, &all->list, indices[COST_ALONG], &indices[COST_WEIGHT]));
-    for (cost_role role = 0; role < COST_COUNT; role++)
-        if (indices[role] != NO_COLUMN)
-            TRY(take_attribute(r, all, indices[role], role, &chosen[role]));
-    return APSP_OK;
-}
-
-apsp_status choose_cost_attributes(reader *r, const igraph_t *parsed, const char *structural,
-                                   cost_attribute chosen[COST_COUNT])
-{
-    memset(chosen, 0, COST_COUNT * sizeof *chosen);
-    if (r->options->unweighted && !r->options->along)
-        return APSP_OK;
-    r->in.line_number = 0;
-    edge_attributes all = {0};
-    apsp_status status = list_attributes(r, parsed, structural, &all);
-    if (status == APSP_OK)
-        status = choose_among(r, &all, chosen);
-    free(all.list.columns);
-    if (all.types.stor_begin)
-        igraph_vector_int_destroy(&all.types);
-    if (all.names.stor_begin)
-        igraph_strvector_destroy(&all.names);
-    return status;
+    free(text);
+    if (code == IGRAPH_UNIMPLEMENTED)
+        return FAIL(in->error, APSP_ERR_MACHINE,
+                    "could not read %s: igraph was built without its format", in->name.text);
+    /* A skeleton is always valid, but igraph calls most failed allocations parse errors. */
+    return code == IGRAPH_SUCCESS ? APSP_OK : input_out_of_memory(in);
 }

@@ -1,33 +1,30 @@
-/* A file parsed by igraph 0.10 or 1.0, which is kept from aborting, printing or being entered by
- * two threads. */
+/* Loading a graph with igraph 0.10 or 1.0, which is kept from aborting, printing or being entered
+ * by two threads. It is handed a skeleton of the file: the nodes and edges alone, with numbers for
+ * ids. So its time and memory depend on neither attributes nor labels. */
 #ifndef APSP_IO_READERS_FORMATS_IGRAPH_FILE_H
 #define APSP_IO_READERS_FORMATS_IGRAPH_FILE_H
 
-#include <igraph.h>
-#include <stdio.h>
+#include "io/readers/bytes/input.h"
 
-#include "io/readers/tables/reader.h"
-
-typedef struct {
-    const char *title; /* of the format */
-    igraph_error_t (*parse)(igraph_t *parsed, FILE *file);
-
-    /* Gives the reader the vertices and edges. The only place where igraph may be called. */
-    apsp_status (*convert)(reader *r, const igraph_t *parsed, span text, void *context);
-    void *context;
-} igraph_format;
-
-/* igraph reads `text` from memory, so no late read error can pass for the end of the file. */
-apsp_status read_through_igraph(reader *r, span text, const igraph_format *format);
+typedef enum { SYNTAX_GRAPHML, SYNTAX_GML, SYNTAX_LGL } igraph_syntax;
 
 typedef struct {
-    char name[256]; /* empty for a cost that is not read */
-    bool textual;
-} cost_attribute;
+    igraph_syntax syntax;
+    const uint32_t *node_ids; /* distinct, and below 2^31 */
+    size_t node_count;
+    uint32_t (*ends)[2]; /* of each edge: ids of nodes */
+    size_t edge_count;
+} skeleton;
 
-/* The edge attributes that --weight and --along name, or the weight guessed. Records the costs'
- * sources. Attributes among the blank-separated `structural` are never guessed. */
-apsp_status choose_cost_attributes(reader *r, const igraph_t *parsed, const char *structural,
-                                   cost_attribute chosen[COST_COUNT]);
+/* The most memory that loading takes. */
+double igraph_bytes(igraph_syntax syntax, size_t node_count, size_t edge_count);
+
+/* Replaces each end's id by its node's position. Fails only for want of memory or of a parser. */
+apsp_status load_through_igraph(const input *in, const skeleton *bones);
+
+/* Around any call that takes a lock of igraph's or libxml2's. A fork waits for the release, so that
+ * no child inherits such a lock; hence no callback of the caller's may run in between. */
+void hold_foreign_parsers(void);
+void release_foreign_parsers(void);
 
 #endif

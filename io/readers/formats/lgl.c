@@ -1,12 +1,7 @@
-/* LGL. igraph gives the vertices and edges, but holds weights as doubles and makes up the missing
- * ones; so the weights come from the same text, line by line. */
+/* LGL: each vertex, above its neighbours. */
 #include "io/readers/bytes/head.h"
-#include "io/readers/formats/igraph_file.h"
+#include "io/readers/formats/element_graph.h"
 #include "io/readers/formats/parsers.h"
-
-typedef struct {
-    size_t edge_count, weight_count;
-} lgl_survey;
 
 /* "# vertex" lines, each above "neighbour [weight]" lines. One such line alone is more likely an
  * edge list's comment, unless names stand before numbers. */
@@ -30,109 +25,69 @@ bool recognise_lgl(span head)
     return groups > 1 || named;
 }
 
-static apsp_status survey_lines(reader *r, lgl_survey *survey)
+/* A name's first mention is its node. */
+static apsp_status meet_vertex(element_list *list, span name, uint32_t *id)
 {
-    for (bool started = false;; started = true) {
+    TRY(elements_number_id(list, name, id));
+    if (*id < list->node_count)
+        return APSP_OK;
+    TRY(elements_add(list, NODE));
+    last_node(list)->id = last_node(list)->written_id = *id;
+    return APSP_OK;
+}
+
+static apsp_status add_neighbour(element_list *list, uint32_t tail, span name, span value)
+{
+    const reader *r = list->r;
+    uint32_t head, index;
+    TRY(meet_vertex(list, name, &head));
+    TRY(elements_add(list, EDGE));
+    list->ends[list->edge_count - 1][0] = tail;
+    list->ends[list->edge_count - 1][1] = head;
+    if (value.length == 0 || r->options->unweighted)
+        return APSP_OK;
+    TRY(reader_parse_weight(r, value, '.', &(listed_weight){0}));
+    TRY(attributes_meet(&list->attributes[EDGE], span_of("weight"), &index, r->in.error));
+    return elements_set_value(list, EDGE, index, value);
+}
+
+static apsp_status gather_lgl(element_list *list)
+{
+    reader *r = list->r;
+    size_t weight_count = 0;
+    for (uint32_t tail = NO_VERTEX;;) {
         span line;
         TRY(input_content_line(&r->in, "", &line));
         if (!line.text)
-            return started ? APSP_OK : REFUSE(&r->in, "the file is empty");
+            break;
         const bool vertex = line.text[0] == '#';
         span rest = span_after(line, vertex);
         const span name = next_word(&rest), value = next_word(&rest);
         if (name.length == 0 || span_has(name, '#') || rest.length > 0 ||
-            (vertex ? value.length > 0 : !started))
+            (vertex ? value.length > 0 : tail == NO_VERTEX))
             return REFUSE(&r->in,
                           "%s is not LGL; expected \"# VERTEX\" above lines of \"NEIGHBOUR "
                           "[WEIGHT]\", or pass --format edgelist",
                           quote_span(line).text);
-        if (value.length > 0 && !r->options->unweighted)
-            TRY(reader_parse_weight(r, value, '.', &(listed_weight){0}));
-        survey->edge_count += !vertex;
-        survey->weight_count += value.length > 0;
+        TRY(vertex ? meet_vertex(list, name, &tail) : add_neighbour(list, tail, name, value));
+        weight_count += value.length > 0;
     }
-}
-
-/* Writes the names alone, with no blank lines: what igraph takes beyond that varies by version. */
-static apsp_status write_names(reader *r, char *out, span *written)
-{
-    input_rewind(&r->in);
-    *written = (span){out, 0};
-    for (span line;;) {
-        TRY(input_content_line(&r->in, "", &line));
-        if (!line.text)
-            return APSP_OK;
-        const span kept = line.text[0] == '#' ? line : next_word(&line);
-        memcpy(out + written->length, kept.text, kept.length);
-        written->length += kept.length;
-        out[written->length++] = '\n';
-    }
-}
-
-/* As directed, so that each edge's ends stay in the order written. */
-static igraph_error_t parse_lgl(igraph_t *parsed, FILE *file)
-{
-    return igraph_read_graph_lgl(parsed, file, true, IGRAPH_ADD_WEIGHTS_NO, IGRAPH_DIRECTED);
-}
-
-static apsp_status next_weight(reader *r, listed_weight *length)
-{
-    span line;
-    TRY(input_content_line(&r->in, "#", &line));
-    next_word(&line);
-    return reader_parse_weight(r, span_trim(line), '.', length);
-}
-
-static apsp_status convert_lgl(reader *r, const igraph_t *parsed, span text, void *context)
-{
-    (void)text;
-    const lgl_survey *survey = context;
-    input_rewind(&r->in);
-    if ((size_t)igraph_ecount(parsed) != survey->edge_count)
-        return REFUSE(&r->in, "the edges are not one a line; remove any control characters");
-    for (igraph_integer_t vertex = 0; vertex < igraph_vcount(parsed); vertex++)
-        TRY(vertices_declare(&r->vertices, &r->in,
-                             span_of(igraph_cattribute_VAS(parsed, "name", vertex))));
-    const bool weighted = survey->weight_count > 0 && !r->options->unweighted;
-    if (weighted)
-        reader_describe_weight(r, "column 2");
-    for (igraph_integer_t edge = 0; edge < igraph_ecount(parsed); edge++) {
-        listed_weight length = whole_weight(1);
-        if (weighted)
-            TRY(next_weight(r, &length));
-        TRY(reader_add_edge(r, (uint32_t)IGRAPH_FROM(parsed, edge),
-                            (uint32_t)IGRAPH_TO(parsed, edge), length, true));
-    }
+    if (list->node_count == 0)
+        return REFUSE(&r->in, "the file is empty");
+    if (r->format_guessed && weight_count == list->edge_count)
+        return REFUSE_AT(&r->in, 0,
+                         "the file is ambiguous: weighted LGL, or an edge list with comments; "
+                         "pass --format lgl or --format edgelist");
     return APSP_OK;
-}
-
-static apsp_status read_surveyed(reader *r, size_t text_length, lgl_survey *survey)
-{
-    TRY(input_check_memory(&r->in, 2 * (double)text_length));
-    TRY(reader_check_counts(r, 0, survey->edge_count));
-    char *buffer = allocate(text_length + 1, 1, r->in.error);
-    if (!buffer)
-        return APSP_ERR_MACHINE;
-    span names;
-    apsp_status status = write_names(r, buffer, &names);
-    if (status == APSP_OK)
-        status =
-            read_through_igraph(r, names, &(igraph_format){"LGL", parse_lgl, convert_lgl, survey});
-    free(buffer);
-    return status;
 }
 
 apsp_status read_lgl(reader *r)
 {
     if (r->options->weight)
         return REFUSE(&r->in, "LGL has at most one weight an edge; drop --weight");
-    span text;
-    TRY(input_whole(&r->in, &text));
-    lgl_survey survey = {0};
-    TRY(survey_lines(r, &survey));
-    if (r->format_guessed && survey.weight_count == survey.edge_count)
-        return REFUSE_AT(&r->in, 0,
-                         "the file is ambiguous: weighted LGL, or an edge list with comments; "
-                         "pass --format lgl or --format edgelist");
-    return read_surveyed(r, text.length, &survey);
+    element_list list = {.r = r, .syntax = SYNTAX_LGL, .undirected = true};
+    TRY(read_elements(&list, gather_lgl));
+    if (list.cost_leaders[COST_WEIGHT].claim > 0)
+        reader_describe_weight(r, "column 2");
+    return APSP_OK;
 }

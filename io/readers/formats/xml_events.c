@@ -1,0 +1,165 @@
+#include "io/readers/formats/xml_events.h"
+
+#include <errno.h>
+#include <libxml/SAX2.h>
+#include <libxml/parser.h>
+
+#include "base/memory.h"
+#include "io/readers/formats/igraph_file.h"
+
+enum {
+    ATTRIBUTE_POINTERS = 5,
+    MOST_FEED_BYTES = 1 << 20, /* libxml2 refuses to hold 10 MB unparsed */
+    PARSER_COPIES = 3,         /* of unparsed text: as read, as UTF-8, and as a value */
+};
+
+#if LIBXML_VERSION >= 21200
+typedef const xmlError xml_complaint;
+#else
+typedef xmlError xml_complaint;
+#endif
+
+typedef struct {
+    input *in;
+    const xml_visitor *visitor;
+    xmlParserCtxt *parser;
+    apsp_status status;
+    size_t unparsed; /* bytes fed since the last event */
+} walker;
+
+span xml_attribute(const xml_tag *tag, const char *name)
+{
+    for (int i = 0; i < tag->attribute_count; i++) {
+        const char *const *parts = tag->attributes + (size_t)ATTRIBUTE_POINTERS * (size_t)i;
+        if (!parts[1] && strcmp(parts[0], name) == 0)
+            return span_between(parts[3], parts[4]);
+    }
+    return span_of("");
+}
+
+static bool is_listening(walker *w)
+{
+    w->unparsed = 0;
+    return w->status == APSP_OK;
+}
+
+static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
+                     int namespace_count, const xmlChar **namespaces, int attribute_count,
+                     int defaulted_count, const xmlChar **attributes)
+{
+    (void)prefix, (void)uri, (void)namespace_count, (void)namespaces, (void)defaulted_count;
+    walker *w = context;
+    if (!is_listening(w))
+        return;
+    w->in->line_number = (uint64_t)xmlSAX2GetLineNumber(w->parser);
+    const xml_tag tag = {(const char *)name, (const char *const *)attributes, attribute_count};
+    w->status = w->visitor->start(w->visitor->state, &tag);
+}
+
+static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri)
+{
+    (void)name, (void)prefix, (void)uri;
+    walker *w = context;
+    if (is_listening(w))
+        w->status = w->visitor->end(w->visitor->state);
+}
+
+static void on_text(void *context, const xmlChar *text, int length)
+{
+    walker *w = context;
+    if (is_listening(w))
+        w->status = w->visitor->text(w->visitor->state, (span){(const char *)text, (size_t)length});
+}
+
+/* An entity of a DTD that is not read stays as written, so that "1&half;" is not taken for 1. */
+static void on_entity(void *context, const xmlChar *name)
+{
+    on_text(context, (const xmlChar *)"&", 1);
+    on_text(context, name, xmlStrlen(name));
+    on_text(context, (const xmlChar *)";", 1);
+}
+
+/* libxml2 reports some failed allocations as the syntax errors that follow from them. */
+static apsp_status refuse_xml(const input *in, int line_number, const char *cause)
+{
+    if (errno == ENOMEM)
+        return input_out_of_memory(in);
+    return REFUSE_AT(in, (uint64_t)line_number,
+                     "malformed or truncated XML (%s); correct it or export it again",
+                     escape_bytes(cause, strcspn(cause, "\n")).text);
+}
+
+static void on_complaint(void *context, xml_complaint *complaint)
+{
+    walker *w = context;
+    if (w->status != APSP_OK)
+        return;
+    if (complaint->code == XML_ERR_NO_MEMORY)
+        w->status = input_out_of_memory(w->in);
+    else if (complaint->level == XML_ERR_FATAL)
+        w->status =
+            refuse_xml(w->in, complaint->line, complaint->message ? complaint->message : "");
+}
+
+static void drop_message(void *context, const char *format, ...)
+{
+    (void)context, (void)format;
+}
+
+/* Faults of encoding bypass the parser's handler for this thread's general one, which prints. */
+static apsp_status feed_quietly(walker *w, span text, bool last)
+{
+    const xmlGenericErrorFunc printer = xmlGenericError;
+    void *printer_context = xmlGenericErrorContext;
+    xmlSetGenericErrorFunc(NULL, drop_message);
+    w->unparsed += text.length;
+    errno = 0;
+    xmlParseChunk(w->parser, text.text, (int)text.length, last);
+    if (w->status == APSP_OK && (!w->parser->wellFormed || w->parser->disableSAX))
+        w->status = refuse_xml(w->in, 0, "its bytes are not in its encoding");
+    xmlSetGenericErrorFunc(printer_context, printer);
+    return w->status;
+}
+
+/* libxml2 scans an unfinished tag again at each feed, so the feeds grow with it. */
+static apsp_status feed_all(walker *w)
+{
+    input *in = w->in;
+    input_pass_byte_order_mark(in);
+    for (bool last = false; !last;) {
+        while (!in->ended && input_rest(in).length <= MIN(w->unparsed, MOST_FEED_BYTES))
+            TRY(input_read_more(in));
+        const span text = input_rest(in);
+        last = in->ended;
+        TRY(w->visitor->make_room(w->visitor->state, PARSER_COPIES * (w->unparsed + text.length)));
+        TRY(feed_quietly(w, text, last));
+        input_pass(in, text.length);
+    }
+    return APSP_OK;
+}
+
+/* No handler keeps entity declarations, so only XML's own five and numbers are ever replaced. */
+apsp_status walk_xml(input *in, const xml_visitor *visitor)
+{
+    xmlSAXHandler handlers = {.initialized = XML_SAX2_MAGIC,
+                              .startElementNs = on_start,
+                              .endElementNs = on_end,
+                              .characters = on_text,
+                              .ignorableWhitespace = on_text,
+                              .reference = on_entity,
+                              .serror = on_complaint};
+    walker w = {.in = in, .visitor = visitor};
+    hold_foreign_parsers();
+    xmlInitParser();
+    w.parser = xmlCreatePushParserCtxt(&handlers, &w, NULL, 0, NULL);
+    release_foreign_parsers();
+    if (!w.parser)
+        return w.status != APSP_OK ? w.status : input_out_of_memory(in);
+    xmlCtxtUseOptions(w.parser, XML_PARSE_NONET | XML_PARSE_NOENT);
+    const apsp_status status = feed_all(&w);
+    hold_foreign_parsers();
+    xmlFreeDoc(w.parser->myDoc);
+    xmlFreeParserCtxt(w.parser);
+    release_foreign_parsers();
+    return status;
+}
