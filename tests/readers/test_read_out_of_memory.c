@@ -51,6 +51,8 @@ TEST(every_failed_allocation_is_reported)
         "2 1 1\n2 7\n1 7\n",
         "*Vertices 2\n1 a\n2 b\n*Arcs\n1 2 3\n",
         "# a\nb\n",
+        "<NUMBER OF NODES> 2\n<NUMBER OF LINKS> 1\n10 20 9 7 3\n",
+        "from,to\n007,08\n",
         ("graph [ node [ id 1 label \"a\" ] node [ id 2 ] edge [ source 1 target 2 w 2 ] ]"),
         ("<graphml><key id='k' for='edge' attr.name='w' attr.type='int'/><graph edgedefault="
          "'directed'><node id='a'/><edge source='a' target='a'><data key='k'>1</data></edge>"

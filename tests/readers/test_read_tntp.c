@@ -1,4 +1,4 @@
-#include "tests/readers/reading.h"
+#include "tests/readers/warnings.h"
 
 #define COUNTS(links) "<NUMBER OF NODES> 3\n<NUMBER OF LINKS> " #links "\n<END OF METADATA>\n"
 #define ONE_LINK(header) COUNTS(1) header "\n\t1\t2\t900\t7\t2.5\t0.15\t;\n"
@@ -97,6 +97,28 @@ TEST(a_networks_other_files_are_refused_by_name)
     REFUSES("node\tX\tY\t;\n1\t2\t3\t;\n", "TNTP node file", .format = "tntp");
 }
 
+TEST(nodes_may_have_numbers_of_their_own)
+{
+#define OWN COUNTS(2) "900 40 9 7 3\n040 1 9 7 2\n"
+    READS(OWN, "1|40|900: 40>1=2 900>40=3", 0);
+    check_zones("<NUMBER OF ZONES> 1\n<FIRST THRU NODE> 3\n" OWN, 1, 1);
+    check_zones("<FIRST THRU NODE> 900\n" OWN, 0, 2);
+    READS("<NUMBER OF ZONES> 2\n" COUNTS(1) "2 70 9 7 3\n", "1|2|70: 2>70=3", 0);
+    WARNS_ONCE("<NUMBER OF ZONES> 2\n" OWN, "the lowest numbers, 1 to 40", 0);
+    NEVER_WARNS("<NUMBER OF ZONES> 3\n" OWN, 0);
+    REFUSES(COUNTS(2) "1 2 9 7 3\n3 40 9 7 3\n", "declare the 4 that the links name", 0);
+    REFUSES(COUNTS(2) "10 20 9 7 3\n30 40 9 7 3\n", ":5: the links name more nodes", 0);
+}
+
+TEST(a_short_header_counts_as_far_as_it_is_standard)
+{
+    READS(ONE_LINK("~ from to cap length fftt"), "1|2|3: 1>2=2.5", 0);
+    READS(ONE_LINK("~ from to cap length"), "1|2|3: 1>2=2.5", 0);
+    READS(ONE_LINK("~ from to cap length rank"), "1|2|3: 1>2=7", .weight = "length");
+    REFUSES(ONE_LINK("~ from to length fftt b"), "6 fields but the ~ header names 5", 0);
+    REFUSES(ONE_LINK("~ capacity length fftt b"), "6 fields but the ~ header names 4", 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -108,6 +130,8 @@ int main(void)
         cmocka_unit_test(zones_come_from_the_tags),
         cmocka_unit_test(the_counts_are_held_to),
         cmocka_unit_test(a_networks_other_files_are_refused_by_name),
+        cmocka_unit_test(nodes_may_have_numbers_of_their_own),
+        cmocka_unit_test(a_short_header_counts_as_far_as_it_is_standard),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,6 +6,7 @@
 #include "io/readers/bytes/head.h"
 #include "io/readers/formats/parsers.h"
 #include "io/readers/formats/tntp_columns.h"
+#include "io/readers/formats/tntp_nodes.h"
 #include "io/readers/tables/names.h"
 
 enum { NODES, LINKS, ZONES, FIRST_THROUGH, TAG_COUNT };
@@ -132,7 +133,7 @@ static size_t count_fields(span link)
     return count;
 }
 
-static apsp_status read_link(reader *r, span link, const tntp_columns *columns)
+static apsp_status read_link(reader *r, span link, const tntp_columns *columns, tntp_nodes *nodes)
 {
     /* With a field left out, the next one would slide into the weight's place. */
     const size_t field_count = count_fields(link);
@@ -146,7 +147,7 @@ static apsp_status read_link(reader *r, span link, const tntp_columns *columns)
     for (size_t column = 0; column <= columns->last_read; column++) {
         const span field = next_word(&link);
         if (column == columns->tail || column == columns->head)
-            TRY(reader_parse_vertex(r, field, column == columns->tail ? &tail : &head));
+            TRY(tntp_nodes_meet(nodes, r, field, column == columns->tail ? &tail : &head));
         for (cost_role role = 0; role < COST_COUNT; role++)
             if (column == columns->costs[role])
                 cost_texts[role] = field;
@@ -159,18 +160,18 @@ static apsp_status read_link(reader *r, span link, const tntp_columns *columns)
     return reader_add_along(r, costs.of[COST_ALONG]);
 }
 
-static apsp_status read_links(reader *r, const tntp_header *header, span line)
+static apsp_status read_links(reader *r, const tntp_header *header, span line, tntp_nodes *nodes)
 {
     tntp_columns columns;
     TRY(choose_tntp_columns(r, header, count_fields(span_before(line, ';')), &columns));
     while (line.text) {
-        TRY(read_link(r, span_before(line, ';'), &columns));
+        TRY(read_link(r, span_before(line, ';'), &columns, nodes));
         TRY(input_content_line(&r->in, "~", &line));
     }
     return APSP_OK;
 }
 
-apsp_status read_tntp(reader *r)
+static apsp_status read_network(reader *r, tntp_nodes *nodes)
 {
     input_stream(&r->in);
     preamble above = {0};
@@ -179,15 +180,21 @@ apsp_status read_tntp(reader *r)
     TRY(check_is_network(r, &above, first_row));
     TRY(declare_counts(r, &above));
     if (first_row.text)
-        TRY(read_links(r, &above.header, first_row));
+        TRY(read_links(r, &above.header, first_row, nodes));
     if (above.values[LINKS] != r->builder.edge_count)
         return REFUSE_AT(&r->in, above.line_numbers[LINKS],
                          "the file declares %" PRIu64 " links but has %zu; if it is whole, "
                          "correct the count",
                          above.values[LINKS], r->builder.edge_count);
-    TRY(reader_finish(r));
-    const uint64_t first_through = MAX(above.values[FIRST_THROUGH], 1) - 1;
-    r->result->first_through = (uint32_t)MIN(first_through, above.values[NODES]);
     r->result->zone_count = (uint32_t)above.values[ZONES];
-    return APSP_OK;
+    return tntp_nodes_settle(nodes, r, r->result->zone_count, above.values[FIRST_THROUGH],
+                             &r->result->first_through);
+}
+
+apsp_status read_tntp(reader *r)
+{
+    tntp_nodes nodes = {0};
+    const apsp_status status = read_network(r, &nodes);
+    labels_free(nodes.outside);
+    return status == APSP_OK ? reader_finish(r) : status;
 }

@@ -132,21 +132,49 @@ static apsp_status choose_by_number(reader *r, uint64_t number, cost_role role,
     return APSP_OK;
 }
 
+/* How many of the first names are the standard's, however spelled, in the standard's places. */
+static size_t count_standard_names(const column_list *list)
+{
+    static const char *const after_ends[] = {
+        "capacity cap", "length len distance dist", free_flow_names, "b alpha",
+        "power beta",   "speed speedlimit",         "toll",          "linktype type"};
+    tntp_columns ends = {0};
+    if (list->count < 2 || (find_ends(list, &ends) && MAX(ends.tail, ends.head) > 1))
+        return 0;
+    size_t count = 2;
+    while (count < MIN(list->count, 2 + COUNT_OF(after_ends)) &&
+           name_among(list->columns[count].name, after_ends[count - 2]))
+        count++;
+    return count;
+}
+
+static apsp_status refuse_header(const reader *r, const column_list *list, cost_role role,
+                                 size_t field_count)
+{
+    return REFUSE(&r->in,
+                  "the link has %zu fields but the ~ header names %zu: %s; make them agree, or "
+                  "give %s a column's number",
+                  field_count, list->count, list_columns(list).text, cost_wording[role].flag);
+}
+
+/* A short header may have left out any column, so it is trusted only as far as the standard bears
+ * it out. One that is standard throughout, or absent, goes on as the standard does. */
 static apsp_status choose_by_name(reader *r, const column_list *list, cost_role role,
                                   tntp_columns *chosen)
 {
-    if (list->count != chosen->field_count && list->count > 0)
-        return REFUSE(&r->in,
-                      "the link has %zu fields but the ~ header names %zu: %s; make them agree, "
-                      "or give %s a column's number",
-                      chosen->field_count, list->count, list_columns(list).text,
-                      cost_wording[role].flag);
+    const bool is_short = list->count < chosen->field_count;
+    const size_t standard_count = count_standard_names(list);
+    if (list->count > chosen->field_count)
+        return refuse_header(r, list, role, chosen->field_count);
     column_facts names[MOST_NAMES] = {0};
-    column_list standard = split_names(span_of(standard_header), names);
-    standard.count = MIN(standard.count, chosen->field_count);
-    const column_list *named = list->count > 0 ? list : &standard;
-    TRY(find_cost(r, named, role, &chosen->costs[role]));
-    name_cost(&r->result->reading, role, "column", named->columns[chosen->costs[role]].name);
+    column_list named = split_names(span_of(standard_header), names);
+    const bool goes_on = is_short && standard_count == list->count && list->count != 2;
+    named.count = goes_on ? MIN(named.count, chosen->field_count) : list->count;
+    memcpy(names, list->columns, list->count * sizeof *names);
+    TRY(find_cost(r, &named, role, &chosen->costs[role]));
+    if (is_short && !goes_on && chosen->costs[role] >= standard_count)
+        return refuse_header(r, list, role, chosen->field_count);
+    name_cost(&r->result->reading, role, "column", names[chosen->costs[role]].name);
     return APSP_OK;
 }
 
