@@ -18,12 +18,15 @@ static read_options chosen_options(fuzz_input given, const char *format)
     const size_t weight_choice = choice(given, CHOICE_WEIGHT, COUNT_OF(weights));
     const size_t column_choice = choice(given, CHOICE_COLUMNS, 4 * COUNT_OF(columns));
     const bool has_columns = column_choice > 0 && column_choice <= COUNT_OF(columns);
+    /* These have no columns, so the same choice gives --labels. */
+    const bool is_markup = format && span_among(span_of(format), "graphml gml");
     return (read_options){
         .format = format,
         .weight = weights[weight_choice],
         .along = has_along ? alongs[along_choice - 1] : NULL,
+        .labels = is_markup && has_columns ? "name" : NULL,
         .unweighted = weight_choice == 1,
-        .columns = has_columns ? columns[column_choice - 1] : NULL,
+        .columns = has_columns && !is_markup ? columns[column_choice - 1] : NULL,
         .direction = (edge_direction)choice(given, CHOICE_DIRECTION, DIRECTION_UNDIRECTED + 1),
         .zeros = (zero_meaning)choice(given, CHOICE_ZEROS, ZEROS_ABSENT + 1),
         .memory_limit = MEMORY_LIMIT,

@@ -25,6 +25,8 @@ static const fuzz_target targets[] = {
     {"metis", NULL},
     {"pajek", NULL},
     {"lgl", NULL},
+    {"graphml", NULL},
+    {"gml", NULL},
     {"npy", NULL},
     {"vertices", fuzz_vertex_list},
     {"pairs", fuzz_pair_list},
