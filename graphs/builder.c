@@ -41,13 +41,25 @@ static inline weight tally_cost(cost_tally *tally, listed_weight listed)
     return (weight){.real = weight_as_double(listed.value, listed.whole) + 0.0}; /* -0 becomes 0 */
 }
 
-static weight admit_weight(graph_builder *builder, listed_weight listed)
+static void hold_weights_as_doubles(graph_builder *builder)
 {
-    if (!listed.whole && isinf(listed.value.real))
+    for (size_t i = 0; i < builder->edge_count; i++)
+        hold_as_double(&builder->edges[i].length);
+    for (size_t i = 0; i < builder->reverse_count; i++)
+        hold_as_double(&builder->reverse[i]);
+}
+
+static bool is_infinite(listed_weight listed)
+{
+    return !listed.whole && isinf(listed.value.real);
+}
+
+static inline weight admit_weight(graph_builder *builder, listed_weight listed)
+{
+    if (is_infinite(listed))
         return (weight){.units = NO_EDGE};
     if (is_first_fraction(&builder->weight_tally, listed))
-        for (size_t i = 0; i < builder->edge_count; i++)
-            hold_as_double(&builder->edges[i].length);
+        hold_weights_as_doubles(builder);
     return tally_cost(&builder->weight_tally, listed);
 }
 
@@ -63,6 +75,43 @@ apsp_status builder_add(graph_builder *builder, uint32_t tail, uint32_t head, li
     return APSP_OK;
 }
 
+apsp_status builder_add_ways(graph_builder *builder, uint32_t tail, uint32_t head, edge_ways ways,
+                             failure *error)
+{
+    const bool alike = ways.forward.whole == ways.reverse.whole &&
+                       ways.forward.value.units == ways.reverse.value.units;
+    TRY(builder_add(builder, tail, head, ways.forward, alike, error));
+    if (alike || is_infinite(ways.reverse))
+        return APSP_OK;
+    TRY(reserve(&builder->reverse, &builder->reverse_capacity, builder->edge_count,
+                sizeof *builder->reverse, error));
+    const weight held = admit_weight(builder, ways.reverse);
+    while (builder->reverse_count + 1 < builder->edge_count)
+        builder->reverse[builder->reverse_count++].units = NO_EDGE;
+    builder->reverse[builder->reverse_count++] = held;
+    return APSP_OK;
+}
+
+static bool has_own_reverse(const graph_builder *builder, size_t edge)
+{
+    return edge < builder->reverse_count && builder->reverse[edge].units != NO_EDGE;
+}
+
+static listed_weight as_listed(const graph_builder *builder, weight held)
+{
+    if (held.units == NO_EDGE)
+        return real_weight(INFINITY);
+    return (listed_weight){.whole = !builder->weight_tally.fractional, .value = held};
+}
+
+edge_ways builder_ways(const graph_builder *builder, size_t edge)
+{
+    const listed_weight forward = as_listed(builder, builder->edges[edge].length);
+    if (has_own_reverse(builder, edge))
+        return (edge_ways){forward, as_listed(builder, builder->reverse[edge])};
+    return (edge_ways){forward, builder->edges[edge].both_ways ? forward : real_weight(INFINITY)};
+}
+
 apsp_status builder_add_along(graph_builder *builder, listed_weight length, failure *error)
 {
     if (builder->edge_count > builder->along_capacity)
@@ -70,7 +119,7 @@ apsp_status builder_add_along(graph_builder *builder, listed_weight length, fail
                     sizeof *builder->along, error));
     builder->has_along = true;
     const size_t last = builder->edge_count - 1;
-    if (builder->edges[last].length.units == NO_EDGE)
+    if (builder->edges[last].length.units == NO_EDGE && !has_own_reverse(builder, last))
         length = whole_weight(0);
     if (is_first_fraction(&builder->along_tally, length))
         for (size_t i = 0; i < last; i++)
@@ -96,6 +145,8 @@ static void count_arcs(const graph_builder *builder, network *net)
         if (has_mirror(edge))
             counts[edge.head]++;
     }
+    for (size_t i = 0; i < builder->reverse_count; i++)
+        counts[builder->edges[i].head] += has_own_reverse(builder, i);
     uint64_t start = 0;
     for (uint32_t v = 0; v < net->vertex_count; v++) {
         const uint64_t count = counts[v];
@@ -129,8 +180,20 @@ static void scatter_arcs(const graph_builder *builder, network *net)
             place_arc(net, MIN(tail, head), MAX(tail, head), edge.length);
             place_arc(net, MAX(tail, head), MIN(tail, head) | MIRROR, edge.length);
         } else {
-            place_arc(net, tail, head, edge.length);
+            const bool backward_half = has_own_reverse(builder, i) && tail > head;
+            place_arc(net, tail, backward_half ? head | MIRROR : head, edge.length);
         }
+    }
+}
+
+static void scatter_reverse_arcs(const graph_builder *builder, network *net)
+{
+    for (size_t i = 0; i < builder->reverse_count; i++) {
+        const listed_edge edge = builder->edges[i];
+        const bool backward_half = edge.length.units != NO_EDGE && edge.tail <= edge.head;
+        if (has_own_reverse(builder, i))
+            place_arc(net, edge.head, backward_half ? edge.tail | MIRROR : edge.tail,
+                      builder->reverse[i]);
     }
 }
 
@@ -240,6 +303,8 @@ static apsp_status attach_along(const graph_builder *builder, graph *g, failure 
         offer_along(g, edge.tail, edge.head, edge.length, builder->along[i]);
         if (has_mirror(edge))
             offer_along(g, edge.head, edge.tail, edge.length, builder->along[i]);
+        if (has_own_reverse(builder, i))
+            offer_along(g, edge.head, edge.tail, builder->reverse[i], builder->along[i]);
     }
     return APSP_OK;
 }
@@ -253,10 +318,12 @@ apsp_status builder_finish(const graph_builder *builder, label_set *labels, grap
     g->reading.directed = builder->two_way_count < builder->edge_count || builder->edge_count == 0;
     g->reading.edge_count = builder->edge_count;
     g->reading.merged_count = 0;
-    TRY(network_create(&g->arcs, labels_count(labels), builder->edge_count + builder->two_way_count,
+    TRY(network_create(&g->arcs, labels_count(labels),
+                       builder->edge_count + builder->two_way_count + builder->reverse_count,
                        !builder->weight_tally.fractional, error));
     count_arcs(builder, &g->arcs);
     scatter_arcs(builder, &g->arcs);
+    scatter_reverse_arcs(builder, &g->arcs);
     TRY(merge_rows(&g->arcs, &g->reading.merged_count, error));
     return builder->has_along ? attach_along(builder, g, error) : APSP_OK;
 }
@@ -269,9 +336,18 @@ double builder_bytes(double edge_count, double two_way_count, bool has_along)
            (edge_count + two_way_count) * arc_bytes;
 }
 
+double builder_bytes_so_far(const graph_builder *builder)
+{
+    const double reverses = (double)builder->reverse_count;
+    return builder_bytes((double)builder->edge_count, (double)builder->two_way_count + reverses,
+                         builder->has_along) +
+           reverses * sizeof *builder->reverse;
+}
+
 void builder_free(graph_builder *builder)
 {
     free(builder->edges);
+    free(builder->reverse);
     free(builder->along);
     *builder = (graph_builder){0};
 }

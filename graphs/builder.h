@@ -20,11 +20,16 @@ static inline listed_weight real_weight(double real)
     return (listed_weight){.whole = false, .value.real = real};
 }
 
+/* An edge's weight from its tail to its head, and back. Either may be infinite. */
+typedef struct {
+    listed_weight forward, reverse;
+} edge_ways;
+
 typedef struct {
     uint32_t tail;
     uint32_t head : 31;
-    uint32_t both_ways : 1;
-    weight length; /* private to the builder */
+    uint32_t both_ways : 1; /* with one weight */
+    weight length;          /* private to the builder */
 } listed_edge;
 
 /* What the weights, or the second costs, have been so far. */
@@ -40,6 +45,9 @@ typedef struct {
     size_t two_way_count;
     cost_tally weight_tally;
 
+    weight *reverse; /* beside the edges, up to the last whose way back has a weight of its own */
+    size_t reverse_count, reverse_capacity;
+
     bool has_along; /* builder_add_along sets it; so may the caller, for a graph without edges */
     weight *along;  /* beside the edges */
     size_t along_capacity;
@@ -50,8 +58,15 @@ typedef struct {
 apsp_status builder_add(graph_builder *builder, uint32_t tail, uint32_t head, listed_weight length,
                         bool both_ways, failure *error);
 
+/* Adds one edge, which is two-way if its ways weigh the same. */
+apsp_status builder_add_ways(graph_builder *builder, uint32_t tail, uint32_t head, edge_ways ways,
+                             failure *error);
+
+/* The weights of the edge at a position in the list. */
+edge_ways builder_ways(const graph_builder *builder, size_t edge);
+
 /* Gives the edge just added its second cost, for every edge or for none. It is finite and not
- * negative, or else the edge's weight is infinite. */
+ * negative, or else both of the edge's ways are infinite. It holds for both ways. */
 apsp_status builder_add_along(graph_builder *builder, listed_weight length, failure *error);
 
 /* Fills *g, but for the format and the costs' sources, and takes over `labels` even on failure.
@@ -62,6 +77,9 @@ apsp_status builder_finish(const graph_builder *builder, label_set *labels, grap
 
 /* The memory that the edges and the finished graph's arcs take together. */
 double builder_bytes(double edge_count, double two_way_count, bool has_along);
+
+/* The same for the edges added so far, with their reverse weights. */
+double builder_bytes_so_far(const graph_builder *builder);
 
 void builder_free(graph_builder *builder);
 
