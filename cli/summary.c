@@ -20,6 +20,13 @@ void print_reading(const job *j)
         fprintf(stderr, "every weight 1");
     if (*reading->along_source)
         fprintf(stderr, ", totalling %s", escape(reading->along_source).text);
+    if (*reading->end_sources[0])
+        fprintf(stderr, ", edges from %s to %s", escape(reading->end_sources[0]).text,
+                escape(reading->end_sources[1]).text);
+    if (*reading->direction_source)
+        fprintf(stderr, ", direction from %s", escape(reading->direction_source).text);
+    if (*reading->reverse_source)
+        fprintf(stderr, ", the way back from %s", escape(reading->reverse_source).text);
     if (j->solver.problem.barred_count > 0)
         fprintf(stderr,
                 j->args->values[FLAG_NO_THROUGH]

@@ -5,14 +5,21 @@
 #include "graphs/labels.h"
 #include "graphs/network.h"
 
+enum { SOURCE_BYTES = 128 };
+
 /* How the file was understood, for the summary and the result's trailer. */
 typedef struct {
-    const char *format;      /* static: a name that --format takes */
-    bool directed;           /* false if every edge was taken both ways */
-    char weight_source[128]; /* UTF-8, as `column 3` or `attribute "length"`; empty: all 1 */
-    char along_source[128];  /* likewise; empty without a second cost */
-    uint64_t edge_count;     /* as listed in the file */
-    uint64_t merged_count;   /* listed edges that repeated an earlier pair */
+    const char *format;    /* static: a name that --format takes */
+    bool directed;         /* false if every edge was taken both ways, with one weight */
+    uint64_t edge_count;   /* as listed in the file */
+    uint64_t merged_count; /* listed edges that repeated an earlier pair */
+
+    /* In UTF-8, as `column 3` or `attribute "length"`; empty where the file gave none. */
+    char weight_source[SOURCE_BYTES]; /* empty: every weight is 1 */
+    char along_source[SOURCE_BYTES];
+    char end_sources[2][SOURCE_BYTES];
+    char direction_source[SOURCE_BYTES];
+    char reverse_source[SOURCE_BYTES]; /* of the way back's weight, or of whether it is open */
 } graph_reading;
 
 /* A second cost of each arc, which is totalled along the routes that the weights choose. */

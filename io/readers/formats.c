@@ -3,37 +3,28 @@
 #include <stdio.h>
 
 #include "base/memory.h"
-#include "io/readers/bytes/head.h"
 #include "io/readers/formats/parsers.h"
 
-static bool recognise_dot(span head)
-{
-    span line = next_head_line(&head, "#/");
-    return span_has(line, '{') && !span_has(line, '\'') &&
-           span_among(next_word(&line), "digraph graph strict digraph{ graph{");
-}
-
-static bool recognise_json(span head)
-{
-    const span line = next_head_line(&head, "");
-    return span_among(line, "{ [") || span_starts(line, "{\"") || span_starts(line, "[{") ||
-           span_starts(line, "[[");
-}
+enum { EDGE_LIST_FLAGS = TAKES_COLUMNS | TAKES_ALONG | TAKES_WAYS };
 
 /* Content is tried in this order. The first row takes whatever is left. */
 static const graph_format formats[] = {
-    {"edgelist", "an edge list", "", TAKES_COLUMNS | TAKES_ALONG, NULL, read_edge_list},
-    {"csv", "an edge list", "csv tsv", TAKES_COLUMNS | TAKES_ALONG, NULL, read_edge_list},
+    {"edgelist", "an edge list", "", EDGE_LIST_FLAGS, NULL, read_edge_list},
+    {"csv", "an edge list", "csv tsv", EDGE_LIST_FLAGS, NULL, read_edge_list},
+    {"matrix", "a square matrix", "", TAKES_ZEROS, NULL, read_text_matrix},
     {"npy", "a NumPy matrix", "npy", TAKES_ZEROS, recognise_npy, read_npy},
     {"mtx", "Matrix Market", "mtx", TAKES_ZEROS, recognise_matrix_market, read_matrix_market},
     {"pajek", "Pajek", "paj", TAKES_ZEROS, recognise_pajek, read_pajek},
     {"tntp", "TNTP", "tntp", TAKES_ALONG, recognise_tntp, read_tntp},
     {"pace", "PACE", "", 0, recognise_pace, read_pace},
     {"dimacs", "DIMACS", "gr dimacs", 0, recognise_dimacs, read_dimacs},
-    {"graphml", "GraphML", "graphml", TAKES_ALONG, recognise_graphml, read_graphml},
-    {"gml", "GML", "gml", TAKES_ALONG, recognise_gml, read_gml},
+    {"graphml", "GraphML", "graphml", TAKES_ALONG | TAKES_LABELS, recognise_graphml, read_graphml},
+    {"gml", "GML", "gml", TAKES_ALONG | TAKES_LABELS, recognise_gml, read_gml},
     {"dot", "Graphviz DOT", "dot gv", 0, recognise_dot, NULL},
     {"json", "JSON", "json", 0, recognise_json, NULL},
+    {"sif", "Cytoscape's SIF", "sif", 0, recognise_sif, NULL},
+    {"tsplib", "TSPLIB", "", 0, recognise_tsplib, NULL},
+    {"ucinet", "UCINET's DL", "", 0, recognise_ucinet, NULL},
     {"lgl", "LGL", "lgl", 0, recognise_lgl, read_lgl},
     {"metis", "METIS", "graph metis", 0, recognise_metis, read_metis},
     {"adjlist", "an adjacency list", "adjlist", 0, NULL, NULL},
@@ -77,6 +68,14 @@ static const graph_format *format_named(const char *name)
     return NULL;
 }
 
+/* Only its rows tell a matrix from an edge list, and no flag may have said that it has columns. */
+static bool may_be_matrix(const graph_format *format, const read_options *options)
+{
+    return format->read == read_edge_list && !(options->format && format == &formats[0]) &&
+           !options->columns && !options->weight && !options->along && !options->direction_column &&
+           !options->reverse_weight;
+}
+
 apsp_status choose_format(reader *r, const char *path, const graph_format **format)
 {
     const char *asked = r->options->format;
@@ -89,6 +88,11 @@ apsp_status choose_format(reader *r, const char *path, const graph_format **form
                       "the file looks like %s, which this version does not read; convert "
                       "it, or name its true format with --format (%s)",
                       (*format)->title, readable_formats().text);
+    bool matrix = false;
+    if (may_be_matrix(*format, r->options))
+        TRY(probe_text_matrix(r, &matrix));
+    if (matrix)
+        *format = format_named("matrix");
     r->format_guessed = !asked && !span_among(extension_of(path), (*format)->extensions);
     return APSP_OK;
 }

@@ -3,14 +3,9 @@
 #include "graphs/direction.h"
 #include "io/readers/formats.h"
 
-static apsp_status read_path(reader *r, const char *path, failure *error)
+static apsp_status check_flags(const reader *r, const graph_format *format)
 {
     const read_options *options = r->options;
-    if (options->weight && options->unweighted)
-        return FAIL(error, APSP_ERR_INPUT, "--weight and --unweighted contradict; pass only one");
-    TRY(input_open(&r->in, path, options, error));
-    const graph_format *format;
-    TRY(choose_format(r, path, &format));
     if (options->columns && !(format->flags & TAKES_COLUMNS))
         return REFUSE(&r->in,
                       "%s has no columns to choose; drop --columns, or pass --format "
@@ -24,6 +19,31 @@ static apsp_status read_path(reader *r, const char *path, failure *error)
                       "%s holds at most one number for each edge, so it has no second cost; drop "
                       "--along, or give both costs in an edge list",
                       format->title);
+    if (options->labels && !(format->flags & TAKES_LABELS))
+        return REFUSE(&r->in,
+                      "%s has no node attributes; drop --labels, which is for GraphML and GML",
+                      format->title);
+    if (!options->direction_column && !options->reverse_weight)
+        return APSP_OK;
+    const char *flag = options->direction_column ? "--direction" : "--reverse-weight";
+    if (!(format->flags & TAKES_WAYS))
+        return REFUSE(&r->in, "%s takes no %s, which is for the columns of an edge list; drop it",
+                      format->title, flag);
+    if (options->direction != DIRECTION_OF_FORMAT)
+        input_warn(&r->in, 0, "%s overrides %s; pass only one",
+                   options->direction == DIRECTION_DIRECTED ? "--directed" : "--undirected", flag);
+    return APSP_OK;
+}
+
+static apsp_status read_path(reader *r, const char *path, failure *error)
+{
+    const read_options *options = r->options;
+    if (options->weight && options->unweighted)
+        return FAIL(error, APSP_ERR_INPUT, "--weight and --unweighted contradict; pass only one");
+    TRY(input_open(&r->in, path, options, error));
+    const graph_format *format;
+    TRY(choose_format(r, path, &format));
+    TRY(check_flags(r, format));
     r->builder.has_along = options->along != NULL;
     r->result->reading.format = format->name;
     return format->read(r);

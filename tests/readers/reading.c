@@ -84,3 +84,23 @@ void check_refusal(const void *bytes, size_t length, const char *expected, read_
     assert_null(g.labels);
     assert_null(g.arcs.first);
 }
+
+static void print_warning(void *out, const char *message)
+{
+    fprintf(out, "%s\n", message);
+}
+
+void check_warnings(const char *text, const char *expected, read_options options)
+{
+    char heard[4096] = "";
+    FILE *out = fmemopen(heard, sizeof heard, "w");
+    options.warnings = (listener){print_warning, out};
+    graph g;
+    failure error;
+    const apsp_status status = read_bytes(text, strlen(text), "", &options, &g, &error);
+    fclose(out);
+    graph_free(&g);
+    if (status != APSP_OK || (expected ? !strstr(heard, expected) : *heard != '\0'))
+        fail_msg("%s: expected the warning '%s', but got '%s%s'", quote(text).text,
+                 expected ? expected : "", heard, error.message);
+}

@@ -28,11 +28,16 @@ void check_graph(const void *bytes, size_t length, const char *expected, read_op
 /* `expected` is a part of the message. */
 void check_refusal(const void *bytes, size_t length, const char *expected, read_options options);
 
+/* The text is read, and `expected` is a part of its warnings; NULL if there must be none. */
+void check_warnings(const char *text, const char *expected, read_options options);
+
 /* For string literals. Options follow as designated initialisers, or 0 for none. */
 #define READS(text, expected, ...)                                                                 \
     check_graph(text, sizeof(text) - 1, expected, (read_options){__VA_ARGS__})
 #define REFUSES(text, expected, ...)                                                               \
     check_refusal(text, sizeof(text) - 1, expected, (read_options){__VA_ARGS__})
+
+#define WARNS_OF(text, expected, ...) check_warnings(text, expected, (read_options){__VA_ARGS__})
 
 #define TEST(name) static void name(__attribute__((unused)) void **state)
 

@@ -150,7 +150,6 @@ TEST(a_stated_direction_needs_its_flag)
 {
     REFUSES("% sym unweighted\n1 2\n", "--undirected", 0);
     REFUSES("# Undirected graph: x\n1 2\n", "--undirected", 0);
-    REFUSES("Source,Target,Type\n1,2,Undirected\n", "--undirected", 0);
     REFUSES("% bip unweighted\n1 1\n", "bipartite", 0);
     READS("% sym unweighted\n1 2\n", "1|2: 1>2=1 2>1=1", .direction = DIRECTION_UNDIRECTED);
 }

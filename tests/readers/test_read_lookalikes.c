@@ -3,7 +3,6 @@
 TEST(a_bare_matrix_is_not_taken_for_edges)
 {
     REFUSES("0 4 7\n4 0 2\n7 2 0\n", "a square matrix", 0);
-    REFUSES("0.0,4.5\n3.5,0.0\n", "a square matrix", 0);
     READS("0 4\n3 0\n", "0|3|4: 0>4=1 3>0=1", .format = "edgelist");
     READS("0 1\n1 0\n", "0|1: 0>1=1 1>0=1", 0);
     READS("0 1 7\n1 0 2\n1 2 3\n", "0|1|2: 0>1=7 1>0=2 1>2=3", 0);

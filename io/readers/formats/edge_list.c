@@ -4,19 +4,19 @@
 #include "base/memory.h"
 #include "io/readers/formats/metis_header.h"
 #include "io/readers/formats/parsers.h"
-#include "io/readers/tables/decimal_marks.h"
 #include "io/readers/tables/doubts.h"
+#include "io/readers/tables/facts.h"
 #include "io/readers/tables/lookalikes.h"
 #include "io/readers/tables/names.h"
 #include "io/readers/tables/plain_rows.h"
+#include "io/readers/tables/row_costs.h"
 
 typedef struct {
     reader *r;
     table_layout layout;
     table_row row;
-    decimal_marks marks;
-    const char *dictionary_keys[COST_COUNT]; /* NULL for a cost that no dictionary gives */
-    bool numbered;                           /* the vertices seem to be numbers */
+    row_costs costs;
+    bool numbered; /* the vertices seem to be numbers */
     uint64_t last_edge_line;
 } edge_table;
 
@@ -53,52 +53,6 @@ static apsp_status check_width(const edge_table *table)
                       : "give every row the same columns, quote a field that holds the separator");
 }
 
-/* The text after 'key': in a dictionary; empty if it has no such key. */
-static span dictionary_value(span dictionary, const char *key)
-{
-    const size_t length = strlen(key);
-    int depth = 0;
-    for (span rest = dictionary; rest.length > length + 3; rest = span_after(rest, 1)) {
-        depth += (rest.text[0] == '{') - (rest.text[0] == '}');
-        if (depth != 1 || rest.text[0] != '\'' || memcmp(rest.text + 1, key, length) != 0 ||
-            !span_starts(span_after(rest, length + 1), "':"))
-            continue;
-        const span value = span_after(rest, length + 3);
-        const char *comma = memchr(value.text, ',', value.length);
-        return span_trim(span_between(value.text, comma ? comma : value.text + value.length - 1));
-    }
-    return span_of("");
-}
-
-static apsp_status read_attribute(const edge_table *table, cost_role role, listed_weight *cost)
-{
-    const span dictionary = table->row.fields[2];
-    const span value = dictionary_value(dictionary, table->dictionary_keys[role]);
-    if (value.length == 0)
-        return REFUSE(&table->r->in, "%s has no %s; choose an attribute with %s, or %s",
-                      quote_span(dictionary).text, quote(table->dictionary_keys[role]).text,
-                      cost_wording[role].flag, cost_wording[role].without);
-    return parse_cost(&table->r->in, role, value, '.', cost);
-}
-
-static apsp_status read_cost(edge_table *table, cost_role role, listed_weight *cost)
-{
-    const table_layout *layout = &table->layout;
-    const span *fields = table->row.fields;
-    if (layout->costs[role] != NO_COLUMN)
-        return marks_parse_cost(&table->marks, &table->r->in, role, fields[layout->costs[role]],
-                                cost);
-    if (table->dictionary_keys[role])
-        return read_attribute(table, role, cost);
-    if (role == COST_WEIGHT && layout->dictionary && !table->r->options->unweighted &&
-        !span_is(fields[2], "{}"))
-        return REFUSE(&table->r->in,
-                      "this edge has %s but the first has no attributes; give every "
-                      "edge a weight, or pass --unweighted",
-                      quote_span(fields[2]).text);
-    return APSP_OK;
-}
-
 /* Files joined with cat repeat their header. Where the row could be an edge, it is not skipped. */
 static apsp_status check_for_header(const edge_table *table, const span ends[2], bool *repeated)
 {
@@ -108,9 +62,10 @@ static apsp_status check_for_header(const edge_table *table, const span ends[2],
         *repeated = span_equals(table->row.fields[i], layout->header->fields[i]);
     if (*repeated)
         return APSP_OK;
-    const bool swapped = layout->header && layout->costs[COST_WEIGHT] == NO_COLUMN &&
-                         span_equals(ends[SOURCE], layout->header->fields[layout->ends[TARGET]]) &&
-                         span_equals(ends[TARGET], layout->header->fields[layout->ends[SOURCE]]);
+    const bool swapped =
+        layout->header && layout->chosen.costs[COST_WEIGHT] == NO_COLUMN &&
+        span_equals(ends[SOURCE], layout->header->fields[layout->chosen.ends[TARGET]]) &&
+        span_equals(ends[TARGET], layout->header->fields[layout->chosen.ends[SOURCE]]);
     const bool among_numbers = table->numbered && !is_digit(ends[TARGET].text[0]);
     if (swapped || (among_numbers && names_both_ends(&table->row)))
         return REFUSE(&table->r->in,
@@ -124,21 +79,20 @@ static apsp_status read_edge(edge_table *table)
 {
     const table_layout *layout = &table->layout;
     TRY(check_width(table));
-    const span ends[2] = {table->row.fields[layout->ends[SOURCE]],
-                          table->row.fields[layout->ends[TARGET]]};
+    const span ends[2] = {table->row.fields[layout->chosen.ends[SOURCE]],
+                          table->row.fields[layout->chosen.ends[TARGET]]};
     for (int end = SOURCE; end <= TARGET; end++)
         TRY(doubt_label(table->r, ends[end], table->numbered));
+    if (layout->chosen.ends[SOURCE] > 0 && layout->chosen.ends[TARGET] > 0 &&
+        !is_digit(*table->row.line.text))
+        TRY(doubt_row_number(table->r, layout, table->row.fields[0]));
     bool repeated_header = false;
     if (!is_digit(ends[SOURCE].text[0]))
         TRY(check_for_header(table, ends, &repeated_header));
     if (repeated_header)
         return APSP_OK;
-    edge_costs costs = unread_costs();
-    EACH_COST (role, costs)
-        TRY(read_cost(table, role, &costs.of[role]));
     table->last_edge_line = table->r->in.line_number;
-    TRY(reader_add_labelled_edge(table->r, ends, costs.of[COST_WEIGHT], false));
-    return reader_add_along(table->r, costs.of[COST_ALONG]);
+    return row_costs_add_edge(&table->costs, ends);
 }
 
 static apsp_status read_rows(edge_table *table)
@@ -146,48 +100,48 @@ static apsp_status read_rows(edge_table *table)
     input *in = &table->r->in;
     input_stream(in);
     for (;;) {
-        if (in->line_number >= table->layout.header_line)
-            TRY(read_plain_rows(table->r, &table->layout, &table->marks));
+        if (in->line_number >= table->layout.last_top_line)
+            TRY(read_plain_rows(table->r, &table->layout, &table->costs.marks));
         TRY(row_read(&table->row, in, table->layout.sample->separator));
         if (table->row.kind == ROW_END)
             return APSP_OK;
         if (table->row.kind == ROW_COMMENT)
             TRY(doubt_comment(table->r, &table->layout, &table->row));
-        else if (in->line_number > table->layout.header_line)
+        else if (in->line_number > table->layout.last_top_line)
             TRY(read_edge(table));
     }
 }
 
-static apsp_status choose_dictionary_keys(edge_table *table)
+static apsp_status choose_from_sample(reader *r, table_layout *layout)
 {
-    reader *r = table->r;
-    const char **keys = table->dictionary_keys;
-    for (cost_role role = 0; role < COST_COUNT; role++)
-        keys[role] = asked_cost(r->options, role);
-    const bool empty = span_is(table->layout.sample->rows[0].fields[2], "{}");
-    if (!keys[COST_WEIGHT] && !r->options->unweighted && !empty) {
-        keys[COST_WEIGHT] = "weight";
-        if (keys[COST_ALONG] && strcmp(keys[COST_ALONG], keys[COST_WEIGHT]) == 0)
-            return refuse_weight_left_to_guess(&r->in);
-    }
-    for (cost_role role = 0; role < COST_COUNT; role++)
-        if (keys[role])
-            name_cost(&r->result->reading, role, "attribute", span_of(keys[role]));
-    return APSP_OK;
+    const table_sample *sample = layout->sample;
+    column_facts *columns = allocate(layout->width, sizeof *columns, r->in.error);
+    if (!columns)
+        return APSP_ERR_MACHINE;
+    const table_row *names = layout->header ? layout->header : &sample->rows[0];
+    for (size_t i = 0; i < layout->width; i++)
+        columns[i] = sample_column(sample, layout->first_row, i, row_field(names, i));
+    table_facts facts = {.list = {.columns = columns, .count = layout->width, .noun = "columns"},
+                         .row_count = sample->count - layout->first_row,
+                         .named = layout->header != NULL,
+                         .dictionary = layout->dictionary};
+    r->in.line_number = layout->header ? layout->header_line : sample->line_numbers[0];
+    const apsp_status status =
+        choose_columns(&r->in, r->options, &facts, &layout->chosen, &r->result->reading);
+    free(columns);
+    return status;
 }
 
-static apsp_status read_table(edge_table *table, const table_sample *sample)
+static apsp_status read_table(edge_table *table, table_sample *sample)
 {
     reader *r = table->r;
     TRY(find_header(r, sample, &table->layout));
-    TRY(choose_columns(r, &table->layout));
-    TRY(doubt_direction(r, &table->layout));
+    TRY(choose_from_sample(r, &table->layout));
     table->numbered = has_numbered_vertices(&table->layout);
-    if (table->layout.dictionary)
-        TRY(choose_dictionary_keys(table));
+    TRY(row_costs_start(&table->costs, r, &table->layout, &table->row));
     const uint64_t metis_rows = count_even_metis_rows(input_head(&r->in));
     TRY(read_rows(table));
-    TRY(marks_check(&table->marks, &r->in, sample->separator));
+    TRY(row_costs_finish(&table->costs));
     TRY(doubt_edges(r, &table->layout, table->last_edge_line));
     TRY(doubt_lookalikes(r, &table->layout, metis_rows));
     return reader_finish(r);
@@ -197,7 +151,7 @@ apsp_status read_edge_list(reader *r)
 {
     edge_table table = {.r = r};
     table_sample *sample;
-    apsp_status status = sample_table(&r->in, &sample);
+    apsp_status status = sample_table(&r->in, TABLE_OF_EDGES, &sample);
     if (status == APSP_OK)
         status = read_table(&table, sample);
     row_free(&table.row);

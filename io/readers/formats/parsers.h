@@ -6,6 +6,10 @@
 
 apsp_status read_edge_list(reader *r);
 
+/* Looks at the first rows of a table, and refuses one that could as well be an edge list. */
+apsp_status probe_text_matrix(reader *r, bool *found);
+apsp_status read_text_matrix(reader *r);
+
 bool recognise_dimacs(span head);
 apsp_status read_dimacs(reader *r);
 
@@ -35,5 +39,11 @@ apsp_status read_graphml(reader *r);
 
 bool recognise_gml(span head);
 apsp_status read_gml(reader *r);
+
+bool recognise_dot(span head);
+bool recognise_json(span head);
+bool recognise_sif(span head);
+bool recognise_tsplib(span head);
+bool recognise_ucinet(span head);
 
 #endif

@@ -1,3 +1,3 @@
-target_sources(apsp_library PRIVATE twin_labels.c)
-target_sources(apsp_library PRIVATE columns.c costs.c decimal_marks.c doubts.c header.c lookalikes.c
-               names.c plain_rows.c reader.c rows.c sample.c vertices.c weight_choice.c)
+target_sources(apsp_library PRIVATE columns.c costs.c decimal_marks.c doubts.c end_choice.c facts.c
+               header.c lookalikes.c matrix_cells.c matrix_shape.c names.c plain_rows.c reader.c
+               row_costs.c rows.c sample.c twin_labels.c vertices.c ways.c weight_choice.c)

@@ -1,231 +1,228 @@
-/* Chooses a table's source, target and cost columns, or says why it cannot. */
-#include <stdio.h>
+#include "io/readers/tables/columns.h"
 
-#include "base/memory.h"
-#include "io/readers/tables/layout.h"
+#include "io/readers/tables/end_choice.h"
 #include "io/readers/tables/names.h"
 
-static const table_row *first_edge_row(const table_layout *layout)
-{
-    return &layout->sample->rows[layout->first_row];
-}
+/* Fewer weights, typed by hand, rise by one by chance. */
+enum { FEWEST_ROWS_TO_COUNT = 6, FEWEST_LEADING_ROWS_TO_COUNT = 3 };
 
-/* A named column that is empty in the sample may hold numbers further down. */
-static bool may_hold_numbers(const table_layout *layout, size_t column)
-{
-    bool empty = true;
-    for (size_t i = layout->first_row; i < layout->sample->count; i++) {
-        const span value = row_field(&layout->sample->rows[i], column);
-        if (may_be_number(value))
-            return true;
-        empty &= value.length == 0;
-    }
-    return empty && layout->header && row_field(layout->header, column).length > 0;
-}
+typedef struct {
+    const input *in;
+    const read_options *options;
+    const table_facts *table;
+    column_list *list;
+    column_choice *chosen;
+} chooser;
 
-static bool counts_the_rows(const table_layout *layout, size_t column)
-{
-    uint64_t number, previous = 0;
-    for (size_t i = layout->first_row; i < layout->sample->count; i++, previous = number)
-        if (!parse_count(row_field(&layout->sample->rows[i], column), &number) ||
-            (i > layout->first_row && number != previous + 1))
-            return false;
-    return true;
-}
-
-/* pandas and R leave the first column, their row numbers, without a name. */
-static bool is_row_number(const table_layout *layout, size_t column)
-{
-    if (!layout->header)
-        return false;
-    const span name = row_field(layout->header, column);
-    if (column == 0 && name.length == 0)
-        return is_number(row_field(first_edge_row(layout), 0));
-    return meaning_of(name) == NAME_ROW_NUMBER;
-}
-
-static void describe_columns(const table_layout *layout, column_list *list)
-{
-    const table_row *names = layout->header ? layout->header : first_edge_row(layout);
-    for (size_t i = 0; i < list->count; i++)
-        list->columns[i] = (column_facts){
-            .name = row_field(names, i),
-            .numeric = may_hold_numbers(layout, i) && !is_row_number(layout, i),
-        };
-}
-
-static apsp_status resolve(const input *in, const table_layout *layout, const column_list *list,
-                           const char *flag, span asked, size_t *column)
+static apsp_status resolve(const chooser *c, const char *flag, span asked, size_t *column)
 {
     uint64_t number;
     asked = span_trim(asked);
-    const bool by_number = parse_count(asked, &number);
-    if (by_number && number >= 1 && number <= list->count) {
+    if (parse_count(asked, &number) && number >= 1 && number <= c->list->count) {
         *column = number - 1;
         return APSP_OK;
     }
-    if (layout->header)
-        return find_column(in, list, flag, asked, column);
-    return REFUSE(in, "%s %s: no header has that name; give a number from 1, of the columns %s",
-                  flag, quote_span(asked).text, list_columns(list).text);
+    if (c->table->named)
+        return find_column(c->in, c->list, flag, asked, column);
+    return REFUSE(c->in, "%s %s: no header has that name; give a number from 1, of the columns %s",
+                  flag, quote_span(asked).text, list_columns(c->list).text);
 }
 
-static apsp_status take_asked_ends(const reader *r, table_layout *layout, const column_list *list)
+typedef struct {
+    const char *flag, *value;
+    size_t *column;
+} asked_column;
+
+static apsp_status take_asked_ends(const chooser *c)
 {
-    const char *asked = r->options->columns, *comma = strchr(asked, ',');
+    const char *asked = c->options->columns, *comma = strchr(asked, ',');
     if (!comma || strchr(comma + 1, ','))
-        return REFUSE_AT(&r->in, 0,
-                         "--columns %s is not two columns; write --columns SOURCE,TARGET",
+        return REFUSE_AT(c->in, 0, "--columns %s is not two columns; write --columns SOURCE,TARGET",
                          quote(asked).text);
-    TRY(resolve(&r->in, layout, list, "--columns", span_between(asked, comma),
-                &layout->ends[SOURCE]));
-    return resolve(&r->in, layout, list, "--columns", span_of(comma + 1), &layout->ends[TARGET]);
+    TRY(resolve(c, "--columns", span_between(asked, comma), &c->chosen->ends[SOURCE]));
+    return resolve(c, "--columns", span_of(comma + 1), &c->chosen->ends[TARGET]);
 }
 
-static apsp_status refuse_ambiguous_ends(const reader *r, const column_list *list)
+/* The flags come first, since a column that one names is no end. */
+static apsp_status take_flags_and_ends(const chooser *c)
 {
-    return REFUSE(&r->in,
-                  "the source and target are ambiguous among the columns %s; choose them "
-                  "with --columns SOURCE,TARGET, and the weight with --weight",
-                  list_columns(list).text);
-}
-
-/* Returns the number of ways to pair a source with a target, in the first family that has any. */
-static size_t find_named_ends(table_layout *layout, const column_list *list)
-{
-    for (int family = 0; family < END_FAMILY_COUNT; family++) {
-        size_t matches[2] = {0, 0};
-        for (size_t i = 0; i < list->count; i++) {
-            for (int end = SOURCE; end <= TARGET; end++) {
-                if (end_family(list->columns[i].name, end) == family) {
-                    matches[end]++;
-                    layout->ends[end] = i;
-                }
-            }
-        }
-        if (matches[SOURCE] > 0 && matches[TARGET] > 0)
-            return matches[SOURCE] * matches[TARGET];
-    }
-    return 0;
-}
-
-static bool may_be_end(const table_layout *layout, const column_list *list, size_t column)
-{
-    if (holds_cost(layout, column) || (list->count > 2 && is_row_number(layout, column)))
-        return false;
-    return !layout->header || meaning_of(list->columns[column].name) != NAME_WEIGHT;
-}
-
-static bool names_fit_ends(const table_layout *layout, const column_list *list)
-{
-    for (size_t i = 0; i < list->count; i++) {
-        const span name = list->columns[i].name;
-        for (int end = SOURCE; end <= TARGET; end++)
-            if (i == layout->ends[end] ? name.length == 0 : end_family(name, end) != NO_FAMILY)
-                return false;
-    }
-    return true;
-}
-
-/* The first two columns that can be ends are, unless the names or the numbers speak against it. */
-static bool take_first_ends(const reader *r, table_layout *layout, const column_list *list)
-{
-    size_t free_count = 0;
-    for (size_t i = 0; i < list->count; i++) {
-        if (!may_be_end(layout, list, i))
+    const read_options *options = c->options;
+    size_t *ends = c->chosen->ends;
+    const asked_column asked[] = {
+        {"--weight", options->weight, &c->chosen->costs[COST_WEIGHT]},
+        {"--along", options->along, &c->chosen->costs[COST_ALONG]},
+        {"--direction", options->direction_column, &c->chosen->ways[WAYS_ASKED]},
+        {"--reverse-weight", options->reverse_weight, &c->chosen->ways[WAYS_REVERSE]},
+    };
+    const asked_column *const past = asked + sizeof asked / sizeof *asked;
+    for (const asked_column *each = asked; each < past; each++) {
+        if (!each->value || c->table->dictionary)
             continue;
-        if (free_count < 2)
-            layout->ends[free_count] = i;
-        free_count++;
+        TRY(resolve(c, each->flag, span_of(each->value), each->column));
+        c->list->columns[*each->column].taken = true;
     }
-    if (free_count < 2 || (layout->header && !names_fit_ends(layout, list)))
-        return false;
-    if (free_count == 2 || holds_cost(layout, layout->ends[TARGET] + 1))
-        return true;
-    if (layout->header && free_count < list->count && layout->ends[SOURCE] == 0 &&
-        meaning_of(list->columns[layout->ends[TARGET] + 1].name) != NAME_WEIGHT)
-        return false;
-    const bool chosen = r->options->weight || r->options->unweighted || r->options->along;
-    return list->count == 3 || !chosen || !counts_the_rows(layout, layout->ends[SOURCE]);
+    TRY(options->columns ? take_asked_ends(c)
+                         : guess_ends(c->in, options, c->list, c->table->named, ends));
+    for (const asked_column *each = asked; each < past; each++)
+        if (ends[SOURCE] == ends[TARGET] || ends[SOURCE] == *each->column ||
+            ends[TARGET] == *each->column)
+            return REFUSE(c->in, "one column is chosen twice among %s; correct --columns or %s",
+                          list_columns(c->list).text, each->flag);
+    c->list->columns[ends[SOURCE]].taken = c->list->columns[ends[TARGET]].taken = true;
+    return APSP_OK;
 }
 
-static apsp_status choose_ends(const reader *r, table_layout *layout, const column_list *list)
+/* The first column of that name that is no end. */
+static size_t column_called(const chooser *c, const char *name)
 {
-    if (r->options->columns)
-        return take_asked_ends(r, layout, list);
-    const size_t pairings = layout->header ? find_named_ends(layout, list) : 0;
-    if (pairings == 1 || (pairings == 0 && take_first_ends(r, layout, list)))
+    for (size_t i = 0; i < c->list->count; i++)
+        if (name_among(c->list->columns[i].name, name) && i != c->chosen->ends[SOURCE] &&
+            i != c->chosen->ends[TARGET])
+            return i;
+    return NO_COLUMN;
+}
+
+static void find_usual_ways(const chooser *c)
+{
+    size_t *ways = c->chosen->ways;
+    if (c->options->direction == DIRECTION_OF_FORMAT && !c->options->direction_column) {
+        ways[WAYS_DIRECTED] = column_called(c, "directed");
+        ways[WAYS_TYPE] = column_called(c, "type");
+    }
+    ways[WAYS_REVERSE_COST] = column_called(c, "reversecost");
+    if (ways[WAYS_REVERSE_COST] == NO_COLUMN)
+        return;
+    c->list->columns[ways[WAYS_REVERSE_COST]].taken = true;
+    ways[WAYS_COST] = column_called(c, "cost");
+}
+
+/* Whatever its name, a column that counts the rows is no quantity. */
+static bool is_counter(const chooser *c, size_t column)
+{
+    const column_facts *facts = &c->list->columns[column];
+    const size_t fewest =
+        column < c->chosen->ends[SOURCE] ? FEWEST_LEADING_ROWS_TO_COUNT : FEWEST_ROWS_TO_COUNT;
+    return facts->counts_rows && c->table->row_count >= fewest &&
+           meaning_of(facts->name) == NAME_OTHER && !is_unit(facts->name);
+}
+
+static apsp_status choose_named_weight(const chooser *c)
+{
+    for (size_t i = 0; i < c->list->count; i++)
+        if (is_row_number(c->list, i) || is_counter(c, i))
+            c->list->columns[i].numeric = false;
+    size_t *costs = c->chosen->costs;
+    return guess_weight(c->in, c->list, costs[COST_ALONG], &costs[COST_WEIGHT]);
+}
+
+static apsp_status choose_unnamed_weight(const chooser *c)
+{
+    size_t spare = 0;
+    for (size_t i = 0; i < c->list->count; i++)
+        spare += !c->list->columns[i].taken;
+    if (spare == 0)
+        return c->options->along ? refuse_weight_left_to_guess(c->in) : APSP_OK;
+    if (spare == 1 && !c->list->columns[2].taken) {
+        c->chosen->costs[COST_WEIGHT] = 2;
         return APSP_OK;
-    return refuse_ambiguous_ends(r, list);
+    }
+    return REFUSE(c->in,
+                  "the weight is ambiguous among the unnamed columns %s; choose it with "
+                  "--weight NUMBER or pass --unweighted, and give --columns "
+                  "SOURCE,TARGET unless they are 1,2",
+                  list_columns(c->list).text);
 }
 
-static apsp_status choose_weight(const reader *r, table_layout *layout, column_list *list)
+static void warn_of_unused_numbers(const chooser *c)
 {
-    list->columns[layout->ends[SOURCE]].taken = list->columns[layout->ends[TARGET]].taken = true;
-    const size_t along = layout->costs[COST_ALONG];
-    if (layout->header)
-        return guess_weight(&r->in, list, along, &layout->costs[COST_WEIGHT]);
-    if (list->count == 3 && along != NO_COLUMN)
-        return refuse_weight_left_to_guess(&r->in);
-    if (list->count == (along == 3 ? 4 : 3) && !list->columns[2].taken)
-        layout->costs[COST_WEIGHT] = 2;
-    else if (list->count > 2)
-        return REFUSE(&r->in,
-                      "the weight is ambiguous among the unnamed columns %s; choose it with "
-                      "--weight NUMBER or pass --unweighted, and give --columns "
-                      "SOURCE,TARGET unless they are 1,2",
-                      list_columns(list).text);
-    return APSP_OK;
-}
-
-static void record_sources(reader *r, const table_layout *layout, const column_list *list)
-{
-    for (cost_role role = 0; role < COST_COUNT; role++) {
-        const size_t column = layout->costs[role];
-        if (column != NO_COLUMN && layout->header)
-            name_cost(&r->result->reading, role, "column", list->columns[column].name);
-        else if (column != NO_COLUMN)
-            number_cost(&r->result->reading, role, column);
+    for (size_t i = 0; i < c->list->count; i++) {
+        const column_facts *facts = &c->list->columns[i];
+        if (facts->taken || !facts->numbers || is_row_number(c->list, i) ||
+            meaning_of(facts->name) == NAME_DIRECTION)
+            continue;
+        input_warn(c->in, c->in->line_number,
+                   "every edge weighs 1, since the column %s does not look like a weight; if it is "
+                   "one, name it with --weight, or else pass --unweighted",
+                   quote_span(facts->name).text);
+        return;
     }
 }
 
-static apsp_status check_chosen_once(const reader *r, const table_layout *layout,
-                                     const column_list *list)
+static apsp_status choose_weight(const chooser *c)
 {
-    const size_t source = layout->ends[SOURCE], target = layout->ends[TARGET];
-    for (cost_role role = 0; role < COST_COUNT; role++)
-        if (source == target || source == layout->costs[role] || target == layout->costs[role])
-            return REFUSE(&r->in, "one column is chosen twice among %s; correct --columns or %s",
-                          list_columns(list).text, cost_wording[role].flag);
+    TRY(c->table->named ? choose_named_weight(c) : choose_unnamed_weight(c));
+    if (c->chosen->costs[COST_WEIGHT] != NO_COLUMN)
+        return APSP_OK;
+    if (c->options->reverse_weight)
+        return REFUSE(c->in, "--reverse-weight leaves nothing to take as the weight; choose it "
+                             "with --weight, which may name the same, or pass --unweighted");
+    warn_of_unused_numbers(c);
     return APSP_OK;
 }
 
-static apsp_status choose_from(reader *r, table_layout *layout, column_list *list)
+/* Tools disagree on what such columns mean, so only a flag applies them. */
+static void warn_of_unused_ways(const chooser *c)
 {
-    const read_options *options = r->options;
-    for (cost_role role = 0; role < COST_COUNT; role++)
-        if (asked_cost(options, role) && !layout->dictionary)
-            TRY(resolve(&r->in, layout, list, cost_wording[role].flag,
-                        span_of(asked_cost(options, role)), &layout->costs[role]));
-    TRY(choose_ends(r, layout, list));
-    TRY(check_chosen_once(r, layout, list));
-    if (!options->weight && !options->unweighted && !layout->dictionary)
-        TRY(choose_weight(r, layout, list));
-    record_sources(r, layout, list);
-    return APSP_OK;
+    const size_t *ways = c->chosen->ways, weight_column = c->chosen->costs[COST_WEIGHT];
+    for (size_t i = 0; i < c->list->count; i++) {
+        const span name = c->list->columns[i].name;
+        if (c->list->columns[i].taken || i == ways[WAYS_DIRECTED])
+            continue;
+        if (!c->options->direction_column && meaning_of(name) == NAME_DIRECTION)
+            input_warn(c->in, c->in->line_number,
+                       "the column %s is not applied; if 0, no or false in it means both ways, 1, "
+                       "yes or true as written, and -1 reversed, name it with --direction; or else "
+                       "pass --directed or --undirected",
+                       quote_span(name).text);
+        else if (ways[WAYS_REVERSE] == NO_COLUMN && weight_column != NO_COLUMN &&
+                 names_way_back(name, c->list->columns[weight_column].name))
+            input_warn(c->in, c->in->line_number,
+                       "the column %s is not applied; if it is the weight from target to source, "
+                       "name it with --reverse-weight; or else pass --directed or --undirected",
+                       quote_span(name).text);
+    }
 }
 
-apsp_status choose_columns(reader *r, table_layout *layout)
+static void record(const chooser *c, size_t column, char source[SOURCE_BYTES])
 {
-    column_list list = {allocate(layout->width, sizeof *list.columns, r->in.error), layout->width,
-                        "columns"};
-    if (!list.columns)
-        return APSP_ERR_MACHINE;
-    describe_columns(layout, &list);
-    layout->dictionary = !layout->header && layout->width == 3 &&
-                         is_dictionary(row_field(first_edge_row(layout), 2));
-    r->in.line_number = layout->header ? layout->header_line : layout->sample->line_numbers[0];
-    const apsp_status status = choose_from(r, layout, &list);
-    free(list.columns);
-    return status;
+    if (column != NO_COLUMN && c->table->named)
+        name_source(source, "column", c->list->columns[column].name);
+    else if (column != NO_COLUMN)
+        number_source(source, column);
+}
+
+static void record_sources(const chooser *c, graph_reading *reading)
+{
+    const column_choice *chosen = c->chosen;
+    record(c, chosen->ends[SOURCE], reading->end_sources[SOURCE]);
+    record(c, chosen->ends[TARGET], reading->end_sources[TARGET]);
+    record(c, chosen->costs[COST_WEIGHT], reading->weight_source);
+    record(c, chosen->costs[COST_ALONG], reading->along_source);
+    if (c->options->direction != DIRECTION_OF_FORMAT)
+        return;
+    record(c, chosen->ways[WAYS_ASKED], reading->direction_source);
+    record(c, chosen->ways[c->options->reverse_weight ? WAYS_REVERSE : WAYS_REVERSE_COST],
+           reading->reverse_source);
+}
+
+apsp_status choose_columns(const input *in, const read_options *options, table_facts *table,
+                           column_choice *chosen, graph_reading *reading)
+{
+    const chooser c = {in, options, table, &table->list, chosen};
+    size_t *ways = chosen->ways;
+    *chosen = (column_choice){.costs = {NO_COLUMN, NO_COLUMN}};
+    for (ways_role role = 0; role < WAYS_COUNT; role++)
+        ways[role] = NO_COLUMN;
+    TRY(take_flags_and_ends(&c));
+    if (table->named)
+        find_usual_ways(&c);
+    if (!options->weight && !options->unweighted && !table->dictionary)
+        TRY(choose_weight(&c));
+    if (ways[WAYS_REVERSE] == NO_COLUMN && ways[WAYS_COST] != NO_COLUMN &&
+        ways[WAYS_COST] == chosen->costs[COST_WEIGHT])
+        ways[WAYS_REVERSE] = ways[WAYS_REVERSE_COST];
+    if (table->named && options->direction == DIRECTION_OF_FORMAT)
+        warn_of_unused_ways(&c);
+    record_sources(&c, reading);
+    return APSP_OK;
 }

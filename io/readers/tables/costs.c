@@ -4,9 +4,11 @@
 
 #include "base/memory.h"
 
-const cost_words cost_wording[COST_COUNT] = {
+const cost_words cost_wording[COST_REVERSE + 1] = {
     [COST_WEIGHT] = {"--weight", "weight", "pass --unweighted", "a number, or inf for no edge"},
     [COST_ALONG] = {"--along", "--along value", "drop --along", "a finite number, 0 or more"},
+    [COST_REVERSE] = {"--reverse-weight", "reverse weight", "pass --directed",
+                      "a number, or nothing or inf for no edge"},
 };
 
 static apsp_status refuse_cost(const input *in, cost_role role, span text, number_status status)
@@ -47,24 +49,31 @@ apsp_status parse_cost(const input *in, cost_role role, span text, char decimal_
     return refuse_cost(in, role, text, status);
 }
 
-enum { SOURCE_BYTES = sizeof((graph_reading){0}.weight_source) };
-_Static_assert(sizeof((graph_reading){0}.along_source) == SOURCE_BYTES, "written alike");
-
 static char *source_of(graph_reading *reading, cost_role role)
 {
     return role == COST_WEIGHT ? reading->weight_source : reading->along_source;
 }
 
-void name_cost(graph_reading *reading, cost_role role, const char *kind, span name)
+void name_source(char source[SOURCE_BYTES], const char *kind, span name)
 {
     const short_text safe = escape_bytes(name.text, name.length);
     size_t length = MIN(strlen(safe.text), SOURCE_BYTES - strlen(kind) - 4);
     while ((safe.text[length] & 0xc0) == 0x80) /* never cut a character in two */
         length--;
-    snprintf(source_of(reading, role), SOURCE_BYTES, "%s \"%.*s\"", kind, (int)length, safe.text);
+    snprintf(source, SOURCE_BYTES, "%s \"%.*s\"", kind, (int)length, safe.text);
+}
+
+void number_source(char source[SOURCE_BYTES], size_t column)
+{
+    snprintf(source, SOURCE_BYTES, "column %zu", column + 1);
+}
+
+void name_cost(graph_reading *reading, cost_role role, const char *kind, span name)
+{
+    name_source(source_of(reading, role), kind, name);
 }
 
 void number_cost(graph_reading *reading, cost_role role, size_t column)
 {
-    snprintf(source_of(reading, role), SOURCE_BYTES, "column %zu", column + 1);
+    number_source(source_of(reading, role), column);
 }

@@ -6,7 +6,8 @@
 #include "io/readers/bytes/number.h"
 #include "io/readers/bytes/read_options.h"
 
-typedef enum { COST_WEIGHT, COST_ALONG, COST_COUNT } cost_role;
+/* Only tables have a reverse weight, so it stands past the costs that every format counts. */
+typedef enum { COST_WEIGHT, COST_ALONG, COST_COUNT, COST_REVERSE = COST_COUNT } cost_role;
 
 /* How messages speak of a cost. */
 typedef struct {
@@ -14,7 +15,7 @@ typedef struct {
     const char *without; /* how to do without it */
     const char *valid;   /* what a value must be */
 } cost_words;
-extern const cost_words cost_wording[COST_COUNT];
+extern const cost_words cost_wording[COST_REVERSE + 1];
 
 /* The value of the cost's flag, or NULL. */
 static inline const char *asked_cost(const read_options *options, cost_role role)
@@ -39,7 +40,7 @@ static inline edge_costs unread_costs(void)
 /* Whether a number may serve in the role: a second cost is finite and not negative. */
 static inline bool suits_role(listed_weight cost, cost_role role)
 {
-    return role == COST_WEIGHT ||
+    return role != COST_ALONG ||
            (!is_no_edge(cost) && weight_as_double(cost.value, cost.whole) >= 0);
 }
 
@@ -47,7 +48,9 @@ static inline bool suits_role(listed_weight cost, cost_role role)
 apsp_status parse_cost(const input *in, cost_role role, span text, char decimal_mark,
                        listed_weight *cost);
 
-/* Record where a cost comes from, as `kind "name"` or as the number of a column given from 0. */
+/* Record where something comes from, as `kind "name"` or as the number of a column given from 0. */
+void name_source(char source[SOURCE_BYTES], const char *kind, span name);
+void number_source(char source[SOURCE_BYTES], size_t column);
 void name_cost(graph_reading *reading, cost_role role, const char *kind, span name);
 void number_cost(graph_reading *reading, cost_role role, size_t column);
 

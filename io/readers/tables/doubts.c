@@ -7,12 +7,12 @@
 
 static span sampled_end(const table_layout *layout, size_t edge, int end)
 {
-    return row_field(&layout->sample->rows[layout->first_row + edge], layout->ends[end]);
+    return row_field(&layout->sample->rows[layout->first_row + edge], layout->chosen.ends[end]);
 }
 
 static apsp_status ask_direction(const reader *r, uint64_t line_number)
 {
-    if (r->options->direction != DIRECTION_OF_FORMAT)
+    if (r->options->direction != DIRECTION_OF_FORMAT || r->options->direction_column)
         return APSP_OK;
     return REFUSE_AT(&r->in, line_number,
                      "the file says that edges are undirected, but edge lists are read as "
@@ -37,11 +37,11 @@ static bool has_shape_of_edge(const table_layout *layout, const table_row *row)
     if (row->fault || row->count < layout->width || row_width(row) > layout->width ||
         names_both_ends(row))
         return false;
-    const span target = row->fields[layout->ends[TARGET]];
+    const span target = row->fields[layout->chosen.ends[TARGET]];
     if (target.length == 0)
         return false;
-    if (layout->costs[COST_WEIGHT] != NO_COLUMN)
-        return is_number(row->fields[layout->costs[COST_WEIGHT]]);
+    if (layout->chosen.costs[COST_WEIGHT] != NO_COLUMN)
+        return is_number(row->fields[layout->chosen.costs[COST_WEIGHT]]);
     return is_number(target) || target.text[0] == '#' || !is_number(sampled_end(layout, 0, TARGET));
 }
 
@@ -50,7 +50,7 @@ apsp_status doubt_comment(const reader *r, const table_layout *layout, table_row
     const span line = span_trim(row->line);
     if (r->builder.edge_count == 0)
         TRY(doubt_banner(r, line));
-    const bool above_header = r->in.line_number <= layout->header_line;
+    const bool above_header = r->in.line_number <= layout->last_top_line;
     if (above_header || line.length == 1 || span_has(span_of(" \t#%"), line.text[1]))
         return APSP_OK;
     TRY(row_split(row, row->line, layout->sample->separator, r->in.error));
@@ -60,19 +60,6 @@ apsp_status doubt_comment(const reader *r, const table_layout *layout, table_row
                   "%s is ambiguous: a comment, or an edge that starts with %c; put a blank "
                   "after the %c of a comment, or quote the field",
                   quote_span(line).text, line.text[0], line.text[0]);
-}
-
-apsp_status doubt_direction(const reader *r, const table_layout *layout)
-{
-    const table_sample *sample = layout->sample;
-    for (size_t column = 0; layout->header && column < layout->width; column++) {
-        if (!span_is(row_field(layout->header, column), "type"))
-            continue;
-        for (size_t i = layout->first_row; i < sample->count; i++)
-            if (span_is(row_field(&sample->rows[i], column), "undirected"))
-                return ask_direction(r, sample->line_numbers[i]);
-    }
-    return APSP_OK;
 }
 
 bool has_numbered_vertices(const table_layout *layout)
@@ -126,7 +113,7 @@ static bool is_vertex(const reader *r, span name)
 static apsp_status doubt_header(const reader *r, const table_layout *layout)
 {
     for (int end = SOURCE; end <= TARGET; end++) {
-        const span name = row_field(layout->header, layout->ends[end]);
+        const span name = row_field(layout->header, layout->chosen.ends[end]);
         const bool weak = layout->header_guessed ||
                           (layout->width == 2 && span_among(name, "u v start end sink"));
         const bool doubtful = (weak && !r->options->columns) || count_numbers(layout->header) > 0;
@@ -155,7 +142,8 @@ static bool first_row_may_be_header(const reader *r, const table_layout *layout)
     const span source = sampled_end(layout, 0, SOURCE), target = sampled_end(layout, 0, TARGET);
     const bool column_numbers =
         span_is(source, "0") && span_is(target, "1") && !is_number(sampled_end(layout, 1, SOURCE));
-    if (!column_numbers && (count_numbers(&layout->sample->rows[0]) > 0 || layout->dictionary))
+    if (!column_numbers &&
+        (count_numbers(&layout->sample->rows[0]) > 0 || layout->dictionary || is_tuple(source)))
         return false;
     if (!column_numbers && same_shape(source, sampled_end(layout, 1, SOURCE)) &&
         same_shape(target, sampled_end(layout, 1, TARGET)))
@@ -195,13 +183,24 @@ static apsp_status doubt_first_row(const reader *r, const table_layout *layout)
     return APSP_OK;
 }
 
+static bool names_total(span text)
+{
+    return span_among(text, "total total: totals sum sum:") || span_is(text, "grand total");
+}
+
+apsp_status doubt_row_number(const reader *r, const table_layout *layout, span first_field)
+{
+    if (!names_total(first_field) ||
+        !is_number(row_field(&layout->sample->rows[layout->first_row], 0)))
+        return APSP_OK;
+    return REFUSE(&r->in, "the row %s looks like a total; remove it", quote_span(first_field).text);
+}
+
 static apsp_status doubt_last_row(const reader *r, uint64_t line_number)
 {
     const uint32_t tail = r->builder.edges[r->builder.edge_count - 1].tail;
     const span label = span_of(labels_text(r->vertices.labels, tail));
-    const bool total =
-        span_among(label, "total total: totals sum sum:") || span_is(label, "grand total");
-    if (!total || count_edges_at(&r->builder, tail, tail) > 1)
+    if (!names_total(label) || count_edges_at(&r->builder, tail, tail) > 1)
         return APSP_OK;
     return REFUSE_AT(&r->in, line_number,
                      "the last row, %s, looks like a total; remove it, or move it up if it is an "

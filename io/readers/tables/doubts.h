@@ -8,14 +8,14 @@
 /* A comment that may be an edge, or that announces a graph other than a directed one. Splits it. */
 apsp_status doubt_comment(const reader *r, const table_layout *layout, table_row *row);
 
-/* Before reading: a column that calls the edges undirected. */
-apsp_status doubt_direction(const reader *r, const table_layout *layout);
-
 /* Whether the sample's first or last edge joins two numbers. */
 bool has_numbered_vertices(const table_layout *layout);
 
 /* A label that is missing, or that among numbers is the sign of a comment or another separator. */
 apsp_status doubt_label(const reader *r, span label, bool among_numbers);
+
+/* A first field that is no end, and says "Total" under the edges' numbers. */
+apsp_status doubt_row_number(const reader *r, const table_layout *layout, span first_field);
 
 /* After the last edge, which stood on `last_line`, and before reader_finish. */
 apsp_status doubt_edges(const reader *r, const table_layout *layout, uint64_t last_line);

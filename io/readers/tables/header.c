@@ -1,6 +1,7 @@
 /* Tells a table's titles and header from its first edges. A row is dropped only on evidence:
  * where there is none it is an edge, and doubts.c looks at it again once all is read. */
 #include "base/memory.h"
+#include "io/readers/tables/facts.h"
 #include "io/readers/tables/layout.h"
 #include "io/readers/tables/names.h"
 
@@ -23,8 +24,10 @@ static bool has_asked_names(const table_row *row, const read_options *options)
 {
     if (row_width(row) < 2)
         return false;
-    for (cost_role role = 0; role < COST_COUNT; role++)
-        if (asked_cost(options, role) && is_asked_name(row, span_of(asked_cost(options, role))))
+    const char *const asked[] = {options->weight, options->along, options->direction_column,
+                                 options->reverse_weight};
+    for (size_t i = 0; i < COUNT_OF(asked); i++)
+        if (asked[i] && is_asked_name(row, span_of(asked[i])))
             return true;
     const char *comma = options->columns ? strchr(options->columns, ',') : NULL;
     return comma && (is_asked_name(row, span_between(options->columns, comma)) ||
@@ -49,17 +52,47 @@ static bool holds_numbers_from(const table_sample *sample, size_t first_row, siz
            10 * numbers >= 9 * (sample->count - first_row);
 }
 
+/* ",,km" or "id,id,[min]": a unit above numbers, beside nothing that could be an edge's ends. */
+static bool holds_units(const table_sample *sample, size_t index)
+{
+    if (index + 1 >= sample->count)
+        return false;
+    const table_row *row = &sample->rows[index];
+    size_t fillers = 0, units = 0, words = 0;
+    bool above_numbers = false;
+    for (size_t i = 0; i < row->count; i++) {
+        const span field = row->fields[i];
+        if (field.length == 0 || is_placeholder(field) ||
+            span_among(field,
+                       "id no name node zone code label text string int integer unit units")) {
+            fillers++;
+            above_numbers |= span_is(field, "-") && holds_numbers_from(sample, index + 1, i);
+            continue;
+        }
+        const bool numbers = holds_numbers_from(sample, index + 1, i);
+        above_numbers |= numbers;
+        if (is_unit(field))
+            units++;
+        else if (numbers && may_be_name(field))
+            words++;
+        else
+            return false;
+    }
+    return !row->fault && above_numbers && (fillers >= 2 || (words == 0 && fillers + units >= 3));
+}
+
 static bool stands_above_numbers(const table_sample *sample, size_t index)
 {
     const table_row *row = &sample->rows[index];
     if (index + 1 == sample->count || row->count != sample->rows[index + 1].count ||
         row_field(row, 1).length == 0)
         return false;
+    const size_t below = index + 1 + holds_units(sample, index + 1);
     size_t above_numbers = 0;
     for (size_t i = 0; i < row->count; i++) {
         if (!may_be_name(row->fields[i]))
             return false;
-        const bool numbers = holds_numbers_from(sample, index + 1, i);
+        const bool numbers = holds_numbers_from(sample, below, i);
         if (numbers && i > 0 && row->fields[i].length == 0)
             return false;
         above_numbers += numbers && row->fields[i].length > 0;
@@ -76,6 +109,54 @@ static bool numbers_the_columns(const table_row *row)
         if (!parse_count(row->fields[i], &number) || number != i - 1)
             return false;
     return row->count >= 3 && row->fields[0].length == 0;
+}
+
+/* What R and pandas write above row numbers and text: ",V1,V2". No edge has an empty source. */
+static bool heads_row_numbers(const table_sample *sample, size_t index)
+{
+    const table_row *row = &sample->rows[index];
+    if (index + 1 == sample->count || row_width(row) < 3 || row->fields[0].length > 0 ||
+        row->count != sample->rows[index + 1].count)
+        return false;
+    for (size_t i = 1; i < row_width(row); i++)
+        if (row->fields[i].length == 0 || !may_be_name(row->fields[i]))
+            return false;
+    return holds_numbers_from(sample, index + 1, 0);
+}
+
+/* R's write.table leaves its row numbers out of the header. A header that only lacks the weight's
+ * name is as short, so the first column must be unlike a source. */
+static bool omits_row_numbers(const table_sample *sample, size_t index)
+{
+    const table_row *header = &sample->rows[index], *first = header + 1;
+    const size_t width = row_width(header) + 1;
+    uint64_t number, next;
+    if (index + 1 == sample->count || width < 3 || count_numbers(header) > 0 ||
+        row_width(first) != width || !parse_count(first->fields[0], &number))
+        return false;
+    column_facts facts[3];
+    for (size_t i = 0; i < COUNT_OF(facts); i++)
+        facts[i] = sample_column(sample, index + 1, i, span_of(""));
+    const size_t rows = sample->count - index - 1;
+    const bool counts_from_one = facts[0].counts_rows && number == 1;
+    if (!facts[0].numbers || !(facts[0].distinct || counts_from_one))
+        return false;
+    if (!facts[1].numbers && !facts[2].numbers)
+        return true;
+    if (first->quoted_count == 1 && header->quoted_count > 1)
+        return true;
+    const bool path = facts[1].counts_rows && parse_count(first->fields[1], &next) && next == 2;
+    return counts_from_one && !facts[2].fractions &&
+           (first->quoted_count >= 3 ? width > 3 || !path
+                                     : !path && rows >= 3 && facts[1].shares[0]);
+}
+
+/* R quotes its names, or they are its own. */
+static bool is_short_header(const table_sample *sample, size_t index)
+{
+    const table_row *row = &sample->rows[index];
+    return (row->quoted_count > 1 || names_pair_up(row_field(row, 0), row_field(row, 1))) &&
+           omits_row_numbers(sample, index);
 }
 
 static bool may_be_title(const table_sample *sample, const table_row *row)
@@ -99,7 +180,9 @@ static void search_top_rows(const reader *r, const table_sample *sample, table_l
         const table_row *row = &sample->rows[i];
         const bool named = names_both_ends(row) || has_asked_names(row, r->options);
         const bool guessed = !named && !layout->header && stands_above_numbers(sample, i);
-        if (!row->fault && (named || guessed || numbers_the_columns(row))) {
+        if (!row->fault &&
+            (named || guessed || numbers_the_columns(row) ||
+             (!layout->header && (heads_row_numbers(sample, i) || is_short_header(sample, i))))) {
             layout->header = row;
             layout->header_line = sample->line_numbers[i];
             layout->header_guessed = guessed;
@@ -134,23 +217,34 @@ static apsp_status check_first_row(const reader *r, const table_sample *sample)
     return APSP_OK;
 }
 
-apsp_status find_header(const reader *r, const table_sample *sample, table_layout *layout)
+static apsp_status settle_header(const reader *r, table_sample *sample, table_layout *layout)
 {
-    *layout = (table_layout){.sample = sample, .costs = {NO_COLUMN, NO_COLUMN}};
+    const size_t index = layout->first_row - 1;
+    if (omits_row_numbers(sample, index))
+        TRY(row_prepend_empty(&sample->rows[index], r->in.error));
+    layout->first_row += holds_units(sample, layout->first_row);
+    layout->last_top_line = sample->line_numbers[layout->first_row - 1];
+    layout->width = row_width(layout->header);
+    return APSP_OK;
+}
+
+apsp_status find_header(const reader *r, table_sample *sample, table_layout *layout)
+{
+    *layout = (table_layout){.sample = sample};
     search_top_rows(r, sample, layout);
     if (layout->first_row == sample->count)
         return REFUSE_AT(&r->in, 0,
                          "the file has no edges: it is empty but for comments, blank "
                          "lines or a header");
-    if (layout->header) {
-        layout->width = row_width(layout->header);
-        return APSP_OK;
-    }
+    if (layout->header)
+        return settle_header(r, sample, layout);
     TRY(check_first_row(r, sample));
     layout->width = width_of_rows(sample);
     if (row_width(&sample->comment_header) == layout->width) {
         layout->header = &sample->comment_header;
-        layout->header_line = sample->comment_header_line;
+        layout->header_line = layout->last_top_line = sample->comment_header_line;
     }
+    layout->dictionary =
+        !layout->header && layout->width == 3 && is_dictionary(row_field(&sample->rows[0], 2));
     return APSP_OK;
 }

@@ -5,27 +5,6 @@
 /* Shorter lists, typed by hand, show the signs of a pandas header by chance. */
 enum { FEWEST_TELLING_ROWS = 4, FEWEST_ROWS_TO_MISS_ZERO = 12 };
 
-static bool has_value(span field, double expected)
-{
-    listed_weight parsed;
-    return parse_weight(field, '.', &parsed) == NUMBER_OK &&
-           weight_as_double(parsed.value, parsed.whole) == expected;
-}
-
-static bool may_be_matrix(const table_layout *layout)
-{
-    const table_sample *sample = layout->sample;
-    if (sample->count != layout->width)
-        return false;
-    for (size_t i = 0; i < sample->count; i++)
-        if (count_numbers(&sample->rows[i]) != layout->width ||
-            !has_value(row_field(&sample->rows[i], i), 0))
-            return false;
-    /* "0 1" above "1 0" is the same graph either way. */
-    return layout->width > 2 || !has_value(row_field(&sample->rows[0], 1), 1) ||
-           !has_value(row_field(&sample->rows[1], 0), 1);
-}
-
 static bool later_weights_have_points(const table_sample *sample)
 {
     for (size_t i = 1; i < sample->count; i++)
@@ -60,10 +39,6 @@ apsp_status doubt_lookalikes(const reader *r, const table_layout *layout, uint64
         return REFUSE_AT(&r->in, line_number,
                          "this line is ambiguous: an edge, or a METIS header that the lines below "
                          "bear out; pass --format metis or --format edgelist");
-    if (!r->options->columns && may_be_matrix(layout))
-        return REFUSE_AT(&r->in, line_number,
-                         "the table is ambiguous: edges, or a square matrix with a zero diagonal; "
-                         "pass --format edgelist, or save a matrix as NPY or Matrix Market");
     if (may_have_pandas_header(r, layout))
         return REFUSE_AT(&r->in, line_number,
                          "this line is ambiguous: an edge unlike the others, or the column numbers "

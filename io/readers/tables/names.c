@@ -51,6 +51,82 @@ int end_family(span name, int end)
     return NO_FAMILY;
 }
 
+bool names_pair_up(span source, span target)
+{
+    static const char stems[] = "n v x id node nodeid vertex point zone stop station name end col "
+                                "column var";
+    const plain_name a = simplify_name(source), b = simplify_name(target);
+    const span first = {a.text, a.length}, second = {b.text, b.length};
+    if (span_is(first, "tail") && span_is(second, "head"))
+        return true;
+    size_t at = 0;
+    while (at < a.length && a.text[at] == b.text[at])
+        at++;
+    if (a.length != b.length || at == a.length || !strchr("01ai", a.text[at]) ||
+        b.text[at] != a.text[at] + 1 || strcmp(a.text + at + 1, b.text + at + 1) != 0)
+        return false;
+    const span before = {a.text, at}, after = span_after(first, at + 1);
+    return (before.length == 0 || span_among(before, stems)) &&
+           (after.length == 0 || span_among(after, stems));
+}
+
+bool names_way_back(span name, span weight_name)
+{
+    const plain_name back = simplify_name(name), forth = simplify_name(weight_name);
+    const span word = {back.text, back.length};
+    if (is_compound(word, "reverse rev r back backward return", forth.text) ||
+        is_compound(word, forth.text, "reverse rev back backward return"))
+        return true;
+    for (size_t i = 0; i + 1 < forth.length; i++) {
+        plain_name turned = forth;
+        turned.text[i] = forth.text[i + 1];
+        turned.text[i + 1] = forth.text[i];
+        if (span_among((span){forth.text + i, 2}, "ab ft") && strcmp(turned.text, back.text) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool is_letter(char c)
+{
+    return lower_case(c) >= 'a' && lower_case(c) <= 'z';
+}
+
+/* The last run of letters before any unit; a capital after a small letter starts one. */
+static span last_word(span name)
+{
+    name = span_before(span_before(name, '('), '[');
+    while (name.length > 0 && !is_letter(name.text[name.length - 1]))
+        name.length--;
+    size_t start = name.length;
+    while (start > 0 && is_letter(name.text[start - 1]) &&
+           !(start < name.length && name.text[start] <= 'Z' && name.text[start - 1] >= 'a'))
+        start--;
+    return span_after(name, start);
+}
+
+static bool ends_with(span word, const char *ending)
+{
+    const size_t length = strlen(ending);
+    return word.length >= length && span_is(span_after(word, word.length - length), ending);
+}
+
+static bool is_identifier(span name, span word)
+{
+    static const char things[] = "edge link arc segment seg way road street route line row record "
+                                 "feature section";
+    const span last = last_word(name);
+    if (ends_with(last, "id"))
+        return !ends_with(last, "paid") &&
+               !span_among(last, "aid bid grid mid fluid liquid solid acid rapid humid euclid");
+    const bool led_by_id = name.length > 2 && span_starts(name, "id") && !is_letter(name.text[2]);
+    return led_by_id || span_among(word, things) ||
+           span_among(word, "nr pk seq sequence serial ref zip postcode") ||
+           is_compound(word, things, "no nr num number index idx code key ref") ||
+           (last.length < word.length && span_among(last, "no nr key ref")) ||
+           span_among(last, "ids identifier code");
+}
+
 static bool is_quantity(span word, const char *stems)
 {
     static const char units[] = "m km mi ft miles meters metres s sec seconds min minutes h hours";
@@ -66,15 +142,33 @@ name_meaning meaning_of(span name)
         return NAME_WEIGHT;
     if (is_quantity(word, "time traveltime freeflowtime duration"))
         return NAME_TIME;
-    if (span_among(word, "id index idx row no unnamed0 edge edgeid link linkid fid objectid"))
+    if (span_among(word, "id index idx row no unnamed0 edge edgeid link linkid fid objectid "
+                         "ogcfid rowid rownum rownumber rownames unnamed01"))
         return NAME_ROW_NUMBER;
+    if (span_among(word, "directed isdirected undirected dir direction dirflag directionality "
+                         "oneway isoneway twoway istwoway bothways bidirectional isbidirectional "
+                         "bidir trafdir trafficdir trafficdirection traveldir traveldirection "
+                         "dirtravel flowdir linkdir"))
+        return NAME_DIRECTION;
     if (span_among(word, "key osmid name label type kind color colour date timestamp timeset year "
                          "note notes comment description geometry"))
         return NAME_REMARK;
-    return NAME_OTHER;
+    return is_identifier(name, word) ? NAME_IDENTIFIER : NAME_OTHER;
 }
 
 bool is_placeholder(span text)
 {
     return span_among(text, "na n/a <na> #n/a nan null \\n none nil missing unknown - -- ?");
+}
+
+bool is_unit(span text)
+{
+    if (text.length > 2 && span_has(span_of("(["), text.text[0]) && !span_has(text, ',') &&
+        span_has(span_of(")]"), text.text[text.length - 1]))
+        return !is_digit(text.text[1]);
+    return span_among(
+        span_before(text, '/'),
+        "m km cm mm mi ft mile miles feet meter meters metre metres kilometers "
+        "kilometres s ms sec secs seconds min mins minute minutes h hr hrs hour hours "
+        "days mph kph veh kg % $ € £ usd eur gbp");
 }

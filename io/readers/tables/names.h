@@ -24,11 +24,20 @@ enum { END_FAMILY_COUNT = 6, NO_FAMILY = -1 };
 /* The family in which `name` means the given end, or NO_FAMILY. */
 int end_family(span name, int end);
 
+/* Whether the names are a pair such as A and B, V1 and V2, or a_node and b_node. They are as
+ * likely to be vertices, so they tell the ends only in what is known to be a header. */
+bool names_pair_up(span source, span target);
+
+/* Whether `name` seems to be the way back's counterpart of the weight's: time_ba of time_ab. */
+bool names_way_back(span name, span weight_name);
+
 typedef enum {
     NAME_OTHER,
     NAME_WEIGHT,     /* weight, length (km), cost... */
     NAME_TIME,       /* rivals a weight, but may as well be a time of day */
     NAME_ROW_NUMBER, /* id, index... */
+    NAME_IDENTIFIER, /* segment_id, zip_code...: may be an end, but is no quantity */
+    NAME_DIRECTION,  /* directed, dir, oneway... */
     NAME_REMARK,     /* key, name, date...: never a weight unless asked for */
 } name_meaning;
 
@@ -36,5 +45,8 @@ name_meaning meaning_of(span name);
 
 /* Whether the text is what programs write for a missing value: NA, null, - ... */
 bool is_placeholder(span text);
+
+/* Whether the text is a usual unit: km, min, veh/h, or a word in brackets. */
+bool is_unit(span text);
 
 #endif

@@ -70,17 +70,18 @@ static const char *scan_row(const char *at, char separator, size_t number_count,
 static bool has_plain_columns(const table_layout *layout)
 {
     for (size_t column = FIRST_COST_COLUMN; column < layout->width; column++)
-        if (!holds_cost(layout, column))
+        if (!holds_cost(&layout->chosen, column))
             return false;
-    return layout->ends[SOURCE] == 0 && layout->ends[TARGET] == 1;
+    return layout->chosen.ends[SOURCE] == 0 && layout->chosen.ends[TARGET] == 1 &&
+           !has_ways(&layout->chosen) && !layout->dictionary;
 }
 
 static inline listed_weight take_cost(const reader *r, const table_layout *layout,
                                       decimal_marks *marks, const plain_row *row, cost_role role)
 {
-    if (layout->costs[role] == NO_COLUMN)
+    if (layout->chosen.costs[role] == NO_COLUMN)
         return unread_costs().of[role];
-    const plain_number *number = &row->numbers[layout->costs[role] - FIRST_COST_COLUMN];
+    const plain_number *number = &row->numbers[layout->chosen.costs[role] - FIRST_COST_COLUMN];
     if (number->has_point && !marks->point.surely_decimal)
         marks_note(marks, &r->in, role, number->text);
     marks->unmarked |= !number->has_point;

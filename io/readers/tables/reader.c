@@ -14,9 +14,7 @@ enum {
 static apsp_status check_memory(const reader *r)
 {
     const label_set *labels = r->vertices.labels;
-    return input_check_memory(&r->in, builder_bytes((double)r->builder.edge_count,
-                                                    (double)r->builder.two_way_count,
-                                                    r->builder.has_along) +
+    return input_check_memory(&r->in, builder_bytes_so_far(&r->builder) +
                                           (labels ? (double)labels_bytes(labels) : 0));
 }
 
@@ -55,6 +53,13 @@ apsp_status reader_add_labelled_edge(reader *r, const span labels[2], listed_wei
     uint32_t ends[2];
     TRY(vertices_meet(&r->vertices, &r->in, &r->builder, labels, ends));
     return reader_add_edge(r, ends[0], ends[1], length, both_ways);
+}
+
+apsp_status reader_add_ways(reader *r, const uint32_t ends[2], edge_ways ways)
+{
+    if (r->builder.edge_count % EDGES_PER_MEMORY_CHECK == 0)
+        TRY(check_memory(r));
+    return builder_add_ways(&r->builder, ends[0], ends[1], ways, r->in.error);
 }
 
 apsp_status reader_parse_vertex(const reader *r, span text, uint32_t *vertex)

@@ -29,6 +29,9 @@ apsp_status reader_add_edge(reader *r, uint32_t tail, uint32_t head, listed_weig
 apsp_status reader_add_labelled_edge(reader *r, const span labels[2], listed_weight length,
                                      bool both_ways);
 
+/* Adds an edge whose ways already heed --directed and --undirected. */
+apsp_status reader_add_ways(reader *r, const uint32_t ends[2], edge_ways ways);
+
 /* Gives the edge just added its second cost, if --along asks for one. */
 static inline apsp_status reader_add_along(reader *r, listed_weight length)
 {

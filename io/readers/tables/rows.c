@@ -6,7 +6,11 @@
 static const char open_quote[] = "a quote is never closed; close it";
 static const char stray_quote[] = "text follows a closing quote; quote the whole field, and "
                                   "double each quote inside it";
-static const char too_wide[] = "more than 1024 columns; keep only those of the edges";
+static const char *const too_wide[] = {
+    [TABLE_OF_EDGES] = "more than 1024 columns; keep only those of the edges",
+    [TABLE_OF_MATRIX] = "more than 262144 columns; list the edges instead",
+};
+enum { MAX_MATRIX_COLUMNS = 262144 };
 _Static_assert(MAX_COLUMNS == 1024, "too_wide states the limit");
 
 typedef struct {
@@ -57,6 +61,31 @@ bool is_dictionary(span field)
            (span_starts(field, "{'") && field.text[field.length - 1] == '}');
 }
 
+bool is_tuple(span field)
+{
+    return span_starts(field, "(") && field.text[field.length - 1] == ')' && span_has(field, ',');
+}
+
+/* Takes a tuple, with any inside it, if it is the whole field. */
+static bool take_tuple(cursor *c, span *field)
+{
+    cursor past = *c;
+    size_t depth = 0;
+    do {
+        depth += *past.at == '(';
+        depth -= *past.at == ')';
+    } while (++past.at < past.end && depth > 0);
+    *field = span_between(c->at, past.at);
+    if (c->separator != BLANKS)
+        skip_padding(&past);
+    const bool ended = past.at == past.end ||
+                       (c->separator == BLANKS ? is_blank(*past.at) : *past.at == c->separator);
+    if (depth > 0 || !ended || !is_tuple(*field))
+        return false;
+    c->at = past.at;
+    return true;
+}
+
 /* Between blanks, a comment may follow an edge; a second label may still start with #. */
 static bool ends_blank_row(const cursor *c, size_t column)
 {
@@ -64,11 +93,18 @@ static bool ends_blank_row(const cursor *c, size_t column)
            (*c->at == '#' && (column >= 2 || c->at + 1 == c->end || is_blank(c->at[1])));
 }
 
-static const char *take_field(cursor *c, size_t column, span *field)
+static const char *take_field(cursor *c, table_row *row)
 {
-    if (c->at < c->end && *c->at == '"')
+    span *field = &row->fields[row->count];
+    const int first = c->at < c->end ? *c->at : '\0';
+    if (first == '"') {
+        row->quoted_count++;
         return take_quoted(c, field);
-    if (column == 2 && c->at < c->end && *c->at == '{') {
+    }
+    if (first == '(' && row->count < 2 && row->table == TABLE_OF_EDGES &&
+        (c->separator == BLANKS || c->separator == ',') && take_tuple(c, field))
+        return NULL;
+    if (first == '{' && row->count == 2 && row->table == TABLE_OF_EDGES) {
         *field = span_trim(span_between(c->at, c->end));
         if (is_dictionary(*field)) {
             c->at = c->end;
@@ -84,7 +120,8 @@ apsp_status row_split(table_row *row, span line, char separator, failure *error)
     if (line.length >= row->unquoted_capacity)
         TRY(reserve(&row->unquoted, &row->unquoted_capacity, line.length + 1, 1, error));
     cursor c = {line.text, line.text + line.length, separator, row->unquoted};
-    row->count = 0;
+    const size_t most = row->table == TABLE_OF_EDGES ? MAX_COLUMNS : MAX_MATRIX_COLUMNS;
+    row->count = row->quoted_count = 0;
     row->fault = NULL;
     for (;; c.at++) {
         skip_padding(&c);
@@ -92,9 +129,7 @@ apsp_status row_split(table_row *row, span line, char separator, failure *error)
             return APSP_OK;
         if (row->count == row->capacity)
             TRY(reserve(&row->fields, &row->capacity, row->count + 1, sizeof *row->fields, error));
-        row->fault = row->count == MAX_COLUMNS
-                         ? too_wide
-                         : take_field(&c, row->count, &row->fields[row->count]);
+        row->fault = row->count == most ? too_wide[row->table] : take_field(&c, row);
         row->count += !row->fault;
         if (row->fault || c.at == c.end)
             return APSP_OK;
@@ -145,6 +180,14 @@ apsp_status row_read(table_row *row, input *in, char separator)
     return APSP_OK;
 }
 
+apsp_status row_prepend_empty(table_row *row, failure *error)
+{
+    TRY(reserve(&row->fields, &row->capacity, row->count + 1, sizeof *row->fields, error));
+    memmove(row->fields + 1, row->fields, row->count++ * sizeof *row->fields);
+    row->fields[0] = span_of("");
+    return APSP_OK;
+}
+
 apsp_status row_copy(const table_row *row, table_row *copy, failure *error)
 {
     size_t bytes = 1;
@@ -159,6 +202,7 @@ apsp_status row_copy(const table_row *row, table_row *copy, failure *error)
         text += field.length;
     }
     copy->count = row->count;
+    copy->quoted_count = row->quoted_count;
     copy->fault = row->fault;
     return APSP_OK;
 }

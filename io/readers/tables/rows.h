@@ -7,15 +7,20 @@
 /* As a separator: any run of spaces and tabs. */
 enum { BLANKS = ' ' };
 
+/* A matrix has any number of columns, and none of NetworkX's unquoted tuples and dictionaries. */
+typedef enum { TABLE_OF_EDGES, TABLE_OF_MATRIX } table_kind;
+
 typedef enum { ROW_FIELDS, ROW_COMMENT, ROW_END } row_kind;
 
 /* Starts zeroed, and is reused from row to row. */
 typedef struct {
+    table_kind table; /* the caller sets it */
     row_kind kind;
     span line;
     span *fields; /* unquoted; trimmed unless they were quoted */
     size_t count, capacity;
-    const char *fault; /* NULL, or the cause and mend where the fields are not all there */
+    size_t quoted_count; /* of the fields */
+    const char *fault;   /* NULL, or the cause and mend where the fields are not all there */
     char *unquoted;
     size_t unquoted_capacity;
 } table_row;
@@ -38,6 +43,11 @@ static inline span row_field(const table_row *row, size_t column)
 
 /* Whether the field is the dictionary that NetworkX writes after an edge: {'weight': 3} or {}. */
 bool is_dictionary(span field);
+
+/* Whether the field is a label as NetworkX writes a grid's: (0, 1). */
+bool is_tuple(span field);
+
+apsp_status row_prepend_empty(table_row *row, failure *error);
 
 /* Copies a row, so that it outlives the input's position. *copy starts zeroed. */
 apsp_status row_copy(const table_row *row, table_row *copy, failure *error);

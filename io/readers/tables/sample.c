@@ -1,6 +1,7 @@
 #include "io/readers/tables/sample.h"
 
 #include "base/memory.h"
+#include "io/readers/bytes/input_limits.h"
 #include "io/readers/bytes/number.h"
 #include "io/readers/tables/names.h"
 
@@ -42,12 +43,13 @@ static apsp_status note_comment(table_sample *sample, input *in, table_row *row)
 static apsp_status collect_rows(table_sample *sample, input *in, table_row *row)
 {
     input_rewind(in);
-    for (size_t faults = 0; sample->count < SAMPLE_ROWS && faults < MAX_TITLE_ROWS;) {
+    for (size_t costly = 0; sample->count < SAMPLE_ROWS && costly < MAX_TITLE_ROWS;) {
         TRY(row_read(row, in, sample->separator));
-        if (row->kind == ROW_END)
+        sample->whole = row->kind == ROW_END;
+        if (sample->whole)
             break;
         if (row->kind == ROW_FIELDS) {
-            faults += row->fault != NULL;
+            costly += row->fault || row->count > MAX_COLUMNS;
             sample->line_numbers[sample->count] = in->line_number;
             TRY(row_copy(row, &sample->rows[sample->count++], in->error));
         } else if (sample->count == 0) {
@@ -78,13 +80,13 @@ static void find_usual_width(table_sample *sample)
     }
 }
 
-static apsp_status take_sample(input *in, char separator, table_sample **taken)
+static apsp_status take_sample(input *in, table_kind kind, char separator, table_sample **taken)
 {
     table_sample *sample = *taken = allocate_zeroed(1, sizeof *sample, in->error);
     if (!sample)
         return APSP_ERR_MACHINE;
     sample->separator = separator;
-    table_row row = {0};
+    table_row row = {.table = kind};
     const apsp_status status = collect_rows(sample, in, &row);
     row_free(&row);
     find_usual_width(sample);
@@ -100,7 +102,7 @@ static bool has_named_header(const table_sample *sample)
 }
 
 /* Where blanks split the rows as evenly as `rival` does, they are still the separator of
- * "1 2<tab>5", "a b 1,5" and "a b {'weight': 1, 'lanes': 2}". */
+ * "1 2<tab>5", "a b 1,5", "(0, 0) (0, 1)" and "a b {'weight': 1, 'lanes': 2}". */
 static bool blanks_fit_better(const table_sample *blanks, const table_sample *rival)
 {
     for (size_t i = blanks->count > 1 ? 1 : 0; i < blanks->count; i++) {
@@ -110,6 +112,9 @@ static bool blanks_fit_better(const table_sample *blanks, const table_sample *ri
             rival->separator == ',' && row->count == 3 && is_number(third) && span_has(third, ',');
         const bool comma_ended = row->count > 0 && row->fields[0].length > 0 &&
                                  row->fields[0].text[row->fields[0].length - 1] == ',';
+        if (rival->separator == ',' && !comma_ended &&
+            (is_tuple(row_field(row, 0)) || is_tuple(row_field(row, 1))))
+            continue;
         if (comma_ended ||
             (count_numbers(row) < row->count && !decimal_comma && !is_dictionary(third)))
             return false;
@@ -128,14 +133,14 @@ static bool fits_better(const table_sample *sample, const table_sample *rival)
     return sample->separator == BLANKS && blanks_fit_better(sample, rival);
 }
 
-apsp_status sample_table(input *in, table_sample **best)
+apsp_status sample_table(input *in, table_kind kind, table_sample **best)
 {
     /* The less a character is used inside fields, the earlier it stands. */
     static const char separators[] = {'\t', ';', ',', '|', BLANKS};
-    TRY(take_sample(in, separators[0], best));
+    TRY(take_sample(in, kind, separators[0], best));
     for (size_t i = 1; i < COUNT_OF(separators); i++) {
         table_sample *other;
-        const apsp_status status = take_sample(in, separators[i], &other);
+        const apsp_status status = take_sample(in, kind, separators[i], &other);
         if (status == APSP_OK && fits_better(other, *best)) {
             table_sample *beaten = *best;
             *best = other;

@@ -11,6 +11,7 @@ typedef struct {
     table_row rows[SAMPLE_ROWS];
     uint64_t line_numbers[SAMPLE_ROWS];
     size_t count;
+    bool whole;               /* the table has no more rows */
     size_t usual_width;       /* the commonest number of fields, if it is 2 or more; else 0 */
     size_t usual_count;       /* rows that have it */
     table_row comment_header; /* the last comment above the rows that names a source and target */
@@ -18,7 +19,7 @@ typedef struct {
 } table_sample;
 
 /* Finds the separator and samples the table with it. Free *best even on failure. */
-apsp_status sample_table(input *in, table_sample **best);
+apsp_status sample_table(input *in, table_kind kind, table_sample **best);
 void sample_free(table_sample *sample);
 
 /* Whether the row holds usual names for both ends of an edge, and no number beside them alone. */

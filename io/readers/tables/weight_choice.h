@@ -9,7 +9,14 @@
 typedef struct {
     span name;    /* of a column without a header, its first value */
     bool numeric; /* may hold numbers */
-    bool taken;   /* is an end of the edge */
+    bool taken;   /* is an end of the edge, or has another role */
+
+    /* Only tables tell the rest, from their first rows. Each is false of a column not looked at. */
+    bool numbers;     /* nine values in ten are numbers */
+    bool fractions;   /* one is a number that is not whole */
+    bool distinct;    /* there are several, and no two are alike */
+    bool counts_rows; /* each is a whole number, one more than the last */
+    bool shares[2];   /* a quarter of the values recur in the next column; in the one after it */
 } column_facts;
 
 typedef struct {

@@ -1,0 +1,54 @@
+/* Which of a table's columns hold the ends, the costs and the direction. The choice depends on the
+ * columns' names and a few facts about them, not on how the table is stored. */
+#ifndef APSP_IO_READERS_TABLES_COLUMNS_H
+#define APSP_IO_READERS_TABLES_COLUMNS_H
+
+#include "io/readers/tables/costs.h"
+#include "io/readers/tables/weight_choice.h"
+
+typedef struct {
+    column_list list;
+    size_t row_count; /* that the facts were taken from */
+    bool named;       /* by a header */
+    bool dictionary;  /* the third column holds NetworkX's attributes, which the flags then name */
+} table_facts;
+
+/* The columns that can say which ways a row runs. */
+typedef enum {
+    WAYS_ASKED,    /* --direction */
+    WAYS_DIRECTED, /* GMNS's `directed` */
+    WAYS_TYPE,     /* Gephi's `Type` */
+    WAYS_REVERSE,  /* the reverse weight */
+    WAYS_COST,     /* pgRouting's two, whose signs open or close a way */
+    WAYS_REVERSE_COST,
+    WAYS_COUNT,
+    WAYS_IN_WORDS = WAYS_REVERSE /* so many hold words; the rest hold numbers */
+} ways_role;
+
+/* Columns from 0, or NO_COLUMN. */
+typedef struct {
+    size_t ends[2];
+    size_t costs[COST_COUNT];
+    size_t ways[WAYS_COUNT];
+} column_choice;
+
+static inline bool holds_cost(const column_choice *chosen, size_t column)
+{
+    return column == chosen->costs[COST_WEIGHT] || column == chosen->costs[COST_ALONG];
+}
+
+/* Whether rows may differ in direction, and so need ways.h. */
+static inline bool has_ways(const column_choice *chosen)
+{
+    for (ways_role role = 0; role < WAYS_COUNT; role++)
+        if (chosen->ways[role] != NO_COLUMN)
+            return true;
+    return false;
+}
+
+/* Chooses or refuses, warns of columns left unused, and names the chosen ones in *reading. `in`
+ * only names the table in messages. Marks columns as taken. */
+apsp_status choose_columns(const input *in, const read_options *options, table_facts *table,
+                           column_choice *chosen, graph_reading *reading);
+
+#endif

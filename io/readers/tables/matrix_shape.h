@@ -1,0 +1,31 @@
+/* Whether a text table is a square matrix, and where its labels are. */
+#ifndef APSP_IO_READERS_TABLES_MATRIX_SHAPE_H
+#define APSP_IO_READERS_TABLES_MATRIX_SHAPE_H
+
+#include "io/readers/tables/rows.h"
+
+typedef enum {
+    MATRIX_NONE,     /* the table has no such shape */
+    MATRIX_UNLIKELY, /* it has, but is more likely a list of edges */
+    MATRIX_DOUBTFUL, /* it could as well be either */
+    MATRIX_SURE,
+} matrix_verdict;
+
+typedef struct {
+    matrix_verdict verdict;
+    char separator;
+    uint64_t first_line; /* of the labels on top, or else of the first row */
+    size_t order;
+    bool top, side; /* have labels */
+    bool corner;    /* a field stands before the labels on top */
+} matrix_shape;
+
+/* Judges by the first rows, and goes back to the start. Without a verdict, the shape is the one
+ * that the first row suggests, so that reading it names the fault; its order is 0 if there is no
+ * row. */
+apsp_status find_matrix_shape(input *in, const read_options *options, matrix_shape *shape);
+
+/* Whether the text stands for no value on the diagonal: nothing, -, NA, x... */
+bool is_diagonal_filler(span text);
+
+#endif

@@ -1,0 +1,221 @@
+#include "io/readers/tables/row_costs.h"
+
+/* The text after 'key': in a dictionary; empty if it has no such key. */
+static span dictionary_value(span dictionary, const char *key)
+{
+    const size_t length = strlen(key);
+    int depth = 0;
+    for (span rest = dictionary; rest.length > length + 3; rest = span_after(rest, 1)) {
+        depth += (rest.text[0] == '{') - (rest.text[0] == '}');
+        if (depth != 1 || rest.text[0] != '\'' || memcmp(rest.text + 1, key, length) != 0 ||
+            !span_starts(span_after(rest, length + 1), "':"))
+            continue;
+        const span value = span_after(rest, length + 3);
+        const char *comma = memchr(value.text, ',', value.length);
+        return span_trim(span_between(value.text, comma ? comma : value.text + value.length - 1));
+    }
+    return span_of("");
+}
+
+/* NumPy 2 prints its scalars as np.float64(2.5) and np.True_. */
+static span without_numpy_type(span text)
+{
+    if (!span_starts(text, "np."))
+        return text;
+    const char *open = memchr(text.text, '(', text.length), *last = text.text + text.length - 1;
+    if (open && *last == ')')
+        return span_between(open + 1, last);
+    return *last == '_' ? span_between(text.text + strlen("np."), last) : text;
+}
+
+/* The value in a column, or else under a key of the row's dictionary. */
+static apsp_status find_text(const row_costs *c, size_t column, const char *key, cost_words words,
+                             span *text)
+{
+    const span *fields = c->row->fields;
+    *text =
+        without_numpy_type(column != NO_COLUMN ? fields[column] : dictionary_value(fields[2], key));
+    if (column == NO_COLUMN && text->length == 0)
+        return REFUSE(&c->r->in, "%s has no %s; choose an attribute with %s, or %s",
+                      quote_span(fields[2]).text, quote(key).text, words.flag, words.without);
+    return APSP_OK;
+}
+
+static apsp_status check_no_attributes(const row_costs *c)
+{
+    if (!c->layout->dictionary || c->r->options->unweighted || span_is(c->row->fields[2], "{}"))
+        return APSP_OK;
+    return REFUSE(&c->r->in,
+                  "this edge has %s but the first has no attributes; give every "
+                  "edge a weight, or pass --unweighted",
+                  quote_span(c->row->fields[2]).text);
+}
+
+static apsp_status read_cost(row_costs *c, cost_role role, listed_weight *cost)
+{
+    const size_t column = c->layout->chosen.costs[role];
+    if (column == NO_COLUMN && !c->keys[role])
+        return role == COST_WEIGHT ? check_no_attributes(c) : APSP_OK;
+    span text;
+    TRY(find_text(c, column, c->keys[role], cost_wording[role], &text));
+    return marks_parse_cost(&c->marks, &c->r->in, role, text, cost);
+}
+
+static span column_name(const row_costs *c, size_t column, const char *asked)
+{
+    return c->layout->header ? c->layout->header->fields[column] : span_of(asked);
+}
+
+static apsp_status read_way(row_costs *c, way_word *way)
+{
+    const read_options *options = c->r->options;
+    if (options->direction != DIRECTION_OF_FORMAT)
+        return APSP_OK;
+    for (ways_role role = 0; role < WAYS_IN_WORDS; role++) {
+        const size_t column = c->layout->chosen.ways[role];
+        const char *asked = options->direction_column;
+        if (column == NO_COLUMN && !(role == WAYS_ASKED && asked))
+            continue;
+        span text;
+        TRY(find_text(c, column, asked, (cost_words){.flag = "--direction", .without = "drop it"},
+                      &text));
+        TRY(heed_way_word(&c->history, &c->r->in, role, column_name(c, column, asked), text,
+                          way_of_word(role, text), way));
+    }
+    return APSP_OK;
+}
+
+/* Where one of a row's numbers is. */
+typedef struct {
+    number_cell *cell;
+    cost_role role;
+    size_t column;
+    const char *key;
+    span text;
+} number_place;
+
+static char mark_of(span text)
+{
+    return span_has(text, ',') ? ',' : '.';
+}
+
+static apsp_status read_number(const row_costs *c, number_place *place)
+{
+    number_cell *cell = place->cell;
+    cell->exists = place->column != NO_COLUMN || place->key;
+    if (!cell->exists)
+        return APSP_OK;
+    TRY(find_text(c, place->column, place->key, cost_wording[place->role], &place->text));
+    if (place->column == NO_COLUMN && span_is(place->text, "None"))
+        place->text.length = 0;
+    cell->status = parse_weight(place->text, mark_of(place->text), &cell->value);
+    return APSP_OK;
+}
+
+static apsp_status refuse_number(const row_costs *c, const number_place *place, bool only_sign)
+{
+    if (!only_sign)
+        return parse_cost(&c->r->in, place->role, place->text, mark_of(place->text),
+                          &(listed_weight){0});
+    return REFUSE(&c->r->in,
+                  "%s in the column %s is not a number; give one, which is negative if that way is "
+                  "closed, or rename the column reverse_cost",
+                  quote_span(place->text).text, quote_span(column_name(c, place->column, "")).text);
+}
+
+static apsp_status read_ways(row_costs *c, edge_ways *ways)
+{
+    enum { WEIGHTS = 2, PLACES = 4 };
+    const column_choice *chosen = &c->layout->chosen;
+    const size_t weight_column = chosen->costs[COST_WEIGHT];
+    row_values row = {.weight_is_cost = weight_column != NO_COLUMN &&
+                                        (weight_column == chosen->ways[WAYS_COST] ||
+                                         weight_column == chosen->ways[WAYS_REVERSE_COST])};
+    number_place places[PLACES] = {
+        {&row.weight, COST_WEIGHT, weight_column, .key = c->keys[COST_WEIGHT]},
+        {&row.reverse, COST_REVERSE, chosen->ways[WAYS_REVERSE],
+         .key = c->r->options->reverse_weight},
+        {&row.cost, COST_WEIGHT, .column = chosen->ways[WAYS_COST]},
+        {&row.reverse_cost, COST_REVERSE, .column = chosen->ways[WAYS_REVERSE_COST]},
+    };
+    TRY(read_way(c, &row.way));
+    for (size_t i = 0; i < PLACES; i++)
+        TRY(read_number(c, &places[i]));
+    const number_cell *unusable = ways_of_row(c->r->options, &row, ways);
+    for (size_t i = 0; i < PLACES; i++) {
+        const number_cell *cell = places[i].cell;
+        if (cell == unusable)
+            return refuse_number(c, &places[i], i >= WEIGHTS);
+        if (i < WEIGHTS && cell->exists && cell->status == NUMBER_OK && !c->r->options->unweighted)
+            marks_note(&c->marks, &c->r->in, places[i].role, places[i].text);
+    }
+    return row.weight.exists ? APSP_OK : check_no_attributes(c);
+}
+
+static apsp_status add_edge_by_row(row_costs *c, const span labels[2])
+{
+    reader *r = c->r;
+    edge_ways ways;
+    TRY(read_ways(c, &ways));
+    listed_weight along = whole_weight(0);
+    if (!is_no_edge(ways.forward) || !is_no_edge(ways.reverse))
+        TRY(read_cost(c, COST_ALONG, &along));
+    uint32_t ends[2];
+    TRY(vertices_meet(&r->vertices, &r->in, &r->builder, labels, ends));
+    TRY(reader_add_ways(r, ends, ways));
+    return reader_add_along(r, along);
+}
+
+apsp_status row_costs_add_edge(row_costs *c, const span ends[2])
+{
+    if (c->by_row)
+        return add_edge_by_row(c, ends);
+    edge_costs costs = unread_costs();
+    EACH_COST (role, costs)
+        TRY(read_cost(c, role, &costs.of[role]));
+    TRY(reader_add_labelled_edge(c->r, ends, costs.of[COST_WEIGHT], false));
+    return reader_add_along(c->r, costs.of[COST_ALONG]);
+}
+
+static apsp_status choose_dictionary_keys(row_costs *c)
+{
+    const read_options *options = c->r->options;
+    graph_reading *reading = &c->r->result->reading;
+    const char **keys = c->keys;
+    for (cost_role role = 0; role < COST_COUNT; role++)
+        keys[role] = asked_cost(options, role);
+    const bool empty = span_is(c->layout->sample->rows[0].fields[2], "{}");
+    if (!keys[COST_WEIGHT] && !options->unweighted && !empty) {
+        keys[COST_WEIGHT] = "weight";
+        if (keys[COST_ALONG] && strcmp(keys[COST_ALONG], keys[COST_WEIGHT]) == 0)
+            return refuse_weight_left_to_guess(&c->r->in);
+    }
+    for (cost_role role = 0; role < COST_COUNT; role++)
+        if (keys[role])
+            name_cost(reading, role, "attribute", span_of(keys[role]));
+    if (options->direction_column && options->direction == DIRECTION_OF_FORMAT)
+        name_source(reading->direction_source, "attribute", span_of(options->direction_column));
+    if (options->reverse_weight && options->direction == DIRECTION_OF_FORMAT)
+        name_source(reading->reverse_source, "attribute", span_of(options->reverse_weight));
+    return APSP_OK;
+}
+
+apsp_status row_costs_start(row_costs *c, reader *r, const table_layout *layout,
+                            const table_row *row)
+{
+    const bool asked = r->options->direction_column || r->options->reverse_weight;
+    *c = (row_costs){
+        .r = r, .layout = layout, .row = row, .by_row = asked || has_ways(&layout->chosen)};
+    return layout->dictionary ? choose_dictionary_keys(c) : APSP_OK;
+}
+
+apsp_status row_costs_finish(const row_costs *c)
+{
+    for (ways_role role = 0; role < WAYS_IN_WORDS; role++) {
+        const size_t column = c->layout->chosen.ways[role];
+        if (column != NO_COLUMN)
+            report_way_words(&c->history, &c->r->in, role, column_name(c, column, ""),
+                             &c->r->result->reading);
+    }
+    return marks_check(&c->marks, &c->r->in, c->layout->sample->separator);
+}

@@ -1,0 +1,28 @@
+/* The weights, the direction and the second cost in the text of an edge list's row. */
+#ifndef APSP_IO_READERS_TABLES_ROW_COSTS_H
+#define APSP_IO_READERS_TABLES_ROW_COSTS_H
+
+#include "io/readers/tables/decimal_marks.h"
+#include "io/readers/tables/layout.h"
+#include "io/readers/tables/ways.h"
+
+typedef struct {
+    reader *r;
+    const table_layout *layout;
+    const table_row *row; /* the current one */
+    decimal_marks marks;
+    bool by_row; /* rows may differ in direction */
+    way_history history;
+    const char *keys[COST_COUNT]; /* in NetworkX's dictionaries; NULL for a cost that none gives */
+} row_costs;
+
+apsp_status row_costs_start(row_costs *costs, reader *r, const table_layout *layout,
+                            const table_row *row);
+
+/* Adds the current row as one edge between `ends`. */
+apsp_status row_costs_add_edge(row_costs *costs, const span ends[2]);
+
+/* After the last row. */
+apsp_status row_costs_finish(const row_costs *costs);
+
+#endif

@@ -1,0 +1,50 @@
+/* Which ways a table's row runs, and at what weights: a function of the row's parsed values. */
+#ifndef APSP_IO_READERS_TABLES_WAYS_H
+#define APSP_IO_READERS_TABLES_WAYS_H
+
+#include "io/readers/tables/columns.h"
+
+typedef enum {
+    SAYS_NOTHING,
+    SAYS_OTHER,
+    SAYS_BOTH,
+    SAYS_FORWARD,
+    SAYS_REVERSED,
+    SAYS_COUNT
+} way_word;
+
+/* What a value means in one of the columns that hold words. */
+way_word way_of_word(ways_role role, span word);
+way_word way_of_number(ways_role role, double number);
+
+/* What the columns of words have said so far, since a mixture is an error. Starts zeroed. */
+typedef struct {
+    uint64_t first_lines[WAYS_IN_WORDS][SAYS_COUNT];
+} way_history;
+
+/* Notes a column's word at the line in->line_number, which is not 0, and lets it set the row's
+ * *way, which starts as SAYS_NOTHING. `name` and `text` are the column's and the value's. */
+apsp_status heed_way_word(way_history *history, const input *in, ways_role role, span name,
+                          span text, way_word word, way_word *way);
+
+/* After the last row, for each of those columns: names it in *reading if it counted. */
+void report_way_words(const way_history *history, const input *in, ways_role role, span name,
+                      graph_reading *reading);
+
+typedef struct {
+    bool exists;          /* the table has the column */
+    number_status status; /* NUMBER_MISSING if the cell is empty */
+    listed_weight value;
+} number_cell;
+
+typedef struct {
+    way_word way;
+    number_cell weight, reverse;
+    number_cell cost, reverse_cost; /* pgRouting's */
+    bool weight_is_cost;            /* its column is one of those two */
+} row_values;
+
+/* Returns NULL, or else the cell of *row that is needed and holds no usable number. */
+const number_cell *ways_of_row(const read_options *options, const row_values *row, edge_ways *ways);
+
+#endif
