@@ -23,6 +23,11 @@ class Case:
     kind: str = ""
     tolls: list | None = None  # the second cost, for each edge
     dense: bool = False
+    matrix_as_text: bool = False
+    # How a table says which ways each edge runs: the kind of column, and the values.
+    ways: str = ""
+    directions: list | None = None  # 0 both ways, 1 as written, -1 reversed
+    reverses: list | None = None  # the weight from head to tail, or None
     options: dict = field(default_factory=dict)  # flags without their dashes; a switch is True
     lists: dict = field(default_factory=dict)  # the same, for lists of vertices
     output: str = ""  # the name of the function that asks it
@@ -40,11 +45,18 @@ class Case:
     def targets(self):
         return self.lists.get("targets", range(self.vertices))
 
-    # These three are cached, so only the last features may use them.
+    # These are cached, so only the last features may use them.
+    @cached_property
+    def arcs(self):
+        """(tail, head, weight, position of the edge)"""
+        return [arc for i in range(len(self.edges)) for arc in rules.arcs_of_edge(self, i)]
+
     @cached_property
     def weights(self):
         unweighted = "unweighted" in self.options
-        return rules.Costs([1 if unweighted else w for _, _, w in self.edges], self.vertices)
+        # An edge with one weight for both ways counts once.
+        listed = dict.fromkeys((i, 1 if unweighted else w) for _, _, w, i in self.arcs)
+        return rules.Costs([w for _, w in listed], self.vertices)
 
     @cached_property
     def answers(self):
@@ -131,6 +143,29 @@ def dense_input(rng, case):
         case.dense = True
         case.edges = [(*ends, w) for ends, w in cells.items()]
         case.options["zeros"] = "edge"
+        case.matrix_as_text = rng.random() < 0.5
+
+
+@feature
+def ways(rng, case):
+    """Every edge keeps a way, whatever the flags, so that every cost counts."""
+    if case.dense or rng.random() > 0.3:
+        return
+    weights = [w for _, _, w in case.edges]
+    kinds = ["directed", "Type", "direction", "reverse", "direction and reverse"]
+    case.ways = rng.choice(kinds + ["reverse_cost"] * (min(weights) >= 0))
+    if case.ways not in ("reverse", "reverse_cost"):
+        choices = [0, 1, -1] if "direction" in case.ways else [0, 1]
+        case.directions = [rng.choice(choices) if w >= 0 else 1 for w in weights]
+    if "reverse" in case.ways:
+        case.reverses = [
+            abs(rng.choice(weights)) if direction == -1 or (w >= 0 and rng.random() < 0.6) else None
+            for w, direction in zip(weights, case.directions or [0] * len(weights), strict=True)
+        ]
+    if "undirected" in case.options and rng.random() < 0.7:
+        del case.options["undirected"]
+    elif "undirected" not in case.options and rng.random() < 0.1:
+        case.options["directed"] = True
 
 
 @feature

@@ -39,15 +39,14 @@ def search(arcs, starts, barred=()):
 class Solution:
     def __init__(self, case):
         self.case = case
-        weights = case.weights.values
-        tolls = case.answers.values if case.tolls else weights
+        weights = [value_of(1 if "unweighted" in case.options else w) for _, _, w, _ in case.arcs]
+        tolls = [case.answers.values[edge] for *_, edge in case.arcs] if case.tolls else weights
         # Integers over one denominator are as exact as fractions, and far quicker.
         self.scale = scale = lcm(*(cost.denominator for cost in weights + tolls))
         self.arcs = [{} for _ in range(case.vertices)]
-        for (tail, head, _), w, t in zip(case.edges, weights, tolls, strict=True):
+        for (tail, head, _, _), w, t in zip(case.arcs, weights, tolls, strict=True):
             costs = int(w * scale), int(t * scale)
-            for a, b in [(tail, head), (head, tail)][: 2 if "undirected" in case.options else 1]:
-                self.arcs[a][b] = min(costs, self.arcs[a].get(b, costs))
+            self.arcs[tail][head] = min(costs, self.arcs[tail].get(head, costs))
         lowest = search(self.arcs, range(case.vertices))
         self.has_negative_cycle = lowest is None
         self.rows = {}

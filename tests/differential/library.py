@@ -97,7 +97,7 @@ def whole(matrix):
     return c.c_void_p(matrix.ctypes.data), c.c_size_t(matrix.size)
 
 
-@output(weight=3)
+@output(without=("ways",), weight=3)
 def buffer(rng, case, folder):
     with posed(rng, case, folder) as (graph, options):
         dtype = named_type(case, graph, options)
@@ -108,7 +108,7 @@ def buffer(rng, case, folder):
         expect((matrix == matrix.T).all(), "the buffer of an undirected graph is not symmetric")
 
 
-@output(without=("subsets", "barred", "kernel", "types", "machine", "cutoff"), on_gpu=False)
+@output(without=("ways", "subsets", "barred", "kernel", "types", "machine", "cutoff"), on_gpu=False)
 def plain_buffer(rng, case, folder):
     """With no options, small graphs have a solver of their own."""
     if case.vertices > 64:
@@ -116,7 +116,7 @@ def plain_buffer(rng, case, folder):
     buffer(rng, case, folder)
 
 
-@output(weight=2)
+@output(without=("ways",), weight=2)
 def blocks(rng, case, folder):
     rows = []
 
@@ -134,7 +134,7 @@ def blocks(rng, case, folder):
     check_matrix(case, matrix)
 
 
-@output()
+@output(without=("ways",))
 def library_file(rng, case, folder):
     code, path = TYPE_CODES[case.options.get("dtype", "auto")], folder / "dist.bin"
     with posed(rng, case, folder) as (graph, options):
@@ -142,7 +142,7 @@ def library_file(rng, case, folder):
     check_matrix(case, np.load(path))
 
 
-@output(without=("kernel", "types"), weight=2, on_gpu=False)
+@output(without=("ways", "kernel", "types"), weight=2, on_gpu=False)
 def predecessors(rng, case, folder):
     case.lists.pop("targets", None)  # a route is followed back through every column
     before = empty_result(case, "i32")

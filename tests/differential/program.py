@@ -26,6 +26,14 @@ from harness import APSP
 def write_graph(case, folder):
     """Gives the file's name, and the options that reading it takes."""
     n = case.vertices
+    if case.matrix_as_text:
+        cells = {(v, v): 0 for v in range(n)} | {(tail, head): w for tail, head, w in case.edges}
+        rows = [[v, *(cells.get((v, head), "inf") for head in range(n))] for v in range(n)]
+        labelled = len(case.edges) % 2
+        write_csv(
+            folder / "graph.csv", [["", *range(n)], *rows] if labelled else [r[1:] for r in rows]
+        )
+        return "graph.csv", {}
     if case.dense:
         whole = all(isinstance(w, int) for _, _, w in case.edges)
         matrix = np.full((n, n), np.iinfo(np.int64).max if whole else np.inf)
@@ -34,12 +42,32 @@ def write_graph(case, folder):
         np.fill_diagonal(matrix, 0)
         np.save(folder / "graph.npy", matrix)
         return "graph.npy", {}
-    rows = [("source", "target", "weight", "toll")]
-    rows += [(*edge, case.tolls[i] if case.tolls else 0) for i, edge in enumerate(case.edges)]
+    columns, flags = way_columns(case)
     met = {v for edge in case.edges for v in edge[:2]}
-    rows += [(v, v, "inf", 0) for v in range(n) if v not in met]
+    rows = [("source", "target", "cost", "toll", *columns)]
+    for i, edge in enumerate(case.edges):
+        ways = (values[i] for values, _ in columns.values())
+        rows.append((*edge, case.tolls[i] if case.tolls else 0, *ways))
+    closed = [filler for _, filler in columns.values()]
+    rows += [(v, v, "inf", 0, *closed) for v in range(n) if v not in met]
     write_csv(folder / "graph.csv", rows)
-    return "graph.csv", {"along": "toll"} if case.tolls else {}
+    return "graph.csv", flags | ({"along": "toll"} if case.tolls else {})
+
+
+def way_columns(case):
+    """Gives {name: (values, the value beside a vertex without edges)}, and the flags they take."""
+    columns, flags = {}, {}
+    words = {"directed": ["false", "true"], "Type": ["Undirected", "Directed"]}.get(case.ways)
+    if words:
+        columns[case.ways] = [words[d] for d in case.directions], words[1]
+    elif case.directions:
+        columns["dir"], flags["direction"] = (case.directions, 1), "dir"
+    if case.ways == "reverse_cost":
+        columns["reverse_cost"] = [-1 if w is None else w for w in case.reverses], -1
+    elif case.reverses:
+        columns["back"] = ["" if w is None else w for w in case.reverses], "inf"
+        flags["reverse-weight"] = "back"
+    return columns, flags
 
 
 def write_csv(path, rows):

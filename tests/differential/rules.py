@@ -25,6 +25,19 @@ def value_of(number):
     return decimal if places_of(decimal) is not None else Fraction(number)
 
 
+def arcs_of_edge(case, index):
+    """What docs/tables.md makes of a row."""
+    tail, head, weight = case.edges[index]
+    back = case.reverses[index] if case.reverses else weight
+    direction = case.directions[index] if case.directions else 0 if case.reverses else 1
+    if "undirected" in case.options:
+        direction, back = 0, weight
+    elif "directed" in case.options:
+        direction = 1
+    arcs = [(tail, head, weight, index)] if direction != -1 else []
+    return arcs + ([(head, tail, back, index)] if direction != 1 and back is not None else [])
+
+
 class Costs:
     """A column of weights or of second costs."""
 

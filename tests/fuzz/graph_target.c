@@ -34,9 +34,8 @@ static read_options chosen_options(fuzz_input given, const char *format)
     };
 }
 
-void fuzz_graph(fuzz_input given, const char *format)
+static void read_and_check(fuzz_input given, read_options options)
 {
-    const read_options options = chosen_options(given, format);
     const memory_file file = memory_file_of(given);
     failure error = {0};
     graph g;
@@ -46,4 +45,21 @@ void fuzz_graph(fuzz_input given, const char *format)
         REQUIRE(!g.labels && !g.arcs.first);
     graph_free(&g);
     close(file.descriptor);
+}
+
+void fuzz_graph(fuzz_input given, const char *format)
+{
+    read_and_check(given, chosen_options(given, format));
+}
+
+void fuzz_ways(fuzz_input given)
+{
+    static const char *const directions[] = {NULL, "dir", "4"};
+    static const char *const reverses[] = {NULL, "back", "3", "5"};
+    const size_t chosen = choice(given, CHOICE_ZEROS, COUNT_OF(directions) * COUNT_OF(reverses));
+    read_options options = chosen_options(given, "edgelist");
+    options.zeros = ZEROS_OF_FILE;
+    options.direction_column = directions[chosen % COUNT_OF(directions)];
+    options.reverse_weight = reverses[chosen / COUNT_OF(directions)];
+    read_and_check(given, options);
 }

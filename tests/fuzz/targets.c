@@ -18,6 +18,8 @@ static void fuzz_detection(fuzz_input given)
 static const fuzz_target targets[] = {
     {"detect", fuzz_detection},
     {"edgelist", NULL},
+    {"ways", fuzz_ways},
+    {"matrix", NULL},
     {"dimacs", NULL},
     {"pace", NULL},
     {"tntp", NULL},

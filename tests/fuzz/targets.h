@@ -32,6 +32,8 @@ static inline size_t choice(fuzz_input given, int which, size_t count)
 
 /* `format` is NULL to have it detected. */
 void fuzz_graph(fuzz_input given, const char *format);
+/* An edge list under --direction and --reverse-weight, which CHOICE_ZEROS then chooses. */
+void fuzz_ways(fuzz_input given);
 void fuzz_vertex_list(fuzz_input given);
 void fuzz_pair_list(fuzz_input given);
 void fuzz_result(fuzz_input given);
