@@ -29,6 +29,7 @@ void call_begin(call *c, const apsp_options *options)
     static const apsp_options defaults;
     *c = (call){.options = options ? options : &defaults,
                 .context = {.threads = 1, .observer_state = c, .error = &c->error}};
+    c->outer = gpu_enter();
     if (c->options->progress) {
         c->context.observer = relay_progress;
         c->stage = "preparing";
@@ -54,6 +55,7 @@ void call_begin_within(call *c, const call *batch)
 apsp_status call_end(call *c, apsp_error *error)
 {
     team_dismiss();
+    gpu_leave(c->outer);
     return explain(&c->error, error);
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     settings chosen;
     work_context context;
     failure error;
+    gpu_caller outer;
 
     bool knows_machine;
     bool has_profile; /* or has looked for one */

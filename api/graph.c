@@ -6,6 +6,7 @@
 
 #include "api/arguments.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "graphs/builder.h"
 
 /* The edges of edge arrays or of compressed rows, on their way into a graph. */
@@ -227,6 +228,9 @@ apsp_status apsp_graph_read(const char *path, const apsp_options *options, apsp_
         c.chosen.reading.observer = c.context.observer;
         c.chosen.reading.observer_state = c.context.observer_state;
         read_graph(path, &c.chosen.reading, &(*g)->graph, &c.error);
+        char whole[PATH_MAX];
+        (*g)->path =
+            copy_string(strcmp(path, "-") != 0 && realpath(path, whole) ? whole : path, &c.error);
         const char *hint = !failed(&c.error) && c.options->warnings.hear
                                ? reading_hint(&(*g)->graph, &c.chosen.reading)
                                : NULL;
@@ -238,8 +242,10 @@ apsp_status apsp_graph_read(const char *path, const apsp_options *options, apsp_
 
 void apsp_graph_free(apsp_graph *g)
 {
-    if (g)
-        graph_free(&g->graph);
+    if (!g)
+        return;
+    graph_free(&g->graph);
+    free(g->path);
     free(g);
 }
 
@@ -263,8 +269,9 @@ static apsp_status intern_all(label_set *set, const char *const *labels, size_t 
             return FAIL(error, APSP_ERR_INPUT, "vertex %zu has no label", vertex);
         TRY(labels_intern(set, labels[vertex], strlen(labels[vertex]), &index, error));
         if (index != vertex)
-            return FAIL(error, APSP_ERR_INPUT, "vertices %" PRIu32 " and %zu have the same label",
-                        index, vertex);
+            return FAIL(error, APSP_ERR_INPUT,
+                        "vertices %" PRIu32 " and %zu have the same label, %s", index, vertex,
+                        quote(labels[vertex]).text);
     }
     return APSP_OK;
 }

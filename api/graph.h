@@ -5,6 +5,7 @@
 
 struct apsp_graph {
     graph graph;
+    char *path; /* of its file, which no output may replace; or NULL */
 };
 
 /* Fills in a zeroed graph. Call graph_free whatever the outcome. */

@@ -22,7 +22,8 @@ static apsp_status take_list(const question *q, list_role role, vertex_list *tak
             record_failure(error, APSP_ERR_INPUT, "%s[%u] is %u, but the graph has %u vertices",
                            LIST_NAMES[role], i, v, n);
         else if (seen[v])
-            record_failure(error, APSP_ERR_INPUT, "%s lists vertex %u twice", LIST_NAMES[role], v);
+            record_failure(error, APSP_ERR_INPUT, "%s lists %s twice", LIST_NAMES[role],
+                           quote(labels_text(q->graph->labels, v)).text);
         else
             seen[v] = true;
     }

@@ -50,7 +50,7 @@ apsp_status apsp_solve(const apsp_graph *g, const apsp_options *options, apsp_ty
     return end(&c, &q, error);
 }
 
-static apsp_status write_file(question *q, apsp_type type, const char *path)
+static apsp_status write_file(question *q, apsp_type type, const char *input, const char *path)
 {
     failure *error = &q->call->error;
     TRY(check_type(type, true, error));
@@ -58,6 +58,8 @@ static apsp_status write_file(question *q, apsp_type type, const char *path)
     if (question_is_empty(q))
         return FAIL(error, APSP_ERR_INPUT, "a result file needs at least one row and one column");
     staged_file file;
+    TRY(staged_spare(path, input, error));
+    TRY(staged_spare(path, q->call->options->values[SETTING_PROFILE], error));
     TRY(staged_open(&file, path, error));
     file_sink result = sink_into_file(&file, &q->solver.options);
     question_answer(q, type, &result.sink);
@@ -70,7 +72,7 @@ apsp_status apsp_solve_to_file(const apsp_graph *g, const apsp_options *options,
     call c;
     question q;
     if (begin(&c, &q, g, options) == APSP_OK)
-        write_file(&q, type, path);
+        write_file(&q, type, g->path, path);
     return end(&c, &q, error);
 }
 

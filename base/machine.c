@@ -37,13 +37,17 @@ static double cores_allowed(const char *group)
                     read_number(group, "cpu.cfs_period_us", "", 0));
 }
 
-/* Cached files are not counted as used: the kernel drops them on demand. */
+/* Cached files are not counted as used: the kernel drops them on demand. It cannot drop those on
+ * tmpfs; and past memory.high it slows the process to a crawl. */
 static double memory_allowed(const char *group)
 {
-    return fmin(read_number(group, "memory.max", "", 0) -
-                    fmax(read_number(group, "memory.stat", "anon ", 0), 0),
-                read_number(group, "memory.limit_in_bytes", "", 0) -
-                    fmax(read_number(group, "memory.stat", "total_rss ", 0), 0));
+    return fmin(
+        fmin(read_number(group, "memory.max", "", 0), read_number(group, "memory.high", "", 0)) -
+            fmax(read_number(group, "memory.stat", "anon ", 0), 0) -
+            fmax(read_number(group, "memory.stat", "shmem ", 0), 0),
+        read_number(group, "memory.limit_in_bytes", "", 0) -
+            fmax(read_number(group, "memory.stat", "total_rss ", 0), 0) -
+            fmax(read_number(group, "memory.stat", "total_shmem ", 0), 0));
 }
 
 /* The tightest limit in this process's cgroups (version 1 or 2) and in their ancestors. */
@@ -92,6 +96,12 @@ uint64_t machine_memory_under(const char *root)
     struct rlimit address_space;
     if (getrlimit(RLIMIT_AS, &address_space) == 0)
         bytes = fmin(bytes, (double)address_space.rlim_cur);
+    /* This limit counts each thread's whole stack, used or not. */
+    struct rlimit data, stack;
+    if (getrlimit(RLIMIT_DATA, &data) == 0 && getrlimit(RLIMIT_STACK, &stack) == 0)
+        bytes = fmin(bytes, (double)data.rlim_cur -
+                                fmin((double)data.rlim_cur / 2,
+                                     (cores_in_affinity() + 1) * (double)stack.rlim_cur));
     return (uint64_t)fmax(1, fmin(bytes, 0x1p62));
 }
 

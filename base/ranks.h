@@ -29,6 +29,7 @@ typedef struct {
     bool (*should_stop)(void);
 
     /* One file that all write. Opening and closing are collective; any thread may write. */
+    size_t longest_path;
     apsp_status (*open_file)(const char *path, failure *error);
     apsp_status (*write_file)(const void *bytes, size_t count, uint64_t offset, failure *error);
     void (*close_file)(bool sync, failure *error);

@@ -69,6 +69,10 @@ typedef uint64_t flag_set;
 #define FLAG_BIT(f) ((flag_set)1 << (f))
 #define FLAG_RANGE(first, last) (FLAG_BIT((last) + 1) - FLAG_BIT(first))
 
+#define FILES_READ                                                                                 \
+    (FLAG_BIT(FLAG_INPUT) | FLAG_BIT(FLAG_SOURCES) | FLAG_BIT(FLAG_TARGETS) |                      \
+     FLAG_BIT(FLAG_NO_THROUGH) | FLAG_BIT(FLAG_PAIRS))
+
 enum { MOST_OPERANDS = 3 };
 
 typedef struct {

@@ -30,6 +30,7 @@ static apsp_status export_result(result_job *j)
     staged_file file;
     csv_report written;
     TRY(output_open(&file, &j->args, j->context.error));
+    staged_check_name(&file, "CSV", (listener){print_warning, &j->args});
     write_result_csv(&j->result, csv_shape_from(&j->args), &file, &j->context, &written);
     progress_erase(&j->bar);
     TRY(output_close(&file, j->context.error));

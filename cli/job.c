@@ -31,8 +31,7 @@ static void hear_warning(void *state, const char *message)
 {
     job *j = state;
     progress_erase(&j->bar);
-    if (!j->args->values[FLAG_QUIET])
-        fprintf(stderr, "warning   %s\n", message);
+    print_warning((void *)j->args, message);
     j->warnings = json_appended(j->warnings, json_string(message));
 }
 

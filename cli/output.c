@@ -12,6 +12,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/launch.h"
+#include "solver/machine/profile_file.h"
 
 static const int STOP_SIGNALS[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXCPU};
 
@@ -50,12 +51,14 @@ void handle_signals(void)
     signal(SIGXFSZ, SIG_IGN); /* so that a size limit is an ordinary failed write */
 }
 
-static bool is_the_input(const char *output, const char *input)
+static apsp_status spare_inputs(const arguments *args, const char *path, failure *error)
 {
-    struct stat a, b;
-    return input && stat(output, &a) == 0 &&
-           (strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &b) : stat(input, &b)) == 0 &&
-           S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+    char profile[PATH_MAX];
+    for (flag f = 0; f < FLAG_COUNT; f++)
+        if (FLAG_BIT(f) & FILES_READ)
+            TRY(staged_spare(path, args->values[f], error));
+    const bool usual = !args->values[FLAG_PROFILE] && default_profile_path(profile, sizeof profile);
+    return staged_spare(path, usual ? profile : args->values[FLAG_PROFILE], error);
 }
 
 /* `resumable` says that a failure may leave the file behind. */
@@ -63,6 +66,8 @@ static apsp_status open_staged(staged_file *file, const arguments *args, const c
                                bool resumable, failure *error)
 {
     const bool resumes = resumable && args->values[FLAG_RESUME], leader = leads(launched_ranks());
+    TRY(spare_inputs(args, path, error));
+    TRY(ranks_agree(launched_ranks(), error));
     TRY((!leader ? staged_join : resumes ? staged_reopen : staged_open)(file, path, error));
     file->sync = args->values[FLAG_SYNC] != NULL;
     if (!leader)
@@ -76,20 +81,9 @@ static apsp_status open_staged(staged_file *file, const arguments *args, const c
     return APSP_OK;
 }
 
-static apsp_status check_output(const arguments *args, failure *error)
-{
-    TRY(require_flag(args, FLAG_OUTPUT, error));
-    const char *path = args->values[FLAG_OUTPUT];
-    if (is_the_input(path, args->values[FLAG_INPUT]))
-        return FAIL(error, APSP_ERR_INPUT,
-                    "%s: the output would replace the input; choose another with -o",
-                    escape(path).text);
-    return APSP_OK;
-}
-
 apsp_status output_open(staged_file *file, const arguments *args, failure *error)
 {
-    TRY(check_output(args, error));
+    TRY(require_flag(args, FLAG_OUTPUT, error));
     return open_staged(file, args, args->values[FLAG_OUTPUT], false, error);
 }
 
@@ -97,9 +91,19 @@ apsp_status output_open_result(staged_file *file, const arguments *args, const c
                                failure *error)
 {
     char path[PATH_MAX + 16];
-    TRY(check_output(args, error));
+    TRY(require_flag(args, FLAG_OUTPUT, error));
     snprintf(path, sizeof path, "%s%s", args->values[FLAG_OUTPUT], suffix);
-    return open_staged(file, args, path, true, error);
+    TRY(open_staged(file, args, path, true, error));
+    const ranks *all = launched_ranks();
+    if (leads(all))
+        staged_take_mode(file, args->values[FLAG_OUTPUT]);
+    if (!all || strlen(file->partial_path) <= all->longest_path)
+        return APSP_OK;
+    record_failure(
+        error, APSP_ERR_INPUT,
+        "-o: MPI-IO takes a path of at most %zu bytes, and %s has %zu; choose a shorter one",
+        all->longest_path, escape(file->partial_path).text, strlen(file->partial_path));
+    return output_discard(file, error);
 }
 
 /* Rows from a run that failed its verification are not to be trusted. */
@@ -143,14 +147,20 @@ apsp_status output_discard(staged_file *file, failure *error)
     return end_staged(file, false, error);
 }
 
-apsp_status print_json(json_t *object, failure *error)
+apsp_status print_json_part(json_t *value, const char *after, failure *error)
 {
-    const bool printed = object && json_dumpf(object, stdout, JSON_ENSURE_ASCII) == 0;
-    json_decref(object);
+    const bool printed =
+        value && json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_ENSURE_ASCII) == 0;
+    json_decref(value);
     if (!printed)
         return FAIL(error, APSP_ERR_MACHINE, "cannot write the JSON to standard output");
-    putchar('\n');
+    fputs(after, stdout);
     return APSP_OK;
+}
+
+apsp_status print_json(json_t *object, failure *error)
+{
+    return print_json_part(object, "\n", error);
 }
 
 json_t *json_appended(json_t *array, json_t *item)
@@ -183,4 +193,10 @@ json_t *length_json(long double length, bool whole)
     return whole && fabsl(length) < 0x1p63L ? json_integer((json_int_t)length)
            : isfinite((double)length)       ? json_real((double)length)
                                             : json_null();
+}
+
+void print_warning(void *args, const char *message)
+{
+    if (!((const arguments *)args)->values[FLAG_QUIET])
+        fprintf(stderr, "warning   %s\n", message);
 }

@@ -25,6 +25,7 @@ apsp_status output_discard(staged_file *file, failure *error);
 
 /* Takes over `object`, which is NULL if building it ran out of memory. */
 apsp_status print_json(json_t *object, failure *error);
+apsp_status print_json_part(json_t *value, const char *after, failure *error);
 
 /* Takes over `item`. If either is NULL or memory runs out, frees both and returns NULL. */
 json_t *json_appended(json_t *array, json_t *item);
@@ -35,5 +36,8 @@ json_t *json_merged(json_t *object, json_t *more);
 /* A length as the user counts it: an integer if it is `whole`. In JSON, null unless finite. */
 short_text format_length(long double length, bool whole);
 json_t *length_json(long double length, bool whole);
+
+/* A listener whose state is the arguments: on standard error, unless --quiet. */
+apsp_warning_callback print_warning;
 
 #endif

@@ -162,7 +162,8 @@ apsp_status plan_command(const arguments *args, failure *error)
     if (!stats && (harmonic || args->values[FLAG_HISTOGRAM]))
         return FAIL(error, APSP_ERR_INPUT, "--harmonic and --histogram need --stats");
     TRY(histogram_bins_from(args, &bins, error));
-    job_plan(&j, (sink_needs){stats ? NEEDS_TALLIES : NEEDS_ROWS, harmonic, bins > 0, !stats});
+    job_plan(&j, (sink_needs){stats ? NEEDS_TALLIES : NEEDS_ROWS, harmonic, bins > 0, !stats, false,
+                              stats ? 0 : 2});
     job_end_solve(&j);
     if (j.solver.plan.engine)
         report(&j, error);

@@ -62,16 +62,6 @@ static apsp_status print_pairs_csv(const result_file *result, const pair_distanc
     return APSP_OK;
 }
 
-static apsp_status print_json_label(const char *label, failure *error)
-{
-    json_t *string = json_string(label);
-    const bool printed =
-        string && json_dumpf(string, stdout, JSON_ENCODE_ANY | JSON_ENSURE_ASCII) == 0;
-    json_decref(string);
-    return printed ? APSP_OK
-                   : FAIL(error, APSP_ERR_MACHINE, "cannot write the JSON to standard output");
-}
-
 /* Piece by piece, since Jansson would hold every pair and print 0.1 with 17 digits. */
 static apsp_status print_pairs_json(const result_file *result, const pair_distances *found,
                                     failure *error)
@@ -79,9 +69,9 @@ static apsp_status print_pairs_json(const result_file *result, const pair_distan
     fputs("{\"pairs\": [", stdout);
     for (size_t i = 0; i < found->count; i++) {
         printf("%s{\"source\": ", i > 0 ? ", " : "");
-        TRY(print_json_label(result->sources[found->pairs[i][0]], error));
-        fputs(", \"target\": ", stdout);
-        TRY(print_json_label(result->targets[found->pairs[i][1]], error));
+        TRY(print_json_part(json_string(result->sources[found->pairs[i][0]]),
+                            ", \"target\": ", error));
+        TRY(print_json_part(json_string(result->targets[found->pairs[i][1]]), "", error));
         printf(", \"distance\": %s}", format_entry(found->distances, i, result->dtype, true).text);
     }
     puts("]}");

@@ -10,7 +10,6 @@
 typedef struct {
     job job;
     uint32_t (*pairs)[2];
-    route *routes;
     size_t count;
 } routing;
 
@@ -34,63 +33,28 @@ static apsp_status read_pairs(routing *r, failure *error)
     return APSP_OK;
 }
 
-/* Gives the problem a row for each distinct source. */
-static apsp_status list_sources(routing *r, failure *error)
+static json_t *route_json(const problem *p, const route *found)
 {
-    job *j = &r->job;
-    const uint32_t n = j->graph.arcs.vertex_count;
-    uint32_t *rows_after = allocate_zeroed(n, sizeof *rows_after, error), count = 0;
-    uint32_t *sources = allocate(MIN(n, r->count), sizeof *sources, error);
-    r->routes = allocate_zeroed(r->count, sizeof *r->routes, error);
-    for (size_t i = 0; rows_after && sources && r->routes && i < r->count; i++) {
-        const uint32_t source = r->pairs[i][0];
-        if (rows_after[source] == 0) {
-            sources[count++] = source;
-            rows_after[source] = count;
-        }
-        r->routes[i] = (route){.row = rows_after[source] - 1, .target = r->pairs[i][1]};
-    }
-    j->chosen.scope.sources = (vertex_list){sources, count};
-    free(rows_after);
-    return status_of(error);
-}
-
-static json_t *route_json(const routing *r, size_t index)
-{
-    const problem *p = &r->job.solver.problem;
     const label_set *labels = p->graph->labels;
-    const route *found = &r->routes[index];
-    const long double answer = found->vertices ? answer_length(p, found->answer) : INFINITY,
-                      length = found->vertices ? problem_length(p, found->length) : INFINITY;
+    const long double answer = found->count ? answer_length(p, found->answer) : INFINITY,
+                      length = found->count ? problem_length(p, found->length) : INFINITY;
     json_t *path = json_array();
-    for (uint32_t i = 0; found->vertices && i < found->count; i++)
+    for (uint32_t i = 0; i < found->count; i++)
         path = json_appended(path, json_string(labels_text(labels, found->vertices[i])));
-    return json_pack("{ss ss so so* so}", "source", labels_text(labels, r->pairs[index][0]),
-                     "target", labels_text(labels, found->target), "distance",
+    return json_pack("{ss ss so so* so}", "source", labels_text(labels, found->source), "target",
+                     labels_text(labels, found->target), "distance",
                      length_json(answer, answer_is_whole(p)), "weight",
                      p->graph->along.lengths ? length_json(length, p->arcs.exact && p->places == 0)
                                              : NULL,
                      "path", path);
 }
 
-static json_t *routes_json(const routing *r)
+static void print_route(const problem *p, const route *found)
 {
-    if (!r->job.args->values[FLAG_PAIRS])
-        return route_json(r, 0);
-    json_t *routes = json_array();
-    for (size_t i = 0; i < r->count; i++)
-        routes = json_appended(routes, route_json(r, i));
-    return json_pack("{so}", "routes", routes);
-}
-
-static void print_route(const routing *r, size_t index)
-{
-    const problem *p = &r->job.solver.problem;
     const label_set *labels = p->graph->labels;
-    const route *found = &r->routes[index];
-    if (!found->vertices) {
+    if (found->count == 0) {
         printf("no route  from %s to %s\ndistance  inf\n",
-               escape(labels_text(labels, r->pairs[index][0])).text,
+               escape(labels_text(labels, found->source)).text,
                escape(labels_text(labels, found->target)).text);
         return;
     }
@@ -106,25 +70,41 @@ static void print_route(const routing *r, size_t index)
             format_length(problem_length(p, found->length), p->arcs.exact && p->places == 0).text);
 }
 
+/* One at a time, so that no list of them all is ever held. */
+static apsp_status print_next(void *state, size_t index, const route *found, failure *error)
+{
+    job *j = state;
+    const problem *p = &j->solver.problem;
+    progress_erase(&j->bar);
+    if (index == 0 && !j->args->values[FLAG_QUIET])
+        print_reading(j);
+    if (!j->args->values[FLAG_JSON]) {
+        fputs(index ? "\n" : "", stdout);
+        print_route(p, found);
+        return APSP_OK;
+    }
+    if (!j->args->values[FLAG_PAIRS])
+        return print_json(
+            json_merged(route_json(p, found), json_pack("{sO}", "warnings", j->warnings)), error);
+    fputs(index ? ", " : "{\"routes\": [", stdout);
+    return print_json_part(route_json(p, found), "", error);
+}
+
 static apsp_status find_and_print(routing *r, failure *error)
 {
     job *j = &r->job;
     TRY(job_read(j));
     TRY(read_pairs(r, error));
-    TRY(list_sources(r, error));
     TRY(job_pose(j));
-    instance_routes(&j->solver, r->routes, r->count, &j->context);
-    job_end_solve(j);
-    TRY(status_of(error));
-    if (!j->args->values[FLAG_QUIET])
-        print_reading(j);
-    if (j->args->values[FLAG_JSON])
-        return print_json(routes_json(r), error);
-    for (size_t i = 0; i < r->count; i++) {
-        printf("%s", i ? "\n" : "");
-        print_route(r, i);
-    }
-    return APSP_OK;
+    instance_routes(
+        &j->solver,
+        (route_request){(const uint32_t(*)[2])r->pairs, r->count, .take = print_next, .state = j},
+        &j->context);
+    progress_erase(&j->bar);
+    if (failed(error) || !j->args->values[FLAG_JSON] || !j->args->values[FLAG_PAIRS])
+        return status_of(error);
+    fputs("], \"warnings\": ", stdout);
+    return print_json_part(json_incref(j->warnings), "}\n", error);
 }
 
 /* Routing is not planned, so a profile is not worth a note; one search is not worth a bar. */
@@ -150,9 +130,6 @@ apsp_status route_command(const arguments *args, failure *error)
         return FAIL(error, APSP_ERR_INPUT,
                     "the graph and the pairs cannot both come from standard input");
     find_and_print(&r, error);
-    for (size_t i = 0; r.routes && i < r.count; i++)
-        free(r.routes[i].vertices);
-    free(r.routes);
     free(r.pairs);
     job_free(&r.job);
     return status_of(error);

@@ -4,9 +4,7 @@
 
 #include "solver/problem/identity.h"
 
-/* agree_on_plan compares what these lead to. */
-static const flag_set FILES_READ = FLAG_BIT(FLAG_INPUT) | FLAG_BIT(FLAG_SOURCES) |
-                                   FLAG_BIT(FLAG_TARGETS) | FLAG_BIT(FLAG_NO_THROUGH);
+/* agree_on_plan compares what these, and the files read, lead to. */
 static const flag_set WAYS_TO_SOLVE =
     FLAG_BIT(FLAG_KERNEL) | FLAG_BIT(FLAG_DEVICE) | FLAG_BIT(FLAG_WORK_TYPE);
 

@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/export.h"
@@ -5,26 +7,37 @@
 #include "cli/summary.h"
 #include "solver/sinks/file.h"
 
-static apsp_status solve_to_result(job *j, const staged_file *file)
+/* Copies of the labels: a result's trailer has them twice. As CSV, so have the fields; the header
+ * has them once, and each thread's rows twice. */
+enum { CSV_LABEL_COPIES = 5, THREAD_LABEL_COPIES = 2, THREAD_BYTES = 2 << 20 };
+
+static void write_csv(job *j, const staged_file *matrix, const staged_file *file,
+                      csv_report *written)
 {
-    file_sink result = sink_into_file(file, &j->solver.options);
-    return job_solve(j, &result.sink);
+    const double labels = (double)labels_bytes(j->graph.labels);
+    const work_context context = with_threads(
+        &j->context, workers_within(&j->solver.plan.task.machine, CSV_LABEL_COPIES * labels,
+                                    THREAD_LABEL_COPIES * labels + THREAD_BYTES, SIZE_MAX));
+    result_file result;
+    instance_forget(&j->solver);
+    /* On SMB a lock is mandatory, and only the open file that holds it can read. */
+    if (result_adopt(&result, dup(matrix->descriptor), matrix->partial_path, context.error) ==
+        APSP_OK)
+        write_result_csv(&result, csv_shape_from(j->args), file, &context, written);
+    progress_erase(&j->bar);
+    result_close(&result);
 }
 
 /* Rows come in any order and need not fit in memory, so they are gathered on the disk. */
 static apsp_status solve_to_csv(job *j, const staged_file *file, csv_report *written)
 {
-    failure *error = j->context.error;
     staged_file matrix;
-    TRY(output_open_result(&matrix, j->args, ".matrix", error));
-    if (solve_to_result(j, &matrix) == APSP_OK && leads(j->solver.options.ranks)) {
-        result_file result;
-        if (result_open(&result, matrix.partial_path, error) == APSP_OK)
-            write_result_csv(&result, csv_shape_from(j->args), file, &j->context, written);
-        progress_erase(&j->bar);
-        result_close(&result);
-    }
-    return output_discard(&matrix, error);
+    TRY(output_open_result(&matrix, j->args, ".matrix", j->context.error));
+    file_sink result = sink_into_file(&matrix, &j->solver.options);
+    result.sink.needs.label_copies = CSV_LABEL_COPIES + THREAD_LABEL_COPIES;
+    if (job_solve(j, &result.sink) == APSP_OK && leads(j->solver.options.ranks))
+        write_csv(j, &matrix, file, written);
+    return output_discard(&matrix, j->context.error);
 }
 
 /* `csv` is NULL if the output is a result file. */
@@ -55,10 +68,12 @@ apsp_status solve_command(const arguments *args, failure *error)
         return FAIL(error, APSP_ERR_INPUT,
                     "--long needs a CSV output: -o FILE.csv or -o FILE.csv.gz");
     TRY(csv ? output_open(&file, args, error) : output_open_result(&file, args, "", error));
-    if (csv)
+    if (csv) {
         solve_to_csv(&j, &file, &written);
-    else
-        solve_to_result(&j, &file);
+    } else {
+        file_sink result = sink_into_file(&file, &j.solver.options);
+        job_solve(&j, &result.sink);
+    }
     if (output_close(&file, error) == APSP_OK && leads(j.solver.options.ranks))
         report(&j, csv ? &written : NULL, error);
     job_free(&j);

@@ -59,9 +59,11 @@ static apsp_status write_vertex(const text_writer *text, const statistics *s, ui
     return text_put(text, "\n", 1);
 }
 
-static apsp_status write_vertices(const staged_file *file, const statistics *s, failure *error)
+static apsp_status write_vertices(const staged_file *file, const statistics *s, listener warnings,
+                                  failure *error)
 {
     text_writer text;
+    staged_check_name(file, "CSV", warnings);
     TRY(text_open(&text, file, error));
     text_print(&text, "vertex,reach,eccentricity,closeness%s\n",
                s->sink.rules.harmonic ? ",harmonic" : "");
@@ -151,7 +153,7 @@ apsp_status stats_command(const arguments *args, failure *error)
     statistics totals = statistics_sink(args->values[FLAG_HARMONIC], bins > 0);
     const bool solved = job_solve(&j, &totals.sink) == APSP_OK;
     if (writes && solved && leads(j.solver.options.ranks))
-        write_vertices(&file, &totals, error);
+        write_vertices(&file, &totals, j.solver.options.warnings, error);
     if (writes)
         output_close(&file, error);
     if (solved && !failed(error) && leads(j.solver.options.ranks)) {

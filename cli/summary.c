@@ -52,8 +52,10 @@ static void print_solving(const job *j)
                 instruction_set_name(j->solver.options.isa));
     fprintf(stderr, ", computing in %s: %s\n", type_name(chosen->task.types.work),
             chosen->task.types.stores_exactly ? "exact"
-            : chosen->task.types.exact        ? "rounded to f32"
-                                              : "rounded");
+            : !chosen->task.types.exact       ? "rounded"
+            : !j->solver.problem.arcs.exact
+                ? "exact totals, along routes that rounded weights chose"
+                : "exact, but for what f32 cannot hold");
     if (chosen->forecast.eliminates)
         fprintf(
             stderr, "core      %u vertices, after %s of elimination; %.1f arcs swept per vertex\n",
@@ -62,7 +64,11 @@ static void print_solving(const job *j)
     if (rank_count(j->solver.options.ranks) > 1)
         fprintf(stderr, "ranks     %d, of which that was the first\n",
                 j->solver.options.ranks->count);
-    else if (chosen->forecast.streamed)
+    if (chosen->engine->on_gpu && chosen->task.machine.gpu->sharers > 1)
+        fprintf(stderr, "shared    %d ranks are on that GPU, with %s each\n",
+                chosen->task.machine.gpu->sharers,
+                format_bytes(chosen->task.machine.device_memory).text);
+    if (chosen->forecast.streamed && rank_count(j->solver.options.ranks) == 1)
         fprintf(stderr, "streamed  the matrix did not fit, and was closed in strips from %s\n",
                 chosen->forecast.file_bytes > 0 ? "the output file" : "host memory");
     if (j->solver.options.resume)

@@ -270,16 +270,34 @@ static apsp_status eliminate_vertex(elimination *e, uint32_t vertex, failure *er
     return join_neighbours(e, error);
 }
 
+/* Each vertex's position, depth and two offsets, and the arcs kept. */
+double ordered_bytes(const elimination *e)
+{
+    return 24.0 * e->vertex_count +
+           (double)(e->upward.count + e->downward.count) * (sizeof(uint32_t) + sizeof(weight));
+}
+
+double core_bytes(const elimination *e)
+{
+    double arcs = 0;
+    for (uint32_t v = 0; v < e->vertex_count; v++)
+        arcs += e->eliminated[v] ? 0 : e->remaining->lists[v].degree;
+    return arcs * (sizeof(uint32_t) + sizeof(weight));
+}
+
 apsp_status eliminate(elimination *e, elimination_limits limits, const work_context *context)
 {
     while (e->eliminated_count < e->vertex_count) {
         const uint32_t vertex = queue_front(&e->remaining->queue);
         const double degree = e->remaining->lists[vertex].degree,
                      core = e->vertex_count - e->eliminated_count;
-        const double joins = (degree + 2) * (degree + 2) / 2;
+        const double joins = (degree + 2) * (degree + 2) / 2,
+                     spare_bytes = limits.most_bytes - elimination_bytes(e);
         if (degree > fmin(limits.most_degree, MOST_NEIGHBOURS) ||
             limits.pair_cost * joins > 3 * core * core || e->joins > limits.most_joins ||
-            elimination_bytes(e) > limits.most_bytes)
+            spare_bytes < ordered_bytes(e) ||
+            !pair_table_fits(&e->remaining->pairs, (size_t)(degree * degree / 2), e->eliminated,
+                             spare_bytes))
             break;
         e->joins += joins;
         if (e->eliminated_count % 256 == 0)
@@ -334,7 +352,7 @@ double elimination_starting_bytes(const network *net, bool symmetric)
 {
     const double pairs = (double)net->arc_count / (symmetric ? 2 : 1);
     return (double)net->vertex_count * BYTES_PER_VERTEX +
-           pairs * (3 * sizeof(vertex_pair) + 4 * sizeof(uint32_t));
+           1.5 * (double)net->arc_count * sizeof(vertex_pair) + pairs * 2 * sizeof(uint32_t);
 }
 
 double elimination_bytes(const elimination *e)

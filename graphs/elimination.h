@@ -36,7 +36,8 @@ void elimination_free(elimination *e);
 
 typedef struct {
     double pair_cost; /* the time to join two neighbours, in the dense kernel's relaxations */
-    double most_degree, most_joins, most_bytes;
+    double most_degree, most_joins;
+    double most_bytes; /* for the elimination and its ordered_bytes */
 } elimination_limits;
 
 /* Goes on while a vertex costs less to eliminate than to close with the core, and the limits allow.
@@ -50,5 +51,9 @@ apsp_status extract_core(const elimination *e, const uint32_t *position, network
 /* The memory that elimination_create takes, and that `e` holds now. */
 double elimination_starting_bytes(const network *net, bool symmetric);
 double elimination_bytes(const elimination *e);
+
+/* What its hierarchy takes: all but the core's arcs; and those, twice over while it is made. */
+double ordered_bytes(const elimination *e);
+double core_bytes(const elimination *e);
 
 #endif

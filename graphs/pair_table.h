@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     vertex_pair *entries;
-    size_t capacity, used;
+    size_t capacity, used, most_used;
 } pair_table;
 
 static inline uint64_t pair_key(uint32_t a, uint32_t b)
@@ -39,5 +39,9 @@ static inline vertex_pair *pair_find(const pair_table *table, uint64_t key)
 /* Makes room for `more` pairs. Entries are never deleted singly: when the table fills, those with
  * an end that is `gone` are left behind, and all others move. */
 apsp_status pair_table_reserve(pair_table *table, size_t more, const bool *gone, failure *error);
+
+/* The same where a second table would take more than `spare_bytes`: it then fills up further, in
+ * place. Returns false if even that leaves no room. */
+bool pair_table_fits(pair_table *table, size_t more, const bool *gone, double spare_bytes);
 
 #endif

@@ -196,7 +196,9 @@ APSP_API apsp_status apsp_solve_to_blocks(const apsp_graph *g, const apsp_option
 #define APSP_NO_PREDECESSOR (-9999)
 
 /* For each row and column, the vertex before the column's on a shortest route from the row's.
- * It is APSP_NO_PREDECESSOR from a vertex to itself, and where there is no route. */
+ * It is APSP_NO_PREDECESSOR from a vertex to itself, and where there is no route within the
+ * cutoff: after a negative weight, that may be so of a vertex on the way to another. Integers whose
+ * sums could pass 2^62 are rounded to doubles. */
 APSP_API apsp_status apsp_predecessors(const apsp_graph *g, const apsp_options *options,
                                        int32_t *predecessors, size_t capacity, apsp_error *error);
 

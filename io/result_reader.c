@@ -84,8 +84,12 @@ static apsp_status index_labels(result_file *result, const char *labels, size_t 
 
 apsp_status result_open(result_file *result, const char *path, failure *error)
 {
-    *result =
-        (result_file){.path = path, .descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
+    return result_adopt(result, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), path, error);
+}
+
+apsp_status result_adopt(result_file *result, int descriptor, const char *path, failure *error)
+{
+    *result = (result_file){.path = path, .descriptor = descriptor};
     result_footer footer = {0};
     TRY(read_footer(result, &footer, error));
 

@@ -21,6 +21,8 @@ typedef struct {
 
 /* Call result_close whatever the outcome. */
 apsp_status result_open(result_file *result, const char *path, failure *error);
+/* The same, through a descriptor that it takes over; `path` is for messages. */
+apsp_status result_adopt(result_file *result, int descriptor, const char *path, failure *error);
 void result_close(result_file *result);
 
 /* Reads `row_bytes` into `cells`. Threads may read at once. */

@@ -4,10 +4,12 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
+#include <linux/magic.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
@@ -70,6 +72,71 @@ void staged_remove_on_signal(const char *partial_path)
 {
     if (unlink(partial_path) == 0)
         remove_companions(partial_path, true);
+}
+
+static bool is_file(const char *path, const struct stat *file)
+{
+    struct stat found;
+    return stat(path, &found) == 0 && found.st_dev == file->st_dev && found.st_ino == file->st_ino;
+}
+
+apsp_status staged_spare(const char *path, const char *input, failure *error)
+{
+    struct stat read;
+    staged_file names;
+    if (!input ||
+        (strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &read) : stat(input, &read)) != 0 ||
+        !S_ISREG(read.st_mode))
+        return APSP_OK;
+    TRY(staged_join(&names, path, error));
+    const char *clash = is_file(names.partial_path, &read) ? names.partial_path : NULL;
+    for (size_t i = 0; i < COUNT_OF(COMPANIONS); i++)
+        clash = is_file(*companion_path(&names, i), &read) ? *companion_path(&names, i) : clash;
+    if (is_file(names.path, &read))
+        record_failure(error, APSP_ERR_INPUT,
+                       "%s: the output would replace the input %s; choose another with -o",
+                       escape(path).text, quote(input).text);
+    else if (clash)
+        record_failure(error, APSP_ERR_INPUT,
+                       "%s: writing this output uses %s, and so would replace the input %s; choose "
+                       "another with -o",
+                       escape(path).text, escape(clash).text, quote(input).text);
+    staged_leave(&names);
+    return status_of(error);
+}
+
+void staged_check_name(const staged_file *file, const char *content, listener warnings)
+{
+    static const char *const foreign[] = {
+        ".omx",  ".h5",  ".hdf5", ".parquet", ".feather", ".arrow",  ".xlsx", ".xls", ".ods",
+        ".json", ".npz", ".mat",  ".rds",     ".pkl",     ".sqlite", ".zip",  ".tsv"};
+    for (size_t i = 0; i < COUNT_OF(foreign); i++)
+        if (has_suffix(file->path, foreign[i]))
+            warn(warnings, "%s will hold %s, not what %s suggests", escape(file->path).text,
+                 content, foreign[i]);
+}
+
+/* Until it is closed its owner can write it, as resuming and other ranks need to. */
+void staged_take_mode(staged_file *file, const char *path)
+{
+    struct stat older;
+    if (stat(path, &older) != 0)
+        return;
+    const uid_t owner =
+        geteuid() == 0 ? older.st_uid : (uid_t)-1; /* only root may give a file away */
+    const gid_t group = older.st_gid;
+    file->mode = older.st_mode;
+    (void)!fchown(file->descriptor, owner, group);
+    fchmod(file->descriptor, (file->mode & ACCESSPERMS) | S_IRUSR | S_IWUSR);
+}
+
+bool staged_is_in_memory(const staged_file *file)
+{
+    struct statfs found;
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s", file->path);
+    return statfs(dirname(path), &found) == 0 &&
+           (found.f_type == TMPFS_MAGIC || found.f_type == RAMFS_MAGIC);
 }
 
 /* Some file systems have no locks, so only a conflict counts. */
@@ -140,7 +207,9 @@ apsp_status staged_reopen(staged_file *file, const char *path, failure *error)
 {
     TRY(staged_join(file, path, error));
     const apsp_status status = open_locked(file, error);
-    if (status != APSP_OK)
+    if (status == APSP_OK)
+        staged_take_mode(file, file->path);
+    else
         staged_leave(file);
     return status;
 }
@@ -293,6 +362,8 @@ static void sync_folder(const staged_file *file, failure *error)
 
 apsp_status staged_close(staged_file *file, failure *error)
 {
+    if (file->mode)
+        fchmod(file->descriptor, file->mode & ACCESSPERMS);
     if (!failed(error) && ((file->sync && fsync(file->descriptor) != 0) || !flushed(file)))
         staged_write_failed(file, error);
     remove_companions(file->partial_path, false);

@@ -4,6 +4,7 @@
 #define APSP_IO_STAGED_FILE_H
 
 #include <stdint.h>
+#include <sys/types.h>
 
 #include "base/error.h"
 
@@ -15,8 +16,16 @@ typedef struct {
 
     char *lock_path; /* exists while other processes write too */
     int descriptor;
-    bool sync; /* closing waits until a power cut could not lose it */
+    mode_t mode; /* of the file that it replaces, or 0 */
+    bool sync;   /* closing waits until a power cut could not lose it */
 } staged_file;
+
+/* Refuses an output that would overwrite or remove the input, by its own name or a companion's,
+ * through whatever links. `input` may be NULL, or "-" for standard input. Comes before opening. */
+apsp_status staged_spare(const char *path, const char *input, failure *error);
+
+/* Warns if the name promises another format than the `content`. */
+void staged_check_name(const staged_file *file, const char *content, listener warnings);
 
 /* On failure there is nothing to close. */
 apsp_status staged_open(staged_file *file, const char *path, failure *error);
@@ -26,6 +35,12 @@ apsp_status staged_reopen(staged_file *file, const char *path, failure *error);
 
 /* Only the names, of a file that another process has open. End with staged_leave. */
 apsp_status staged_join(staged_file *file, const char *path, failure *error);
+
+/* Takes on the permissions and, where that is allowed, the owners of the file at `path`, if any. */
+void staged_take_mode(staged_file *file, const char *path);
+
+/* Whether its bytes take up memory, as on tmpfs. */
+bool staged_is_in_memory(const staged_file *file);
 
 /* Lets other processes write the file too, and leaves a new *mark at `offset` for them to know it
  * by. Other runs stay locked out until the last of them has ended. Gives a lock for

@@ -3,6 +3,7 @@
 
 #include <mpi.h>
 #include <sched.h>
+#include <stdio.h>
 
 #include "base/memory.h"
 #include "mpi/file.h"
@@ -115,6 +116,8 @@ void launch_begin(void)
                     .close_file = close_shared_file};
     MPI_Comm_rank(MPI_COMM_WORLD, &world.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &world.count);
+    /* Open MPI 4 prints the path, a suffix and the rank into 256 bytes, and aborts past those. */
+    world.longest_path = (size_t)(255 - snprintf(NULL, 0, ".locktest.%d", world.count - 1));
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
     MPI_Comm_rank(machine, &world.local_rank);
     MPI_Comm_size(machine, &world.local_count);

@@ -6,11 +6,12 @@
 #include "solver/verify/checks.h"
 
 /* Whether the weights were refused as too large, or a double might not hold an exact answer. */
-static bool needs_rounding(const problem *p, apsp_status posed)
+static bool needs_rounding(const instance *in, apsp_status posed)
 {
+    const problem *p = &in->problem;
     return posed != APSP_OK
                ? posed == APSP_ERR_INPUT
-               : p->answer.exact && !p->graph->along.lengths &&
+               : in->options.dtype == TYPE_F64 && p->answer.exact && !p->graph->along.lengths &&
                      p->answer.bound.units + p->answer.depth.units > largest_exact_distance(false);
 }
 
@@ -20,14 +21,15 @@ static apsp_status pose(instance *in, const graph *g, problem_scope scope,
     double unit;
     scope.memory = in->options.memory;
     const apsp_status posed = problem_create(&in->problem, g, &scope, context);
-    if (!in->options.rounds_large_sums || !needs_rounding(&in->problem, posed))
+    in->problem.answer.unit = in->options.rounds_large_sums;
+    if (!in->options.rounds_large_sums || !needs_rounding(in, posed))
         return posed;
     problem_free(&in->problem);
     *context->error = (failure){0};
     TRY(round_weights(g, &in->rounded, &unit, context));
     scope.cutoff /= unit;
     TRY(problem_create(&in->problem, &in->rounded, &scope, context));
-    in->problem.answer.unit = g->along.lengths ? 0 : unit;
+    in->problem.answer.unit = g->along.lengths ? 1 : unit;
     return APSP_OK;
 }
 
@@ -85,17 +87,18 @@ apsp_status instance_plan(instance *in, sink_needs needs, const work_context *co
     return status_of(context->error);
 }
 
-static apsp_status follow_leader(instance *in, const work_context *context)
+static apsp_status plan_as_leader(instance *in, const work_context *context)
 {
-    const solve_options asked = in->options;
-    bool differs = false;
-    if (agree_on_plan(&in->problem, &in->plan, &in->options, &differs, context->error) == APSP_OK &&
-        differs) {
+    bool differs;
+    TRY(agree_on_plan(&in->problem, &in->plan, &in->options, &differs, context->error));
+    if (differs) {
         instance_forget(in);
-        instance_plan(in, in->plan.task.needs, context);
+        TRY(instance_plan(in, in->plan.task.needs, context));
     }
-    in->options = asked;
-    return status_of(context->error);
+    if (!in->plan.engine->on_gpu)
+        return APSP_OK;
+    TRY(share_gpu(in->options.ranks, &in->planner.known.gpu, context->error));
+    return instance_plan(in, in->plan.task.needs, context);
 }
 
 /* An engine that prepares nothing leaves another's preparation alone, if both fit. */
@@ -174,8 +177,10 @@ apsp_status instance_answer(instance *in, sink *into, const work_context *contex
 {
     if (!in->planned)
         TRY(instance_plan(in, into->needs, context));
-    if (in->options.ranks)
-        TRY(follow_leader(in, context));
+    const solve_options asked = in->options;
+    const apsp_status agreed = asked.ranks ? plan_as_leader(in, context) : APSP_OK;
+    in->options = asked;
+    TRY(agreed);
     in->planned = false;
     in->report = (solve_report){0};
     share part = {0};
@@ -195,10 +200,13 @@ apsp_status instance_answer(instance *in, sink *into, const work_context *contex
     return mirrors ? into->mirror(into, context) : APSP_OK;
 }
 
-apsp_status instance_routes(instance *in, route *routes, size_t count, const work_context *context)
+apsp_status instance_routes(instance *in, route_request request, const work_context *context)
 {
-    TRY(verifier_choose(&in->checker, &in->problem, in->options.verify_rows, context->error));
-    return find_routes(&in->problem, routes, count, &in->checker, context);
+    request.verify_rows = in->options.verify_rows;
+    request.memory = (double)in->options.memory - problem_bytes(&in->problem) -
+                     (double)(request.count * sizeof *request.pairs);
+    TRY(instance_select(in, (vertex_list){0}, (vertex_list){0}, context->error));
+    return find_routes(&in->problem, &request, context);
 }
 
 apsp_status instance_predecessors(instance *in, int32_t *matrix, const work_context *context)

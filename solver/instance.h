@@ -40,8 +40,9 @@ apsp_status instance_select(instance *in, vertex_list sources, vertex_list targe
 apsp_status instance_plan(instance *in, sink_needs needs, const work_context *context);
 apsp_status instance_answer(instance *in, sink *into, const work_context *context);
 
-/* As find_routes and find_predecessors. */
-apsp_status instance_routes(instance *in, route *routes, size_t count, const work_context *context);
+/* As find_routes, with the options' verification and memory, and find_predecessors. The first
+ * selects all vertices. */
+apsp_status instance_routes(instance *in, route_request request, const work_context *context);
 apsp_status instance_predecessors(instance *in, int32_t *matrix, const work_context *context);
 
 #endif

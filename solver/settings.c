@@ -113,7 +113,8 @@ static apsp_status parse_solving(const char *const *values, solve_options *optio
     TRY(parse_flag_size(NAMES[SETTING_MEMORY], values[SETTING_MEMORY], &options->memory, error));
     TRY(parse_flag_size(NAMES[SETTING_DEVICE_MEMORY], values[SETTING_DEVICE_MEMORY],
                         &options->device_memory, error));
-    options->threads = (int)threads;
+    options->given_threads = options->threads = (int)threads;
+    options->given_memory = options->memory;
     return check_kernel_choice(options, error);
 }
 
@@ -161,8 +162,6 @@ apsp_status parse_settings(const char *const values[SETTING_COUNT], settings *pa
                            failure *error)
 {
     TRY(parse_solving(values, &parsed->solving, error));
-    parsed->given_threads = parsed->solving.threads;
-    parsed->given_memory = parsed->solving.memory;
     TRY(parse_reading(values, &parsed->reading, error));
     return parse_scope(values, &parsed->scope, error);
 }
@@ -175,10 +174,11 @@ void set_limits(settings *chosen, int threads, uint64_t memory)
 
 void take_machine_limits(settings *chosen, const ranks *all)
 {
-    set_limits(chosen,
-               chosen->given_threads ? chosen->given_threads
-                                     : MAX(1, machine_threads() / (all ? all->core_sharers : 1)),
-               chosen->given_memory ? chosen->given_memory
-                                    : machine_memory() / (uint64_t)(all ? all->local_count : 1));
+    set_limits(
+        chosen,
+        chosen->solving.given_threads ? chosen->solving.given_threads
+                                      : MAX(1, machine_threads() / (all ? all->core_sharers : 1)),
+        chosen->solving.given_memory ? chosen->solving.given_memory
+                                     : machine_memory() / (uint64_t)(all ? all->local_count : 1));
     chosen->solving.ranks = all;
 }

@@ -44,8 +44,6 @@ typedef struct {
     read_options reading;
     problem_scope scope; /* without its lists of vertices */
     solve_options solving;
-    int given_threads; /* 0 unless a value sets it; likewise the memory */
-    uint64_t given_memory;
 } settings;
 
 /* A value is NULL if absent; any other turns a switch on. The result borrows the strings, and its

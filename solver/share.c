@@ -92,7 +92,5 @@ apsp_status agree_on_plan(problem *p, const plan *chosen, solve_options *options
                     own.graph != leaders.graph ? "another graph"
                                                : "other --sources, --targets or --no-through");
     *differs = own.engine != leaders.engine || own.work_type != leaders.work_type;
-    return *differs
-               ? follow(options, &ENGINES[leaders.engine], (number_type)leaders.work_type, error)
-               : APSP_OK;
+    return follow(options, &ENGINES[leaders.engine], (number_type)leaders.work_type, error);
 }

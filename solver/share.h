@@ -16,8 +16,8 @@ typedef struct {
 /* `finished` is nonzero for each finished row, or NULL. Collective. The caller frees the rows. */
 apsp_status share_create(share *part, const plan *chosen, const uint64_t *finished, failure *error);
 
-/* Refuses ranks that have read different graphs or lists of vertices. If this rank's plan *differs
- * from the leader's, makes the options name the leader's engine and work type. Collective. */
+/* Refuses ranks that have read different graphs or lists of vertices. Makes the options name the
+ * leader's engine and work type, and says whether this rank's plan *differs. Collective. */
 apsp_status agree_on_plan(problem *p, const plan *chosen, solve_options *options, bool *differs,
                           failure *error);
 

@@ -1,8 +1,10 @@
 /* Linked into apsp_faulty, a copy of the program that breaks in the way that APSP_FAULT names. */
 #include <errno.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -84,6 +86,9 @@ __typeof__(deliver_lane_totals) __real_deliver_lane_totals, __wrap_deliver_lane_
 __typeof__(find_parents) __real_find_parents, __wrap_find_parents;
 __typeof__(pwrite) __real_pwrite64, __wrap_pwrite64;
 __typeof__(clock_gettime) __real_clock_gettime, __wrap_clock_gettime;
+__typeof__(fsync) __real_fsync, __wrap_fsync;
+__typeof__(rename) __real_rename, __wrap_rename;
+__typeof__(pread) __real_pread64, __wrap_pread64;
 __typeof__(gpu_copy) __real_gpu_copy, __wrap_gpu_copy;
 
 /* Flips an entry's lowest bit, or scales a floating one. */
@@ -140,6 +145,33 @@ ssize_t __wrap_pwrite64(int descriptor, const void *bytes, size_t count, off_t o
     }
     return __real_pwrite64(descriptor, bytes, fault_is("short-writes") && count > 100 ? 100 : count,
                            offset);
+}
+
+static bool synced;
+
+int __wrap_fsync(int descriptor)
+{
+    synced = true;
+    return __real_fsync(descriptor);
+}
+
+/* The power fails just after a checkpoint gets its name, and what was not synced is lost. */
+int __wrap_rename(const char *from, const char *to)
+{
+    const int status = __real_rename(from, to);
+    if (fault_is("power-cut") && strstr(to, ".checkpoint") && (synced || truncate(to, 0) == 0))
+        raise(SIGKILL);
+    return status;
+}
+
+/* As on SMB, only the open file that holds a lock can be read. */
+ssize_t __wrap_pread64(int descriptor, void *bytes, size_t count, off_t offset)
+{
+    if (fault_is("mandatory-locks") && flock(descriptor, LOCK_EX | LOCK_NB) != 0) {
+        errno = EACCES;
+        return -1;
+    }
+    return __real_pread64(descriptor, bytes, count, offset);
 }
 
 /* A bench repeats until its time is up, so this leaves it only its fewest runs. */

@@ -39,6 +39,7 @@ static void an_ancestors_cgroup_limits_count(void **state)
     (void)state;
     assert_int_equal(machine_threads_under(FIXTURES "/cgroup2"), 1);
     assert_int_equal(machine_memory_under(FIXTURES "/cgroup2"), 3000000 - 1000000);
+    assert_int_equal(machine_memory_under(FIXTURES "/cgroup2-high"), 5000000 - 1500000);
     assert_int_equal(machine_threads_under(FIXTURES "/cgroup1"), 1);
     assert_int_equal(machine_memory_under(FIXTURES "/cgroup1"), 4096 * 1024);
 }

@@ -182,18 +182,30 @@ static void expect_best_route(const example *e, const uint32_t *vertices, uint32
     assert_true(!e->along || sum.cost == best.cost);
 }
 
-static void expect_route(const example *e, const problem *p, const route *r,
-                         const int32_t *predecessors)
+typedef struct {
+    const example *e;
+    const problem *problem;
+    int32_t predecessors[N * N];
+    size_t taken;
+} route_check;
+
+static apsp_status expect_route(void *state, size_t index, const route *r, failure *error)
 {
-    assert_int_equal(r->vertices != NULL, e->best[r->row][r->target].reached);
-    assert_int_equal(predecessors[r->row * N + r->target],
+    route_check *check = state;
+    const example *e = check->e;
+    assert_int_equal(index, check->taken++);
+    assert_int_equal(r->source + r->target * N, index);
+    assert_int_equal(r->vertices != NULL, e->best[r->source][r->target].reached);
+    assert_int_equal(check->predecessors[r->source * N + r->target],
                      r->vertices && r->count > 1 ? (int32_t)r->vertices[r->count - 2] : NONE);
     if (!r->vertices)
-        return;
-    assert_int_equal(r->vertices[0], r->row);
+        return APSP_OK;
+    assert_int_equal(r->vertices[0], r->source);
     assert_int_equal(r->vertices[r->count - 1], r->target);
     expect_best_route(e, r->vertices, r->count);
-    assert_true(answer_length(p, r->answer) == expected_answer(e, r->row, r->target));
+    assert_true(answer_length(check->problem, r->answer) ==
+                expected_answer(e, r->source, r->target));
+    return status_of(error);
 }
 
 static void every_route_exists_and_sums_to_the_answer(void **state)
@@ -206,18 +218,17 @@ static void every_route_exists_and_sums_to_the_answer(void **state)
         failure error = {0};
         const work_context context = {.threads = 2, .error = &error};
         instance solver = {.options = options_named(NULL)};
-        route routes[N * N];
-        int32_t predecessors[N * N];
+        route_check check = {&e, .problem = &solver.problem};
+        uint32_t pairs[N * N][2];
         for (uint32_t i = 0; i < N * N; i++)
-            routes[i] = (route){.row = i % N, .target = i / N};
+            pairs[i][0] = i % N, pairs[i][1] = i / N;
+        const route_request request = {(const uint32_t(*)[2])pairs, COUNT_OF(pairs),
+                                       .take = expect_route, .state = &check};
         if (instance_pose(&solver, &e.graph, e.scope, &context) != APSP_OK ||
-            instance_routes(&solver, routes, COUNT_OF(routes), &context) != APSP_OK ||
-            instance_predecessors(&solver, predecessors, &context) != APSP_OK)
+            instance_predecessors(&solver, check.predecessors, &context) != APSP_OK ||
+            instance_routes(&solver, request, &context) != APSP_OK)
             fail_msg("graph %d: %s", (int)seed, error.message);
-        for (const route *r = routes; r < routes + COUNT_OF(routes); r++) {
-            expect_route(&e, &solver.problem, r, predecessors);
-            free(r->vertices);
-        }
+        assert_int_equal(check.taken, N * N);
         instance_free(&solver);
         graph_free(&e.graph);
     }

@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "graphs/elimination.h"
 #include "graphs/generate.h"
+#include "graphs/pair_table.h"
 #include "tests/support.h"
 
 static bool on_gpu;
@@ -326,6 +327,28 @@ static void auto_follows_the_graph(void **state)
     expect_choice(random_graph((random_recipe){500, .degree = 400, .heaviest = 9}), 0, "tiled");
 }
 
+/* Pairs are linked in a chain, and the ends of the first half are gone. */
+static void a_full_table_of_pairs_is_purged_in_place(void **state)
+{
+    (void)state;
+    enum { N = 5000 };
+    static bool gone[N + 1];
+    pair_table table = {0};
+    assert_int_equal(pair_table_reserve(&table, N / 2, gone, &(failure){0}), APSP_OK);
+    for (uint32_t v = 0; v < N; v++)
+        *pair_find(&table, pair_key(v, v + 1)) = (vertex_pair){pair_key(v, v + 1), {{.units = v}}};
+    table.used = N;
+    assert_false(pair_table_fits(&table, N / 2, gone, 0));
+    memset(gone, true, N / 2);
+    assert_true(pair_table_fits(&table, N / 2, gone, 0));
+    assert_int_equal(table.used, N / 2);
+    for (uint32_t v = 0; v < N; v++) {
+        const vertex_pair *found = pair_find(&table, pair_key(v, v + 1));
+        assert_int_equal(found->key ? found->lengths[0].units : -1, gone[v] ? -1 : (int64_t)v);
+    }
+    free(table.entries);
+}
+
 static bool cancel(void *state, const char *stage, double fraction)
 {
     (void)state, (void)stage, (void)fraction;
@@ -361,6 +384,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(memory_caps_shrink_the_batches),
         cmocka_unit_test(one_preparation_answers_many_questions),
         cmocka_unit_test(auto_follows_the_graph),
+        cmocka_unit_test(a_full_table_of_pairs_is_purged_in_place),
         cmocka_unit_test(loading_can_be_cancelled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

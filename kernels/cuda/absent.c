@@ -21,6 +21,15 @@ apsp_status gpu_open(int index, gpu_device *gpu, failure *error)
     return refuse(error);
 }
 
+gpu_caller gpu_enter(void)
+{
+    return (gpu_caller){0};
+}
+
+void gpu_leave(gpu_caller outer)
+{
+}
+
 void *gpu_allocate(const gpu_device *gpu, size_t bytes, failure *error)
 {
     refuse(error);

@@ -1,5 +1,5 @@
 /* The GPU, as host code sees it. Any thread may call these; each returns when its work is done.
- * In a build without CUDA, gpu_open fails and nothing else may be called. */
+ * In a build without CUDA, gpu_open fails, and nothing that takes a GPU may be called. */
 #ifndef APSP_KERNELS_CUDA_GPU_H
 #define APSP_KERNELS_CUDA_GPU_H
 
@@ -19,7 +19,9 @@ typedef struct {
     bool fast_u16;         /* packed 16-bit arithmetic beats 32-bit */
     bool fast_f64;         /* doubles beat 64-bit integers */
     uint64_t free_bytes;
-    int siblings; /* the GPUs of this machine, this one included */
+    int siblings;    /* the GPUs of this machine, this one included */
+    uint64_t serial; /* the same in every process that opens this card, and for no other card */
+    int sharers;     /* those processes, once they are known; else 0 */
 } gpu_device;
 
 bool gpu_support_built(void);
@@ -27,6 +29,16 @@ bool gpu_support_built(void);
 /* Starts CUDA on the device, which takes some tenths of a second the first time. A negative index,
  * -1 - k, takes the GPUs in turn: it stands for k modulo their number. */
 apsp_status gpu_open(int index, gpu_device *gpu, failure *error);
+
+/* The calls here make their GPU the thread's current one. These two put the caller's own CUDA
+ * context back, and may nest. Neither starts CUDA. */
+typedef struct {
+    bool displaced;
+    void *context;
+} gpu_caller;
+
+gpu_caller gpu_enter(void);
+void gpu_leave(gpu_caller outer);
 
 /* Both return NULL on failure. Pinned host memory copies fastest but is slow to get. */
 void *gpu_allocate(const gpu_device *gpu, size_t bytes, failure *error);

@@ -1,6 +1,9 @@
 #include "kernels/cuda/runtime.cuh"
 
 #include <cstdio>
+#include <cstring>
+#include <dlfcn.h>
+#include <utility>
 
 extern "C" {
 #include "base/text.h"
@@ -15,8 +18,36 @@ apsp_status check(cudaError_t result, const char *action, failure *error)
                 cudaGetErrorString(result));
 }
 
+static thread_local gpu_caller caller;
+
+/* The runtime can only tell a device, and starts one where the caller had none. It has loaded the
+ * driver by now. */
+template <typename Argument>
+static void call_driver(const char *name, Argument argument)
+{
+    void *driver = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD);
+    if (!driver)
+        return;
+    reinterpret_cast<int (*)(Argument)>(dlsym(driver, name))(argument);
+    dlclose(driver);
+}
+
+gpu_caller gpu_enter(void)
+{
+    return std::exchange(caller, gpu_caller{});
+}
+
+void gpu_leave(gpu_caller outer)
+{
+    if (caller.displaced)
+        call_driver("cuCtxSetCurrent", caller.context);
+    caller = outer;
+}
+
 apsp_status select_device(const gpu_device *gpu, failure *error)
 {
+    if (!std::exchange(caller.displaced, true))
+        call_driver("cuCtxGetCurrent", &caller.context);
     return check(cudaSetDevice(gpu->index), "starting the device", error);
 }
 
@@ -60,6 +91,7 @@ apsp_status gpu_open(int index, gpu_device *gpu, failure *error)
     TRY(check(cudaMemGetInfo(&free_bytes, &total_bytes), "measuring free memory", error));
 
     snprintf(gpu->name, sizeof gpu->name, "%s", properties.name);
+    memcpy(&gpu->serial, properties.uuid.bytes, sizeof gpu->serial);
     gpu->multiprocessors = properties.multiProcessorCount;
     gpu->clock_hz = 1e3 * attribute(cudaDevAttrClockRate, index);
     gpu->peak_bandwidth =

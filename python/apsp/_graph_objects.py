@@ -7,12 +7,13 @@ from collections import Counter
 from collections.abc import Callable, Hashable
 from decimal import Decimal
 from numbers import Integral, Real
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
+from ._messages import warn
 from ._options import Options, switch
 
 NUMBER_TYPES = (Real, Decimal, np.bool_)
@@ -24,6 +25,7 @@ class EdgeList(NamedTuple):
     directed: bool
     ends: list[tuple[int, int]]
     attribute: Callable[[Hashable], list[Any]]  # a value for each edge; None where it has none
+    first_attributes: dict[Hashable, Any]  # those of the first edge
     usual_weight: int | None  # of an edge without one, by its library's convention
 
 
@@ -35,6 +37,7 @@ def networkx_edges(graph: Any) -> EdgeList:
         directed=graph.is_directed(),
         ends=[(vertex[tail], vertex[head]) for tail, head, _ in edges],
         attribute=lambda name: [attributes.get(name) for _, _, attributes in edges],
+        first_attributes=edges[0][2] if edges else {},
         usual_weight=1,
     )
 
@@ -51,6 +54,7 @@ def igraph_edges(graph: Any) -> EdgeList:
         attribute=lambda name: (
             graph.es[name] if name in graph.es.attributes() else [None] * graph.ecount()
         ),
+        first_attributes=graph.es[0].attributes() if graph.ecount() else {},
         usual_weight=None,
     )
 
@@ -65,19 +69,26 @@ def edge_list(graph: object) -> EdgeList:
     )
 
 
-def costs(edges: EdgeList, name: Hashable, default: int | None) -> NDArray[Any]:
+def costs(edges: EdgeList, name: Hashable, default: int | None, least: float) -> NDArray[Any]:
+    def refuse(edge: int, expected: str) -> NoReturn:
+        tail, head = (edges.labels[vertex] for vertex in edges.ends[edge])
+        raise ValueError(
+            f"the {name!r} of the edge from {tail!r} to {head!r} is {values[edge]!r}, not {expected}"
+        )
+
     values = edges.attribute(name)
     if values and all(value is None for value in values):
         raise ValueError(f"no edge has the attribute {name!r}")
     values = [default if value is None else value for value in values]
     odd_types = {kind for kind in set(map(type, values)) if not issubclass(kind, NUMBER_TYPES)}
     if odd_types:
-        edge = next(edge for edge, value in enumerate(values) if type(value) in odd_types)
-        tail, head = (edges.labels[vertex] for vertex in edges.ends[edge])
-        raise ValueError(
-            f"the {name!r} of the edge from {tail!r} to {head!r} is {values[edge]!r}, not a number"
+        refuse(
+            next(edge for edge, value in enumerate(values) if type(value) in odd_types), "a number"
         )
-    return as_weights(values, name)
+    numbers = as_weights(values, name)
+    for edge in np.flatnonzero(~(numbers >= least))[:1]:
+        refuse(edge, "a cost of 0 or more" if least == 0 else "a weight; write inf for no edge")
+    return numbers
 
 
 def as_weights(values: list[Any], name: Hashable) -> NDArray[Any]:
@@ -98,6 +109,21 @@ def as_weights(values: list[Any], name: Hashable) -> NDArray[Any]:
         ) from None
 
 
+def warn_of_unused_numbers(edges: EdgeList, along: Hashable | None) -> None:
+    names = [
+        repr(name)
+        for name, value in edges.first_attributes.items()
+        if isinstance(value, NUMBER_TYPES)
+        and not isinstance(value, bool | np.bool_)
+        and name != along
+    ]
+    if names:
+        warn(
+            f"no edge has the attribute 'weight', so each counts as 1; name one of {', '.join(names)}"
+            " with weight, or pass unweighted=True"
+        )
+
+
 def graph_from_object(
     graph: object,
     directed: bool | None,
@@ -115,13 +141,15 @@ def graph_from_object(
     if weight is None and not unweighted:
         weighted = any(value is not None for value in edges.attribute("weight"))
         weight = "weight" if weighted else None
+        if not weighted:
+            warn_of_unused_numbers(edges, along)
     tails, heads = np.array(edges.ends, np.int64).reshape(-1, 2).T.copy()
     made = _native.graph_from_edges(
         len(edges.labels),
         tails,
         heads,
-        None if weight is None else costs(edges, weight, edges.usual_weight),
-        None if along is None else costs(edges, along, None),
+        None if weight is None else costs(edges, weight, edges.usual_weight, -sys.float_info.max),
+        None if along is None else costs(edges, along, None, 0),
         {**options, "undirected": switch(not (edges.directed if directed is None else directed))},
     )
     return made, edges.labels

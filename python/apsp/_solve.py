@@ -64,8 +64,6 @@ def solve(
     names: tuple[Hashable, ...]
     if isinstance(graph, str | bytes | os.PathLike):
         os.stat(graph)  # for Python's own FileNotFoundError
-        if output is not None and os.path.exists(output) and os.path.samefile(graph, output):
-            raise ValueError("output is the graph's own file, which it would replace")
         options.update(file_options, weight=text(weight), along=text(along))
         options["unweighted"] = switch(unweighted)
         if directed is not None:

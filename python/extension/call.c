@@ -17,11 +17,33 @@ static PyObject *exception_for(apsp_status status)
     }
 }
 
+/* A message may hold a path that is not UTF-8. */
+static PyObject *call_with_message(PyObject *function, const char *message)
+{
+    return PyObject_CallFunction(function, "N", PyUnicode_FromFormat("%s", message));
+}
+
 bool succeeded(apsp_status status, const apsp_error *error)
 {
-    if (status != APSP_OK) /* unlike PyErr_SetString, this survives a path that is not UTF-8 */
-        PyErr_Format(exception_for(status), "%s", error->message);
+    PyObject *message =
+        status == APSP_OK ? NULL : call_with_message(imported.reworded, error->message);
+    if (message)
+        PyErr_SetObject(exception_for(status), message);
+    Py_XDECREF(message);
     return status == APSP_OK;
+}
+
+/* A filter may turn the warning into an exception, which then stops the call. */
+static void raise_warning(void *state, const char *message)
+{
+    library_call *call = state;
+    if (call->interrupted)
+        return;
+    PyEval_RestoreThread(call->thread);
+    PyObject *none = call_with_message(imported.warn, message);
+    call->interrupted = !none;
+    Py_XDECREF(none);
+    call->thread = PyEval_SaveThread();
 }
 
 static double seconds_now(void)
@@ -74,6 +96,7 @@ bool enter_library(library_call *call, PyObject *options)
         }
     }
     apsp_options_set_progress(call->options, check_signals, call);
+    apsp_options_set_warnings(call->options, raise_warning, call);
     call->interrupted = false;
     call->next_signal_check = seconds_now() + SECONDS_BETWEEN_SIGNAL_CHECKS;
     call->thread = PyEval_SaveThread();

@@ -24,6 +24,8 @@ bool import_objects(void)
            import_from("scipy.sparse.csgraph", "NegativeCycleError",
                        &imported.negative_cycle_error) &&
            import_from("apsp._matrices", "convert_matrix", &imported.convert_matrix) &&
+           import_from("apsp._messages", "reworded", &imported.reworded) &&
+           import_from("apsp._messages", "warn", &imported.warn) &&
            intern("shape", &imported.shape) && intern("indptr", &imported.indptr) &&
            intern("indices", &imported.indices) && intern("data", &imported.data);
 }

@@ -8,6 +8,7 @@
 
 typedef struct {
     PyObject *ndarray, *csr_array, *csr_matrix, *negative_cycle_error, *convert_matrix;
+    PyObject *reworded, *warn;
     PyObject *shape, *indptr, *indices, *data; /* names of attributes */
 } imports;
 

@@ -48,9 +48,9 @@ machine_profile speeds_for(const solve_options *options, const gpu_device *gpu)
 double device_budget(const solve_options *options, const gpu_device *gpu)
 {
     const size_t gpus = options->gpu_index < 0 ? (size_t)MAX(1, gpu->siblings) : 1,
-                 sharers =
-                     divide_up(options->ranks ? (size_t)options->ranks->local_count : 1, gpus);
-    const uint64_t cap = options->device_memory, available = gpu->free_bytes / sharers;
+                 likely = divide_up(options->ranks ? (size_t)options->ranks->local_count : 1, gpus);
+    const uint64_t cap = options->device_memory,
+                   available = gpu->free_bytes / (gpu->sharers ? (size_t)gpu->sharers : likely);
     return (double)(cap ? MIN(cap, available) : available);
 }
 
@@ -63,4 +63,18 @@ static void *open_gpu(void *index)
 void start_gpu_early(errand *start, const solve_options *options)
 {
     errand_begin(start, open_gpu, (void *)&options->gpu_index);
+}
+
+apsp_status share_gpu(const ranks *all, gpu_device *gpu, failure *error)
+{
+    uint64_t *serials = allocate_zeroed((size_t)all->count, sizeof *serials, error);
+    if (!serials)
+        return APSP_ERR_MACHINE;
+    serials[all->rank] = gpu->serial;
+    if (ranks_combine(all, serials, (size_t)all->count, COMBINE_OR, error) == APSP_OK &&
+        gpu_open(gpu->index, gpu, error) == APSP_OK)
+        for (int rank = 0; rank < all->count; rank++)
+            gpu->sharers += serials[rank] == gpu->serial;
+    free(serials);
+    return status_of(error);
 }

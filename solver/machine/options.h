@@ -19,6 +19,8 @@ typedef struct {
     uint32_t verify_rows;
     int threads;
     uint64_t memory;
+    int given_threads; /* 0 unless the user set them; likewise the memory */
+    uint64_t given_memory;
     uint64_t device_memory; /* 0 for all that is free */
     const ranks *ranks;
     listener warnings;
@@ -66,5 +68,9 @@ double device_budget(const solve_options *options, const gpu_device *gpu);
 /* Starts CUDA while the graph is read or eliminated; the options must outlive the errand. A later
  * gpu_open waits for it, and is the one that reports any failure. */
 void start_gpu_early(errand *start, const solve_options *options);
+
+/* Counts the ranks that are really on this rank's GPU, whatever each was told or can see, and
+ * measures what is free now that all have started there. Collective. */
+apsp_status share_gpu(const ranks *all, gpu_device *gpu, failure *error);
 
 #endif

@@ -91,10 +91,13 @@ apsp_status check_fit(const prospects *known, const plan *c, failure *error)
         return APSP_OK;
     return FAIL(
         error, APSP_ERR_MACHINE,
-        "the %s kernel needs %s of %smemory for %u vertices, but only %s is available (%s)",
+        "the %s kernel needs %s of %smemory for %u vertices, but only %s is available (%s)%s",
         c->engine->name,
         format_bytes(host ? c->forecast.host_bytes : c->forecast.device_bytes).text,
         host ? "" : "GPU ", known->problem->graph->arcs.vertex_count,
         format_bytes(host ? (double)known->options.memory : c->task.machine.device_memory).text,
-        host ? "--memory" : "--device-memory");
+        host ? "--memory" : "--device-memory",
+        host && known->needs.fills_memory
+            ? "; that counts the output, since tmpfs is memory: put it on a disk"
+            : "");
 }

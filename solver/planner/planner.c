@@ -150,6 +150,9 @@ apsp_status planner_choose(planner *state, const solve_options *options, sink_ne
     known->problem = checker->problem;
     known->options = *options;
     known->needs = needs;
+    /* A cap that is named leaves out files, wherever they are. */
+    known->needs.fills_memory &= options->given_memory == 0;
+    known->needs.lends_file &= !known->needs.fills_memory;
     if (!*known->gpu.name)
         known->gpu = presumed_gpu();
     find_speeds(known);

@@ -2,8 +2,10 @@
 #ifndef APSP_SOLVER_PROBLEM_DECODING_H
 #define APSP_SOLVER_PROBLEM_DECODING_H
 
+#include <float.h>
+
 #include "kernels/tally.h"
-#include "solver/problem/problem.h"
+#include "solver/problem/types.h"
 
 static inline tally_rules decoding_rules(const problem *p)
 {
@@ -15,11 +17,24 @@ static inline tally_rules decoding_rules(const problem *p)
                          .column_shift = p->column_heights};
 }
 
-static inline tally_rules cell_rules(const problem *p)
+/* In f32 a sum errs by up to half an epsilon for each arc. The cutoff yields that much, so that no
+ * distance within it is lost. */
+static inline tally_rules cell_rules(const problem *p, arithmetic types)
 {
-    return p->second_costs
-               ? (tally_rules){.exact = p->answer.exact, .column_count = p->targets.count}
-               : decoding_rules(p);
+    if (p->second_costs)
+        return (tally_rules){.exact = p->answer.exact, .column_count = p->targets.count};
+    tally_rules rules = decoding_rules(p);
+    if (types.work != TYPE_F32 || types.exact || !p->has_cutoff)
+        return rules;
+    const double cutoff = weight_as_double(p->cutoff, rules.exact),
+                 arcs = fmin(p->graph->arcs.vertex_count - 1,
+                             rules.exact ? cutoff : cutoff / p->lightest),
+                 slack = cutoff * arcs * FLT_EPSILON / 2;
+    if (rules.exact)
+        rules.cutoff.whole += (int64_t)fmin(ceil(slack), INFINITY_I64 >> 1);
+    else
+        rules.cutoff.real += slack;
+    return rules;
 }
 
 static inline tally_source tally_source_of(const problem *p, uint32_t row)

@@ -51,15 +51,12 @@ double own_arc_bytes(const problem *p)
 
 double problem_bytes(const problem *p)
 {
-    enum {
-        PROGRAM_BYTES = 14 << 20,
-        LABEL_BYTES = 40
-    }; /* with libraries, stacks and huge pages' slack */
+    enum { PROGRAM_BYTES = 14 << 20 }; /* with libraries, stacks and huge pages' slack */
     const network *listed = &p->graph->arcs;
     const double second_costs =
         p->graph->along.lengths ? 2.0 * sizeof(weight) * (double)listed->arc_count : 0;
     return PROGRAM_BYTES + network_bytes(listed) + own_arc_bytes(p) + second_costs +
-           (double)listed->vertex_count * LABEL_BYTES;
+           (double)labels_bytes(p->graph->labels);
 }
 
 weight second_cost_of(const problem *p, weight listed)

@@ -13,7 +13,7 @@ typedef struct {
     int places;            /* an exact one counts units of 10^-places */
     weight bound, depth;   /* they lie from -depth to bound + depth */
     const weight *heights; /* the potentials to undo, or NULL */
-    double unit;           /* if not 0, what to multiply them by last of all */
+    double unit;           /* 0, unless a double may round them: then their last factor */
 } answer_scale;
 
 typedef struct {

@@ -68,11 +68,12 @@ apsp_status check_work_type(const problem *p, number_type type, number_type dtyp
                 type_name(type), format_double(problem_length(p, p->bound)).text, p->places, mend);
 }
 
+/* Rounding a distance is one thing, and rounding it across the cutoff another. */
 static number_type choose_work_type(const problem *p, number_type dtype, bool fast_u16,
                                     bool fast_f64)
 {
     if (!p->answer.exact)
-        return work_type_allowed(p, TYPE_F32, dtype) ? TYPE_F32 : TYPE_F64;
+        return work_type_allowed(p, TYPE_F32, dtype) && !p->has_cutoff ? TYPE_F32 : TYPE_F64;
     if (fast_u16 && work_type_is_exact(p, TYPE_U16))
         return TYPE_U16;
     if (work_type_is_exact(p, TYPE_I32))

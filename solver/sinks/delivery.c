@@ -33,7 +33,7 @@ apsp_status deliver_row(delivery *out, int worker, uint32_t row, const void *cel
         return deliver_answer(out, row, &tally);
     }
     void *stored = work_row(out, worker) + row_room(p);
-    const tally_rules rules = cell_rules(p);
+    const tally_rules rules = cell_rules(p, t->types);
     if (rules.has_cutoff || rules.along_bits) {
         rows->trim(work_row(out, worker), cells, &rules, &source);
         cells = work_row(out, worker);
@@ -82,7 +82,10 @@ double delivery_bytes(const task *t)
 {
     const problem *p = t->problem;
     const double threads = t->machine.threads;
-    return 2 * threads * (double)row_room(p) +
+    const double output = (double)p->sources.count * p->targets.count *
+                          (double)type_size(t->types.stored) / rank_count(t->machine.ranks);
+    return 2 * threads * (double)row_room(p) + (t->needs.fills_memory ? output : 0) +
+           t->needs.label_copies * (double)labels_bytes(p->graph->labels) +
            verifier_bytes(p, t->verify_rows, t->machine.threads) +
            (t->needs.form == NEEDS_TALLIES ? (double)p->sources.count * sizeof(row_tally) : 0) +
            (t->needs.histogram ? threads * FINE_BINS * sizeof(uint64_t) : 0);

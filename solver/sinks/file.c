@@ -104,6 +104,8 @@ static apsp_status begin(sink *self, const delivery *out)
     file_sink *s = (file_sink *)self;
     const solve_options *options = s->options;
     failure *error = out->context->error;
+    staged_check_name(s->room.file, "a NumPy matrix (a name that ends in .csv gives a table)",
+                      options->warnings);
     TRY(begin_result(s, &out->task, error));
     TRY(journal_create(&s->log, &s->writer,
                        fmin(SECONDS_BETWEEN_FLUSHES, options->checkpoint_seconds), error));
@@ -160,8 +162,13 @@ static apsp_status finish(sink *self, const delivery *out)
 
 file_sink sink_into_file(const staged_file *file, const solve_options *options)
 {
-    return (file_sink){{{.lends_file = true}, put, .begin = begin, .finish = finish, .seek = seek},
-                       options,
-                       .room.file = file,
-                       .lock = -1};
+    return (file_sink){
+        {{.lends_file = true, .fills_memory = staged_is_in_memory(file), .label_copies = 2},
+         put,
+         .begin = begin,
+         .finish = finish,
+         .seek = seek},
+        options,
+        .room.file = file,
+        .lock = -1};
 }

@@ -9,6 +9,8 @@ typedef struct {
     enum { NEEDS_ROWS, NEEDS_TALLIES } form; /* rows in the stored type, or a row_tally for each */
     bool harmonic, histogram;                /* in the tallies */
     bool lends_file;                         /* for closing a matrix that is too large for memory */
+    bool fills_memory;                       /* that file is on tmpfs */
+    int label_copies;                        /* that it holds at once */
 } sink_needs;
 
 /* What an engine may use of the disk, beside a result. */

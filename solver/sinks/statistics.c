@@ -32,7 +32,7 @@ static apsp_status begin(sink *self, const delivery *out)
     failure *error = out->context->error;
     s->problem = out->task.problem;
     s->rows = allocate_zeroed(s->problem->sources.count, sizeof *s->rows, error);
-    self->rules = cell_rules(s->problem);
+    self->rules = cell_rules(s->problem, out->task.types);
     self->rules.harmonic = self->needs.harmonic;
     self->rules.histogram = self->needs.histogram;
     if (self->needs.histogram) {
@@ -103,9 +103,10 @@ static apsp_status finish(sink *self, const delivery *out)
 
 statistics statistics_sink(bool harmonic, bool histogram)
 {
-    return (statistics){
-        .sink = {
-            {NEEDS_TALLIES, harmonic, histogram, false}, put, .begin = begin, .finish = finish}};
+    return (statistics){.sink = {{NEEDS_TALLIES, .harmonic = harmonic, .histogram = histogram},
+                                 put,
+                                 .begin = begin,
+                                 .finish = finish}};
 }
 
 void statistics_free(statistics *s)

@@ -51,7 +51,9 @@ static long double expected_value(const verifier *v, weight distance)
     if (!is_answered(p, distance))
         return INFINITY;
     const long double value = answer_length(p, distance);
-    return v->types.stored == TYPE_F32 ? (float)value : value;
+    return v->types.stored == TYPE_F32   ? (float)value
+           : v->types.stored == TYPE_F64 ? (double)value
+                                         : value;
 }
 
 apsp_status verify_row(verifier *v, uint32_t row, const void *stored, failure *error)

@@ -181,6 +181,19 @@ class RanksTest(ProgramTest):
         self.expect_one_message((3, *late), status=2, saying="cannot hold")
         self.expect_one_message((2, *good, "--kernel", "naive"), status=2, saying="--kernel tiled")
 
+    def test_a_path_too_long_for_mpi_io(self):
+        folder = self.folder / ("long" * 60)
+        folder.mkdir()
+        words = ("-i", self.generate("road", 50), "-o", folder / "dist.bin", *CPU)
+        self.expect_one_message((2, *words), status=2, saying="shorter")
+        self.assertEqual(list(folder.iterdir()), [])
+
+    @unittest.skipUnless(has_gpu(), "no GPU")
+    def test_ranks_on_one_gpu_share_its_memory_however_they_name_it(self):
+        words = ("stats", "-i", self.generate("road", 500), "--kernel", "sparse", "--device")
+        said = self.launch((2, *words, "cuda"), (1, *words, "cuda:0")).stderr
+        self.assertRegex(said, "[23] ranks are on that GPU")
+
     @unittest.skipUnless(has_gpu(), "no GPU")
     def test_ranks_sharing_a_gpu(self):
         graph = ("-i", self.generate("random", 4200))

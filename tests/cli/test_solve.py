@@ -72,6 +72,26 @@ class Solve(ProgramTest):
         self.assertLessEqual(seconds["kernels"], seconds["solve"])
         self.assertLessEqual(seconds["read"] + seconds["solve"], seconds["total"])
 
+    def test_a_distance_equal_to_the_cutoff_is_kept_in_f32(self):
+        for weight, flags in (
+            ("0.1234567891", ()),
+            ("0.1234567891", ("--work-type", "f32")),
+            ("16777219", ("--work-type", "f32")),
+        ):
+            graph = self.write("g.txt", f"a b {weight}\nb c {weight}\n")
+            for kernel in "tiled", "sparse", "dijkstra":
+                words = "--dtype", "f32", "--cutoff", weight, "--kernel", kernel, *flags
+                self.assertEqual(list(self.solve(graph, *words)[0]), [0, np.float32(weight), inf])
+                self.assertEqual(self.json("stats", "-i", graph, *words)["reachable_pairs"], 2)
+
+    def test_the_summary_speaks_of_f32_only_where_it_may_round(self):
+        graph = self.write("g.txt", "a b 0.1234567891 2\n")
+        said = self.apsp(
+            "-i", graph, "-o", "d", "--weight", 3, "--along", 4, "--dtype", "f64"
+        ).stderr
+        self.assertIn("exact totals", said)
+        self.assertNotIn("f32", said)
+
     def test_the_summary_and_quiet(self):
         done = self.apsp("-i", "-", "-o", "d", "--undirected", input=TRIANGLE + "b a 4\n")
         for words in (

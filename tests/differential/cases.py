@@ -34,7 +34,9 @@ class Case:
 
     @property
     def rounds_large_sums(self):
-        """apsp_solve gives doubles for weights of any size."""
+        """apsp_solve gives doubles for weights of any size, and predecessors follow those."""
+        if self.output == "predecessors":
+            return not self.weights.fit(2**62 - 2)
         return self.output == "buffer" and self.options.get("dtype") == "f64"
 
     @property

@@ -145,6 +145,8 @@ def library_file(rng, case, folder):
 @output(without=("ways", "kernel", "types"), weight=2, on_gpu=False)
 def predecessors(rng, case, folder):
     case.lists.pop("targets", None)  # a route is followed back through every column
+    if case.weights.negative:  # which may then lie past the cutoff
+        case.options.pop("cutoff", None)
     before = empty_result(case, "i32")
     with posed(rng, case, folder) as (graph, options):
         call("apsp_predecessors", graph, options, *whole(before))

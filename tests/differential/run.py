@@ -25,7 +25,6 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
 
-import known_faults
 import rules
 from cases import KERNELS, KINDS, draw_case
 from checks import OUTPUTS, Refused
@@ -46,11 +45,7 @@ def draw(arguments, index):
     rng = random.Random(f"{arguments.seed}/{index}")
     outputs = outputs_on(arguments.device)
     (ask,) = rng.choices(outputs, [ask.weight for ask in outputs])
-    while True:
-        case = draw_case(rng, arguments.device, ask)
-        faults = [] if arguments.known_faults else known_faults.FAULTS
-        if not any(meets(case) for meets in faults):
-            return rng, case, ask
+    return rng, draw_case(rng, arguments.device, ask), ask
 
 
 def run_case(arguments, root, index):
@@ -83,7 +78,6 @@ def run_case(arguments, root, index):
 
 def replay(arguments, index):
     words = f"--seed {arguments.seed} --device {arguments.device} --only {index}"
-    words += " --known-faults" * arguments.known_faults
     return f"  replay: APSP_BUILD={BUILD} {sys.executable} {Path(__file__).resolve()} {words}"
 
 
@@ -145,7 +139,6 @@ def main():
     parser.add_argument("--device", choices=KERNELS, default="cpu")
     parser.add_argument("--jobs", type=int, default=min(8, len(os.sched_getaffinity(0))))
     parser.add_argument("--only", type=int, help="print and run this case, and keep its files")
-    parser.add_argument("--known-faults", action="store_true", help="do not steer round them")
     arguments = parser.parse_args()
     preload_sanitizer()
     if arguments.device == "cuda" and not has_gpu():

@@ -115,7 +115,11 @@ def test_an_unreachable_pair_is_looked_up_as_infinity(dtype):
 def test_output_is_neither_the_graph_nor_a_table(tmp_path):
     graph = tmp_path / "graph.txt"
     graph.write_text("a b 1\n")
-    for name, message in ("graph.txt", "own file"), ("d.csv", "to_csv"), ("d.csv.gz", "to_csv"):
+    for name, message in (
+        ("graph.txt", "replace the input"),
+        ("d.csv", "to_csv"),
+        ("d.csv.gz", "to_csv"),
+    ):
         with pytest.raises(ValueError, match=message):
             apsp.solve(graph, output=tmp_path / name)
     assert list(tmp_path.iterdir()) == [graph] and graph.read_text() == "a b 1\n"
@@ -158,7 +162,7 @@ def test_the_command_writes_the_same_file(road_file, tmp_path):
     "keywords, error, message",
     [
         ({"sources": ["z"]}, ValueError, "no vertex 'z'"),
-        ({"sources": ["a", "a"]}, ValueError, "twice"),
+        ({"sources": ["a", "a"]}, ValueError, '"a" twice'),
         ({"targets": "ab"}, TypeError, "list of labels"),
         ({"targets": "zones"}, ValueError, "TNTP"),
         ({"weight": "time"}, ValueError, "time"),

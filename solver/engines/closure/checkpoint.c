@@ -76,8 +76,10 @@ static void load_block(void *state, int worker, size_t first, size_t count)
 
 static void open_transfer(transfer *t, char *path, int flags)
 {
+    const mode_t mode = t->store->room->file->mode;
     t->file.path = path;
-    t->file.descriptor = open(path, flags | O_NOFOLLOW | O_CLOEXEC, 0666);
+    t->file.descriptor =
+        open(path, flags | O_NOFOLLOW | O_CLOEXEC, mode ? (mode & 0666) | 0600 : 0666);
     if (t->file.descriptor < 0)
         staged_write_failed(&t->file, &t->trouble);
 }
@@ -130,6 +132,9 @@ static apsp_status save(const checkpoints *saving, uint32_t pivots_done)
     if (leader)
         staged_write(&t.file, &t.header, sizeof t.header, 0, &t.trouble);
     row_store_visit(store, "saving", save_block, &t);
+    /* Or a power cut could leave the new name on rows that never reached the disk. */
+    if (!failed(&t.trouble) && fsync(t.file.descriptor) != 0)
+        staged_write_failed(&t.file, &t.trouble);
     uint64_t troubled;
     TRY(close_transfer(&t, &troubled));
     if (leader && !troubled && rename(output->next_checkpoint_path, output->checkpoint_path) != 0)

@@ -1,6 +1,10 @@
 #include "solver/engines/search/routes.h"
 
+#include <limits.h>
+#include <string.h>
+
 #include "base/memory.h"
+#include "base/text.h"
 #include "graphs/arcs.h"
 #include "graphs/tight.h"
 #include "solver/engines/search/route_search.h"
@@ -51,12 +55,18 @@ apsp_status find_predecessors(const problem *p, int32_t *matrix, const work_cont
     return status_of(context->error);
 }
 
+/* A window of the pairs, whose distinct sources are the rows of `problem`. */
 typedef struct {
+    problem problem;
+    const route_request *request;
+    work_context context;
     route_search *searches;
+    verifier checker;
+
     route *routes;
-    size_t *first_of_row, *next_of_route; /* lists, in which routes count from 1 */
-    verifier *checker;
-    failure *error;
+    uint32_t *sources;
+    size_t *first_of_vertex, *next_of_route; /* lists by source, in which routes count from 1 */
+    int64_t room, room_left; /* for the routes' vertices; a route past it is only counted */
 } route_job;
 
 static weight signed_sum(weight a, weight b, bool exact)
@@ -84,58 +94,126 @@ static void add_listed_arc(const problem *p, uint32_t tail, uint32_t head, route
     }
 }
 
-static apsp_status trace(const problem *p, const uint32_t *parents, route *r, failure *error)
+static int64_t bytes_of(const route *r)
 {
-    uint32_t count = 0;
+    enum { ALLOCATION_BYTES = 32 };
+    return r->count ? (int64_t)(r->count * sizeof *r->vertices) + ALLOCATION_BYTES : 0;
+}
+
+/* The parents are turned into a list in `path`, which has room for any. */
+static void trace(route_job *job, const uint32_t *parents, uint32_t *path, route *r)
+{
+    uint32_t *end = path + job->problem.arcs.vertex_count, *start = end;
     for (uint32_t v = r->target; v != NO_PARENT; v = parents[v])
-        count++;
-    r->vertices = allocate(count, sizeof *r->vertices, error);
-    if (!r->vertices)
-        return APSP_ERR_MACHINE;
-    r->count = count;
-    for (uint32_t v = r->target; v != NO_PARENT; v = parents[v])
-        r->vertices[--count] = v;
+        *--start = v;
+    r->count = (uint32_t)(end - start);
     for (uint32_t i = 1; i < r->count; i++)
-        add_listed_arc(p, r->vertices[i - 1], r->vertices[i], r);
-    return APSP_OK;
+        add_listed_arc(&job->problem, start[i - 1], start[i], r);
+    if (__atomic_sub_fetch(&job->room_left, bytes_of(r), __ATOMIC_RELAXED) >= 0 &&
+        (r->vertices = allocate(r->count, sizeof *start, job->context.error)))
+        memcpy(r->vertices, start, r->count * sizeof *start);
 }
 
 static void route_from_row(void *state, int worker, size_t index)
 {
-    const route_job *job = state;
-    const problem *p = job->searches->problem;
-    const uint32_t row = (uint32_t)index, *parents = grow_tree(&job->searches[worker], row);
+    route_job *job = state;
+    route_search *search = &job->searches[worker];
+    failure *error = job->context.error;
+    const uint32_t row = (uint32_t)index, *parents = grow_tree(search, row);
     weight *expected =
-        job->checker->chosen[row] ? verifier_take_row(job->checker, row, job->error) : NULL;
-    for (size_t i = job->first_of_row[row]; i > 0 && !failed(job->error);
+        job->checker.chosen[row] ? verifier_take_row(&job->checker, row, error) : NULL;
+    for (size_t i = job->first_of_vertex[job->sources[row]]; i > 0 && !failed(error);
          i = job->next_of_route[i - 1]) {
         route *r = &job->routes[i - 1];
-        if (route_search_reaches(&job->searches[worker], row, r->target))
-            trace(p, parents, r, job->error);
+        *r = (route){r->source, r->target, .count = 0};
+        if (route_search_reaches(search, row, r->target))
+            trace(job, parents, search->by_weight.vertices, r);
         if (expected)
-            verify_route(p, row, r->target, r->vertices ? &r->answer : NULL, expected, job->error);
+            verify_route(&job->problem, row, r->target, r->count ? &r->answer : NULL, expected,
+                         error);
     }
     free(expected);
+    job->first_of_vertex[job->sources[row]] = 0;
 }
 
-apsp_status find_routes(const problem *p, route *routes, size_t count, verifier *checker,
-                        const work_context *context)
+static apsp_status find_batch(route_job *job, size_t first, size_t end, uint32_t verify_rows)
+{
+    uint32_t rows = 0;
+    for (size_t i = first; i < end; i++) {
+        const uint32_t source = job->routes[i].source;
+        if (job->first_of_vertex[source] == 0)
+            job->sources[rows++] = source;
+        job->next_of_route[i] = job->first_of_vertex[source];
+        job->first_of_vertex[source] = i + 1;
+    }
+    job->problem.sources = (vertex_list){job->sources, rows};
+    job->room_left = job->room;
+    TRY(verifier_choose(&job->checker, &job->problem, verify_rows, job->context.error));
+    return run_in_parallel(&job->context, "routing", rows, route_from_row, job);
+}
+
+static void drop_vertices(route *routes, size_t first, size_t end)
+{
+    for (route *r = routes + first; r < routes + end; r++) {
+        free(r->vertices);
+        r->vertices = NULL;
+    }
+}
+
+/* The first pass verifies and measures every route, and as a rule keeps them all. */
+static apsp_status route_window(route_job *job, size_t offset, size_t count)
+{
+    const route_request *request = job->request;
+    for (size_t i = 0; i < count; i++)
+        job->routes[i] =
+            (route){request->pairs[offset + i][0], request->pairs[offset + i][1], .count = 0};
+    TRY(find_batch(job, 0, count, request->verify_rows));
+    const bool all_kept = job->room_left >= 0;
+    drop_vertices(job->routes, 0, all_kept ? 0 : count);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        for (int64_t bytes = 0; end < count && (bytes += bytes_of(&job->routes[end])) <= job->room;)
+            end++;
+        if (!all_kept)
+            TRY(find_batch(job, first, end, 0));
+        for (size_t i = first; i < end; i++)
+            TRY(request->take(request->state, offset + i, &job->routes[i], job->context.error));
+        drop_vertices(job->routes, first, end);
+    }
+    return APSP_OK;
+}
+
+/* The searches take up to half of the memory, and a window's records a quarter of the rest. */
+apsp_status find_routes(const problem *p, const route_request *request, const work_context *context)
 {
     failure *error = context->error;
-    const work_context few = with_threads(context, (int)p->sources.count);
-    route_job job = {route_searches_create(p, &few),
-                     routes,
-                     allocate_zeroed(p->sources.count, sizeof(size_t), error),
-                     allocate(count, sizeof(size_t), error),
-                     checker,
-                     error};
-    for (size_t i = 0; job.first_of_row && job.next_of_route && i < count; i++) {
-        job.next_of_route[i] = job.first_of_row[routes[i].row];
-        job.first_of_row[routes[i].row] = i + 1;
-    }
-    run_in_parallel(&few, "routing", p->sources.count, route_from_row, &job);
-    route_searches_free(job.searches, &few);
-    free(job.first_of_row);
+    const size_t n = p->arcs.vertex_count, record_bytes = sizeof(route) + sizeof(size_t);
+    const double shared = 12.0 * (double)n,
+                 each = route_search_bytes(p) + (request->verify_rows ? 12.0 * (double)n : 0),
+                 least = shared + each + 16.0 * (double)n + 4096;
+    if (least > request->memory)
+        return FAIL(error, APSP_ERR_MACHINE,
+                    "routing %zu pairs needs %s more memory than is available (--memory)",
+                    request->count, format_bytes(least - request->memory).text);
+    route_job job = {
+        *p, request,
+        .context = with_threads(context, (int)fmax(1, fmin(fmin((double)request->count, INT_MAX),
+                                                           (request->memory - least) / 2 / each)))};
+    const double rest = fmin(0x1p60, request->memory - shared - job.context.threads * each);
+    const size_t window = MIN(request->count, (size_t)(rest / 4) / record_bytes);
+    job.room = (int64_t)rest - (int64_t)(window * record_bytes);
+    job.searches = route_searches_create(&job.problem, &job.context);
+    job.routes = allocate_zeroed(window, sizeof *job.routes, error);
+    job.sources = allocate(MIN(n, window), sizeof *job.sources, error);
+    job.first_of_vertex = allocate_zeroed(n, sizeof *job.first_of_vertex, error);
+    job.next_of_route = allocate(window, sizeof *job.next_of_route, error);
+    for (size_t done = 0; done < request->count && !failed(error); done += window)
+        route_window(&job, done, MIN(window, request->count - done));
+    drop_vertices(job.routes, 0, job.routes ? window : 0);
+    verifier_free(&job.checker);
+    route_searches_free(job.searches, &job.context);
+    free(job.routes);
+    free(job.sources);
+    free(job.first_of_vertex);
     free(job.next_of_route);
     return status_of(error);
 }

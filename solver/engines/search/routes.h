@@ -2,19 +2,29 @@
 #ifndef APSP_SOLVER_ENGINES_SEARCH_ROUTES_H
 #define APSP_SOLVER_ENGINES_SEARCH_ROUTES_H
 
-#include "solver/verify/verifier.h"
+#include "solver/problem/problem.h"
 
 typedef struct {
-    uint32_t row, target; /* given; the problem's targets are all of the graph's vertices */
-    uint32_t *vertices; /* from source to target; NULL if there is no route. The caller frees it */
-    uint32_t count;
-    weight length; /* the sum of the weights, in the problem's units */
-    weight answer; /* as the matrix would have it, in the answer's units */
+    uint32_t source, target;
+    uint32_t count, *vertices; /* from source to target; none if there is no route */
+    weight length;             /* the sum of the weights, in the problem's units */
+    weight answer;             /* as the matrix would have it, in the answer's units */
 } route;
 
-/* Fills in each route, adding up the graph's own arcs along it. Those of the chosen rows are
- * checked against the oracle. */
-apsp_status find_routes(const problem *p, route *routes, size_t count, verifier *checker,
+typedef struct {
+    const uint32_t (*pairs)[2];
+    size_t count;
+    uint32_t verify_rows;
+    double memory; /* that the searches and the routes may take */
+
+    /* Given each pair's route in turn, on the calling thread. A route lasts until it returns. */
+    apsp_status (*take)(void *state, size_t index, const route *found, failure *error);
+    void *state;
+} route_request;
+
+/* Adds up the graph's own arcs along each route. Routes that do not fit the memory together are
+ * found in batches, for which a source is searched again. */
+apsp_status find_routes(const problem *p, const route_request *request,
                         const work_context *context);
 
 /* As apsp_predecessors. */

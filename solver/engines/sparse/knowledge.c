@@ -20,7 +20,7 @@ sparse_facts facts_of(const task *t)
         .upward_arcs = arcs / 2,
         .downward_arcs = arcs / 2,
         .seconds_to_come = (10 * n + 2 * arcs) / t->machine.speeds->cpu_joins,
-        .bytes = elimination_starting_bytes(&p->arcs, p->symmetric),
+        .peak_bytes = elimination_starting_bytes(&p->arcs, p->symmetric),
     };
 }
 
@@ -38,14 +38,17 @@ static double pair_cost_on(const task *t, bool gpu)
     return rate * (t->problem->symmetric ? 2 : 1) / speeds->cpu_joins;
 }
 
-/* Elimination first goes only as far as a GPU would want, which the CPU needs done anyway; and to
- * the end, if that is the only way to fit. */
+/* Elimination first goes only as far as a GPU would want, which the CPU needs done anyway. While
+ * the core does not fit it goes on by steps, since going to the end takes memory of its own. */
 static double wanted_pair_cost(const task *t, const standing *now)
 {
-    if (now->overflows)
-        return t->knowledge ? 0 : INFINITY;
+    const learnt *known = t->knowledge;
     const double own = pair_cost_on(t, t->machine.gpu);
-    return !t->knowledge && now->gpu_in_play ? fmax(own, pair_cost_on(t, true)) : own;
+    if (now->overflows && !known)
+        return INFINITY;
+    if (now->overflows && known->pair_cost <= own)
+        return known->pair_cost > 1 ? known->pair_cost / 2 : 0;
+    return !known && now->gpu_in_play ? fmax(own, pair_cost_on(t, true)) : own;
 }
 
 lesson sparse_wants(const task *t, const standing *now)
@@ -54,7 +57,7 @@ lesson sparse_wants(const task *t, const standing *now)
     if ((!known || known->elimination.remaining) &&
         wanted_pair_cost(t, now) < (known ? known->pair_cost : INFINITY))
         return LESSON_DECISIVE;
-    return known && !known->hierarchy.position ? LESSON_DETAIL : LESSON_NONE;
+    return known && !known->hierarchy.position && !now->overflows ? LESSON_DETAIL : LESSON_NONE;
 }
 
 static apsp_status eliminate_within(learnt *known, elimination_limits limits,
@@ -62,6 +65,7 @@ static apsp_status eliminate_within(learnt *known, elimination_limits limits,
 {
     elimination *e = &known->elimination;
     TRY(eliminate(e, limits, context));
+    const double core = core_bytes(e);
     known->facts = (sparse_facts){
         .core_size = e->vertex_count - e->eliminated_count,
         .trunk_end = e->vertex_count - e->eliminated_count,
@@ -70,7 +74,8 @@ static apsp_status eliminate_within(learnt *known, elimination_limits limits,
         .upward_arcs = (double)e->upward.count,
         .downward_arcs = (double)e->downward.count,
         .joins = e->joins,
-        .bytes = elimination_bytes(e),
+        .peak_bytes = elimination_bytes(e) + ordered_bytes(e) + 2 * core,
+        .hierarchy_bytes = ordered_bytes(e) + core,
     };
     return APSP_OK;
 }
@@ -98,8 +103,7 @@ apsp_status sparse_learn(void **knowledge, const task *t, const standing *now,
         .pair_cost = wanted_pair_cost(t, now),
         .most_degree = QUICK_DEGREE,
         .most_joins = now->rival_seconds / 2 * t->machine.speeds->cpu_joins,
-        /* Growing its table, and laying it out, each take as much memory again. */
-        .most_bytes = t->machine.memory / 2.5,
+        .most_bytes = t->machine.memory - verifier_bytes(p, t->verify_rows, 1),
     };
     if (!known && !(*knowledge = known = allocate_zeroed(1, sizeof *known, context->error)))
         return APSP_ERR_MACHINE;

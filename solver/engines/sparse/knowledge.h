@@ -9,7 +9,8 @@
 typedef struct {
     uint32_t core_size, trunk_end, height, last_degree;
     double upward_arcs, downward_arcs, trunk_arcs;
-    double joins, seconds_to_come, bytes; /* of the elimination itself */
+    double joins, seconds_to_come, peak_bytes; /* of the elimination itself */
+    double hierarchy_bytes;
 } sparse_facts;
 
 sparse_facts facts_of(const task *t);

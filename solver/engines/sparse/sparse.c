@@ -2,9 +2,13 @@
  */
 #include "solver/engines/sparse/sweep.h"
 
+/* The elimination is freed before the core is allocated. */
 static forecast size(const task *t)
 {
-    return t->machine.gpu ? estimate_gpu_sweep(t) : estimate_cpu_sweep(t);
+    forecast f = t->machine.gpu ? estimate_gpu_sweep(t) : estimate_cpu_sweep(t);
+    f.host_bytes =
+        fmax(f.host_bytes, facts_of(t).peak_bytes + verifier_bytes(t->problem, t->verify_rows, 1));
+    return f;
 }
 
 static apsp_status prepare(void *prepared, delivery *out)

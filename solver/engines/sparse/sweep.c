@@ -149,15 +149,13 @@ double sweep_program_bytes(const task *t)
            arcs * (double)(sizeof(uint32_t) + type_size(t->types.work));
 }
 
-/* The hierarchy is at most the size of the elimination that it is made from, which is freed before
- * the core is allocated. */
 forecast estimate_sweep_setup(const task *t, double sweep_bytes)
 {
     const sparse_facts facts = facts_of(t);
     const layout core = core_layout(t, facts.core_size, sweep_bytes);
     forecast f = estimate_closure(&core);
     f.seconds += facts.seconds_to_come;
-    f.host_bytes = facts.bytes + fmax(facts.bytes, f.host_bytes + sweep_program_bytes(t));
+    f.host_bytes += facts.hierarchy_bytes + sweep_program_bytes(t);
     f.optimistic = facts.seconds_to_come > 0;
     f.eliminates = true;
     f.core_size = facts.core_size;
