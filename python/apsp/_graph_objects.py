@@ -119,8 +119,8 @@ def warn_of_unused_numbers(edges: EdgeList, along: Hashable | None) -> None:
     ]
     if names:
         warn(
-            f"no edge has the attribute 'weight', so each counts as 1; name one of {', '.join(names)}"
-            " with weight, or pass unweighted=True"
+            "no edge has the attribute 'weight', so each counts as 1; name one of "
+            f"{', '.join(names)} with weight, or pass unweighted=True"
         )
 
 

@@ -189,7 +189,7 @@ def corrupt(**arrays):
         ([[0, -2], [1, 0]], {}, csgraph.NegativeCycleError, "cycle"),
         ([[0, -2], [0, 0]], {"directed": False}, csgraph.NegativeCycleError, "cycle"),
         ([[-1]], {}, csgraph.NegativeCycleError, "cycle"),
-        (stored(0.5), {"dtype": int}, ValueError, "i64"),
+        (stored(0.5), {"dtype": int}, ValueError, "int64"),
     ],
 )
 def test_bad_graphs(graph, keywords, error, message):

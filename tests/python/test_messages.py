@@ -1,9 +1,10 @@
 """Python shows what the command shows, in its own terms."""
 
-import apsp
 import networkx
 import numpy as np
 import pytest
+
+import apsp
 from apsp._messages import reworded
 
 
