@@ -63,6 +63,7 @@ TEST(graphml_that_is_no_plain_graph_is_refused)
     REFUSES(GRAPHML("", "directed", "<edge source='x' target='z'/>"), "no node has the id \"z\"",
             0);
     REFUSES("<graphml><graph edgedefault='directed'><node id='a'/>", "export it again", 0);
+    REFUSES("", "the file is empty", .format = "graphml");
     REFUSES("<?xml version='1.0'?><gexf/>", "root \"gexf\"", 0);
 }
 

@@ -237,6 +237,8 @@ static apsp_status on_end(void *state)
 
 static apsp_status gather_graphml(element_list *list)
 {
+    if (list->r->in.filled == 0)
+        return REFUSE(&list->r->in, "the file is empty");
     graphml_file f = {.list = list};
     const apsp_status status =
         walk_xml(&list->r->in, &(xml_visitor){on_start, on_end, on_text, make_room, &f});
