@@ -63,7 +63,7 @@ static apsp_status read_cost(row_costs *c, cost_role role, listed_weight *cost)
 
 static span column_name(const row_costs *c, size_t column, const char *asked)
 {
-    return c->layout->header ? c->layout->header->fields[column] : span_of(asked);
+    return c->layout->header ? c->layout->header->fields[column] : span_of(asked ? asked : "");
 }
 
 static apsp_status read_way(row_costs *c, way_word *way)
@@ -120,15 +120,17 @@ static apsp_status refuse_number(const row_costs *c, const number_place *place, 
     return REFUSE(&c->r->in,
                   "%s in the column %s is not a number; give one, which is negative if that way is "
                   "closed, or rename the column reverse_cost",
-                  quote_span(place->text).text, quote_span(column_name(c, place->column, "")).text);
+                  quote_span(place->text).text,
+                  quote_span(column_name(c, place->column, NULL)).text);
 }
 
-static apsp_status read_ways(row_costs *c, edge_ways *ways)
+static apsp_status read_ways(row_costs *c, way_word way, edge_ways *ways)
 {
     enum { WEIGHTS = 2, PLACES = 4 };
     const column_choice *chosen = &c->layout->chosen;
     const size_t weight_column = chosen->costs[COST_WEIGHT];
-    row_values row = {.weight_is_cost = weight_column != NO_COLUMN &&
+    row_values row = {.way = way,
+                      .weight_is_cost = weight_column != NO_COLUMN &&
                                         (weight_column == chosen->ways[WAYS_COST] ||
                                          weight_column == chosen->ways[WAYS_REVERSE_COST])};
     number_place places[PLACES] = {
@@ -138,7 +140,6 @@ static apsp_status read_ways(row_costs *c, edge_ways *ways)
         {&row.cost, COST_WEIGHT, .column = chosen->ways[WAYS_COST]},
         {&row.reverse_cost, COST_REVERSE, .column = chosen->ways[WAYS_REVERSE_COST]},
     };
-    TRY(read_way(c, &row.way));
     for (size_t i = 0; i < PLACES; i++)
         TRY(read_number(c, &places[i]));
     const number_cell *unusable = ways_of_row(c->r->options, &row, ways);
@@ -152,11 +153,11 @@ static apsp_status read_ways(row_costs *c, edge_ways *ways)
     return row.weight.exists ? APSP_OK : check_no_attributes(c);
 }
 
-static apsp_status add_edge_by_row(row_costs *c, const span labels[2])
+static apsp_status add_edge_by_row(row_costs *c, const span labels[2], way_word way)
 {
     reader *r = c->r;
     edge_ways ways;
-    TRY(read_ways(c, &ways));
+    TRY(read_ways(c, way, &ways));
     listed_weight along = whole_weight(0);
     if (!is_no_edge(ways.forward) || !is_no_edge(ways.reverse))
         TRY(read_cost(c, COST_ALONG, &along));
@@ -168,8 +169,11 @@ static apsp_status add_edge_by_row(row_costs *c, const span labels[2])
 
 apsp_status row_costs_add_edge(row_costs *c, const span ends[2])
 {
+    way_word way = SAYS_NOTHING;
     if (c->by_row)
-        return add_edge_by_row(c, ends);
+        TRY(read_way(c, &way));
+    if (way != SAYS_NOTHING || c->has_way_back)
+        return add_edge_by_row(c, ends, way);
     edge_costs costs = unread_costs();
     EACH_COST (role, costs)
         TRY(read_cost(c, role, &costs.of[role]));
@@ -206,6 +210,8 @@ apsp_status row_costs_start(row_costs *c, reader *r, const table_layout *layout,
     const bool asked = r->options->direction_column || r->options->reverse_weight;
     *c = (row_costs){
         .r = r, .layout = layout, .row = row, .by_row = asked || has_ways(&layout->chosen)};
+    c->has_way_back =
+        r->options->reverse_weight || layout->chosen.ways[WAYS_REVERSE_COST] != NO_COLUMN;
     return layout->dictionary ? choose_dictionary_keys(c) : APSP_OK;
 }
 
@@ -214,7 +220,7 @@ apsp_status row_costs_finish(const row_costs *c)
     for (ways_role role = 0; role < WAYS_IN_WORDS; role++) {
         const size_t column = c->layout->chosen.ways[role];
         if (column != NO_COLUMN)
-            report_way_words(&c->history, &c->r->in, role, column_name(c, column, ""),
+            report_way_words(&c->history, &c->r->in, role, column_name(c, column, NULL),
                              &c->r->result->reading);
     }
     return marks_check(&c->marks, &c->r->in, c->layout->sample->separator);

@@ -11,7 +11,8 @@ typedef struct {
     const table_layout *layout;
     const table_row *row; /* the current one */
     decimal_marks marks;
-    bool by_row; /* rows may differ in direction */
+    bool by_row;       /* rows may differ in direction */
+    bool has_way_back; /* a column weighs or closes it */
     way_history history;
     const char *keys[COST_COUNT]; /* in NetworkX's dictionaries; NULL for a cost that none gives */
 } row_costs;
