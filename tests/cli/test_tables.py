@@ -29,6 +29,19 @@ class TableTest(ProgramTest):
             table.writerows([("source", "target"), *zip(labels, labels[1:])])
         return self.solve("g.csv")
 
+    def test_an_exported_matrix_reads_back(self):
+        matrix = self.solve_chain([*LABELS, *FORMULAS, "(a", "b)", "from", "to", "x|y", "{}"])
+        self.apsp("export", "dist.bin", "-o", "first.csv")
+        np.testing.assert_array_equal(self.solve("first.csv"), matrix)
+        self.apsp("export", "dist.bin", "-o", "second.csv")
+        self.assertEqual(self.text("second.csv"), self.text("first.csv"))
+
+    def test_the_summary_names_the_columns(self):
+        self.write("g.csv", "gid,tail,head,directed,km\n9,a,b,false,2\n")
+        said = self.apsp("-i", "g.csv", "-o", "dist.bin").stderr
+        self.assertIn('edges from column "tail" to column "head"', said)
+        self.assertIn('direction from column "directed"', said)
+
 
 class Export(TableTest):
     def test_matrix(self):
