@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/number_type.h"
+#include "graphs/builder.h"
 
 _Static_assert((int)APSP_AUTO == TYPE_AUTO && (int)APSP_U16 == TYPE_U16 &&
                    (int)APSP_I32 == TYPE_I32 && (int)APSP_F32 == TYPE_F32 &&
@@ -103,6 +104,16 @@ static inline cell_steps steps_of(const apsp_matrix *matrix)
         return (cell_steps){matrix->vertex_count, 1, true};
     return (cell_steps){row / size, column / size,
                         (row | column) % size == 0 && (row | column) <= PTRDIFF_MAX};
+}
+
+/* A whole real counts as an integer, as "5.0" does in a file. */
+static inline listed_weight listed_at(apsp_array array, size_t index)
+{
+    if (has_integer_type(array))
+        return whole_weight(integer_at(array, index));
+    const double real = real_at(array, index);
+    return fabs(real) <= 0x1p53 && (double)(int64_t)real == real ? whole_weight((int64_t)real)
+                                                                 : real_weight(real);
 }
 
 #endif

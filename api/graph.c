@@ -4,10 +4,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "api/arguments.h"
+#include "api/shelf.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "graphs/builder.h"
+#include "io/readers/bytes/number.h"
 
 /* The edges of edge arrays or of compressed rows, on their way into a graph. */
 typedef struct {
@@ -17,21 +17,6 @@ typedef struct {
     const read_options *meaning;
     graph_builder builder;
 } edge_intake;
-
-/* A whole real counts as an integer, as "5.0" does in a file. */
-static listed_weight listed_at(apsp_array array, size_t index)
-{
-    if (has_integer_type(array))
-        return whole_weight(integer_at(array, index));
-    const double real = real_at(array, index);
-    return fabs(real) <= 0x1p53 && (double)(int64_t)real == real ? whole_weight((int64_t)real)
-                                                                 : real_weight(real);
-}
-
-static bool is_no_edge(listed_weight length)
-{
-    return !length.whole && length.value.real == INFINITY;
-}
 
 static apsp_status take_weight(const edge_intake *in, size_t edge, listed_weight *length)
 {
@@ -117,14 +102,21 @@ static apsp_status take_compressed_rows(edge_intake *in, apsp_array offsets)
     return APSP_OK;
 }
 
-/* Makes the graph unless the intake has failed, and frees the intake. */
-static apsp_status end_intake(edge_intake *in, graph *g)
+apsp_status finish_graph(call *c, graph_builder *builder, label_set *labels, graph *g)
+{
+    g->labels = labels;
+    if (labels && !failed(&c->error) && builder_finish(builder, labels, g, &c->error) == APSP_OK &&
+        c->chosen.reading.keeps_edges)
+        builder_keep(builder, g, &c->error);
+    builder_free(builder);
+    return status_of(&c->error);
+}
+
+static apsp_status end_intake(call *c, edge_intake *in, graph *g)
 {
     failure *error = in->context->error;
     label_set *labels = failed(error) ? NULL : labels_numbered((uint32_t)in->vertex_count, error);
-    if (labels)
-        builder_finish(&in->builder, labels, g, error);
-    builder_free(&in->builder);
+    finish_graph(c, &in->builder, labels, g);
     if (!is_absent(in->weights) && !in->meaning->unweighted)
         snprintf(g->reading.weight_source, sizeof g->reading.weight_source, "the weights array");
     if (!is_absent(in->along))
@@ -175,18 +167,21 @@ apsp_status graph_of_matrix(call *c, const apsp_matrix *matrix, graph *g)
                       .meaning = &c->chosen.reading};
     if (!is_dense(matrix))
         take_compressed_rows(&in, matrix->offsets);
-    return end_intake(&in, g);
+    return end_intake(c, &in, g);
 }
 
-static apsp_status begin_handle(call *c, const apsp_options *options, apsp_graph **g)
+apsp_status begin_handle(call *c, const apsp_options *options, apsp_graph **g)
 {
     call_begin(c, options);
     TRY(REQUIRE(g, &c->error));
     *g = allocate_zeroed(1, sizeof **g, &c->error);
-    return *g ? APSP_OK : APSP_ERR_MACHINE;
+    if (!*g)
+        return APSP_ERR_MACHINE;
+    (*g)->names_edges = c->chosen.reading.keeps_edges;
+    return APSP_OK;
 }
 
-static apsp_status end_handle(call *c, apsp_graph **g, apsp_error *error)
+apsp_status end_handle(call *c, apsp_graph **g, apsp_error *error)
 {
     if (g && failed(&c->error)) {
         apsp_graph_free(*g);
@@ -205,7 +200,7 @@ apsp_status apsp_graph_from_edges(size_t vertex_count, size_t edge_count, apsp_a
         edge_intake in = {vertex_count, heads, weights, along, &c.context, &c.chosen.reading, {0}};
         (*g)->graph.reading.format = "edges";
         take_edge_arrays(&in, tails, edge_count);
-        end_intake(&in, &(*g)->graph);
+        end_intake(&c, &in, &(*g)->graph);
     }
     return end_handle(&c, g, error);
 }
@@ -217,6 +212,15 @@ apsp_status apsp_graph_from_matrix(const apsp_matrix *matrix, const apsp_options
     if (begin_handle(&c, options, g) == APSP_OK)
         graph_of_matrix(&c, matrix, &(*g)->graph);
     return end_handle(&c, g, error);
+}
+
+void hint_at_direction(const call *c, const graph *g)
+{
+    const char *hint = !failed(&c->error) && c->options->warnings.hear
+                           ? reading_hint(g, &c->chosen.reading)
+                           : NULL;
+    if (hint)
+        warn(c->options->warnings, "%s", hint);
 }
 
 apsp_status apsp_graph_read(const char *path, const apsp_options *options, apsp_graph **g,
@@ -231,11 +235,7 @@ apsp_status apsp_graph_read(const char *path, const apsp_options *options, apsp_
         char whole[PATH_MAX];
         (*g)->path =
             copy_string(strcmp(path, "-") != 0 && realpath(path, whole) ? whole : path, &c.error);
-        const char *hint = !failed(&c.error) && c.options->warnings.hear
-                               ? reading_hint(&(*g)->graph, &c.chosen.reading)
-                               : NULL;
-        if (hint)
-            warn(c.options->warnings, "%s", hint);
+        hint_at_direction(&c, &(*g)->graph);
     }
     return end_handle(&c, g, error);
 }
@@ -244,6 +244,7 @@ void apsp_graph_free(apsp_graph *g)
 {
     if (!g)
         return;
+    shelf_free(g->shelf);
     graph_free(&g->graph);
     free(g->path);
     free(g);
@@ -276,18 +277,35 @@ static apsp_status intern_all(label_set *set, const char *const *labels, size_t 
     return APSP_OK;
 }
 
+label_set *labels_of_texts(const char *const *texts, size_t count, failure *error)
+{
+    label_set *set = labels_create(error);
+    if (set && intern_all(set, texts, count, error) == APSP_OK)
+        return set;
+    labels_free(set);
+    return NULL;
+}
+
 apsp_status apsp_graph_set_labels(apsp_graph *g, const char *const *labels, apsp_error *error)
 {
-    call c;
-    call_begin(&c, NULL);
-    label_set *set = REQUIRE(g, &c.error) == APSP_OK ? labels_create(&c.error) : NULL;
-    if (set && intern_all(set, labels, apsp_graph_vertex_count(g), &c.error) == APSP_OK) {
+    failure cause = {0};
+    label_set *set = REQUIRE(g, &cause) == APSP_OK
+                         ? labels_of_texts(labels, apsp_graph_vertex_count(g), &cause)
+                         : NULL;
+    if (set) {
+        shelf_clear(g->shelf);
         labels_free(g->graph.labels);
         g->graph.labels = set;
-    } else {
-        labels_free(set);
     }
-    return call_end(&c, error);
+    return explain(&cause, error);
+}
+
+apsp_status apsp_graph_prepare(apsp_graph *g, apsp_error *error)
+{
+    failure cause = {0};
+    if (REQUIRE(g, &cause) == APSP_OK && !g->shelf)
+        g->shelf = shelf_create(&cause);
+    return explain(&cause, error);
 }
 
 size_t apsp_graph_zone_count(const apsp_graph *g)

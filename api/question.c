@@ -8,31 +8,51 @@
 #include "solver/sinks/memory.h"
 #include "solver/small.h"
 
-static apsp_status take_list(const question *q, list_role role, vertex_list *taken)
+/* `place_of` counts from 1. */
+static apsp_status drop_repeats(question *q, list_role role, const uint32_t *place_of,
+                                vertex_list *list)
+{
+    uint32_t *places = allocate(list->count, 2 * sizeof *places, &q->call->error);
+    if (!places)
+        return APSP_ERR_MACHINE;
+    uint32_t *distinct = places + list->count, count = 0;
+    for (uint32_t i = 0; i < list->count; i++) {
+        places[i] = place_of[list->vertices[i]] - 1;
+        distinct[places[i]] = list->vertices[i];
+        count = MAX(count, places[i] + 1);
+    }
+    q->places[role] = places;
+    *list = (vertex_list){distinct, count};
+    return APSP_OK;
+}
+
+static apsp_status take_list(question *q, list_role role, bool may_repeat, vertex_list *taken)
 {
     failure *error = &q->call->error;
     const vertex_list list = q->call->options->lists[role];
     const uint32_t n = q->graph->arcs.vertex_count;
     if (list.count == 0)
         return APSP_OK;
-    bool *seen = allocate_zeroed(n, sizeof *seen, error);
-    for (uint32_t i = 0; seen && i < list.count && !failed(error); i++) {
+    uint32_t *place_of = allocate_zeroed(n, sizeof *place_of, error), distinct = 0;
+    for (uint32_t i = 0; place_of && i < list.count && !failed(error); i++) {
         const uint32_t v = list.vertices[i];
         if (v >= n)
             record_failure(error, APSP_ERR_INPUT, "%s[%u] is %u, but the graph has %u vertices",
                            LIST_NAMES[role], i, v, n);
-        else if (seen[v])
+        else if (place_of[v] == 0)
+            place_of[v] = ++distinct;
+        else if (!may_repeat)
             record_failure(error, APSP_ERR_INPUT, "%s lists %s twice", LIST_NAMES[role],
                            quote(labels_text(q->graph->labels, v)).text);
-        else
-            seen[v] = true;
     }
-    free(seen);
     *taken = list;
+    if (place_of && !failed(error) && distinct < list.count)
+        drop_repeats(q, role, place_of, taken);
+    free(place_of);
     return status_of(error);
 }
 
-apsp_status question_begin(question *q, call *c, const graph *g)
+apsp_status question_begin(question *q, call *c, const graph *g, bool may_repeat)
 {
     const vertex_list *lists = c->options->lists;
     const uint32_t n = g->arcs.vertex_count;
@@ -42,9 +62,36 @@ apsp_status question_begin(question *q, call *c, const graph *g)
         .rows = lists[LIST_SOURCES].vertices ? lists[LIST_SOURCES].count : n,
         .columns = lists[LIST_TARGETS].vertices ? lists[LIST_TARGETS].count : n,
     };
-    TRY(take_list(q, LIST_SOURCES, &c->chosen.scope.sources));
-    TRY(take_list(q, LIST_TARGETS, &c->chosen.scope.targets));
-    return take_list(q, LIST_BARRED, &c->chosen.scope.barred);
+    TRY(take_list(q, LIST_SOURCES, may_repeat, &c->chosen.scope.sources));
+    TRY(take_list(q, LIST_TARGETS, may_repeat, &c->chosen.scope.targets));
+    return take_list(q, LIST_BARRED, false, &c->chosen.scope.barred);
+}
+
+void question_free(question *q)
+{
+    if (q->has_turn)
+        shelf_leave(q->shelf, q->solver, q->posed);
+    else if (q->solver)
+        instance_free(q->solver);
+    free(q->places[LIST_SOURCES]);
+    free(q->places[LIST_TARGETS]);
+}
+
+apsp_status question_open(question *q, call *c, const apsp_graph *g, const apsp_options *options,
+                          bool may_repeat)
+{
+    *q = (question){.call = c};
+    call_begin(c, options);
+    TRY(REQUIRE(g, &c->error));
+    TRY(question_begin(q, c, &g->graph, may_repeat));
+    q->shelf = g->shelf;
+    return APSP_OK;
+}
+
+apsp_status question_close(question *q, apsp_error *error)
+{
+    question_free(q);
+    return call_end(q->call, error);
 }
 
 apsp_status check_capacity(const question *q, const void *buffer, size_t capacity)
@@ -88,10 +135,18 @@ apsp_status question_pose(question *q)
     call *c = q->call;
     if (q->graph->arcs.vertex_count > MOST_TINY_VERTICES)
         call_use_machine(c);
-    q->solver.options = c->chosen.solving;
-    if (instance_pose(&q->solver, q->graph, c->chosen.scope, &c->context) ==
-        APSP_ERR_NEGATIVE_CYCLE)
-        append_cycle(&q->solver.problem, &c->error);
+    const problem_scope *scope = &c->chosen.scope;
+    q->own.options = c->chosen.solving;
+    q->has_turn = q->shelf && shelf_enter(q->shelf, c);
+    TRY(status_of(&c->error));
+    q->solver = q->has_turn ? shelf_take(q->shelf, c) : &q->own;
+    if (!q->solver)
+        return APSP_ERR_MACHINE;
+    if (q->solver->problem.graph)
+        instance_select(q->solver, scope->sources, scope->targets, &c->error);
+    else if (instance_pose(q->solver, q->graph, *scope, &c->context) == APSP_ERR_NEGATIVE_CYCLE)
+        append_cycle(&q->solver->problem, &c->error);
+    q->posed = !failed(&c->error);
     return status_of(&c->error);
 }
 
@@ -101,7 +156,7 @@ apsp_status question_answer(question *q, apsp_type type, sink *into)
     TRY(call_load_profile(c, q->graph->arcs.vertex_count <= MOST_TINY_VERTICES));
     c->chosen.solving.dtype = (number_type)type;
     TRY(question_pose(q));
-    return instance_answer(&q->solver, into, &c->context);
+    return instance_answer(q->solver, into, &c->context);
 }
 
 bool allows_small_solver(const call *c)
@@ -126,6 +181,21 @@ __attribute__((noinline)) static bool solve_if_small(const call *c, const graph 
     return solve_small(&m, (number_type)type, distances);
 }
 
+/* In place, from the end: no entry comes from a later place than its own. */
+static void spread_repeats(const question *q, const buffer_sink *solved)
+{
+    const uint32_t *rows = q->places[LIST_SOURCES], *columns = q->places[LIST_TARGETS];
+    const size_t size = solved->cell_size;
+    for (size_t row = q->rows; row-- > 0;) {
+        const char *from = solved->cells + (rows ? rows[row] : row) * solved->columns * size;
+        char *to = solved->cells + row * q->columns * size;
+        if (!columns)
+            memmove(to, from, q->columns * size);
+        for (size_t column = columns ? q->columns : 0; column-- > 0;)
+            memmove(to + column * size, from + columns[column] * size, size);
+    }
+}
+
 apsp_status question_into_buffer(question *q, apsp_type type, void *distances, size_t capacity)
 {
     TRY(check_capacity(q, distances, capacity));
@@ -133,6 +203,11 @@ apsp_status question_into_buffer(question *q, apsp_type type, void *distances, s
         return APSP_OK;
     q->call->chosen.solving.mirrors = true;
     q->call->chosen.solving.rounds_large_sums = type == APSP_F64;
-    buffer_sink buffer = sink_into_buffer(distances, q->columns, (number_type)type);
-    return question_answer(q, type, &buffer.sink);
+    const vertex_list targets = q->call->chosen.scope.targets;
+    const size_t columns = targets.vertices ? targets.count : q->columns;
+    buffer_sink buffer = sink_into_buffer(distances, columns, (number_type)type);
+    TRY(question_answer(q, type, &buffer.sink));
+    if (q->places[LIST_SOURCES] || q->places[LIST_TARGETS])
+        spread_repeats(q, &buffer);
+    return APSP_OK;
 }

@@ -2,18 +2,30 @@
 #ifndef APSP_API_QUESTION_H
 #define APSP_API_QUESTION_H
 
-#include "api/call.h"
-#include "solver/instance.h"
+#include "api/graph.h"
+#include "api/shelf.h"
 
+/* Not to be copied. */
 typedef struct {
     call *call;
     const graph *graph;
     size_t rows, columns;
-    instance solver;
+    instance *solver; /* once posed: the question's own, or one from the shelf */
+    instance own;
+    shelf *shelf; /* the graph's, or NULL */
+    bool has_turn, posed;
+    uint32_t
+        *places[LIST_BARRED]; /* of a list's entries among its distinct vertices, if any repeats */
 } question;
 
-/* Checks the lists. Call instance_free on the solver whatever the outcome. */
-apsp_status question_begin(question *q, call *c, const graph *g);
+/* Checks the lists. Call question_free whatever the outcome. */
+apsp_status question_begin(question *q, call *c, const graph *g, bool may_repeat);
+void question_free(question *q);
+
+/* The same two, as the first and the last step of a public call. */
+apsp_status question_open(question *q, call *c, const apsp_graph *g, const apsp_options *options,
+                          bool may_repeat);
+apsp_status question_close(question *q, apsp_error *error);
 
 static inline bool question_is_empty(const question *q)
 {

@@ -1,22 +1,7 @@
 /* The public ways to solve one graph. */
-#include "api/graph.h"
 #include "api/question.h"
 #include "solver/sinks/file.h"
 #include "solver/sinks/memory.h"
-
-static apsp_status begin(call *c, question *q, const apsp_graph *g, const apsp_options *options)
-{
-    *q = (question){0};
-    call_begin(c, options);
-    TRY(REQUIRE(g, &c->error));
-    return question_begin(q, c, &g->graph);
-}
-
-static apsp_status end(call *c, question *q, apsp_error *error)
-{
-    instance_free(&q->solver);
-    return call_end(c, error);
-}
 
 static apsp_status find_auto_type(question *q, apsp_type *type)
 {
@@ -24,7 +9,7 @@ static apsp_status find_auto_type(question *q, apsp_type *type)
     TRY(REQUIRE(type, &q->call->error));
     if (q->graph->arcs.vertex_count > 0) {
         TRY(question_pose(q));
-        TRY(choose_dtype(&q->solver.problem, TYPE_AUTO, &dtype, &q->call->error));
+        TRY(choose_dtype(&q->solver->problem, TYPE_AUTO, &dtype, &q->call->error));
     }
     *type = (apsp_type)dtype;
     return APSP_OK;
@@ -35,9 +20,9 @@ apsp_status apsp_auto_type(const apsp_graph *g, const apsp_options *options, aps
 {
     call c;
     question q;
-    if (begin(&c, &q, g, options) == APSP_OK)
+    if (question_open(&q, &c, g, options, true) == APSP_OK)
         find_auto_type(&q, type);
-    return end(&c, &q, error);
+    return question_close(&q, error);
 }
 
 apsp_status apsp_solve(const apsp_graph *g, const apsp_options *options, apsp_type type,
@@ -45,9 +30,10 @@ apsp_status apsp_solve(const apsp_graph *g, const apsp_options *options, apsp_ty
 {
     call c;
     question q;
-    if (begin(&c, &q, g, options) == APSP_OK && check_type(type, false, &c.error) == APSP_OK)
+    if (question_open(&q, &c, g, options, true) == APSP_OK &&
+        check_type(type, false, &c.error) == APSP_OK)
         question_into_buffer(&q, type, distances, capacity);
-    return end(&c, &q, error);
+    return question_close(&q, error);
 }
 
 static apsp_status write_file(question *q, apsp_type type, const char *input, const char *path)
@@ -61,7 +47,7 @@ static apsp_status write_file(question *q, apsp_type type, const char *input, co
     TRY(staged_spare(path, input, error));
     TRY(staged_spare(path, q->call->options->values[SETTING_PROFILE], error));
     TRY(staged_open(&file, path, error));
-    file_sink result = sink_into_file(&file, &q->solver.options);
+    file_sink result = sink_into_file(&file, &q->call->chosen.solving);
     question_answer(q, type, &result.sink);
     return staged_close(&file, error);
 }
@@ -71,9 +57,9 @@ apsp_status apsp_solve_to_file(const apsp_graph *g, const apsp_options *options,
 {
     call c;
     question q;
-    if (begin(&c, &q, g, options) == APSP_OK)
+    if (question_open(&q, &c, g, options, false) == APSP_OK)
         write_file(&q, type, g->path, path);
-    return end(&c, &q, error);
+    return question_close(&q, error);
 }
 
 apsp_status apsp_solve_to_blocks(const apsp_graph *g, const apsp_options *options, apsp_type type,
@@ -82,10 +68,11 @@ apsp_status apsp_solve_to_blocks(const apsp_graph *g, const apsp_options *option
     call c;
     question q;
     callback_sink blocks = sink_into_callback(callback, state);
-    if (begin(&c, &q, g, options) == APSP_OK && check_type(type, false, &c.error) == APSP_OK &&
-        REQUIRE(callback, &c.error) == APSP_OK && !question_is_empty(&q))
+    if (question_open(&q, &c, g, options, false) == APSP_OK &&
+        check_type(type, false, &c.error) == APSP_OK && REQUIRE(callback, &c.error) == APSP_OK &&
+        !question_is_empty(&q))
         question_answer(&q, type, &blocks.sink);
-    return end(&c, &q, error);
+    return question_close(&q, error);
 }
 
 apsp_status apsp_predecessors(const apsp_graph *g, const apsp_options *options,
@@ -93,10 +80,10 @@ apsp_status apsp_predecessors(const apsp_graph *g, const apsp_options *options,
 {
     call c;
     question q;
-    const bool begun = begin(&c, &q, g, options) == APSP_OK;
+    const bool begun = question_open(&q, &c, g, options, false) == APSP_OK;
     c.chosen.solving.rounds_large_sums = true;
     if (begun && check_capacity(&q, predecessors, capacity) == APSP_OK && !question_is_empty(&q) &&
         question_pose(&q) == APSP_OK)
-        instance_predecessors(&q.solver, predecessors, &c.context);
-    return end(&c, &q, error);
+        instance_predecessors(q.solver, predecessors, &c.context);
+    return question_close(&q, error);
 }

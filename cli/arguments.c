@@ -44,6 +44,7 @@ const flag_description FLAGS[FLAG_COUNT] = {
     [FLAG_DEVICE_MEMORY] = {"--device-memory", NULL, "SIZE", "cap on GPU memory (what is free)"},
     [FLAG_PROFILE] = {"--profile", NULL, "FILE",
                       "the machine's speeds (~/.cache/apsp/profile.json)"},
+    [FLAG_REVERSE] = {"--reverse", NULL, NULL, "take the distances to each vertex, not from it"},
     [FLAG_HARMONIC] = {"--harmonic", NULL, NULL, "add harmonic centrality and global efficiency"},
     [FLAG_HISTOGRAM] = {"--histogram", NULL, "BINS",
                         "add a histogram of distances, in at most BINS bins"},

@@ -163,36 +163,12 @@ apsp_status print_json(json_t *object, failure *error)
     return print_json_part(object, "\n", error);
 }
 
-json_t *json_appended(json_t *array, json_t *item)
-{
-    if (json_array_append_new(array, item) == 0)
-        return array;
-    json_decref(array);
-    return NULL;
-}
-
-json_t *json_merged(json_t *object, json_t *more)
-{
-    const bool merged = json_object_update_recursive(object, more) == 0;
-    json_decref(more);
-    if (!merged)
-        json_decref(object);
-    return merged ? object : NULL;
-}
-
 short_text format_length(long double length, bool whole)
 {
     short_text out = format_double((double)length);
     if (whole && fabsl(length) < 0x1p63L)
         snprintf(out.text, sizeof out.text, "%lld", (long long)length);
     return out;
-}
-
-json_t *length_json(long double length, bool whole)
-{
-    return whole && fabsl(length) < 0x1p63L ? json_integer((json_int_t)length)
-           : isfinite((double)length)       ? json_real((double)length)
-                                            : json_null();
 }
 
 void print_warning(void *args, const char *message)

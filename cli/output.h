@@ -3,11 +3,10 @@
 #ifndef APSP_CLI_OUTPUT_H
 #define APSP_CLI_OUTPUT_H
 
-#include <jansson.h>
-
 #include "base/text.h"
 #include "cli/arguments.h"
 #include "io/staged_file.h"
+#include "solver/report.h"
 
 void handle_signals(void);
 
@@ -27,15 +26,8 @@ apsp_status output_discard(staged_file *file, failure *error);
 apsp_status print_json(json_t *object, failure *error);
 apsp_status print_json_part(json_t *value, const char *after, failure *error);
 
-/* Takes over `item`. If either is NULL or memory runs out, frees both and returns NULL. */
-json_t *json_appended(json_t *array, json_t *item);
-
-/* Adds the keys of `more`, taking it over. If either is NULL or memory runs out, likewise. */
-json_t *json_merged(json_t *object, json_t *more);
-
-/* A length as the user counts it: an integer if it is `whole`. In JSON, null unless finite. */
+/* A length as the user counts it: an integer if it is `whole`. */
 short_text format_length(long double length, bool whole);
-json_t *length_json(long double length, bool whole);
 
 /* A listener whose state is the arguments: on standard error, unless --quiet. */
 apsp_warning_callback print_warning;

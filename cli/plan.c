@@ -156,14 +156,13 @@ static apsp_status report(job *j, failure *error)
 apsp_status plan_command(const arguments *args, failure *error)
 {
     job j;
-    uint64_t bins = 0;
-    const bool stats = args->values[FLAG_STATS], harmonic = args->values[FLAG_HARMONIC];
+    const bool stats = args->values[FLAG_STATS];
     TRY(job_configure(&j, args, error));
-    if (!stats && (harmonic || args->values[FLAG_HISTOGRAM]))
-        return FAIL(error, APSP_ERR_INPUT, "--harmonic and --histogram need --stats");
-    TRY(histogram_bins_from(args, &bins, error));
-    job_plan(&j, (sink_needs){stats ? NEEDS_TALLIES : NEEDS_ROWS, harmonic, bins > 0, !stats, false,
-                              stats ? 0 : 2});
+    const statistics_request asked = j.chosen.figures;
+    if (!stats && (asked.harmonic || asked.bins || asked.reverse))
+        return FAIL(error, APSP_ERR_INPUT, "--harmonic, --histogram and --reverse need --stats");
+    job_plan(&j, (sink_needs){stats ? NEEDS_TALLIES : NEEDS_ROWS, asked.harmonic, asked.bins > 0,
+                              !stats, false, stats ? 0 : 2});
     job_end_solve(&j);
     if (j.solver.plan.engine)
         report(&j, error);

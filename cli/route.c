@@ -38,15 +38,17 @@ static json_t *route_json(const problem *p, const route *found)
     const label_set *labels = p->graph->labels;
     const long double answer = found->count ? answer_length(p, found->answer) : INFINITY,
                       length = found->count ? problem_length(p, found->length) : INFINITY;
-    json_t *path = json_array();
+    json_t *path = json_array(), *edges = json_array();
+    for (uint32_t i = 1; i < found->count; i++)
+        edges = json_appended(edges, json_integer(found->edges[i - 1] + 1));
     for (uint32_t i = 0; i < found->count; i++)
         path = json_appended(path, json_string(labels_text(labels, found->vertices[i])));
-    return json_pack("{ss ss so so* so}", "source", labels_text(labels, found->source), "target",
+    return json_pack("{ss ss so so* so so}", "source", labels_text(labels, found->source), "target",
                      labels_text(labels, found->target), "distance",
                      length_json(answer, answer_is_whole(p)), "weight",
                      p->graph->along.lengths ? length_json(length, p->arcs.exact && p->places == 0)
                                              : NULL,
-                     "path", path);
+                     "path", path, "edges", edges);
 }
 
 static void print_route(const problem *p, const route *found)
@@ -93,15 +95,16 @@ static apsp_status print_next(void *state, size_t index, const route *found, fai
 static apsp_status find_and_print(routing *r, failure *error)
 {
     job *j = &r->job;
+    const bool json = j->chosen.reading.keeps_edges = j->args->values[FLAG_JSON];
     TRY(job_read(j));
     TRY(read_pairs(r, error));
     TRY(job_pose(j));
-    instance_routes(
-        &j->solver,
-        (route_request){(const uint32_t(*)[2])r->pairs, r->count, .take = print_next, .state = j},
-        &j->context);
+    instance_routes(&j->solver,
+                    (route_request){(const uint32_t(*)[2])r->pairs, r->count, .names_edges = json,
+                                    .take = print_next, .state = j},
+                    &j->context);
     progress_erase(&j->bar);
-    if (failed(error) || !j->args->values[FLAG_JSON] || !j->args->values[FLAG_PAIRS])
+    if (failed(error) || !json || !j->args->values[FLAG_PAIRS])
         return status_of(error);
     fputs("], \"warnings\": ", stdout);
     return print_json_part(json_incref(j->warnings), "}\n", error);

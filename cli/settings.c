@@ -6,7 +6,7 @@
 #include "cli/launch.h"
 #include "solver/planner/table.h"
 
-enum { MOST_BINS = 500, USUAL_CHECKPOINT_SECONDS = 600 };
+enum { USUAL_CHECKPOINT_SECONDS = 600 };
 
 static apsp_status parse_resuming(const arguments *args, solve_options *options, failure *error)
 {
@@ -30,16 +30,12 @@ apsp_status settings_from(const arguments *args, settings *chosen, failure *erro
             values[namesake] = args->values[f];
     }
     TRY(parse_settings(values, chosen, error));
+    chosen->scope.reversed = chosen->figures.reverse;
     take_machine_limits(chosen, launched_ranks());
     if (launched_ranks() && !(values[SETTING_DEVICE] && strchr(values[SETTING_DEVICE], ':')))
         chosen->solving.gpu_index = -1 - launched_ranks()->local_rank;
     TRY(parse_resuming(args, &chosen->solving, error));
     return check_kernel_choice(&chosen->solving, error);
-}
-
-apsp_status histogram_bins_from(const arguments *args, uint64_t *bins, failure *error)
-{
-    return flag_number(args, FLAG_HISTOGRAM, 2, MOST_BINS, bins, error);
 }
 
 void profile_from(const arguments *args, bool expected, solve_options *options,

@@ -8,9 +8,6 @@
 /* The limits that no flag sets are the machine's. */
 apsp_status settings_from(const arguments *args, settings *chosen, failure *error);
 
-/* Leaves *bins alone without a histogram. */
-apsp_status histogram_bins_from(const arguments *args, uint64_t *bins, failure *error);
-
 /* As adopt_profile. One that is unusable gets a note, as does a missing one that --profile names,
  * if it is `expected`. */
 void profile_from(const arguments *args, bool expected, solve_options *options,

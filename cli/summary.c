@@ -5,7 +5,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "solver/verify/checks.h"
+#include "solver/report.h"
 
 void print_reading(const job *j)
 {
@@ -95,25 +95,14 @@ void print_summary(const job *j)
 
 json_t *summary_json(const job *j)
 {
-    const plan *chosen = &j->solver.plan;
-    const char *named = j->args->values[FLAG_DEVICE];
-    const char *device = !chosen->engine->on_gpu                   ? "cpu"
-                         : j->solver.options.device == DEVICE_CUDA ? named
-                                                                   : "cuda";
-    return json_pack(
-        "{sI sI ss ss ss ss sb sb so sf sI so* sO s{sf sf sf sf sf}}", "vertices",
-        (json_int_t)j->graph.arcs.vertex_count, "edges", (json_int_t)j->graph.reading.edge_count,
-        "kernel", chosen->engine->name, "device", device, "work_type",
-        type_name(chosen->task.types.work), "dtype", type_name(chosen->task.types.stored), "exact",
-        chosen->task.types.stores_exactly, "symmetric", chosen->forecast.symmetric, "core",
-        chosen->forecast.eliminates ? json_integer(chosen->forecast.core_size) : json_null(),
-        "reweighting_error", reweighting_tolerance(&j->solver.problem), "verified_rows",
-        (json_int_t)j->solver.report.rows_verified, "resumed",
-        j->solver.options.resume
-            ? json_pack("{sI sI}", "rows", (json_int_t)j->solver.report.rows_resumed, "pivots",
-                        (json_int_t)j->solver.report.pivots_resumed)
-            : NULL,
-        "warnings", j->warnings, "seconds", "read", j->read_ended - j->started, "solve",
-        j->solve_ended - j->read_ended, "elimination", j->solver.planner.learning_seconds,
-        "kernels", j->solver.report.kernel_seconds, "total", clock_seconds() - j->started);
+    const solve_report *report = &j->solver.report;
+    return json_merged(
+        answer_json(&j->solver, j->args->values[FLAG_DEVICE]),
+        json_pack("{so* sO s{sf sf sf}}", "resumed",
+                  j->solver.options.resume
+                      ? json_pack("{sI sI}", "rows", (json_int_t)report->rows_resumed, "pivots",
+                                  (json_int_t)report->pivots_resumed)
+                      : NULL,
+                  "warnings", j->warnings, "seconds", "read", j->read_ended - j->started, "solve",
+                  j->solve_ended - j->read_ended, "total", clock_seconds() - j->started));
 }

@@ -267,22 +267,54 @@ static apsp_status merge_rows(network *net, uint64_t *repeats, failure *error)
     return APSP_OK;
 }
 
-static int compare_vertices(const void *left, const void *right)
+/* Told of an arc, and of a listed edge that joins its ends at its weight. */
+typedef void arc_visitor(void *state, uint64_t arc, size_t edge);
+
+static void visit_ways(const graph_builder *builder, const network *net, arc_visitor *visit,
+                       void *state)
 {
-    return (int)*(const uint32_t *)left - (int)*(const uint32_t *)right;
+    for (size_t i = 0; i < builder->edge_count; i++) {
+        const listed_edge edge = builder->edges[i];
+        const uint32_t ends[2] = {edge.tail, edge.head};
+        const bool own = has_own_reverse(builder, i);
+        for (int back = 0; back <= (own || has_mirror(edge)); back++) {
+            const uint64_t arc = network_find_arc(net, ends[back], ends[!back]);
+            const weight length = back && own ? builder->reverse[i] : edge.length;
+            if (arc != NO_ARC && net->weights[arc].units == length.units)
+                visit(state, arc, i);
+        }
+    }
 }
 
-/* Lowers the second cost of the arc from `tail` to `head`, if that arc has the edge's weight. */
-static void offer_along(graph *g, uint32_t tail, uint32_t head, weight length, weight along)
+typedef struct {
+    const weight *listed_along; /* NULL if there is no second cost */
+    weight *arc_along;
+    int64_t *arc_edges;
+} arc_costs;
+
+static void lower_along(void *state, uint64_t arc, size_t edge)
 {
-    const network *net = &g->arcs;
-    const uint32_t *found =
-        bsearch(&head, net->heads + net->first[tail], net->first[tail + 1] - net->first[tail],
-                sizeof head, compare_vertices);
-    if (!found || net->weights[found - net->heads].units != length.units)
-        return;
-    weight *least = &g->along.lengths[found - net->heads];
-    least->units = MIN(least->units, along.units);
+    const arc_costs *costs = state;
+    costs->arc_along[arc].units = MIN(costs->arc_along[arc].units, costs->listed_along[edge].units);
+}
+
+static void note_edge(void *state, uint64_t arc, size_t edge)
+{
+    const arc_costs *costs = state;
+    if (costs->arc_edges[arc] < 0 &&
+        (!costs->listed_along || costs->listed_along[edge].units == costs->arc_along[arc].units))
+        costs->arc_edges[arc] = (int64_t)edge;
+}
+
+int64_t *find_arc_edges(const graph *g, failure *error)
+{
+    arc_costs costs = {g->listed->along, g->along.lengths,
+                       allocate(g->arcs.arc_count, sizeof(int64_t), error)};
+    if (costs.arc_edges) {
+        memset(costs.arc_edges, 0xff, g->arcs.arc_count * sizeof(int64_t));
+        visit_ways(g->listed, &g->arcs, note_edge, &costs);
+    }
+    return costs.arc_edges;
 }
 
 /* A pass of its own over the merged arcs, so that graphs without a second cost pay nothing. */
@@ -298,14 +330,8 @@ static apsp_status attach_along(const graph_builder *builder, graph *g, failure 
         return APSP_ERR_MACHINE;
     for (uint64_t arc = 0; arc < g->arcs.arc_count; arc++)
         g->along.lengths[arc].units = INT64_MAX;
-    for (size_t i = 0; i < builder->edge_count; i++) {
-        const listed_edge edge = builder->edges[i];
-        offer_along(g, edge.tail, edge.head, edge.length, builder->along[i]);
-        if (has_mirror(edge))
-            offer_along(g, edge.head, edge.tail, edge.length, builder->along[i]);
-        if (has_own_reverse(builder, i))
-            offer_along(g, edge.head, edge.tail, builder->reverse[i], builder->along[i]);
-    }
+    visit_ways(builder, &g->arcs, lower_along,
+               &(arc_costs){builder->along, .arc_along = g->along.lengths});
     return APSP_OK;
 }
 
@@ -328,6 +354,18 @@ apsp_status builder_finish(const graph_builder *builder, label_set *labels, grap
     return builder->has_along ? attach_along(builder, g, error) : APSP_OK;
 }
 
+apsp_status builder_keep(graph_builder *builder, graph *g, failure *error)
+{
+    if (!(g->listed = allocate(1, sizeof *g->listed, error)))
+        return APSP_ERR_MACHINE;
+    const size_t edge_bytes = sizeof(listed_edge) + (builder->has_along ? sizeof(weight) : 0);
+    g->bytes_beside =
+        (double)(builder->edge_count * edge_bytes + builder->reverse_count * sizeof(weight));
+    *g->listed = *builder;
+    *builder = (graph_builder){0};
+    return APSP_OK;
+}
+
 double builder_bytes(double edge_count, double two_way_count, bool has_along)
 {
     const double along_bytes = has_along ? sizeof(weight) : 0;
@@ -342,12 +380,4 @@ double builder_bytes_so_far(const graph_builder *builder)
     return builder_bytes((double)builder->edge_count, (double)builder->two_way_count + reverses,
                          builder->has_along) +
            reverses * sizeof *builder->reverse;
-}
-
-void builder_free(graph_builder *builder)
-{
-    free(builder->edges);
-    free(builder->reverse);
-    free(builder->along);
-    *builder = (graph_builder){0};
 }

@@ -25,35 +25,6 @@ typedef struct {
     listed_weight forward, reverse;
 } edge_ways;
 
-typedef struct {
-    uint32_t tail;
-    uint32_t head : 31;
-    uint32_t both_ways : 1; /* with one weight */
-    weight length;          /* private to the builder */
-} listed_edge;
-
-/* What the weights, or the second costs, have been so far. */
-typedef struct {
-    bool fractional; /* one was not whole, so all are held as doubles */
-    long double largest_magnitude, magnitude_sum;
-} cost_tally;
-
-/* Starts zeroed. Until builder_finish, the caller may renumber the edges' ends. */
-typedef struct {
-    listed_edge *edges;
-    size_t edge_count, edge_capacity;
-    size_t two_way_count;
-    cost_tally weight_tally;
-
-    weight *reverse; /* beside the edges, up to the last whose way back has a weight of its own */
-    size_t reverse_count, reverse_capacity;
-
-    bool has_along; /* builder_add_along sets it; so may the caller, for a graph without edges */
-    weight *along;  /* beside the edges */
-    size_t along_capacity;
-    cost_tally along_tally;
-} graph_builder;
-
 /* `tail` and `head` are below 2^31. */
 apsp_status builder_add(graph_builder *builder, uint32_t tail, uint32_t head, listed_weight length,
                         bool both_ways, failure *error);
@@ -75,12 +46,17 @@ apsp_status builder_add_along(graph_builder *builder, listed_weight length, fail
 apsp_status builder_finish(const graph_builder *builder, label_set *labels, graph *g,
                            failure *error);
 
+/* Moves the edges into the graph that they have just made, and leaves the builder empty. */
+apsp_status builder_keep(graph_builder *builder, graph *g, failure *error);
+
+/* For each arc of a graph that has kept its edges, the position of the first that it stands for.
+ * NULL on failure. */
+int64_t *find_arc_edges(const graph *g, failure *error);
+
 /* The memory that the edges and the finished graph's arcs take together. */
 double builder_bytes(double edge_count, double two_way_count, bool has_along);
 
 /* The same for the edges added so far, with their reverse weights. */
 double builder_bytes_so_far(const graph_builder *builder);
-
-void builder_free(graph_builder *builder);
 
 #endif

@@ -1,14 +1,53 @@
 #include "graphs/graph.h"
 
-#include <stdlib.h>
+#include "base/memory.h"
 
-void graph_free(graph *g)
+double graph_bytes(const graph *g)
+{
+    return network_bytes(&g->arcs) + g->bytes_beside +
+           (g->along.lengths ? sizeof(weight) * (double)g->arcs.arc_count : 0);
+}
+
+apsp_status graph_reverse(const graph *g, graph *reversed, failure *error)
+{
+    *reversed = *g;
+    reversed->bytes_beside = graph_bytes(g);
+    reversed->listed = NULL;
+    reversed->along.lengths = NULL;
+    if (g->dense) {
+        reversed->arcs.dense = reversed->dense = allocate(1, sizeof *g->dense, error);
+        if (reversed->dense)
+            *reversed->dense = dense_transposed(g->dense);
+        return status_of(error);
+    }
+    reversed->arcs = (network){0};
+    if (g->along.lengths) {
+        network costs = g->arcs, turned = {0};
+        costs.weights = g->along.lengths;
+        network_reverse(&costs, &turned, error);
+        reversed->along.lengths = turned.weights;
+        turned.weights = NULL;
+        network_free(&turned);
+    }
+    TRY(status_of(error));
+    return network_reverse(&g->arcs, &reversed->arcs, error);
+}
+
+void graph_free_arcs(graph *g)
 {
     network_free(&g->arcs);
     free(g->along.lengths);
+    free(g->dense);
+    *g = (graph){0};
+}
+
+void graph_free(graph *g)
+{
     if (g->dense)
         dense_release(g->dense);
-    free(g->dense);
+    if (g->listed)
+        builder_free(g->listed);
+    free(g->listed);
     labels_free(g->labels);
-    *g = (graph){0};
+    graph_free_arcs(g);
 }

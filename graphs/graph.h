@@ -2,6 +2,7 @@
 #ifndef APSP_GRAPHS_GRAPH_H
 #define APSP_GRAPHS_GRAPH_H
 
+#include "graphs/edge_list.h"
 #include "graphs/labels.h"
 #include "graphs/network.h"
 
@@ -42,6 +43,9 @@ typedef struct {
     long double largest_magnitude;
     long double magnitude_sum;
 
+    graph_builder *listed; /* the edges as listed, if they were to be kept and are no matrix */
+    double bytes_beside;   /* of those, and of any graph that this one was made from */
+
     uint32_t zone_count;    /* the first vertices are zones; 0 if the format has none */
     uint32_t first_through; /* a route may start or end at an earlier vertex, not pass it */
 } graph;
@@ -56,6 +60,14 @@ static inline uint32_t listed_vertex(vertex_list list, size_t index)
 {
     return list.vertices ? list.vertices[index] : (uint32_t)index;
 }
+
+/* The memory of the graph, its labels apart. */
+double graph_bytes(const graph *g);
+
+/* The graph with every arc turned around. It borrows from `g`, so end it with graph_free_arcs,
+ * whatever the outcome. */
+apsp_status graph_reverse(const graph *g, graph *reversed, failure *error);
+void graph_free_arcs(graph *g);
 
 /* Safe on a zeroed or half-made graph. */
 void graph_free(graph *g);

@@ -26,6 +26,21 @@ void network_free(network *net)
     *net = (network){0};
 }
 
+uint64_t network_find_arc(const network *net, uint32_t tail, uint32_t head)
+{
+    uint64_t low = net->first[tail], high = net->first[tail + 1];
+    while (low < high) {
+        const uint64_t middle = low + (high - low) / 2;
+        if (net->heads[middle] == head)
+            return middle;
+        if (net->heads[middle] < head)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NO_ARC;
+}
+
 apsp_status network_reverse(const network *net, network *reversed, failure *error)
 {
     const uint32_t n = net->vertex_count;

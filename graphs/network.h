@@ -34,6 +34,11 @@ void network_free(network *net);
 /* 0 for a view: a mapped matrix is the file cache's, and any other has been counted already. */
 double network_bytes(const network *net);
 
+#define NO_ARC UINT64_MAX
+
+/* The arc's place in `heads` and `weights`, or NO_ARC. Not for a dense network. */
+uint64_t network_find_arc(const network *net, uint32_t tail, uint32_t head);
+
 /* The same arcs, each turned around. Not for a dense network. */
 apsp_status network_reverse(const network *net, network *reversed, failure *error);
 

@@ -71,11 +71,12 @@ APSP_API void apsp_options_free(apsp_options *options);
  * restores the default. A switch (*) takes "true" or "false"; a direction (+) only "true", as
  * the default is neither. A value that is refused, or contradicts another option, changes nothing.
  *
- *     making a graph     directed+, undirected+, unweighted*, zeros
+ *     making a graph     directed+, undirected+, unweighted*, zeros, keep-edges* (for apsp_routes)
  *     reading a file     those, and format, columns, weight, along, direction, reverse-weight,
  *                        labels
  *     solving            kernel, device, work-type, verify, cutoff, through-zones*, device-memory,
  *                        profile
+ *     statistics         those, and harmonic*, histogram, reverse*
  *     everywhere         threads, memory (a cap that leaves out the caller's buffers)
  *
  * A call ignores the options that are not for it. */
@@ -84,8 +85,8 @@ APSP_API apsp_status apsp_options_set(apsp_options *options, const char *name, c
 
 /* Copies a list of vertices for solving: "sources" (the rows, in order), "targets" (the columns) or
  * "no-through" (where a route may start or end, but not pass). An absent array restores the
- * default: all, all and none. A solve refuses a vertex that is out of range or listed twice, so a
- * caller that wants a row twice copies it. */
+ * default: all, all and none. A call refuses a vertex that is out of range or listed twice, except
+ * that apsp_solve repeats a source's row or a target's column. */
 APSP_API apsp_status apsp_options_set_vertices(apsp_options *options, const char *name,
                                                apsp_array vertices, size_t count,
                                                apsp_error *error);
@@ -161,6 +162,12 @@ APSP_API apsp_status apsp_graph_set_labels(apsp_graph *g, const char *const *lab
 /* The first vertices of a TNTP file are its zones. Other graphs have none. */
 APSP_API size_t apsp_graph_zone_count(const apsp_graph *g);
 
+/* From here on the graph keeps what each question learns, for those that follow: its hierarchy and
+ * closed core once they pay, in memory or on the GPU. Questions take turns. Unless "verify" is set,
+ * each kernel's first answer is verified as usual, and later ones for a tenth of their time.
+ * Call it before sharing the graph. */
+APSP_API apsp_status apsp_graph_prepare(apsp_graph *g, apsp_error *error);
+
 /* ---- Solving ----
  *
  * A result has a row for each source and a column for each target, packed row after row. APSP_F32
@@ -209,6 +216,58 @@ APSP_API apsp_status apsp_predecessors(const apsp_graph *g, const apsp_options *
 APSP_API apsp_status apsp_solve_batch(const apsp_matrix *matrices, size_t count,
                                       const apsp_options *options, apsp_type type,
                                       void *const *distances, apsp_error *error);
+
+/* ---- Statistics and routes ---- */
+
+/* The figures of `apsp stats`; one that has no value is NaN. Members may be added at the end. */
+typedef struct {
+    uint64_t reachable_pairs;
+    long double distance_sum, diameter;
+    double mean_distance, efficiency;
+
+    size_t row_count; /* the length of these four, which follow the sources */
+    const int64_t *reach;
+    apsp_array eccentricity;            /* APSP_I64 for whole distances, else APSP_F64 */
+    const double *closeness, *harmonic; /* the second is NULL unless asked for */
+
+    const char *json; /* as --json has it, with the histogram, but for the reading and warnings */
+} apsp_statistics;
+
+APSP_API apsp_status apsp_stats(const apsp_graph *g, const apsp_options *options,
+                                apsp_statistics **figures, apsp_error *error);
+APSP_API void apsp_statistics_free(apsp_statistics *figures);
+
+/* Without a route there are no vertices, and both lengths are +inf. Members may be added at the
+ * end. */
+typedef struct {
+    long double distance; /* as a solve gives it: with `along`, that cost's total */
+    long double weight;
+    size_t vertex_count;
+    const uint32_t *vertices; /* from the source to the target */
+    /* One fewer: positions in the input, from 0; in a dense matrix, row * size + column. NULL
+     * unless the graph was made with "keep-edges". */
+    const int64_t *edges;
+} apsp_route;
+
+/* The route lasts until it returns. Returns nonzero to cancel. */
+typedef int apsp_route_callback(void *state, size_t index, const apsp_route *route);
+
+/* Hands over a shortest route from each sources[i] to targets[i], in order, on the calling thread.
+ */
+APSP_API apsp_status apsp_routes(const apsp_graph *g, const apsp_options *options,
+                                 apsp_array sources, apsp_array targets, size_t count,
+                                 apsp_route_callback *callback, void *state, apsp_error *error);
+
+/* ---- Devices ---- */
+
+typedef struct {
+    char name[256];
+    uint64_t free_bytes;
+} apsp_gpu;
+
+/* Starts the GPU "cuda:INDEX" and describes it, or says why it cannot be used. Either way *count is
+ * the number of GPUs that the driver knows. */
+APSP_API apsp_status apsp_device(size_t index, apsp_gpu *gpu, size_t *count, apsp_error *error);
 
 /* ---- Result files ---- */
 

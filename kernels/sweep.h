@@ -12,13 +12,13 @@
 
 #include "kernels/matrix.h"
 
-#define NO_COLUMN UINT32_MAX
+#define NO_TARGET UINT32_MAX
 
 /* A core vertex is a step only to reach its column: its one arc, of length 0, is from its slot. */
 typedef struct {
     uint32_t position; /* ascends with the steps */
     uint32_t slot;
-    uint32_t column;  /* NO_COLUMN if only later steps need this one */
+    uint32_t column;  /* NO_TARGET if only later steps need this one */
     uint32_t arc_end; /* its arcs start where the previous step's end */
 } sweep_step;
 

@@ -10,4 +10,4 @@ target_sources(apsp_library PRIVATE
   engines/sparse/knowledge.c engines/sparse/on_cpu.c engines/sparse/on_gpu.c
   engines/sparse/sparse.c engines/sparse/sweep.c
   planner/candidate.c planner/planner.c planner/table.c
-  instance.c settings.c share.c small.c)
+  instance.c report.c settings.c share.c small.c)

@@ -7,13 +7,18 @@
 #include "solver/engines/search/routes.h"
 #include "solver/planner/planner.h"
 #include "solver/problem/pose.h"
+#include "solver/verify/allowance.h"
 
 /* Starts zeroed but for its options, which may change between questions, but for the
  * GPU and the ranks. Not to be moved. */
 typedef struct {
     solve_options options;
+    const graph *given;
     problem problem;
-    graph rounded; /* stands in for the graph, if it has arcs */
+    graph reversed, rounded; /* each stands in for the graph, if it has arcs */
+    number_type rounded_for; /* that dtype */
+    int64_t *arc_edges;      /* once a route has needed them */
+    allowance verifying;
     planner planner;
     void *prepared; /* by the engine of planner.known.prepared */
 
@@ -29,6 +34,15 @@ typedef struct {
 apsp_status instance_pose(instance *in, const graph *g, problem_scope scope,
                           const work_context *context);
 void instance_free(instance *in);
+
+/* Takes other options, unless they would have posed the problem otherwise. */
+bool instance_adopt(instance *in, const solve_options *options);
+
+/* The host's and the device's memory that is held between questions. */
+forecast instance_holdings(const instance *in);
+
+/* Ends the threads of the latest question, whatever its outcome. */
+void instance_rest(instance *in);
 
 /* Drops all that has been learnt and prepared. */
 void instance_forget(instance *in);

@@ -9,7 +9,7 @@
 #include "base/memory.h"
 #include "solver/planner/table.h"
 
-enum { MOST_THREADS = 1024 };
+enum { MOST_THREADS = 1024, MOST_BINS = 500 };
 
 static const char *const NAMES[SETTING_COUNT] = {
     [SETTING_DIRECTED] = "directed",
@@ -34,6 +34,10 @@ static const char *const NAMES[SETTING_COUNT] = {
     [SETTING_DIRECTION] = "direction",
     [SETTING_REVERSE_WEIGHT] = "reverse-weight",
     [SETTING_LABELS] = "labels",
+    [SETTING_KEEP_EDGES] = "keep-edges",
+    [SETTING_HARMONIC] = "harmonic",
+    [SETTING_REVERSE] = "reverse",
+    [SETTING_HISTOGRAM] = "histogram",
 };
 
 static bool is(const char *value, const char *word)
@@ -134,6 +138,7 @@ static apsp_status parse_reading(const char *const *values, read_options *option
         .reverse_weight = values[SETTING_REVERSE_WEIGHT],
         .labels = values[SETTING_LABELS],
         .unweighted = values[SETTING_UNWEIGHTED] != NULL,
+        .keeps_edges = values[SETTING_KEEP_EDGES] != NULL,
         .direction = values[SETTING_DIRECTED]     ? DIRECTION_DIRECTED
                      : values[SETTING_UNDIRECTED] ? DIRECTION_UNDIRECTED
                                                   : DIRECTION_OF_FORMAT,
@@ -163,6 +168,11 @@ apsp_status parse_settings(const char *const values[SETTING_COUNT], settings *pa
 {
     TRY(parse_solving(values, &parsed->solving, error));
     TRY(parse_reading(values, &parsed->reading, error));
+    uint64_t bins = 0;
+    TRY(parse_flag_number(NAMES[SETTING_HISTOGRAM], values[SETTING_HISTOGRAM], 2, MOST_BINS, &bins,
+                          error));
+    parsed->figures = (statistics_request){values[SETTING_HARMONIC] != NULL,
+                                           values[SETTING_REVERSE] != NULL, (uint32_t)bins};
     return parse_scope(values, &parsed->scope, error);
 }
 

@@ -5,11 +5,15 @@
 #include "io/readers/read.h"
 #include "solver/machine/options.h"
 #include "solver/problem/pose.h"
+#include "solver/sinks/statistics.h"
 
 typedef enum {
     SETTING_DIRECTED,
     SETTING_UNDIRECTED,
     SETTING_UNWEIGHTED,
+    SETTING_KEEP_EDGES,
+    SETTING_HARMONIC,
+    SETTING_REVERSE,
     SETTING_THROUGH_ZONES,
     SETTING_FORMAT,
     SETTING_WEIGHT,
@@ -29,6 +33,7 @@ typedef enum {
     SETTING_MEMORY,
     SETTING_DEVICE_MEMORY,
     SETTING_PROFILE,
+    SETTING_HISTOGRAM,
     SETTING_COUNT
 } setting;
 
@@ -44,6 +49,7 @@ typedef struct {
     read_options reading;
     problem_scope scope; /* without its lists of vertices */
     solve_options solving;
+    statistics_request figures;
 } settings;
 
 /* A value is NULL if absent; any other turns a switch on. The result borrows the strings, and its

@@ -123,7 +123,7 @@ static void expect_statistics(const example *e, solve_options options)
         }
     }
     assert_int_equal(totals.reachable_pairs, pairs);
-    assert_true(fabsl(tally_sum(&totals, &totals.total) - sum) <=
+    assert_true(fabsl(figures_of_all(&totals).distance_sum - sum) <=
                 1e-13 * (fabs(sum) + N / e->divisor));
     statistics_free(&totals);
     trial_free(&t);

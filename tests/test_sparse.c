@@ -160,10 +160,11 @@ static void expect_statistics(const graph *g, const problem_scope *scope, solve_
     const matrix_totals want = total_of(matrix);
     assert_int_equal(t.solver.report.rows_verified, t.solver.problem.sources.count);
     assert_int_equal(s.reachable_pairs, want.pairs);
-    expect_close(tally_sum(&s, &s.total), want.sum);
-    expect_close(tally_length(&s, s.total.farthest), want.diameter);
+    expect_close(figures_of_all(&s).distance_sum, want.sum);
+    expect_close(want.pairs ? figures_of_all(&s).diameter : 0, want.diameter);
     if (extras) {
-        expect_close(tally_harmonic(&s, &s.total), want.harmonic);
+        const total_figures all = figures_of_all(&s);
+        expect_close(all.pairs ? all.efficiency * (double)all.pairs : 0, want.harmonic);
         expect_histogram(&s, matrix);
     }
     statistics_free(&s);

@@ -172,7 +172,7 @@ descend(descent *progress, const sweep_program *program, const sweep_batch *batc
         }
         EACH_VECTOR (v)
             slots[step.slot].vectors[v] = best[v];
-        if (step.column != NO_COLUMN) {
+        if (step.column != NO_TARGET) {
             EACH_VECTOR (v)
                 out[by_column ? step.column : done].vectors[v] = best[v];
             done++;

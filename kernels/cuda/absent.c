@@ -30,6 +30,10 @@ void gpu_leave(gpu_caller outer)
 {
 }
 
+void gpu_select(const gpu_device *gpu)
+{
+}
+
 void *gpu_allocate(const gpu_device *gpu, size_t bytes, failure *error)
 {
     refuse(error);

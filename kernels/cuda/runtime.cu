@@ -51,6 +51,12 @@ apsp_status select_device(const gpu_device *gpu, failure *error)
     return check(cudaSetDevice(gpu->index), "starting the device", error);
 }
 
+void gpu_select(const gpu_device *gpu)
+{
+    failure ignored{};
+    select_device(gpu, &ignored);
+}
+
 bool gpu_support_built(void)
 {
     return true;
@@ -75,13 +81,13 @@ apsp_status gpu_open(int index, gpu_device *gpu, failure *error)
         return FAIL(error, APSP_ERR_MACHINE, "no usable NVIDIA GPU (%s); use --device cpu",
                     found == cudaErrorInsufficientDriver ? "the driver is missing or too old"
                                                          : cudaGetErrorString(found));
+    *gpu = gpu_device{};
+    gpu->siblings = count;
     if (index >= count)
         return FAIL(error, APSP_ERR_MACHINE,
                     "there is no GPU cuda:%d; --device takes cuda:0 to cuda:%d here", index,
                     count - 1);
-    *gpu = gpu_device{};
     gpu->index = index = index < 0 ? (-1 - index) % count : index;
-    gpu->siblings = count;
     TRY(select_device(gpu, error));
     cudaFuncAttributes code;
     TRY(check(cudaFuncGetAttributes(&code, probe), "looking for code for this GPU", error));

@@ -226,7 +226,7 @@ __global__ void __launch_bounds__(WARP *WARPS_PER_BLOCK)
                 best.at[x] = relax(best.at[x], from.at[x], length);
         }
         slot(step.slot) = best;
-        if (step.column == NO_COLUMN)
+        if (step.column == NO_TARGET)
             continue;
         if constexpr (Totals)
             for (int x = 0; x < LANES_PER_THREAD; x++)

@@ -1,19 +1,43 @@
-"""Exact all-pairs shortest paths, on CPUs and GPUs."""
+"""Exact all-pairs shortest paths, on CPUs and GPUs.
+
+The examples in this package's docstrings assume:
+
+>>> import pandas
+>>> import apsp
+>>> roads = pandas.DataFrame(
+...     [("Leeds", "York", 35), ("York", "Hull", 60), ("Leeds", "Hull", 100)],
+...     columns=["source", "target", "minutes"],
+... )
+>>> net = apsp.prepare(roads)
+"""
 
 from scipy.sparse.csgraph import NegativeCycleError
 
 from . import _native
+from ._answers import Route, Routes, Statistics
 from ._csgraph import floyd_warshall, shortest_path, shortest_path_batch
+from ._devices import devices
 from ._distances import Distances, load
-from ._solve import solve
+from ._network import Network
+from ._questions import blocks, prepare, route, routes, solve, stats
 
 __version__: str = _native.VERSION
 __all__ = [
     "Distances",
     "NegativeCycleError",
+    "Network",
+    "Route",
+    "Routes",
+    "Statistics",
+    "blocks",
+    "devices",
     "floyd_warshall",
     "load",
+    "prepare",
+    "route",
+    "routes",
     "shortest_path",
     "shortest_path_batch",
     "solve",
+    "stats",
 ]

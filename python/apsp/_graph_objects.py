@@ -13,8 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._messages import warn
-from ._options import Options, switch
+from ._options import Options, give_warning, switch
 
 NUMBER_TYPES = (Real, Decimal, np.bool_)
 LEAST_LONG_INTEGER = 2.0**53
@@ -64,8 +63,8 @@ def edge_list(graph: object) -> EdgeList:
         if isinstance(graph, getattr(sys.modules.get(module), "Graph", ())):
             return edges_of(graph)
     raise TypeError(
-        f"expected a path, or a graph of NetworkX or igraph, not {type(graph).__name__};"
-        " shortest_path takes matrices"
+        "expected a path, a DataFrame, a matrix of NumPy or SciPy, or a graph of NetworkX or"
+        f" igraph, not {type(graph).__name__}"
     )
 
 
@@ -73,7 +72,8 @@ def costs(edges: EdgeList, name: Hashable, default: int | None, least: float) ->
     def refuse(edge: int, expected: str) -> NoReturn:
         tail, head = (edges.labels[vertex] for vertex in edges.ends[edge])
         raise ValueError(
-            f"the {name!r} of the edge from {tail!r} to {head!r} is {values[edge]!r}, not {expected}"
+            f"the {name!r} of the edge from {tail!r} to {head!r} is {values[edge]!r},"
+            f" not {expected}"
         )
 
     values = edges.attribute(name)
@@ -109,7 +109,7 @@ def as_weights(values: list[Any], name: Hashable) -> NDArray[Any]:
         ) from None
 
 
-def warn_of_unused_numbers(edges: EdgeList, along: Hashable | None) -> None:
+def warn_of_unused_numbers(edges: EdgeList, along: Hashable | None, options: Options) -> None:
     names = [
         repr(name)
         for name, value in edges.first_attributes.items()
@@ -118,9 +118,10 @@ def warn_of_unused_numbers(edges: EdgeList, along: Hashable | None) -> None:
         and name != along
     ]
     if names:
-        warn(
+        give_warning(
+            options,
             "no edge has the attribute 'weight', so each counts as 1; name one of "
-            f"{', '.join(names)} with weight, or pass unweighted=True"
+            f"{', '.join(names)} with weight, or pass unweighted=True",
         )
 
 
@@ -142,7 +143,7 @@ def graph_from_object(
         weighted = any(value is not None for value in edges.attribute("weight"))
         weight = "weight" if weighted else None
         if not weighted:
-            warn_of_unused_numbers(edges, along)
+            warn_of_unused_numbers(edges, along, options)
     tails, heads = np.array(edges.ends, np.int64).reshape(-1, 2).T.copy()
     made = _native.graph_from_edges(
         len(edges.labels),

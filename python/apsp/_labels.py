@@ -1,6 +1,10 @@
 """Finding vertices by label."""
 
 from collections.abc import Hashable, Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas
 
 
 class LabelIndex:
@@ -15,3 +19,10 @@ class LabelIndex:
         if position is None:
             raise KeyError(label)
         return position
+
+
+def label_index(labels: Sequence[Hashable], name: str) -> "pandas.Index":
+    """Tuples stay labels, and do not become levels."""
+    import pandas
+
+    return pandas.Index(list(labels), name=name, tupleize_cols=False)

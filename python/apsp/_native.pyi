@@ -40,3 +40,37 @@ def solve_batch(
 
 def describe_result(path: bytes, /) -> tuple[tuple[str, ...], tuple[str, ...], int, int]:
     """The sources, the targets, the type's code, and the offset of the rows."""
+
+def check_result(path: bytes, options: Options, /) -> None: ...
+def prepare(graph: Graph, /) -> None: ...
+def pack(graph: Graph, /) -> bytearray: ...
+def unpack(words: NDArray[Any], /) -> Graph: ...
+def choose_columns(top: tuple[tuple[str, ...], int, bool], options: Options, /) -> bytes:
+    """Each role's column, as a ssize_t; -1 is none. See frame_top for the first argument."""
+
+def graph_from_frame(
+    top: tuple[tuple[str, ...], int, bool],
+    columns: tuple[tuple[NDArray[Any] | None, tuple[str, ...] | None], ...],
+    vertex_count: int,
+    options: Options,
+    /,
+) -> Graph:
+    """Takes the values and the words of each role's column, and then of the labels."""
+
+def stats(
+    graph: Graph, options: Options, /
+) -> tuple[str, int, bytearray, bytearray, bytearray, bytearray | None]:
+    """The JSON, the code of the eccentricities' type, and the four columns."""
+
+def routes(
+    graph: Graph,
+    options: Options,
+    sources: NDArray[Any],
+    targets: NDArray[Any],
+    lengths: NDArray[Any],
+    /,
+) -> bytearray:
+    """Fills in each route's two long doubles; gives its vertex count, vertices and edges."""
+
+def device(index: int, /) -> tuple[int, str, int, str | None]:
+    """The number of GPUs; this one's name and free bytes; and why it cannot be used."""

@@ -1,11 +1,12 @@
 """Keywords as the library's options and types."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-Options = dict[str, str | NDArray[np.int64] | None]
+Options = dict[str, str | NDArray[np.int64] | Callable[..., object] | None]
 
 # The values of apsp_type.
 TYPE_CODES: dict[np.dtype[Any], int] = {
@@ -35,3 +36,10 @@ def text(value: object) -> str | None:
 
 def machine_options(kernel: str, device: str, threads: int | None) -> Options:
     return {"kernel": text(kernel), "device": text(device), "threads": text(threads)}
+
+
+def give_warning(options: Options, message: str) -> None:
+    """Warns as the library would, given these options."""
+    listener = options["warn"]
+    assert callable(listener)
+    listener(message)

@@ -40,7 +40,7 @@ static void raise_warning(void *state, const char *message)
     if (call->interrupted)
         return;
     PyEval_RestoreThread(call->thread);
-    PyObject *none = call_with_message(imported.warn, message);
+    PyObject *none = call_with_message(call->warn, message);
     call->interrupted = !none;
     Py_XDECREF(none);
     call->thread = PyEval_SaveThread();
@@ -53,12 +53,19 @@ static double seconds_now(void)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-static int check_signals(void *state, const char *Py_UNUSED(stage), double Py_UNUSED(fraction))
+static int heed_progress(void *state, const char *stage, double fraction)
 {
     library_call *call = state;
-    if (!call->interrupted && seconds_now() >= call->next_signal_check) {
+    const bool news = call->progress && stage != call->stage;
+    if (!call->interrupted && (news || seconds_now() >= call->next_signal_check)) {
         PyEval_RestoreThread(call->thread);
         call->interrupted = PyErr_CheckSignals() < 0;
+        if (call->progress && !call->interrupted) {
+            PyObject *ignored = PyObject_CallFunction(call->progress, "sd", stage, fraction);
+            call->interrupted = !ignored;
+            Py_XDECREF(ignored);
+        }
+        call->stage = stage;
         call->thread = PyEval_SaveThread();
         call->next_signal_check = seconds_now() + SECONDS_BETWEEN_SIGNAL_CHECKS;
     }
@@ -69,6 +76,10 @@ static bool set_option(library_call *call, const char *name, PyObject *value)
 {
     if (value == Py_None)
         return true;
+    if (PyCallable_Check(value)) {
+        *(strcmp(name, "warn") == 0 ? &call->warn : &call->progress) = value;
+        return true;
+    }
     if (PyUnicode_Check(value)) {
         const char *text;
         return PyArg_Parse(value, "s", &text) &&
@@ -87,6 +98,9 @@ bool enter_library(library_call *call, PyObject *options)
 {
     if (!succeeded(apsp_options_create(&call->options, &call->error), &call->error))
         return false;
+    call->progress = NULL;
+    call->warn = imported.warn;
+    call->stage = NULL;
     PyObject *key, *value;
     for (Py_ssize_t position = 0; PyDict_Next(options, &position, &key, &value);) {
         const char *name = PyUnicode_AsUTF8(key);
@@ -95,7 +109,7 @@ bool enter_library(library_call *call, PyObject *options)
             return false;
         }
     }
-    apsp_options_set_progress(call->options, check_signals, call);
+    apsp_options_set_progress(call->options, heed_progress, call);
     apsp_options_set_warnings(call->options, raise_warning, call);
     call->interrupted = false;
     call->next_signal_check = seconds_now() + SECONDS_BETWEEN_SIGNAL_CHECKS;

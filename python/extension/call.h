@@ -9,13 +9,16 @@
 typedef struct {
     apsp_options *options;
     apsp_error error;
+    PyObject *progress, *warn; /* borrowed; the first may be NULL */
+    const char *stage;         /* that `progress` was last told of */
     PyThreadState *thread;
     double next_signal_check;
     bool interrupted;
 } library_call;
 
 /* Takes a dict from the names of options to text, to arrays of vertices, or to None for the
- * default. On success the GIL is released until leave_library. */
+ * default; "progress" and "warn" are callables. On success the GIL is released until leave_library.
+ */
 bool enter_library(library_call *call, PyObject *options);
 
 /* Raises what a signal's handler raised meanwhile, or else the exception for a failed status. */

@@ -4,13 +4,21 @@
 
 #include "python/extension/imports.h"
 
+#include "apsp_bindings.h"
+
 typedef PyObject *module_function(PyObject *module, PyObject *arguments);
 
 module_function native_graph_from_matrix, native_graph_from_edges, native_read_graph,
-    native_vertex_count, native_zone_count, native_labels, native_set_labels;
+    native_vertex_count, native_zone_count, native_labels, native_set_labels, native_prepare,
+    native_pack, native_unpack;
+module_function native_choose_columns, native_graph_from_frame;
+module_function native_stats, native_routes, native_device;
 module_function native_auto_type, native_solve, native_solve_to_file, native_predecessors;
 module_function native_solve_batch;
-module_function native_describe_result;
+module_function native_describe_result, native_check_result;
+
+/* Holds a graph that is yet to be made, in **graph. */
+PyObject *graph_capsule(apsp_graph ***graph);
 
 /* A converter for "O&", from a graph's capsule to an apsp_graph *. */
 int parse_graph(PyObject *capsule, void *graph);

@@ -32,6 +32,14 @@ static PyObject *empty_capsule(held_graph **held)
     return capsule;
 }
 
+PyObject *graph_capsule(apsp_graph ***graph)
+{
+    held_graph *held;
+    PyObject *capsule = empty_capsule(&held);
+    *graph = capsule ? &held->graph : NULL;
+    return capsule;
+}
+
 int parse_graph(PyObject *capsule, void *graph)
 {
     const held_graph *held = PyCapsule_GetPointer(capsule, CAPSULE_NAME);
@@ -131,17 +139,47 @@ PyObject *native_set_labels(PyObject *Py_UNUSED(module), PyObject *arguments)
     PyObject *strings;
     if (!PyArg_ParseTuple(arguments, "O&O!", parse_graph, &graph, &PyTuple_Type, &strings))
         return NULL;
-    const size_t count = apsp_graph_vertex_count(graph);
-    const char **labels = PyMem_Calloc(count, sizeof *labels);
-    if (!labels)
-        return PyErr_NoMemory();
-    bool good = true;
-    for (size_t vertex = 0; good && vertex < count; vertex++) {
-        PyObject *string = PyTuple_GetItem(strings, (Py_ssize_t)vertex);
-        good = string && PyArg_Parse(string, "s", &labels[vertex]);
-    }
     apsp_error error;
-    good = good && succeeded(apsp_graph_set_labels(graph, labels, &error), &error);
+    const char **labels = texts_of(strings, apsp_graph_vertex_count(graph));
+    const bool good = labels && succeeded(apsp_graph_set_labels(graph, labels, &error), &error);
     PyMem_Free(labels);
     return good ? Py_NewRef(Py_None) : NULL;
+}
+
+PyObject *native_prepare(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    apsp_graph *graph;
+    apsp_error error;
+    if (!PyArg_ParseTuple(arguments, "O&", parse_graph, &graph) ||
+        !succeeded(apsp_graph_prepare(graph, &error), &error))
+        return NULL;
+    Py_RETURN_NONE;
+}
+
+PyObject *native_pack(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    const apsp_graph *graph;
+    if (!PyArg_ParseTuple(arguments, "O&", parse_graph, &graph))
+        return NULL;
+    PyObject *words = PyByteArray_FromStringAndSize(
+        NULL, (Py_ssize_t)(graph_pack(graph, NULL) * sizeof(int64_t)));
+    if (words)
+        graph_pack(graph, (int64_t *)PyByteArray_AsString(words));
+    return words;
+}
+
+PyObject *native_unpack(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    Py_buffer words;
+    if (!PyArg_ParseTuple(arguments, "O&", parse_input_array, &words))
+        return NULL;
+    apsp_graph **graph;
+    apsp_error error;
+    PyObject *capsule = graph_capsule(&graph);
+    if (capsule &&
+        !succeeded(graph_unpack(words.buf, (size_t)words.len / sizeof(int64_t), graph, &error),
+                   &error))
+        Py_CLEAR(capsule);
+    PyBuffer_Release(&words);
+    return capsule;
 }

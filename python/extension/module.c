@@ -1,8 +1,6 @@
 /* apsp._native: the C library, for the package's own use. */
 #include "python/extension/functions.h"
 
-#include "apsp.h"
-
 static PyMethodDef functions[] = {
     {"graph_from_matrix", native_graph_from_matrix, METH_VARARGS, NULL},
     {"graph_from_edges", native_graph_from_edges, METH_VARARGS, NULL},
@@ -17,6 +15,15 @@ static PyMethodDef functions[] = {
     {"predecessors", native_predecessors, METH_VARARGS, NULL},
     {"solve_batch", native_solve_batch, METH_VARARGS, NULL},
     {"describe_result", native_describe_result, METH_VARARGS, NULL},
+    {"check_result", native_check_result, METH_VARARGS, NULL},
+    {"prepare", native_prepare, METH_VARARGS, NULL},
+    {"pack", native_pack, METH_VARARGS, NULL},
+    {"unpack", native_unpack, METH_VARARGS, NULL},
+    {"choose_columns", native_choose_columns, METH_VARARGS, NULL},
+    {"graph_from_frame", native_graph_from_frame, METH_VARARGS, NULL},
+    {"stats", native_stats, METH_VARARGS, NULL},
+    {"routes", native_routes, METH_VARARGS, NULL},
+    {"device", native_device, METH_VARARGS, NULL},
     {NULL, NULL, 0, NULL},
 };
 

@@ -29,3 +29,19 @@ PyObject *native_describe_result(PyObject *Py_UNUSED(module), PyObject *argument
     apsp_result_close(result);
     return description;
 }
+
+PyObject *native_check_result(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    const char *path;
+    PyObject *options;
+    library_call call;
+    if (!PyArg_ParseTuple(arguments, "yO!", &path, &PyDict_Type, &options) ||
+        !enter_library(&call, options))
+        return NULL;
+    apsp_result *result;
+    apsp_status status = apsp_result_open(path, &result, &call.error);
+    if (status == APSP_OK)
+        status = apsp_result_check(result, call.options, &call.error);
+    apsp_result_close(result);
+    return leave_library(&call, status) ? Py_NewRef(Py_None) : NULL;
+}

@@ -17,6 +17,7 @@ typedef struct {
     int gpu_index;
     number_type dtype, work_type;
     uint32_t verify_rows;
+    bool spares_verifying; /* as allowance.h says */
     int threads;
     uint64_t memory;
     int given_threads; /* 0 unless the user set them; likewise the memory */

@@ -20,7 +20,9 @@ bool may_run(const prospects *known, const engine *e, failure *refusal)
 bool is_prepared(const prospects *known, const plan *c)
 {
     const plan *held = &known->prepared;
-    return held->engine == c->engine && held->task.types.work == c->task.types.work &&
+    return held->engine == c->engine && !known->preparation_is_stale &&
+           held->task.machine.threads == c->task.machine.threads &&
+           held->task.types.work == c->task.types.work &&
            held->forecast.streamed == c->forecast.streamed && held->forecast.file_bytes == 0 &&
            c->forecast.file_bytes == 0;
 }
@@ -62,12 +64,21 @@ double seconds_with_start(const plan *c)
            (c->engine->on_gpu ? c->task.machine.speeds->gpu_start_seconds : 0);
 }
 
+/* Rent or buy: what is paid only once is taken as paid for by the time spent doing without it. So a
+ * run of small questions takes at most about twice as long as if its length had been known. */
+static double price(const prospects *known, const plan *c)
+{
+    const double once = seconds_with_start(c) - c->forecast.seconds +
+                        (is_prepared(known, c) ? 0 : c->forecast.setup_seconds);
+    return seconds_with_start(c) - fmin(once, known->savings);
+}
+
 /* Where neither fits, the one that comes closer makes the more useful refusal. */
 static bool better(const prospects *known, const plan *a, const plan *b)
 {
     if (memory_load(known, a) > 1 || memory_load(known, b) > 1)
         return memory_load(known, a) < memory_load(known, b);
-    return seconds_with_start(a) < seconds_with_start(b);
+    return price(known, a) < price(known, b);
 }
 
 plan best_candidate(const prospects *known, bool with_gpu)

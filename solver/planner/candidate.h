@@ -24,6 +24,8 @@ typedef struct {
     failure gpu_absence;
     void *knowledge[ENGINE_COUNT]; /* each method's, at its first row */
     plan prepared;                 /* whose preparation is at hand, if it has an engine */
+    bool preparation_is_stale;     /* its method has learnt anew */
+    double savings;                /* the seconds of the answers since the last preparation */
 } prospects;
 
 size_t knowledge_index(const engine *e);

@@ -53,12 +53,25 @@ static void heed_glimpse(void *state)
     start_gpu_early_if_likely(state, 6);
 }
 
+static double rival_seconds(const prospects *known)
+{
+    double least = INFINITY;
+    EACH_ENGINE (e) {
+        if (e->method->wants || e->on_gpu || !may_run(known, e, &(failure){0}))
+            continue;
+        const plan rival = make_candidate(known, e);
+        if (memory_load(known, &rival) <= 1)
+            least = fmin(least, rival.forecast.seconds);
+    }
+    return least + known->savings;
+}
+
 static standing standing_of(planner *state, const plan *c)
 {
     const prospects *known = &state->known;
     return (standing){memory_load(known, c) > 1,
-                      !failed(&known->gpu_absence) && known->options.device != DEVICE_CPU, INFINITY,
-                      heed_glimpse, state};
+                      !failed(&known->gpu_absence) && known->options.device != DEVICE_CPU,
+                      rival_seconds(known), heed_glimpse, state};
 }
 
 static lesson lesson_for(planner *state, const plan *c)
@@ -72,14 +85,9 @@ static apsp_status learn(planner *state, const plan *c, verifier *checker,
 {
     prospects *known = &state->known;
     const double started = clock_seconds();
-    standing now = standing_of(state, c);
-    EACH_ENGINE (e) {
-        if (e->method->wants || e->on_gpu || !may_run(known, e, &(failure){0}))
-            continue;
-        const plan rival = make_candidate(known, e);
-        if (memory_load(known, &rival) <= 1)
-            now.rival_seconds = fmin(now.rival_seconds, rival.forecast.seconds);
-    }
+    const standing now = standing_of(state, c);
+    if (known->prepared.engine && known->prepared.engine->method == c->engine->method)
+        known->preparation_is_stale = true;
     if (!c->task.knowledge)
         start_gpu_early_if_likely(state, 1);
     if (context->threads > 1 && rank_count(known->options.ranks) == 1)

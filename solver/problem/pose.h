@@ -8,6 +8,7 @@ typedef struct {
     vertex_list sources, targets; /* distinct vertices, kept by the caller; zeroed for all */
     vertex_list barred;           /* besides the graph's own zones; zeroed for none */
     bool through_zones;
+    bool reversed; /* an instance turns every arc around first */
     bool has_cutoff;
     long double cutoff; /* finite, and not negative */
     uint64_t memory;    /* the cap, or 0 */

@@ -52,10 +52,9 @@ double own_arc_bytes(const problem *p)
 double problem_bytes(const problem *p)
 {
     enum { PROGRAM_BYTES = 14 << 20 }; /* with libraries, stacks and huge pages' slack */
-    const network *listed = &p->graph->arcs;
     const double second_costs =
-        p->graph->along.lengths ? 2.0 * sizeof(weight) * (double)listed->arc_count : 0;
-    return PROGRAM_BYTES + network_bytes(listed) + own_arc_bytes(p) + second_costs +
+        p->graph->along.lengths ? sizeof(weight) * (double)p->graph->arcs.arc_count : 0;
+    return PROGRAM_BYTES + graph_bytes(p->graph) + own_arc_bytes(p) + second_costs +
            (double)labels_bytes(p->graph->labels);
 }
 

@@ -122,24 +122,49 @@ static long double unscaled(const statistics *s, long double units)
     return scale > 1 && fabsl(units) <= 0x1p53L ? (double)units / scale : units / scale;
 }
 
-long double tally_length(const statistics *s, tally_number length)
+static long double tally_length(const statistics *s, tally_number length)
 {
     return unscaled(s, units_of(s, length));
 }
 
-long double tally_sum(const statistics *s, const row_tally *tally)
+static long double tally_sum(const statistics *s, const row_tally *tally)
 {
     return unscaled(s, summed_units(s, tally));
 }
 
-double tally_harmonic(const statistics *s, const row_tally *tally)
+static double tally_harmonic(const statistics *s, const row_tally *tally)
 {
     return tally->harmonic * power_of_ten(s->problem->answer.places);
 }
 
-uint32_t other_targets(const statistics *s, uint32_t row)
+static uint32_t other_targets(const statistics *s, uint32_t row)
 {
     return s->problem->targets.count - (own_column(s->problem, row) != NO_VERTEX);
+}
+
+total_figures figures_of_all(const statistics *s)
+{
+    uint64_t pairs = 0;
+    for (uint32_t row = 0; row < s->problem->sources.count; row++)
+        pairs += other_targets(s, row);
+    const long double sum = tally_sum(s, &s->total);
+    return (total_figures){pairs, sum,
+                           s->reachable_pairs ? tally_length(s, s->total.farthest) : NAN,
+                           (double)(sum / (long double)s->reachable_pairs),
+                           tally_harmonic(s, &s->total) / (double)pairs};
+}
+
+static double finite_or_nan(double value)
+{
+    return isfinite(value) ? value : NAN;
+}
+
+vertex_figures figures_of_row(const statistics *s, uint32_t row)
+{
+    const row_tally *tally = &s->rows[row];
+    return (vertex_figures){tally->reached, tally_length(s, tally->farthest),
+                            finite_or_nan((double)(tally->reached / tally_sum(s, tally))),
+                            finite_or_nan(tally_harmonic(s, tally) / other_targets(s, row))};
 }
 
 static int64_t fine_bin_of_zero(const statistics *s)

@@ -6,6 +6,11 @@
 #include "solver/sinks/sink.h"
 
 typedef struct {
+    bool harmonic, reverse;
+    uint32_t bins; /* at most; 0 for no histogram */
+} statistics_request;
+
+typedef struct {
     sink sink; /* when finished, the first worker's bins hold them all */
     const problem *problem;
     row_tally *rows;
@@ -17,13 +22,22 @@ typedef struct {
 statistics statistics_sink(bool harmonic, bool histogram);
 void statistics_free(statistics *s);
 
-/* In the user's units. A long double holds any whole distance, and sums up to 2^64. */
-long double tally_length(const statistics *s, tally_number length);
-long double tally_sum(const statistics *s, const row_tally *tally);
-double tally_harmonic(const statistics *s, const row_tally *tally);
+/* In the user's units: a long double holds any whole distance, and sums up to 2^64. A mean over
+ * nothing is NaN, as is the diameter where no pair is reachable. */
+typedef struct {
+    uint64_t pairs; /* reachable or not */
+    long double distance_sum, diameter;
+    double mean_distance, efficiency;
+} total_figures;
 
-/* A row's targets, its own source apart. */
-uint32_t other_targets(const statistics *s, uint32_t row);
+typedef struct {
+    uint32_t reach;
+    long double eccentricity;
+    double closeness, harmonic; /* NaN unless finite */
+} vertex_figures;
+
+total_figures figures_of_all(const statistics *s);
+vertex_figures figures_of_row(const statistics *s, uint32_t row);
 
 /* Bins of one round width, each holding the distances from its start up to the next bin's. */
 typedef struct {

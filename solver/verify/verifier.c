@@ -1,5 +1,6 @@
 #include "solver/verify/verifier.h"
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "base/random.h"
 #include "graphs/shortlist.h"
@@ -30,7 +31,7 @@ void verifier_free(verifier *v)
     for (uint32_t i = 0; i < v->early.count; i++)
         free(v->early.distances[i]);
     free(v->chosen);
-    *v = (verifier){0};
+    *v = (verifier){.spent = v->spent};
 }
 
 /* Beside a dense matrix, many rows are a trifle to keep. */
@@ -71,7 +72,12 @@ weight *verifier_take_row(verifier *v, uint32_t row, failure *error)
             return distances;
         }
     }
-    return oracle_distances(v->problem, row, error);
+    const double started = clock_seconds();
+    weight *distances = oracle_distances(v->problem, row, error);
+    __atomic_fetch_add(&v->spent.rows, 1, __ATOMIC_RELAXED);
+    __atomic_fetch_add(&v->spent.nanoseconds, (uint64_t)(1e9 * (clock_seconds() - started)),
+                       __ATOMIC_RELAXED);
+    return distances;
 }
 
 double verifier_bytes(const problem *p, uint32_t wanted, int threads)

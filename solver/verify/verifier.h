@@ -12,6 +12,9 @@ typedef struct {
     const problem *problem;
     uint32_t wanted, verified;
     bool *chosen; /* for each row */
+    struct oracle_use {
+        uint64_t rows, nanoseconds;
+    } spent; /* on all questions so far */
 
     /* Whose answers are checked; set before the first is. */
     const char *kernel;

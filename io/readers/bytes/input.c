@@ -31,9 +31,11 @@ static const struct {
 static void place_message(char message[MESSAGE_CAPACITY], const input *in, uint64_t line_number,
                           const char *format, va_list arguments)
 {
-    const int used = line_number == 0 ? snprintf(message, MESSAGE_CAPACITY, "%s: ", in->name.text)
-                                      : snprintf(message, MESSAGE_CAPACITY, "%s:%" PRIu64 ": ",
-                                                 in->name.text, line_number);
+    const int used = line_number == 0
+                         ? snprintf(message, MESSAGE_CAPACITY, "%s: ", in->name.text)
+                         : snprintf(message, MESSAGE_CAPACITY,
+                                    in->has_rows ? "%s's iloc[%" PRIu64 "]: " : "%s:%" PRIu64 ": ",
+                                    in->name.text, line_number - in->has_rows);
     vsnprintf(message + used, MESSAGE_CAPACITY - (size_t)used, format, arguments);
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     failure *error;
     work_context watched; /* lets the caller cancel between chunks */
     uint64_t line_number; /* of the line last given, from 1; messages name it unless it is 0 */
+    bool has_rows;        /* of a table in memory, in place of lines */
     uint64_t memory_limit;
     listener warnings;
 

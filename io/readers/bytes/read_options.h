@@ -16,6 +16,7 @@ typedef struct {
     const char *reverse_weight;
     const char *labels;
     bool unweighted;
+    bool keeps_edges; /* as listed, in the graph */
     edge_direction direction;
     zero_meaning zeros;
     uint64_t memory_limit; /* bytes that reading may take; 0 for no limit */

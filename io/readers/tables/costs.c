@@ -11,7 +11,7 @@ const cost_words cost_wording[COST_REVERSE + 1] = {
                       "a number, or nothing or inf for no edge"},
 };
 
-static apsp_status refuse_cost(const input *in, cost_role role, span text, number_status status)
+apsp_status refuse_cost(const input *in, cost_role role, span text, number_status status)
 {
     const cost_words *words = &cost_wording[role];
     const short_text value = quote_span(text);

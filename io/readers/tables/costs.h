@@ -44,6 +44,9 @@ static inline bool suits_role(listed_weight cost, cost_role role)
            (!is_no_edge(cost) && weight_as_double(cost.value, cost.whole) >= 0);
 }
 
+/* For a text that parsed so, or that does not suit its role. */
+apsp_status refuse_cost(const input *in, cost_role role, span text, number_status status);
+
 /* Parses a cost, or refuses it at the current line. */
 apsp_status parse_cost(const input *in, cost_role role, span text, char decimal_mark,
                        listed_weight *cost);

@@ -104,5 +104,6 @@ apsp_status reader_finish(reader *r)
     if (labels_count(labels) == 0)
         return REFUSE(&r->in, "the graph is empty: it has no edges and no vertices");
     r->vertices.labels = NULL;
-    return builder_finish(&r->builder, labels, r->result, r->in.error);
+    TRY(builder_finish(&r->builder, labels, r->result, r->in.error));
+    return r->options->keeps_edges ? builder_keep(&r->builder, r->result, r->in.error) : APSP_OK;
 }

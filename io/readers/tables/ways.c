@@ -35,11 +35,13 @@ way_word way_of_word(ways_role role, span word)
 static apsp_status refuse_mixture(const input *in, span name, span text, uint64_t word_line,
                                   uint64_t other_line)
 {
+    const char *unit = in->has_rows ? "row" : "line";
     return REFUSE(in,
-                  "the column %s holds %s here, so it gives a direction on line %" PRIu64
-                  " but none on line %" PRIu64 "; give one on every line, or pass --directed or "
+                  "the column %s holds %s here, so it gives a direction on %s %" PRIu64
+                  " but none on %s %" PRIu64 "; give one on every %s, or pass --directed or "
                   "--undirected",
-                  quote_span(name).text, quote_span(text).text, word_line, other_line);
+                  quote_span(name).text, quote_span(text).text, unit, word_line - in->has_rows,
+                  unit, other_line - in->has_rows, unit);
 }
 
 apsp_status heed_way_word(way_history *history, const input *in, ways_role role, span name,

@@ -37,6 +37,8 @@ void row_store_enter(row_store *store, const work_context *context)
 void row_store_free(void *made)
 {
     const row_store *store = made;
+    if (store->layout.machine.gpu)
+        gpu_select(store->layout.machine.gpu);
     if (store->layout.home == ON_DEVICE)
         gpu_free(store->cells);
     else

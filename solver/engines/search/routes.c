@@ -61,10 +61,11 @@ typedef struct {
     const route_request *request;
     work_context context;
     route_search *searches;
-    verifier checker;
+    verifier *checker;
 
     route *routes;
     uint32_t *sources;
+    int64_t *edges;                          /* of the route that is being handed over */
     size_t *first_of_vertex, *next_of_route; /* lists by source, in which routes count from 1 */
     int64_t room, room_left; /* for the routes' vertices; a route past it is only counted */
 } route_job;
@@ -121,7 +122,7 @@ static void route_from_row(void *state, int worker, size_t index)
     failure *error = job->context.error;
     const uint32_t row = (uint32_t)index, *parents = grow_tree(search, row);
     weight *expected =
-        job->checker.chosen[row] ? verifier_take_row(&job->checker, row, error) : NULL;
+        job->checker->chosen[row] ? verifier_take_row(job->checker, row, error) : NULL;
     for (size_t i = job->first_of_vertex[job->sources[row]]; i > 0 && !failed(error);
          i = job->next_of_route[i - 1]) {
         route *r = &job->routes[i - 1];
@@ -148,7 +149,7 @@ static apsp_status find_batch(route_job *job, size_t first, size_t end, uint32_t
     }
     job->problem.sources = (vertex_list){job->sources, rows};
     job->room_left = job->room;
-    TRY(verifier_choose(&job->checker, &job->problem, verify_rows, job->context.error));
+    TRY(verifier_choose(job->checker, &job->problem, verify_rows, job->context.error));
     return run_in_parallel(&job->context, "routing", rows, route_from_row, job);
 }
 
@@ -158,6 +159,19 @@ static void drop_vertices(route *routes, size_t first, size_t end)
         free(r->vertices);
         r->vertices = NULL;
     }
+}
+
+static const route *with_edges(const route_job *job, route *r)
+{
+    const network *arcs = &job->problem.graph->arcs;
+    const int64_t *arc_edges = job->request->arc_edges;
+    for (uint32_t i = 1; job->edges && i < r->count; i++) {
+        const uint32_t tail = r->vertices[i - 1], head = r->vertices[i];
+        job->edges[i - 1] = arc_edges ? arc_edges[network_find_arc(arcs, tail, head)]
+                                      : (int64_t)tail * arcs->vertex_count + head;
+    }
+    r->edges = job->edges;
+    return r;
 }
 
 /* The first pass verifies and measures every route, and as a rule keeps them all. */
@@ -176,18 +190,20 @@ static apsp_status route_window(route_job *job, size_t offset, size_t count)
         if (!all_kept)
             TRY(find_batch(job, first, end, 0));
         for (size_t i = first; i < end; i++)
-            TRY(request->take(request->state, offset + i, &job->routes[i], job->context.error));
+            TRY(request->take(request->state, offset + i, with_edges(job, &job->routes[i]),
+                              job->context.error));
         drop_vertices(job->routes, first, end);
     }
     return APSP_OK;
 }
 
 /* The searches take up to half of the memory, and a window's records a quarter of the rest. */
-apsp_status find_routes(const problem *p, const route_request *request, const work_context *context)
+apsp_status find_routes(const problem *p, const route_request *request, verifier *checker,
+                        const work_context *context)
 {
     failure *error = context->error;
     const size_t n = p->arcs.vertex_count, record_bytes = sizeof(route) + sizeof(size_t);
-    const double shared = 12.0 * (double)n,
+    const double shared = (request->names_edges ? 20.0 : 12.0) * (double)n,
                  each = route_search_bytes(p) + (request->verify_rows ? 12.0 * (double)n : 0),
                  least = shared + each + 16.0 * (double)n + 4096;
     if (least > request->memory)
@@ -195,7 +211,7 @@ apsp_status find_routes(const problem *p, const route_request *request, const wo
                     "routing %zu pairs needs %s more memory than is available (--memory)",
                     request->count, format_bytes(least - request->memory).text);
     route_job job = {
-        *p, request,
+        *p, request, .checker = checker,
         .context = with_threads(context, (int)fmax(1, fmin(fmin((double)request->count, INT_MAX),
                                                            (request->memory - least) / 2 / each)))};
     const double rest = fmin(0x1p60, request->memory - shared - job.context.threads * each);
@@ -204,15 +220,17 @@ apsp_status find_routes(const problem *p, const route_request *request, const wo
     job.searches = route_searches_create(&job.problem, &job.context);
     job.routes = allocate_zeroed(window, sizeof *job.routes, error);
     job.sources = allocate(MIN(n, window), sizeof *job.sources, error);
+    job.edges = request->names_edges ? allocate(n, sizeof *job.edges, error) : NULL;
     job.first_of_vertex = allocate_zeroed(n, sizeof *job.first_of_vertex, error);
     job.next_of_route = allocate(window, sizeof *job.next_of_route, error);
     for (size_t done = 0; done < request->count && !failed(error); done += window)
         route_window(&job, done, MIN(window, request->count - done));
     drop_vertices(job.routes, 0, job.routes ? window : 0);
-    verifier_free(&job.checker);
+    verifier_free(checker);
     route_searches_free(job.searches, &job.context);
     free(job.routes);
     free(job.sources);
+    free(job.edges);
     free(job.first_of_vertex);
     free(job.next_of_route);
     return status_of(error);

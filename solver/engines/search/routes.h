@@ -2,11 +2,12 @@
 #ifndef APSP_SOLVER_ENGINES_SEARCH_ROUTES_H
 #define APSP_SOLVER_ENGINES_SEARCH_ROUTES_H
 
-#include "solver/problem/problem.h"
+#include "solver/verify/verifier.h"
 
 typedef struct {
     uint32_t source, target;
     uint32_t count, *vertices; /* from source to target; none if there is no route */
+    const int64_t *edges;      /* count - 1 positions in the input; NULL unless asked for */
     weight length;             /* the sum of the weights, in the problem's units */
     weight answer;             /* as the matrix would have it, in the answer's units */
 } route;
@@ -15,7 +16,9 @@ typedef struct {
     const uint32_t (*pairs)[2];
     size_t count;
     uint32_t verify_rows;
-    double memory; /* that the searches and the routes may take */
+    double memory;            /* that the searches and the routes may take */
+    bool names_edges;         /* a matrix's edges are its cells, row after row */
+    const int64_t *arc_edges; /* as find_arc_edges gives, unless the graph is a matrix */
 
     /* Given each pair's route in turn, on the calling thread. A route lasts until it returns. */
     apsp_status (*take)(void *state, size_t index, const route *found, failure *error);
@@ -24,7 +27,7 @@ typedef struct {
 
 /* Adds up the graph's own arcs along each route. Routes that do not fit the memory together are
  * found in batches, for which a source is searched again. */
-apsp_status find_routes(const problem *p, const route_request *request,
+apsp_status find_routes(const problem *p, const route_request *request, verifier *checker,
                         const work_context *context);
 
 /* As apsp_predecessors. */

@@ -5,7 +5,8 @@
 typedef struct {
     sparse_facts facts;
     elimination elimination;
-    double pair_cost; /* down to which it has gone */
+    double pair_cost;    /* down to which it has gone */
+    double cut_short_by; /* the rival's seconds, if they ended it; else infinity */
     hierarchy hierarchy;
 } learnt;
 
@@ -56,6 +57,9 @@ lesson sparse_wants(const task *t, const standing *now)
     const learnt *known = t->knowledge;
     if ((!known || known->elimination.remaining) &&
         wanted_pair_cost(t, now) < (known ? known->pair_cost : INFINITY))
+        return LESSON_DECISIVE;
+    /* An elimination that a small question cut short is begun again for a far larger one. */
+    if (known && !known->elimination.remaining && now->rival_seconds > 4 * known->cut_short_by)
         return LESSON_DECISIVE;
     return known && !known->hierarchy.position && !now->overflows ? LESSON_DETAIL : LESSON_NONE;
 }
@@ -115,7 +119,9 @@ apsp_status sparse_learn(void **knowledge, const task *t, const standing *now,
     }
     known->pair_cost = limits.pair_cost;
     limits.most_degree = INFINITY;
-    return eliminate_within(known, limits, context);
+    TRY(eliminate_within(known, limits, context));
+    known->cut_short_by = known->facts.joins > limits.most_joins ? now->rival_seconds : INFINITY;
+    return APSP_OK;
 }
 
 void sparse_forget(void *knowledge, bool all)

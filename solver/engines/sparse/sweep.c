@@ -5,30 +5,30 @@
 #include "base/memory.h"
 #include "solver/problem/types.h"
 
-_Static_assert(NO_COLUMN == NO_VERTEX, "a vertex without a column is a step without one");
+_Static_assert(NO_TARGET == NO_VERTEX, "a vertex without a column is a step without one");
 
 static uint32_t slot_of(const hierarchy *h, uint32_t position)
 {
     return position < h->trunk_end ? position : h->trunk_end + h->depth[position];
 }
 
-/* For each position its column; NO_COLUMN if no target is there; UNNEEDED if none descends from it
+/* For each position its column; NO_TARGET if no target is there; UNNEEDED if none descends from it
  * either, so that the sweep shrinks with the list of targets. */
-#define UNNEEDED (NO_COLUMN - 1)
+#define UNNEEDED (NO_TARGET - 1)
 
 static void find_columns(const task *t, uint32_t *columns)
 {
     const hierarchy *h = hierarchy_of(t);
     for (uint32_t v = 0; v < h->vertex_count; v++) {
         const uint32_t column = column_of_vertex(t->problem, v);
-        columns[h->position[v]] = column == NO_COLUMN ? UNNEEDED : column;
+        columns[h->position[v]] = column == NO_TARGET ? UNNEEDED : column;
     }
     for (uint32_t position = h->vertex_count; position-- > h->core_size;) {
         for (uint64_t arc = h->downward.first[position];
              columns[position] != UNNEEDED && arc < h->downward.first[position + 1]; arc++) {
             const uint32_t tail = h->downward.heads[arc];
             if (tail >= h->core_size && columns[tail] == UNNEEDED)
-                columns[tail] = NO_COLUMN;
+                columns[tail] = NO_TARGET;
         }
     }
 }
@@ -154,7 +154,7 @@ forecast estimate_sweep_setup(const task *t, double sweep_bytes)
     const sparse_facts facts = facts_of(t);
     const layout core = core_layout(t, facts.core_size, sweep_bytes);
     forecast f = estimate_closure(&core);
-    f.seconds += facts.seconds_to_come;
+    f.setup_seconds = f.seconds += facts.seconds_to_come;
     f.host_bytes += facts.hierarchy_bytes + sweep_program_bytes(t);
     f.optimistic = facts.seconds_to_come > 0;
     f.eliminates = true;

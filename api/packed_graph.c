@@ -1,0 +1,149 @@
+/* A graph as 64-bit words, for Python's pickles: a header, then the listed edges or a matrix's
+ * cells. A weight is an integer or the bits of a double, as the header says. */
+#include <stdio.h>
+
+#include "api/graph.h"
+#include "apsp_bindings.h"
+#include "base/memory.h"
+#include "graphs/arcs.h"
+#include "io/readers/bytes/number.h"
+
+enum { VERSION = 1 };
+
+typedef struct {
+    int64_t version, vertex_count, zone_count, first_through;
+    int64_t is_matrix, is_directed, is_weighted, has_along, whole_weights, whole_along;
+} header;
+
+typedef struct {
+    uint32_t tail, head;
+    weight forward, reverse, along; /* the first two may be CLOSED */
+} packed_edge;
+
+#define CLOSED INT64_MIN
+
+enum {
+    HEADER_WORDS = sizeof(header) / sizeof(int64_t),
+    EDGE_WORDS = sizeof(packed_edge) / sizeof(int64_t)
+};
+
+static weight packed(listed_weight length)
+{
+    return is_no_edge(length) ? (weight){.units = CLOSED} : length.value;
+}
+
+static listed_weight unpacked(weight length, bool whole)
+{
+    return length.units == CLOSED ? real_weight(INFINITY) : (listed_weight){whole, length};
+}
+
+static void pack_cells(const network *arcs, weight *cells)
+{
+    const size_t n = arcs->vertex_count;
+    arc_buffer buffer;
+    for (size_t i = 0; i < n * n; i++)
+        cells[i] = arcs->exact ? (weight){.units = INT64_MAX} : (weight){.real = INFINITY};
+    for (uint32_t tail = 0; tail < n; tail++)
+        EACH_ARC (arc, arcs, tail, &buffer)
+            cells[tail * n + arc.head] = arc.length;
+}
+
+size_t graph_pack(const apsp_graph *handle, int64_t *words)
+{
+    const graph *g = &handle->graph;
+    const graph_builder *listed = g->listed;
+    const size_t n = g->arcs.vertex_count;
+    const size_t count = HEADER_WORDS + (listed ? EDGE_WORDS * listed->edge_count : n * n);
+    if (!words)
+        return count;
+    *(header *)words = (header){VERSION,
+                                (int64_t)n,
+                                g->zone_count,
+                                MIN(g->first_through, (int64_t)n),
+                                !listed,
+                                g->reading.directed,
+                                *g->reading.weight_source != 0,
+                                g->along.lengths != NULL,
+                                g->arcs.exact,
+                                g->along.exact};
+    packed_edge *edges = (packed_edge *)(words + HEADER_WORDS);
+    if (!listed)
+        pack_cells(&g->arcs, (weight *)edges);
+    for (size_t i = 0; listed && i < listed->edge_count; i++) {
+        const edge_ways ways = builder_ways(listed, i);
+        edges[i] =
+            (packed_edge){listed->edges[i].tail, listed->edges[i].head, packed(ways.forward),
+                          packed(ways.reverse), listed->along ? listed->along[i] : (weight){0}};
+    }
+    return count;
+}
+
+static apsp_status unpack_cells(call *c, const header *top, const int64_t *words, graph *g)
+{
+    const size_t n = (size_t)top->vertex_count;
+    char *cells = allocate(n * n, sizeof *words, &c->error);
+    if (!cells)
+        return APSP_ERR_MACHINE;
+    memcpy(cells, words, n * n * sizeof *words);
+    call_use_machine(c);
+    const dense_weights matrix = {cells, top->whole_weights ? CELL_I64 : CELL_F64,
+                                  n * sizeof *words, sizeof *words, .storage = cells};
+    return graph_from_matrix(g, &matrix, (uint32_t)n,
+                             (matrix_meaning){ZEROS_EDGE, .undirected = !top->is_directed},
+                             &c->context);
+}
+
+static apsp_status refuse(call *c)
+{
+    return FAIL(&c->error, APSP_ERR_INPUT,
+                "the pickled graph is damaged, or is from a later version of apsp");
+}
+
+static apsp_status unpack_edges(call *c, const header *top, const packed_edge *edges, size_t count,
+                                graph *g)
+{
+    graph_builder builder = {.has_along = top->has_along};
+    for (const packed_edge *e = edges; e < edges + count && !failed(&c->error); e++) {
+        const edge_ways ways = {unpacked(e->forward, top->whole_weights),
+                                unpacked(e->reverse, top->whole_weights)};
+        if (MAX(e->tail, e->head) >= top->vertex_count)
+            refuse(c);
+        else if (builder_add_ways(&builder, e->tail, e->head, ways, &c->error) == APSP_OK &&
+                 top->has_along)
+            builder_add_along(&builder, unpacked(e->along, top->whole_along), &c->error);
+    }
+    return finish_graph(c, &builder, labels_numbered((uint32_t)top->vertex_count, &c->error), g);
+}
+
+static apsp_status unpack(call *c, const int64_t *words, size_t count, graph *g)
+{
+    const header *top = (const header *)words;
+    if (count < HEADER_WORDS || top->version != VERSION ||
+        (uint64_t)top->vertex_count > INT32_MAX ||
+        MAX((uint64_t)top->zone_count, (uint64_t)top->first_through) > (uint64_t)top->vertex_count)
+        return refuse(c);
+    const size_t n = (size_t)top->vertex_count, rest = count - HEADER_WORDS;
+    if (top->is_matrix ? rest != n * n || n == 0 : rest % EDGE_WORDS != 0)
+        return refuse(c);
+    TRY(top->is_matrix ? unpack_cells(c, top, words + HEADER_WORDS, g)
+                       : unpack_edges(c, top, (const packed_edge *)(words + HEADER_WORDS),
+                                      rest / EDGE_WORDS, g));
+    g->reading.format = top->is_matrix ? "matrix" : "edges";
+    g->reading.directed = top->is_directed;
+    snprintf(g->reading.weight_source, SOURCE_BYTES, "%s",
+             top->is_weighted ? "the weights array" : "");
+    snprintf(g->reading.along_source, SOURCE_BYTES, "%s", top->has_along ? "the along array" : "");
+    g->zone_count = (uint32_t)top->zone_count;
+    g->first_through = (uint32_t)top->first_through;
+    return APSP_OK;
+}
+
+apsp_status graph_unpack(const int64_t *words, size_t count, apsp_graph **g, apsp_error *error)
+{
+    call c;
+    if (begin_handle(&c, NULL, g) == APSP_OK) {
+        (*g)->names_edges = c.chosen.reading.keeps_edges = true;
+        unpack(&c, words, count, &(*g)->graph);
+    }
+    return end_handle(&c, g, error);
+}

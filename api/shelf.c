@@ -1,0 +1,145 @@
+#include "api/shelf.h"
+
+#include <time.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "base/team.h"
+
+enum { MOST_KEPT = 4 };
+
+typedef struct {
+    instance solver;
+    problem_scope scope;
+    pid_t process; /* a forked child cannot use its parent's GPU */
+    uint32_t barred[];
+} kept;
+
+struct shelf {
+    /* The process and the thread whose turn it is, or 0. A mutex could be neither abandoned on
+     * cancelling nor told from one that a fork left locked. */
+    uint64_t holder;
+    kept *latest[MOST_KEPT]; /* first */
+};
+
+shelf *shelf_create(failure *error)
+{
+    return allocate_zeroed(1, sizeof(shelf), error);
+}
+
+static void drop(kept **k)
+{
+    if (*k)
+        instance_free(&(*k)->solver);
+    free(*k);
+    *k = NULL;
+}
+
+void shelf_clear(shelf *s)
+{
+    const gpu_caller outer = gpu_enter();
+    for (size_t i = 0; s && i < MOST_KEPT; i++)
+        drop(&s->latest[i]);
+    gpu_leave(outer);
+}
+
+void shelf_free(shelf *s)
+{
+    shelf_clear(s);
+    free(s);
+}
+
+bool shelf_enter(shelf *s, const call *c)
+{
+    const uint64_t me = (uint64_t)getpid() << 32 | (uint32_t)gettid();
+    for (long nanoseconds = 20000;; nanoseconds = MIN(2 * nanoseconds, 2000000)) {
+        uint64_t holder = 0;
+        if (__atomic_compare_exchange_n(&s->holder, &holder, me, false, __ATOMIC_ACQUIRE,
+                                        __ATOMIC_RELAXED))
+            return true;
+        if (holder == me || holder >> 32 != me >> 32 || on_helper_thread() ||
+            report_progress(&c->context, NULL, 0) != APSP_OK)
+            return false;
+        nanosleep(&(struct timespec){.tv_nsec = nanoseconds}, NULL);
+    }
+}
+
+static bool serves(kept *k, const settings *chosen)
+{
+    const problem_scope *a = &k->scope, *b = &chosen->scope;
+    const solve_options *before = &k->solver.options, *now = &chosen->solving;
+    return a->through_zones == b->through_zones && a->reversed == b->reversed &&
+           a->has_cutoff == b->has_cutoff && (!a->has_cutoff || a->cutoff == b->cutoff) &&
+           a->barred.count == b->barred.count &&
+           (a->barred.count == 0 ||
+            memcmp(k->barred, b->barred.vertices, a->barred.count * sizeof *k->barred) == 0) &&
+           before->gpu_index == now->gpu_index && before->given_memory == now->given_memory &&
+           before->device_memory == now->device_memory &&
+           (k->process == getpid() || !*k->solver.planner.known.gpu.name) &&
+           instance_adopt(&k->solver, now);
+}
+
+static kept *keep_new(const settings *chosen, failure *error)
+{
+    const vertex_list barred = chosen->scope.barred;
+    kept *k = allocate_zeroed(1, sizeof *k + barred.count * sizeof *k->barred, error);
+    if (!k)
+        return NULL;
+    k->solver.options = chosen->solving;
+    k->scope = chosen->scope;
+    if (barred.count > 0)
+        memcpy(k->barred, barred.vertices, barred.count * sizeof *k->barred);
+    return k;
+}
+
+/* Under a named cap the others all go. Otherwise they may keep a quarter of each memory. */
+static void make_room(shelf *s, const solve_options *options)
+{
+    double host = 0, device = 0;
+    for (size_t i = 1; i < MOST_KEPT; i++) {
+        if (!s->latest[i])
+            continue;
+        const instance *other = &s->latest[i]->solver;
+        host += instance_holdings(other).host_bytes;
+        device += instance_holdings(other).device_bytes;
+        if (options->given_memory || options->device_memory || 4 * host > (double)options->memory ||
+            4 * device > (double)other->planner.known.gpu.free_bytes)
+            drop(&s->latest[i]);
+    }
+}
+
+instance *shelf_take(shelf *s, call *c)
+{
+    c->chosen.solving.spares_verifying = !c->options->values[SETTING_VERIFY];
+    size_t place = 0;
+    while (place < MOST_KEPT && !(s->latest[place] && serves(s->latest[place], &c->chosen)))
+        place++;
+    const bool found = place < MOST_KEPT;
+    kept *k = found ? s->latest[place] : keep_new(&c->chosen, &c->error);
+    if (!k)
+        return NULL;
+    if (!found) {
+        for (place = 0; place < MOST_KEPT - 1 && s->latest[place];)
+            place++;
+        drop(&s->latest[place]);
+    }
+    for (; place > 0; place--)
+        s->latest[place] = s->latest[place - 1];
+    s->latest[0] = k;
+    k->process = getpid();
+    solve_options *options = &k->solver.options;
+    make_room(s, options);
+    /* The machine no longer counts as free what the instance holds. */
+    if (found && !options->given_memory)
+        options->memory += (uint64_t)instance_holdings(&k->solver).host_bytes;
+    return &k->solver;
+}
+
+void shelf_leave(shelf *s, instance *taken, bool posed)
+{
+    if (taken && posed)
+        instance_rest(taken);
+    else if (taken)
+        drop(&s->latest[0]);
+    __atomic_store_n(&s->holder, 0, __ATOMIC_RELEASE);
+}

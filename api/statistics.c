@@ -1,0 +1,87 @@
+/* The public way to a graph's statistics. */
+#include "api/question.h"
+#include "base/clock.h"
+#include "base/memory.h"
+#include "solver/report.h"
+
+/* The arrays and the JSON follow the struct, in its block. */
+static apsp_statistics *publish(const statistics *s, const json_t *summary, failure *error)
+{
+    const size_t rows = s->problem->sources.count, flags = JSON_ENSURE_ASCII,
+                 json_bytes = summary ? json_dumpb(summary, NULL, 0, flags) : 0;
+    apsp_statistics *made =
+        allocate_zeroed(1, sizeof *made + 4 * rows * sizeof(double) + json_bytes + 1, error);
+    if (!made)
+        return NULL;
+    int64_t *reach = (int64_t *)(made + 1);
+    weight *eccentricity = (weight *)(reach + rows);
+    double *closeness = (double *)(eccentricity + rows), *harmonic = closeness + rows;
+    char *json = (char *)(harmonic + rows);
+    if (json_bytes == 0 || json_dumpb(summary, json, json_bytes, flags) == 0) {
+        record_failure(error, APSP_ERR_MACHINE, "out of memory while writing the statistics");
+        free(made);
+        return NULL;
+    }
+    const bool whole = answer_is_whole(s->problem), has_harmonic = s->sink.rules.harmonic;
+    for (uint32_t row = 0; row < rows; row++) {
+        const vertex_figures own = figures_of_row(s, row);
+        reach[row] = own.reach;
+        eccentricity[row] = whole ? (weight){.units = (int64_t)own.eccentricity}
+                                  : (weight){.real = (double)own.eccentricity};
+        closeness[row] = own.closeness;
+        harmonic[row] = own.harmonic;
+    }
+    const total_figures all = figures_of_all(s);
+    *made = (apsp_statistics){s->reachable_pairs,
+                              all.distance_sum,
+                              all.diameter,
+                              all.mean_distance,
+                              has_harmonic ? all.efficiency : NAN,
+                              rows,
+                              reach,
+                              {eccentricity, whole ? APSP_I64 : APSP_F64},
+                              closeness,
+                              has_harmonic ? harmonic : NULL,
+                              json};
+    return made;
+}
+
+static apsp_status gather(question *q, apsp_statistics **figures)
+{
+    call *c = q->call;
+    const statistics_request asked = c->chosen.figures;
+    const double started = clock_seconds();
+    TRY(REQUIRE(figures, &c->error));
+    if (question_is_empty(q))
+        return FAIL(&c->error, APSP_ERR_INPUT,
+                    "statistics need at least one source and one target");
+    c->chosen.scope.reversed = asked.reverse;
+    statistics totals = statistics_sink(asked.harmonic, asked.bins > 0);
+    if (question_answer(q, APSP_AUTO, &totals.sink) == APSP_OK) {
+        json_t *summary = json_merged(
+            json_merged(answer_json(q->solver, c->options->values[SETTING_DEVICE]),
+                        json_pack("{s{sf}}", "seconds", "solve", clock_seconds() - started)),
+            statistics_json(&totals, asked.bins));
+        *figures = publish(&totals, summary, &c->error);
+        json_decref(summary);
+    }
+    statistics_free(&totals);
+    return status_of(&c->error);
+}
+
+apsp_status apsp_stats(const apsp_graph *g, const apsp_options *options, apsp_statistics **figures,
+                       apsp_error *error)
+{
+    call c;
+    question q;
+    if (figures)
+        *figures = NULL;
+    if (question_open(&q, &c, g, options, false) == APSP_OK)
+        gather(&q, figures);
+    return question_close(&q, error);
+}
+
+void apsp_statistics_free(apsp_statistics *figures)
+{
+    free(figures);
+}

@@ -1,0 +1,41 @@
+/* What the Python package needs beside apsp.h. It is neither installed nor exported, and may
+ * change. */
+#ifndef APSP_INCLUDE_APSP_BINDINGS_H
+#define APSP_INCLUDE_APSP_BINDINGS_H
+
+#include "apsp.h"
+
+/* Numbers of APSP_I64 or APSP_F64, where NaN is an empty cell; or, with `words`, APSP_I64 indices
+ * into those, where a negative one is an empty cell. */
+typedef struct {
+    apsp_array values;
+    const char *const *words;
+} frame_column;
+
+/* A table in memory, known by the text of its top: the columns' names, then up to FRAME_SAMPLE_ROWS
+ * rows. */
+typedef struct {
+    const char *const *texts; /* row after row */
+    size_t column_count, sample_rows;
+    int named; /* if not, the names are only numbers */
+} frame_top;
+
+/* The roles are the source, the target, and then the costs and the columns of direction. */
+enum { FRAME_SAMPLE_ROWS = 199, FRAME_ROLES = 10 };
+
+/* Chooses each role's column as for a CSV file; SIZE_MAX is none. */
+apsp_status frame_choose(const frame_top *top, const apsp_options *options,
+                         size_t chosen[FRAME_ROLES], apsp_error *error);
+
+/* Takes a column for each role that has one. The ends hold the vertices' numbers, and `labels` has
+ * integers, or else only words, for each vertex. */
+apsp_status graph_from_frame(const frame_top *top, const frame_column columns[FRAME_ROLES],
+                             size_t row_count, frame_column labels, size_t vertex_count,
+                             const apsp_options *options, apsp_graph **g, apsp_error *error);
+
+/* A graph made with "keep-edges", but for its labels, as words that every later release can unpack.
+ * Returns their number; `words` may be NULL. */
+size_t graph_pack(const apsp_graph *g, int64_t *words);
+apsp_status graph_unpack(const int64_t *words, size_t count, apsp_graph **g, apsp_error *error);
+
+#endif

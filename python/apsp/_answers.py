@@ -1,0 +1,110 @@
+"""What the questions give, beside distances."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._labels import label_index
+
+if TYPE_CHECKING:
+    import pandas
+
+
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
+class Statistics:
+    """The JSON keys of `apsp stats`, where null is None; and its columns, where a gap is NaN.
+
+    >>> stats = apsp.stats(roads)
+    >>> stats.diameter, stats.reach.tolist()
+    (95, [2, 1, 0])
+    """
+
+    reachable_pairs: int
+    distance_sum: float
+    diameter: float | None
+    mean_distance: float | None
+    efficiency: float | None = None
+    histogram: dict[str, list[float]] | None = None
+
+    vertex: tuple[Hashable, ...]
+    reach: NDArray[np.int64]
+    eccentricity: NDArray[Any]
+    closeness: NDArray[np.float64]
+    harmonic: NDArray[np.float64] | None
+
+    vertices: int
+    edges: int
+    kernel: str
+    device: str
+    work_type: str
+    dtype: str
+    exact: bool
+    symmetric: bool
+    core: int | None
+    reweighting_error: float
+    verified_rows: int
+    warnings: list[str]
+    seconds: dict[str, float]
+
+    def __repr__(self) -> str:
+        mean = "no pair reachable" if self.mean_distance is None else f"mean {self.mean_distance:g}"
+        return f"<apsp.Statistics: {len(self.vertex)} vertices, diameter {self.diameter}, {mean}>"
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """The command's table, with `vertex` as its index."""
+        import pandas
+
+        names = ["reach", "eccentricity", "closeness"] + ["harmonic"] * (self.harmonic is not None)
+        columns = {name: getattr(self, name) for name in names}
+        return pandas.DataFrame(columns, index=label_index(self.vertex, "vertex"))
+
+
+@dataclass(frozen=True, repr=False)
+class Route:
+    """A shortest route: `path` has its labels, and `edges` its edges' positions in the input.
+
+    Without a route both are empty, and the distance is inf. With `along`, `distance` is that
+    cost's total, and `weight` the total of the weights.
+
+    >>> route = apsp.route(roads, "Leeds", "Hull")
+    >>> route.path, route.distance
+    (['Leeds', 'York', 'Hull'], 95)
+    >>> roads.iloc[route.edges]["minutes"].tolist()
+    [35, 60]
+    """
+
+    source: Hashable
+    target: Hashable
+    distance: float
+    weight: float
+    path: list[Hashable]
+    edges: list[int]
+
+    def __repr__(self) -> str:
+        found = f"{len(self.edges)} edges, distance {self.distance}" if self.path else "no route"
+        return f"<apsp.Route: {self.source!r} to {self.target!r}, {found}>"
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """A row for each edge taken, with its ends in the order of travel."""
+        import pandas
+
+        steps = {"edge": np.array(self.edges, np.int64), "source": self.path[:-1]}
+        return pandas.DataFrame({**steps, "target": self.path[1:]})
+
+
+class Routes(list[Route]):
+    """A `Route` for each pair, in order."""
+
+    def __repr__(self) -> str:
+        return f"<apsp.Routes: {len(self)} pairs, {sum(1 for r in self if r.path)} with a route>"
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """A row for each pair."""
+        import pandas
+
+        return pandas.DataFrame(map(vars, self), columns=list(Route.__annotations__))

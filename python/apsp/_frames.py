@@ -1,0 +1,182 @@
+"""A pandas DataFrame, read as a CSV file of it would be.
+
+The library chooses the columns and applies the rules of direction. Here they are only taken apart.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable, Mapping
+from numbers import Integral
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._options import Options, give_warning, text
+
+if TYPE_CHECKING:
+    import pandas
+
+# Numbers; or indices, and the words that they stand for.
+Column = tuple[NDArray[Any] | None, tuple[str, ...] | None]
+
+COLUMN_KEYWORDS = ("weight", "along", "direction", "reverse_weight")
+SAMPLE_ROWS = 199
+LONGEST_SAMPLE_TEXT = 100
+INTEGER = re.compile(r"[-+]?[0-9]+")
+
+
+def has_names(frame: pandas.DataFrame) -> bool:
+    return not all(isinstance(name, Integral) for name in frame.columns)
+
+
+def matrix_of_frame(
+    frame: pandas.DataFrame, keywords: Mapping[str, Any], options: Options
+) -> NDArray[Any] | None:
+    """The masked cells of a square table with the same labels on top and at the side; else None."""
+    form, zeros, size = keywords.get("format"), keywords.get("zeros"), frame.shape[1]
+    if form not in (None, "edgelist", "matrix"):
+        raise ValueError(f'a DataFrame\'s format is "edgelist" or "matrix", not {form!r}')
+    if zeros not in (None, "edge", "absent"):
+        raise ValueError(f'zeros is "edge" or "absent", not {zeros!r}')
+    asks_matrix = form == "matrix" or zeros is not None
+    names_columns = any(keywords.get(name) is not None for name in (*COLUMN_KEYWORDS, "columns"))
+    top = [str(label) for label in frame.columns]
+    side = [str(label) for label in frame.index] if 0 < size == len(frame) else []
+    if form == "edgelist" or names_columns or not (side and sorted(top) == sorted(side)):
+        if asks_matrix:
+            raise ValueError(
+                "a DataFrame is a matrix only if its index and its columns hold the same labels,"
+                " and no keyword names a column"
+            )
+        return None
+    if len(set(top)) < size:
+        raise ValueError("the matrix has two columns with one label")
+    row_of = {label: row for row, label in enumerate(side)}
+    rows = frame.iloc[[row_of[label] for label in top]]
+    whole = all(is_plain_integer(dtype) for dtype in frame.dtypes)
+    cells = rows.to_numpy(np.int64) if whole else rows.to_numpy(np.float64, na_value=np.nan)
+    if size in (2, 3) and not (asks_matrix or has_names(frame) or np.isinf(cells).any()):
+        raise ValueError(
+            'so small a DataFrame may be edges or a matrix; pass format="edgelist" or "matrix"'
+        )
+    return mask_absent_cells(cells, zeros, options)
+
+
+def mask_absent_cells(cells: NDArray[Any], zeros: str | None, options: Options) -> NDArray[Any]:
+    off_diagonal = ~np.eye(len(cells), dtype=bool)
+    if np.isnan(cells[off_diagonal]).any():
+        give_warning(options, "the DataFrame has empty cells, which are taken as no edge")
+    if (
+        zeros is None
+        and (cells[off_diagonal] == 0).any()
+        and not np.isinf(cells[off_diagonal]).any()
+    ):
+        raise ValueError(
+            "the matrix has zeros off its diagonal and no inf, so a zero is ambiguous; pass"
+            ' zeros="absent" if it means no edge, or zeros="edge" if it is a weight'
+        )
+    absent = np.isnan(cells) | ((cells == 0) & (zeros == "absent"))
+    return np.ma.MaskedArray(cells, absent)
+
+
+def is_plain_integer(dtype: object) -> bool:
+    return isinstance(dtype, np.dtype) and dtype.kind in "iu" and np.can_cast(dtype, np.int64)
+
+
+def column_flags(frame: pandas.DataFrame, keywords: Mapping[str, Any]) -> Options:
+    """A column's own name goes as its number, since it may be no text, or look like a number."""
+    names = list(frame.columns)
+
+    def flag(value: Hashable | None) -> str | None:
+        is_name = value is not None and names.count(value) == 1
+        return text(names.index(value) + 1 if is_name else value)
+
+    flags: Options = {name.replace("_", "-"): flag(keywords.get(name)) for name in COLUMN_KEYWORDS}
+    ends = keywords.get("columns")
+    if ends is not None:
+        ends = ends.split(",") if isinstance(ends, str) else ends
+        flags["columns"] = ",".join(str(flag(end)) for end in ends)
+    return flags
+
+
+def top_of(frame: pandas.DataFrame) -> tuple[tuple[str, ...], int, bool]:
+    sample = frame.iloc[:SAMPLE_ROWS]
+    cells = np.where(sample.isna().to_numpy(), "", sample.astype(object).to_numpy())
+    texts = [str(name) for name in frame.columns]
+    texts += [str(cell)[:LONGEST_SAMPLE_TEXT].replace("\0", " ") for cell in cells.flat]
+    return tuple(texts), frame.shape[1], has_names(frame)
+
+
+def values_of(column: pandas.Series) -> Column:
+    """Whatever is no plain number goes as its distinct words; float32's 0.1 is then a tenth."""
+    if is_plain_integer(column.dtype) or column.dtype == np.float64:
+        plain = np.float64 if column.dtype == np.float64 else np.int64
+        return np.require(column.to_numpy(), plain, ["C", "A"]), None
+    try:
+        codes, words = column.factorize()
+    except TypeError:  # lists, which OSMnx leaves in some cells, cannot be hashed
+        codes, words = column.map(str, na_action="ignore").factorize()
+    return np.require(codes, np.int64, ["C", "A"]), tuple(map(str, np.asarray(words)))
+
+
+def number_vertices(
+    sources: pandas.Series, targets: pandas.Series
+) -> tuple[NDArray[np.int64], list[Hashable], Column]:
+    """Each row's two vertices, the labels, and the labels for the library.
+
+    The vertices ascend if all are integers, and otherwise stand in order of appearance.
+    """
+    import pandas
+
+    plain = is_plain_integer(sources.dtype) and is_plain_integer(targets.dtype)
+    ends = np.empty(2 * len(sources), np.int64 if plain else object)
+    ends[0::2], ends[1::2] = sources.to_numpy(ends.dtype), targets.to_numpy(ends.dtype)
+    vertices, distinct = pandas.factorize(ends, sort=plain)
+    if plain:
+        return vertices, distinct.tolist(), (distinct, None)
+
+    labels = [label.strip(" \t") if isinstance(label, str) else label for label in distinct]
+    position = {label: vertex for vertex, label in enumerate(dict.fromkeys(labels))}
+    renumbered = np.array([position[label] if label != "" else -1 for label in labels] + [-1])
+    vertices, labels = renumbered[vertices], list(position)
+    for row in np.flatnonzero(vertices < 0)[:1] // 2:
+        raise ValueError(
+            f"the DataFrame's iloc[{row}]: the source or target is empty; fill it in, or drop it"
+        )
+    texts = [str(label) for label in labels]
+    if len(set(texts)) < len(texts):
+        last = dict(zip(texts, labels, strict=True))
+        label = next(label for label in labels if last[str(label)] is not label)
+        raise ValueError(
+            f"the DataFrame has the labels {label!r} and {last[str(label)]!r}, which may be one"
+            " vertex or two; give both end columns one type, as with astype(str)"
+        )
+    if all(map(INTEGER.fullmatch, texts)):
+        order = sorted(range(len(texts)), key=lambda vertex: int(texts[vertex]))
+        vertices = np.argsort(order)[vertices]
+        labels, texts = [labels[vertex] for vertex in order], [texts[vertex] for vertex in order]
+    return vertices, labels, (None, tuple(texts))
+
+
+def graph_from_frame(
+    frame: pandas.DataFrame, keywords: Mapping[str, Any], options: Options
+) -> tuple[_native.Graph, tuple[Hashable, ...]]:
+    """The library's graph, and the label of each vertex."""
+    indexed = [name for name in frame.index.names if name is not None and name not in frame]
+    if indexed:
+        frame = frame.reset_index(indexed)
+    if len(frame) == 0 or frame.shape[1] < 2:
+        raise ValueError("a DataFrame of edges needs a row, and columns for the source and target")
+    top, options = top_of(frame), {**options, **column_flags(frame, keywords)}
+    if keywords.get("directed") is not None:
+        for name in ("direction", "reverse_weight"):
+            if keywords.get(name) is not None:
+                give_warning(options, f"directed overrides {name}; pass only one")
+    source, target, *others = np.frombuffer(_native.choose_columns(top, options), np.intp).tolist()
+    vertices, labels, spelt = number_vertices(frame.iloc[:, source], frame.iloc[:, target])
+    columns: list[Column] = [(np.require(vertices[end::2], np.int64, "C"), None) for end in (0, 1)]
+    columns += [values_of(frame.iloc[:, at]) if at >= 0 else (None, None) for at in others]
+    return _native.graph_from_frame(top, (*columns, spelt), len(labels), options), tuple(labels)

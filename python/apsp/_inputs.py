@@ -1,0 +1,84 @@
+"""Any graph that a function takes, as the library's."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Hashable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.sparse import issparse
+
+from . import _native
+from ._frames import graph_from_frame, matrix_of_frame
+from ._graph_objects import graph_from_object
+from ._options import Options, switch, text
+
+COSTS = ("weight", "along")
+OF_TABLES = ("format", "columns", "zeros", "direction", "reverse_weight")
+
+
+class Input(NamedTuple):
+    graph: _native.Graph
+    labels: tuple[Hashable, ...]
+    is_dense: bool = False  # its edges are its cells
+    text_fault: str | None = None  # why the labels cannot go into a result file
+
+
+def refuse_keywords(keywords: Mapping[str, Any], names: tuple[str, ...], kind: str) -> None:
+    for name in names:
+        if keywords.get(name) is not None and keywords[name] is not False:
+            raise ValueError(f"{name} applies only to {kind}")
+
+
+def is_frame(graph: object) -> bool:
+    return isinstance(graph, getattr(sys.modules.get("pandas"), "DataFrame", ()))
+
+
+def with_labels(graph: _native.Graph, labels: tuple[Hashable, ...], is_dense: bool) -> Input:
+    """Labels that cannot be told apart as text bar a file; messages can do with numbers."""
+    try:
+        _native.set_labels(graph, tuple(map(str, labels)))
+    except ValueError as error:
+        return Input(graph, labels, is_dense, str(error))
+    return Input(graph, labels, is_dense)
+
+
+def from_matrix(matrix: Any, options: Options) -> Input:
+    made = _native.graph_from_matrix(matrix, {**options, "zeros": "absent"})
+    return Input(made, tuple(range(_native.vertex_count(made))), not issparse(matrix))
+
+
+def take_input(graph: Any, keywords: Mapping[str, Any], options: Options, lasting: bool) -> Input:
+    """Unless the graph is `lasting`, it may be a view of the caller's array."""
+    directed, unweighted = keywords.get("directed"), keywords.get("unweighted", False)
+    flags: Options = {**options, "unweighted": switch(unweighted)}
+    if directed is not None:
+        flags["directed" if directed else "undirected"] = switch(True)
+
+    if isinstance(graph, str | bytes | os.PathLike):
+        os.stat(graph)  # for Python's own FileNotFoundError
+        for name in (*COSTS, *OF_TABLES, "labels"):
+            value = keywords.get(name)
+            if name == "columns" and isinstance(value, list | tuple):
+                value = ",".join(map(str, value))
+            flags[name.replace("_", "-")] = text(value)
+        made = _native.read_graph(os.fsencode(graph), flags)
+        return Input(made, _native.labels(made))
+    refuse_keywords(keywords, ("labels", "through_zones"), "a file")
+
+    if is_frame(graph):
+        cells = matrix_of_frame(graph, keywords, options)
+        if cells is None:
+            return Input(*graph_from_frame(graph, keywords, flags))
+        return with_labels(from_matrix(cells, flags).graph, tuple(graph.columns), True)
+    refuse_keywords(keywords, OF_TABLES, "a file or a DataFrame")
+
+    if issparse(graph) or isinstance(graph, np.ndarray):
+        refuse_keywords(keywords, COSTS, "a table or a graph object: a matrix holds one cost")
+        return from_matrix(graph.copy() if lasting and not issparse(graph) else graph, flags)
+    weight, along = (keywords.get(name) for name in COSTS)
+    return with_labels(
+        *graph_from_object(graph, directed, weight, unweighted, along, options), False
+    )

@@ -1,0 +1,317 @@
+"""A graph that is read once, and asked many questions."""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._answers import Route, Routes, Statistics
+from ._distances import Distances, load
+from ._inputs import Input, take_input, with_labels
+from ._keywords import (
+    LISTS,
+    Asking,
+    Blocking,
+    Everything,
+    Reading,
+    Routing,
+    Solving,
+    check_keywords,
+    machine_and_scope,
+    reporting,
+)
+from ._labels import LabelIndex
+from ._messages import reworded, warn
+from ._options import DTYPES, TYPE_CODES, Options, result_dtype, switch, text
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+BLOCK_BYTES = 64 << 20
+
+
+class Question:
+    """One question's graph, keywords and options, and the warnings that it has raised."""
+
+    def __init__(self, given: Input, keywords: Mapping[str, Any]) -> None:
+        self.graph = given.graph
+        self.keywords = keywords
+        self.options = machine_and_scope(keywords)
+        self.rows = self.columns = given.labels
+        self.warnings: list[str] = []
+
+    @contextmanager
+    def running(self) -> Iterator[Options]:
+        with reporting(self.keywords.get("progress")) as progress:
+            yield {**self.options, "progress": progress, "warn": listener(self.warnings)}
+
+    def dtype(self, options: Options) -> np.dtype[Any]:
+        named = self.keywords.get("dtype")
+        return (
+            DTYPES[_native.auto_type(self.graph, options)] if named is None else result_dtype(named)
+        )
+
+
+def listener(heard: list[str]) -> Any:
+    def hear(message: str) -> None:
+        heard.append(reworded(message))
+        warn(message)
+
+    return hear
+
+
+class Network:
+    """A graph, and what its questions have learnt so far; `apsp.prepare` makes one.
+
+    Threads may share it, and their questions take turns. It pickles as its graph.
+    """
+
+    def __init__(
+        self, graph: object, keywords: Mapping[str, Any], lasting: bool, routed: bool
+    ) -> None:
+        check_keywords(keywords, Solving if isinstance(graph, Network) else Everything)
+        self._defaults: dict[str, Any] = {}
+        self._input: Input | None
+        if isinstance(graph, Network):
+            self.__dict__.update(
+                graph.__dict__, _input=graph._open(), _defaults=dict(graph._defaults)
+            )
+        else:
+            started = time.perf_counter()
+            self._warnings: list[str] = []
+            options: Options = {"keep-edges": switch(routed), "warn": listener(self._warnings)}
+            with reporting(keywords.get("progress")) as options["progress"]:
+                options.update(machine_and_scope(keywords))
+                self._input = take_input(graph, keywords, options, lasting)
+            _native.prepare(self._input.graph)
+            self._read_seconds = time.perf_counter() - started
+        for name, value in keywords.items():
+            if name not in Reading.__annotations__:
+                listed = name in LISTS and value is not None and not isinstance(value, str)
+                self._defaults[name] = tuple(value) if listed else value
+
+    def _open(self) -> Input:
+        given = self._input
+        if given is None:
+            raise ValueError("the network is closed")
+        return given
+
+    @property
+    def labels(self) -> tuple[Hashable, ...]:
+        """In the vertices' order."""
+        return self._open().labels
+
+    def close(self) -> None:
+        """Frees the memory, on the GPU too, once any running question has ended."""
+        self._input = None
+        self.__dict__.pop("_index", None)
+
+    def __enter__(self) -> Network:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        given = self._input
+        return f"<apsp.Network: {f'{len(given.labels)} vertices' if given else 'closed'}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        given = self._open()
+        return {
+            "graph": _native.pack(given.graph),
+            "labels": given.labels,
+            "is_dense": given.is_dense,
+            "keywords": {name: v for name, v in self._defaults.items() if name != "progress"},
+            "warnings": self._warnings,
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        graph = _native.unpack(np.frombuffer(state["graph"], np.int64))
+        self._input = with_labels(graph, state["labels"], state["is_dense"])
+        self._defaults, self._warnings = state["keywords"], state["warnings"]
+        self._read_seconds = 0.0
+        _native.prepare(graph)
+
+    @cached_property
+    def _index(self) -> LabelIndex:
+        return LabelIndex(self.labels)
+
+    def _vertices(self, name: str, wanted: Iterable[Hashable]) -> list[int]:
+        if isinstance(wanted, str):
+            if wanted != "zones":
+                raise TypeError(f'{name} must be a list of labels, or "zones"')
+            if not (count := _native.zone_count(self._open().graph)):
+                raise ValueError(f"{name}: only a TNTP file has zones")
+            return list(range(count))
+        try:
+            return list(map(self._index.find, wanted))
+        except KeyError as error:
+            raise ValueError(f"{name}: the graph has no vertex {error.args[0]!r}") from None
+
+    def _ask(self, keywords: Mapping[str, Any], allowed: type) -> Question:
+        check_keywords(keywords, allowed)
+        given = self._open()
+        question = Question(given, {**self._defaults, **keywords})
+        for name in LISTS:
+            if question.keywords.get(name) is None or name not in allowed.__annotations__:
+                continue
+            vertices = self._vertices(name, question.keywords[name])
+            question.options[name.replace("_", "-")] = np.array(vertices, np.int64)
+            if name == "sources":
+                question.rows = tuple(given.labels[vertex] for vertex in vertices)
+            if name == "targets":
+                question.columns = tuple(given.labels[vertex] for vertex in vertices)
+        return question
+
+    def solve(self, **keywords: Unpack[Solving]) -> Distances:
+        """The distances from the sources to the targets, which may repeat unless there is `output`.
+
+        >>> net.solve(sources=["York", "York"], targets=["Hull"]).matrix.tolist()
+        [[60.0], [60.0]]
+        """
+        question = self._ask(keywords, Solving)
+        output = question.keywords.get("output")
+        if output is not None and os.fsdecode(output).lower().endswith((".csv", ".csv.gz")):
+            raise ValueError("output names a result file, not a table; use to_pandas().to_csv()")
+        if output is not None and (fault := self._open().text_fault):
+            raise ValueError(f"a result file holds labels as text: {fault}")
+        with question.running() as options:
+            dtype = question.dtype(options)
+            if output is None:
+                matrix = np.empty((len(question.rows), len(question.columns)), dtype)
+                _native.solve(question.graph, options, matrix)
+            else:
+                _native.solve_to_file(
+                    question.graph, options, TYPE_CODES[dtype], os.fsencode(output)
+                )
+                matrix = load(output).matrix
+        return Distances(matrix, question.rows, question.columns)
+
+    def blocks(
+        self, *, rows: int | None = None, **keywords: Unpack[Blocking]
+    ) -> Iterator[tuple[int, NDArray[Any]]]:
+        """The matrix as (first_row, array), in order: so many `rows` at a time, or else 64 MiB.
+
+        A block is solved when it is asked for, and is the caller's to keep.
+
+        >>> [(first, block.shape) for first, block in net.blocks(rows=2)]
+        [(0, (2, 3)), (2, (1, 3))]
+        """
+        if rows is not None and rows < 1:
+            raise ValueError(f"rows must be 1 or more, not {rows}")
+        question = self._ask(keywords, Blocking)
+        with question.running() as options:
+            dtype = question.dtype(options)
+        row_bytes = max(1, len(question.columns) * dtype.itemsize)
+        return solve_blocks(question, dtype, rows or max(1, BLOCK_BYTES // row_bytes))
+
+    def stats(
+        self,
+        *,
+        harmonic: bool = False,
+        histogram: int | None = None,
+        reverse: bool = False,
+        **keywords: Unpack[Asking],
+    ) -> Statistics:
+        """Diameter, mean distance, and each source's closeness, with no matrix kept.
+
+        `histogram` is the most bins. With `reverse`, the distances run to each source.
+
+        >>> net.stats(reverse=True).to_pandas()["eccentricity"].to_dict()
+        {'Leeds': 0, 'York': 35, 'Hull': 95}
+        """
+        started = time.perf_counter()
+        question = self._ask(keywords, Asking)
+        with question.running() as options:
+            options.update(
+                harmonic=switch(harmonic), histogram=text(histogram), reverse=switch(reverse)
+            )
+            summary, code, reach, farthest, closeness, means = _native.stats(
+                question.graph, options
+            )
+        figures = json.loads(summary)
+        total = self._read_seconds + time.perf_counter() - started
+        figures["seconds"].update(read=self._read_seconds, total=total)
+        return Statistics(
+            **figures,
+            warnings=self._warnings + question.warnings,
+            vertex=question.rows,
+            reach=np.frombuffer(reach, np.int64),
+            eccentricity=np.frombuffer(farthest, DTYPES[code]),
+            closeness=np.frombuffer(closeness),
+            harmonic=None if means is None else np.frombuffer(means),
+        )
+
+    def route(self, source: Hashable, target: Hashable, **keywords: Unpack[Routing]) -> Route:
+        """A shortest route.
+
+        >>> net.route("Leeds", "Hull")
+        <apsp.Route: 'Leeds' to 'Hull', 2 edges, distance 95>
+        """
+        return self.routes([(source, target)], **keywords)[0]
+
+    def routes(self, pairs: Iterable[Any], **keywords: Unpack[Routing]) -> Routes:
+        """A shortest route for each (source, target), or for each row of a two-column DataFrame.
+
+        >>> [route.path for route in net.routes([("York", "Hull"), ("Hull", "York")])]
+        [['York', 'Hull'], []]
+        """
+        question, given = self._ask(keywords, Routing), self._open()
+        listed = list(pairs.itertuples(index=False) if hasattr(pairs, "itertuples") else pairs)
+        if any(
+            isinstance(pair, str) or not hasattr(pair, "__len__") or len(pair) != 2
+            for pair in listed
+        ):
+            raise TypeError("pairs must list a source and a target for each route")
+        sources = self._vertices("source", (source for source, _ in listed))
+        targets = self._vertices("target", (target for _, target in listed))
+        lengths = np.empty((len(listed), 2), np.longdouble)
+        ends = np.array([sources, targets], np.int64)
+        with question.running() as options:
+            words = _native.routes(question.graph, options, ends[0], ends[1], lengths)
+        steps, labels, found = np.frombuffer(words, np.int64), given.labels, Routes()
+        for source, target, (distance, weight) in zip(sources, targets, lengths, strict=True):
+            count = int(steps[0])
+            path, edges = steps[1 : count + 1].tolist(), steps[count + 1 : 2 * count].tolist()
+            steps = steps[max(1, 2 * count) :]
+            if given.is_dense:
+                edges = [tail * len(labels) + head for tail, head in pairwise(path)]
+            named = [labels[vertex] for vertex in path]
+            found.append(
+                Route(
+                    labels[source], labels[target], number(distance), number(weight), named, edges
+                )
+            )
+        return found
+
+
+def number(length: np.longdouble) -> float:
+    """A whole length is an int, which keeps every digit."""
+    return int(length) if abs(length) < 2**63 and length == int(length) else float(length)
+
+
+def solve_blocks(
+    question: Question, dtype: np.dtype[Any], rows: int
+) -> Iterator[tuple[int, NDArray[Any]]]:
+    listed = question.options.get("sources")
+    sources = listed if isinstance(listed, np.ndarray) else np.arange(len(question.rows))
+    with question.running() as options:
+        progress = options.pop("progress")
+        for first in range(0, len(sources), rows):
+            if callable(progress):
+                progress("solving", first / len(sources))
+            chosen = sources[first : first + rows]
+            block = np.empty((len(chosen), len(question.columns)), dtype)
+            _native.solve(question.graph, {**options, "sources": chosen}, block)
+            yield first, block

@@ -1,0 +1,140 @@
+"""Each question as a function that takes the graph first."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Hashable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from numpy.typing import DTypeLike, NDArray
+
+from ._answers import Route, Routes, Statistics
+from ._distances import Distances
+from ._keywords import (
+    Everything,
+    Progress,
+    ReadingAndAsking,
+    ReadingAndBlocking,
+    ReadingAndRouting,
+    check_keywords,
+)
+from ._network import Network
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+def prepare(graph: object, **keywords: Unpack[Everything]) -> Network:
+    """Reads a graph once; what one question then learns of it, the next reuses.
+
+    It takes the graphs and the keywords of `solve`. Those that are not for reading become the
+    defaults of its questions.
+
+    >>> with apsp.prepare(roads, directed=False) as net:
+    ...     net.labels, net.solve()["Hull", "Leeds"], net.stats().diameter
+    (('Leeds', 'York', 'Hull'), 95.0, 95)
+    """
+    return Network(graph, keywords, lasting=True, routed=True)
+
+
+def solve(
+    graph: object,
+    *,
+    output: str | os.PathLike[str] | None = None,
+    directed: bool | None = None,
+    weight: Hashable | None = None,
+    unweighted: bool = False,
+    along: Hashable | None = None,
+    sources: Iterable[Hashable] | None = None,
+    targets: Iterable[Hashable] | None = None,
+    no_through: Iterable[Hashable] | None = None,
+    cutoff: float | None = None,
+    dtype: DTypeLike | None = None,
+    kernel: str = "auto",
+    device: str = "auto",
+    threads: int | None = None,
+    memory: int | str | None = None,
+    format: str | None = None,
+    columns: str | Iterable[Hashable] | None = None,
+    zeros: str | None = None,
+    through_zones: bool = False,
+    direction: Hashable | None = None,
+    reverse_weight: Hashable | None = None,
+    labels: str | None = None,
+    work_type: str | None = None,
+    device_memory: int | str | None = None,
+    profile: str | os.PathLike[str] | None = None,
+    verify: int | str | None = None,
+    progress: bool | Progress | None = None,
+) -> Distances:
+    """The distances in a graph: a path, a DataFrame, a matrix, or a graph of NetworkX or igraph.
+
+    The keywords are the flags of the apsp command:
+
+    - reading: weight, unweighted, along, directed, direction, reverse_weight, columns, format,
+      zeros, labels;
+    - the pairs: sources, targets and no_through, which list labels or are "zones"; cutoff,
+      through_zones;
+    - the result: dtype; output, a file that is written and mapped, so need not fit in memory;
+    - the machine: kernel, device, work_type, threads, memory, device_memory, profile, verify;
+    - progress: True, or a function of a stage's name and its fraction done.
+
+    >>> apsp.solve(roads, sources=["Leeds"], cutoff=60).to_pandas()
+    target  Leeds  York  Hull
+    source
+    Leeds     0.0  35.0   inf
+    """
+    defaults = solve.__kwdefaults__ or {}
+    keywords = {name: v for name, v in locals().items() if v is not defaults.get(name, v)}
+    return Network(graph, keywords, lasting=False, routed=False).solve()
+
+
+def blocks(
+    graph: object, *, rows: int | None = None, **keywords: Unpack[ReadingAndBlocking]
+) -> Iterator[tuple[int, NDArray[Any]]]:
+    """As `Network.blocks`, with the graphs and the keywords of `solve`.
+
+    >>> max(float(block.max()) for _, block in apsp.blocks(roads, directed=False))
+    95.0
+    """
+    check_keywords(keywords, ReadingAndBlocking)
+    return Network(graph, keywords, lasting=True, routed=False).blocks(rows=rows)
+
+
+def stats(
+    graph: object,
+    *,
+    harmonic: bool = False,
+    histogram: int | None = None,
+    reverse: bool = False,
+    **keywords: Unpack[ReadingAndAsking],
+) -> Statistics:
+    """As `Network.stats`, with the graphs and the keywords of `solve`.
+
+    >>> apsp.stats(roads, unweighted=True, directed=False, harmonic=True).efficiency
+    1.0
+    """
+    check_keywords(keywords, ReadingAndAsking)
+    network = Network(graph, keywords, lasting=False, routed=False)
+    return network.stats(harmonic=harmonic, histogram=histogram, reverse=reverse)
+
+
+def route(
+    graph: object, source: Hashable, target: Hashable, **keywords: Unpack[ReadingAndRouting]
+) -> Route:
+    """As `Network.route`, with the graphs and the keywords of `solve`.
+
+    >>> apsp.route(roads, "Leeds", "Hull", no_through=["York"]).edges
+    [2]
+    """
+    return routes(graph, [(source, target)], **keywords)[0]
+
+
+def routes(graph: object, pairs: Iterable[Any], **keywords: Unpack[ReadingAndRouting]) -> Routes:
+    """As `Network.routes`, with the graphs and the keywords of `solve`.
+
+    >>> apsp.routes(roads, [("Leeds", "York"), ("York", "Leeds")])
+    <apsp.Routes: 2 pairs, 1 with a route>
+    """
+    check_keywords(keywords, ReadingAndRouting)
+    return Network(graph, keywords, lasting=False, routed=True).routes(pairs)

@@ -1,0 +1,38 @@
+/* How much a long run of questions verifies: each kind of answer in full the first time, and from
+ * then on as many rows as a tenth of the time pays for. */
+#ifndef APSP_SOLVER_VERIFY_ALLOWANCE_H
+#define APSP_SOLVER_VERIFY_ALLOWANCE_H
+
+#include "solver/verify/verifier.h"
+
+/* Starts zeroed. */
+typedef struct {
+    uint64_t kinds_verified; /* a bit for each */
+    double seconds;          /* earned, less those spent */
+    uint64_t nanoseconds_charged;
+} allowance;
+
+#define VERIFIED_SHARE 0.1
+
+/* Of the `usual` rows, for an answer that is forecast to take so many seconds. */
+static inline uint32_t rows_allowed(const allowance *a, const verifier *v, int kind, uint32_t usual,
+                                    double seconds)
+{
+    if (!(a->kinds_verified >> kind & 1) || v->spent.rows == 0)
+        return usual;
+    const double row_seconds = 1e-9 * (double)v->spent.nanoseconds / (double)v->spent.rows;
+    return (uint32_t)fmax(0, fmin(usual, (a->seconds + VERIFIED_SHARE * seconds) / row_seconds));
+}
+
+/* After an answer that passed, with `rows` to verify, and that took so many seconds. */
+static inline void allowance_settle(allowance *a, const verifier *v, int kind, uint32_t rows,
+                                    double seconds)
+{
+    if (a->kinds_verified >> kind & 1)
+        a->seconds += VERIFIED_SHARE * seconds -
+                      1e-9 * (double)(v->spent.nanoseconds - a->nanoseconds_charged);
+    a->nanoseconds_charged = v->spent.nanoseconds;
+    a->kinds_verified |= (uint64_t)(rows > 0) << kind;
+}
+
+#endif
