@@ -188,6 +188,53 @@ static apsp_status write_and_check_file(void)
     return status;
 }
 
+static apsp_status solve_graph(void)
+{
+    return apsp_solve(given.graph, given.options, APSP_F64, output, COUNT_OF(output), &last_error);
+}
+
+static apsp_status find_statistics(void)
+{
+    apsp_statistics *figures;
+    TRY(apsp_stats(given.graph, given.options, &figures, &last_error));
+    output[0] = (double)figures->distance_sum;
+    output[1] = strstr(figures->json, "counts") && strstr(figures->json, "verified_rows");
+    memcpy(output + 2, figures->closeness, figures->row_count * sizeof(double));
+    apsp_statistics_free(figures);
+    return APSP_OK;
+}
+
+static int note_route(void *state, size_t index, const apsp_route *route)
+{
+    (void)state;
+    output[index * SMALL] = (double)route->distance;
+    for (size_t i = 1; i < route->vertex_count; i++)
+        output[index * SMALL + i] = (double)route->edges[i - 1];
+    return 0;
+}
+
+static apsp_status find_routes_of_graph(void)
+{
+    return apsp_routes(given.graph, given.options, I32(0, 7), I32(9, 2), 2, note_route, NULL,
+                       &last_error);
+}
+
+/* The second round follows any failure of the first, and must find the graph fit for use. */
+static apsp_status prepare_and_ask_twice(void)
+{
+    TRY(apsp_graph_from_matrix(given.matrix, given.options, &given.graph, &last_error));
+    apsp_status status = apsp_graph_prepare(given.graph, &last_error);
+    for (int round = 0; round < 2; round++) {
+        const bool has_failed = status != APSP_OK;
+        status = solve_graph();
+        if (status == APSP_OK)
+            status = find_routes_of_graph();
+        assert_true(status == APSP_OK || !has_failed);
+    }
+    apsp_graph_free(given.graph);
+    return status;
+}
+
 static void fail_with(const apsp_matrix *matrix, const char *options, apsp_status (*attempt)(void),
                       apsp_status usual)
 {
@@ -250,6 +297,31 @@ TEST(every_other_call_survives)
     twins_free(&s);
 }
 
+TEST(a_prepared_graph_survives)
+{
+    twins s = twins_create(SMALL, 0.3, WHOLE_SHIFTED, 7);
+    fail_with(&s.compressed, "keep-edges=true kernel=sparse verify=1 threads=1",
+              prepare_and_ask_twice, APSP_OK);
+    twins_free(&s);
+}
+
+TEST(statistics_routes_and_repeats_survive)
+{
+    twins s = twins_create(SMALL, 0.3, WHOLE_SHIFTED, 7);
+    given.options = options_of("keep-edges=true harmonic=true histogram=3 threads=2");
+    given.graph = graph_of(&s.compressed, given.options);
+    fail_each_request(find_statistics, APSP_OK);
+    fail_each_request(find_routes_of_graph, APSP_OK);
+    SUCCEEDS(apsp_options_set(given.options, "reverse", "true", &last_error));
+    fail_each_request(find_statistics, APSP_OK);
+    SUCCEEDS(apsp_options_set_vertices(given.options, "sources", I32(4, 1, 4), 3, &last_error));
+    SUCCEEDS(apsp_options_set_vertices(given.options, "targets", I32(5, 5), 2, &last_error));
+    fail_each_request(solve_graph, APSP_OK);
+    apsp_graph_free(given.graph);
+    apsp_options_free(given.options);
+    twins_free(&s);
+}
+
 int main(void)
 {
     json_set_alloc_funcs(failing_malloc, free);
@@ -258,6 +330,8 @@ int main(void)
         cmocka_unit_test(every_kernel_survives),
         cmocka_unit_test(unusual_weights_survive),
         cmocka_unit_test(every_other_call_survives),
+        cmocka_unit_test(a_prepared_graph_survives),
+        cmocka_unit_test(statistics_routes_and_repeats_survive),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

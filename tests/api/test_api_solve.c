@@ -111,7 +111,9 @@ TEST(lists_and_a_cutoff_shape_the_result)
     assert_memory_equal(d, I32(FAR, 0, FAR, 1).data, sizeof d);
 
     set_list(options, "sources", I32(1, 1), 2);
-    REFUSED(apsp_solve(g, options, APSP_I32, d, 4, &last_error), "\"1\" twice");
+    SUCCEEDS(apsp_solve(g, options, APSP_I32, d, 4, &last_error));
+    assert_memory_equal(d, I32(FAR, 0, FAR, 0).data, sizeof d);
+    REFUSED(apsp_predecessors(g, options, d, 4, &last_error), "\"1\" twice");
     set_list(options, "sources", I32(4), 1);
     REFUSED(apsp_solve(g, options, APSP_I32, d, 4, &last_error), "sources[0] is 4");
     set_list(options, "sources", I32(0), 0);
