@@ -133,13 +133,14 @@ static void append_cycle(const problem *p, failure *error)
 apsp_status question_pose(question *q)
 {
     call *c = q->call;
-    if (q->graph->arcs.vertex_count > MOST_TINY_VERTICES)
-        call_use_machine(c);
+    const bool tiny = q->graph->arcs.vertex_count <= MOST_TINY_VERTICES;
     const problem_scope *scope = &c->chosen.scope;
-    q->own.options = c->chosen.solving;
     q->has_turn = q->shelf && shelf_enter(q->shelf, c);
     TRY(status_of(&c->error));
-    q->solver = q->has_turn ? shelf_take(q->shelf, c) : &q->own;
+    if (!q->has_turn && !tiny)
+        call_use_machine(c);
+    q->own.options = c->chosen.solving;
+    q->solver = q->has_turn ? shelf_take(q->shelf, c, tiny) : &q->own;
     if (!q->solver)
         return APSP_ERR_MACHINE;
     if (q->solver->problem.graph)

@@ -3,6 +3,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "base/team.h"
 
@@ -12,6 +13,11 @@ typedef struct {
     instance solver;
     problem_scope scope;
     pid_t process; /* a forked child cannot use its parent's GPU */
+    struct {
+        double measured_at;
+        int given_threads, threads;
+        uint64_t memory;
+    } limits;
     uint32_t barred[];
 } kept;
 
@@ -108,7 +114,27 @@ static void make_room(shelf *s, const solve_options *options)
     }
 }
 
-instance *shelf_take(shelf *s, call *c)
+/* Asking the machine takes as long as a small question, so its answer is kept for a second. */
+static void take_limits(kept *k, call *c)
+{
+    const solve_options *asked = &c->chosen.solving;
+    const bool posed = k->solver.problem.graph;
+    if (!posed || k->limits.given_threads != asked->given_threads ||
+        clock_seconds() - k->limits.measured_at > 1) {
+        call_use_machine(c);
+        /* The machine no longer counts as free what the instance holds. */
+        const double held =
+            posed && !asked->given_memory ? instance_holdings(&k->solver).host_bytes : 0;
+        k->limits.measured_at = clock_seconds();
+        k->limits.given_threads = asked->given_threads;
+        k->limits.threads = asked->threads;
+        k->limits.memory = asked->memory + (uint64_t)held;
+    }
+    set_limits(&c->chosen, c->context.threads = k->limits.threads, k->limits.memory);
+    k->solver.options = *asked;
+}
+
+instance *shelf_take(shelf *s, call *c, bool tiny)
 {
     c->chosen.solving.spares_verifying = !c->options->values[SETTING_VERIFY];
     size_t place = 0;
@@ -127,11 +153,9 @@ instance *shelf_take(shelf *s, call *c)
         s->latest[place] = s->latest[place - 1];
     s->latest[0] = k;
     k->process = getpid();
-    solve_options *options = &k->solver.options;
-    make_room(s, options);
-    /* The machine no longer counts as free what the instance holds. */
-    if (found && !options->given_memory)
-        options->memory += (uint64_t)instance_holdings(&k->solver).host_bytes;
+    if (!tiny)
+        take_limits(k, c);
+    make_room(s, &k->solver.options);
     return &k->solver;
 }
 

@@ -18,9 +18,10 @@ void shelf_free(shelf *s);
  * question's callback, or in a child forked during one. The call then does without the shelf. */
 bool shelf_enter(shelf *s, const call *c);
 
-/* The instance for the call's scope and options, which it has taken. If it has not been posed,
- * its problem has no graph. NULL on failure. */
-instance *shelf_take(shelf *s, call *c);
+/* The instance for the call's scope and options, which it has taken, with the machine's limits
+ * unless the graph is `tiny`. If it has not been posed, its problem has no graph. NULL on failure.
+ */
+instance *shelf_take(shelf *s, call *c, bool tiny);
 
 /* Ends the turn. The instance, which may be NULL, is kept if it is `posed`. */
 void shelf_leave(shelf *s, instance *taken, bool posed);

@@ -1,0 +1,151 @@
+"""The installed Python package on one thread: DataFrames, and many questions of a prepared graph.
+
+Takes a gzipped TNTP network. Times are medians, and every result is compared with the peer's.
+Fails if a target is missed.
+"""
+
+import argparse
+import gzip
+import json
+import re
+import statistics
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+import igraph
+import numpy as np
+import pandas
+import scipy
+from processes import BenchmarkError, run
+from scipy.sparse import csr_matrix
+from scipy.sparse.csgraph import dijkstra
+from tables import duration, hardware, print_row, ratio, start_table
+
+import apsp
+
+ONE_THREAD: dict[str, Any] = {"threads": 1, "device": "cpu"}
+CALLS, SIDE, SCIPY_CALLS = 200, 100, 10
+
+
+def race(rounds: int, *jobs: Callable[[], Any]) -> list[tuple[float, Any]]:
+    """Each job's median time and last result. They take turns, so that all meet the same noise."""
+    times: list[list[float]] = [[] for _ in jobs]
+    results: list[Any] = [None] * len(jobs)
+    for _ in range(rounds):
+        for place, job in enumerate(jobs):
+            results[place] = None
+            started = perf_counter()
+            results[place] = job()
+            times[place].append(perf_counter() - started)
+    return [(statistics.median(own), result) for own, result in zip(times, results, strict=True)]
+
+
+def report(title: str, ours: float, peer: str, theirs: float, target: float) -> bool:
+    print_row(
+        title, duration(ours), f"{peer}, {duration(theirs)}", ratio(theirs / ours), ratio(target)
+    )
+    return theirs / ours >= target
+
+
+def read_links(path: Path) -> tuple[pandas.DataFrame, range]:
+    text = gzip.decompress(path.read_bytes()).decode()
+    rows = [line.split()[:5] for line in text.splitlines() if re.match(r"\s*\d", line)]
+    names = ["init_node", "term_node", "capacity", "length", "minutes"]
+    links = pandas.DataFrame(np.array(rows, dtype=float), columns=names)
+    first_through = int(re.findall(r"<FIRST THRU NODE>\s*(\d+)", text)[0])
+    return links.astype({"init_node": int, "term_node": int}), range(1, first_through)
+
+
+def frame_statistics(program: Path, path: Path) -> bool:
+    links, zones = read_links(path)
+    command: list[str | Path] = [program, "stats", "-i", path, "--json", "--quiet"]
+    (ours, found), (theirs, printed) = race(
+        9,
+        lambda: apsp.stats(links, weight="minutes", no_through=zones, **ONE_THREAD),
+        lambda: run([*command, "--threads", "1", "--device", "cpu"]).succeeded(),
+    )
+    wanted = json.loads(printed.output)
+    if any(getattr(found, key) != wanted[key] for key in ("reachable_pairs", "distance_sum")):
+        raise BenchmarkError("the DataFrame's statistics are not the file's")
+    return report("`stats` of the links as a DataFrame", ours, "the command", theirs, 1 / 1.2)
+
+
+def many_questions(path: Path) -> bool:
+    links, zones = read_links(path)
+    least = links.groupby(["init_node", "term_node"], as_index=False)["minutes"].min()
+    size = int(least[["init_node", "term_node"]].to_numpy().max()) + 1
+    # Routes from a zone start at a copy of it, so that none passes through one.
+    tails = np.where(least["init_node"] < zones.stop, size, 0) + least["init_node"]
+    arcs = csr_matrix(
+        (least["minutes"], (tails, least["term_node"])), shape=(size + zones.stop,) * 2
+    )
+    chance = np.random.default_rng(0)
+    nodes = np.unique(links["init_node"])
+    asked = [chance.choice(nodes, (2, SIDE), replace=False).tolist() for _ in range(CALLS)]
+    reading = {"weight": "minutes", "no_through": zones, **ONE_THREAD}
+
+    def prepared() -> list[Any]:
+        with apsp.prepare(links, **reading) as net:
+            return [net.solve(sources=rows, targets=columns).matrix for rows, columns in asked]
+
+    def afresh() -> list[Any]:
+        return [apsp.solve(links, sources=s, targets=t, **reading).matrix for s, t in asked]
+
+    def searched() -> list[Any]:
+        return [
+            dijkstra(arcs, indices=[v + size * (v in zones) for v in rows])[:, columns]
+            for rows, columns in asked[:SCIPY_CALLS]
+        ]
+
+    [(ours, found)] = race(3, prepared)
+    (again, same), (theirs, wanted) = race(1, afresh, searched)
+    np.testing.assert_array_equal(found, same)
+    np.testing.assert_allclose(found[:SCIPY_CALLS], wanted, rtol=1e-12)
+    title = f"`prepare`, then {CALLS} solves of {SIDE} × {SIDE}"
+    peer = f"SciPy's Dijkstra, scaled from {SCIPY_CALLS} calls"
+    return report(title, ours, "`apsp.solve` each time", again, 10) & report(
+        "the same", ours, peer, theirs * CALLS / SCIPY_CALLS, 100
+    )
+
+
+def large_frame(kind: str, label: Callable[[Any], Any]) -> bool:
+    chance = np.random.default_rng(0)
+    ends = chance.integers(0, 100_000, (2, 1_000_000))
+    weights = chance.integers(1, 10_000, 1_000_000) / 100
+    edges = pandas.DataFrame(
+        {"source": label(ends[0]), "target": label(ends[1]), "weight": weights}
+    )
+    (ours, net), (theirs, peer) = race(
+        5,
+        lambda: apsp.prepare(edges, directed=True, **ONE_THREAD),
+        lambda: igraph.Graph.DataFrame(edges, use_vids=kind == "0 to n − 1"),
+    )
+    names = peer.vs["name"] if "name" in peer.vs.attributes() else range(peer.vcount())
+    found = net.solve(sources=[names[0]], targets=names, kernel="dijkstra").matrix
+    np.testing.assert_allclose(found, peer.distances(0, weights="weight"), rtol=1e-12)
+    title = f"`prepare` of a million generated edges; labels: {kind}"
+    return report(title, ours, "`igraph.Graph.DataFrame`", theirs, 3)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--apsp", type=Path, required=True, help="the program")
+    parser.add_argument("--graph", type=Path, required=True)
+    given = parser.parse_args()
+    versions = ", ".join(f"{peer.__name__} {peer.__version__}" for peer in (scipy, pandas, igraph))
+    start_table(f"{hardware()}; {versions}", "Job", "apsp", "Peer", "Speed-up", "Target")
+    met = [
+        frame_statistics(given.apsp, given.graph),
+        many_questions(given.graph),
+        large_frame("0 to n − 1", lambda ends: ends),
+        large_frame("sparse integers", lambda ends: 7919 * ends + 10**10),
+        large_frame("text", lambda ends: [f"node {end}" for end in ends]),
+    ]
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
