@@ -46,6 +46,13 @@ class RouteTest(ProgramTest):
         self.assertEqual(self.json("route", "-i", "m.npy", 0, 2, *barred)["path"], ["0", "3", "2"])
         self.assertEqual(self.solve("m.npy", *barred)[0].tolist(), [0, 1, 6, 3])
 
+    def test_edges_are_the_rows_taken(self):
+        route = ("route", "-i", self.write("g.csv", LINKS))
+        self.assertEqual(self.json(*route, *TIMED, "a", "d")["edges"], [3, 5])
+        self.assertEqual(self.json(*route, "--weight", "miles", "a", "d")["edges"], [4, 5])
+        self.assertEqual(self.json(*route, *TIMED, "--undirected", "d", "b")["edges"], [5, 2])
+        self.assertEqual(self.json(*route, *TIMED, "d", "a")["edges"], [])
+
     def test_a_route_says_nothing_of_profiles(self):
         graph = self.write("g", "a b 1\n")
         self.profile.parent.mkdir(parents=True)

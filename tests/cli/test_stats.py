@@ -60,6 +60,15 @@ class Stats(ProgramTest):
                 self.column("closeness"), graph.closeness(mode="out", weights=weights)
             )
 
+    def test_reverse_takes_the_distances_to_each_source(self):
+        graph = ("-i", self.write("g", "a b 1\nb c 3\na c 9\n"))
+        got = self.json(
+            "stats", *graph, "--reverse", "--sources", self.write("s", "c\na\n"), "-o", "v.csv"
+        )
+        self.assertEqual((got["distance_sum"], self.column("eccentricity")), (7, [4, 0]))
+        self.apsp("plan", *graph, "--stats", "--reverse")
+        self.refused("plan", *graph, "--reverse", saying="need --stats")
+
     def test_hop_statistics_match_igraph(self):
         graph, _ = self.random_graph(directed=True, weighted=False)
         got = self.json("stats", "-i", "g.gr", "--histogram", 100, "-o", "v.csv")

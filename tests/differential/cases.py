@@ -198,6 +198,20 @@ def subsets(rng, case):
 
 
 @feature
+def repeats(rng, case):
+    if case.output == "buffer" and rng.random() < 0.5:
+        for vertices in case.lists.values():
+            vertices += rng.choices(vertices, k=rng.randint(0, 3))
+            rng.shuffle(vertices)
+
+
+@feature
+def reverse(rng, case):
+    if case.output in ("stats", "library_stats") and rng.random() < 0.4:
+        case.options["reverse"] = True
+
+
+@feature
 def barred(rng, case):
     if rng.random() < 0.3:
         case.lists["no-through"] = some_vertices(rng, case, 1 + case.vertices // 3)

@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 import rules
@@ -95,3 +96,39 @@ def check_path(case, source, target, path):
     expect(taken.weight - best.weight <= 2 * tolerances[0], f"{what} is not a shortest one")
     expect(taken.toll - best.toll <= 2 * tolerances[1], f"{what} has too large a second cost")
     expect(any(tolerances) or taken.hops == best.hops, f"{what} has too many edges")
+
+
+def check_edges(case, path, edges):
+    """Each is the position, from 0, of an edge that makes its step at the least costs."""
+    steps = list(pairwise(path))
+    expect_equal(f"the number of edges along {path}", len(edges), len(steps))
+    for step, edge in zip(steps, edges, strict=True):
+        what = f"edge {edge}, from {step[0]} to {step[1]},"
+        if case.dense:
+            cells = [step, step[::-1]] if "undirected" in case.options else [step]
+            listed = case.matrix_as_text
+            cell = sorted(case.edges)[edge][:2] if listed else divmod(edge, case.vertices)
+            expect(cell in cells, f"{what} is another cell")
+            continue
+        weights = [w for *ends, w, i in case.arcs if (*ends, i) == (*step, edge)]
+        expect(weights, f"{what} does not join them")
+        weight = 1 if "unweighted" in case.options else rules.value_of(min(weights))
+        least = case.truth.along(step)
+        excess = weight - least.weight
+        expect(excess <= rules.tolerance(case, case.weights, weight), f"{what} is not the least")
+        if case.tolls:
+            toll = case.answers.values[edge]
+            excess = toll - least.toll
+            expect(excess <= rules.tolerance(case, case.answers, toll), f"{what} costs too much")
+
+
+def check_route(case, source, target, got):
+    """`got` has the keys of `route --json`, but its vertices are numbers and its edges from 0."""
+    check_path(case, source, target, got["path"])
+    check_edges(case, got["path"], got["edges"])
+    best = case.truth.route(source, target)
+    totals = [("distance", case.answers, best and best.toll)]
+    totals += [("weight", case.weights, best and best.weight)] * bool(case.tolls)
+    for key, costs, wanted in totals:
+        tolerance = best and rules.tolerance(case, costs, wanted)
+        expect_number(f"the {key} from {source} to {target}", got[key], wanted, tolerance)

@@ -46,6 +46,8 @@ class Solution:
         self.arcs = [{} for _ in range(case.vertices)]
         for (tail, head, _, _), w, t in zip(case.arcs, weights, tolls, strict=True):
             costs = int(w * scale), int(t * scale)
+            if "reverse" in case.options:
+                tail, head = head, tail
             self.arcs[tail][head] = min(costs, self.arcs[tail].get(head, costs))
         lowest = search(self.arcs, range(case.vertices))
         self.has_negative_cycle = lowest is None

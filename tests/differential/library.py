@@ -1,7 +1,9 @@
 """Questions put to libapsp.so, through ctypes. A new function joins as one @output."""
 
 import ctypes as c
-from contextlib import ExitStack, contextmanager
+import json
+import math
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 
 import numpy as np
@@ -10,13 +12,14 @@ from checks import (
     Refused,
     check_matrix,
     check_path,
+    check_route,
     expect,
     expect_answerable,
     expect_equal,
     output,
 )
 from harness import BUILD
-from program import write_graph
+from program import Tally, check_totals, write_graph
 
 LIBRARY = BUILD / "libapsp.so"
 TYPE_CODES = {"auto": 0, "u16": 1, "i32": 2, "f32": 3, "f64": 4, "i64": 5}
@@ -26,6 +29,35 @@ BlockCallback = c.CFUNCTYPE(c.c_int, c.c_void_p, c.c_size_t, c.c_size_t, c.c_voi
 
 class Array(c.Structure):
     _fields_ = ("data", c.c_void_p), ("type", c.c_int)
+
+
+class Statistics(c.Structure):
+    _fields_ = (
+        ("reachable_pairs", c.c_uint64),
+        ("distance_sum", c.c_longdouble),
+        ("diameter", c.c_longdouble),
+        ("mean_distance", c.c_double),
+        ("efficiency", c.c_double),
+        ("row_count", c.c_size_t),
+        ("reach", c.POINTER(c.c_int64)),
+        ("eccentricity", Array),
+        ("closeness", c.POINTER(c.c_double)),
+        ("harmonic", c.POINTER(c.c_double)),
+        ("json", c.c_char_p),
+    )
+
+
+class Route(c.Structure):
+    _fields_ = (
+        ("distance", c.c_longdouble),
+        ("weight", c.c_longdouble),
+        ("vertex_count", c.c_size_t),
+        ("vertices", c.POINTER(c.c_uint32)),
+        ("edges", c.POINTER(c.c_int64)),
+    )
+
+
+RouteCallback = c.CFUNCTYPE(c.c_int, c.c_void_p, c.c_size_t, c.POINTER(Route))
 
 
 def array(numbers):
@@ -57,9 +89,33 @@ def set_options(options, values):
             call("apsp_options_set", options, name.encode(), text.encode())
 
 
+def set_vertices(options, name, vertices):
+    count = c.c_size_t(len(vertices))
+    call("apsp_options_set_vertices", options, name.encode(), array(vertices), count)
+
+
+def prepare(rng, case, graph, options):
+    """Leaves the graph with what a question about other vertices has taught it."""
+    call("apsp_graph_prepare", graph)
+    count = rng.randint(1, min(case.vertices, 20))
+    for name in "sources", "targets":
+        set_vertices(options, name, rng.sample(range(case.vertices), count))
+    with suppress(Refused):
+        if rng.random() < (0.8 if "reverse" in case.options else 0.3):
+            figures = c.c_void_p()
+            call("apsp_stats", graph, options, c.byref(figures))
+            library().apsp_statistics_free(figures)
+        else:
+            dtype = rng.choice([case.options.get("dtype", "f64"), "f32", "f64", "i64"])
+            matrix = np.empty((count, count), DTYPES[dtype])
+            call("apsp_solve", graph, options, TYPE_CODES[dtype], *whole(matrix))
+    for name in "sources", "targets":
+        set_vertices(options, name, case.lists.get(name, []))
+
+
 @contextmanager
 def posed(rng, case, folder):
-    """Gives the graph, from arrays or from a file, and the options."""
+    """Gives the graph, from arrays or from a file and perhaps prepared, and the options."""
     graph, options = c.c_void_p(), c.c_void_p()
     with ExitStack() as cleanup:
         cleanup.callback(library().apsp_options_free, options)
@@ -67,8 +123,7 @@ def posed(rng, case, folder):
         call("apsp_options_create", c.byref(options))
         set_options(options, case.options)
         for name, vertices in case.lists.items():
-            count = c.c_size_t(len(vertices))
-            call("apsp_options_set_vertices", options, name.encode(), array(vertices), count)
+            set_vertices(options, name, vertices)
         if case.dense or rng.random() < 0.2:
             name, reading = write_graph(case, folder)
             set_options(options, reading)
@@ -77,6 +132,8 @@ def posed(rng, case, folder):
             sizes = c.c_size_t(case.vertices), c.c_size_t(len(case.edges))
             columns = map(array, [*zip(*case.edges, strict=True), case.tolls])
             call("apsp_graph_from_edges", *sizes, *columns, options, c.byref(graph))
+        if rng.random() < 0.5:
+            prepare(rng, case, graph, options)
         yield graph, options
 
 
@@ -158,3 +215,65 @@ def predecessors(rng, case, folder):
             while row[path[0]] != NO_PREDECESSOR and len(path) <= case.vertices:
                 path.insert(0, row[path[0]])
             check_path(case, source, target, path if path != [target] or target == source else [])
+
+
+@output(without=("ways",), weight=2)
+def library_stats(rng, case, folder):
+    case.options.pop("dtype", None)
+    case.options |= {"harmonic": True, "histogram": 7} if rng.random() < 0.5 else {}
+    made = c.POINTER(Statistics)()
+    with posed(rng, case, folder) as (graph, options):
+        call("apsp_stats", graph, options, c.byref(made))
+    try:
+        check_figures(case, made.contents)
+    finally:
+        library().apsp_statistics_free(made)
+
+
+def check_figures(case, figures):
+    expect_answerable(case)
+    total, report = Tally(case, case.sources), json.loads(figures.json)
+    check_totals(total, report)
+    expect_equal("reachable_pairs", figures.reachable_pairs, len(total.reached))
+    if "harmonic" in case.options:
+        total.check_harmonic("the efficiency", unless_nan(figures.efficiency))
+        total.check_histogram(report["histogram"], case.options["histogram"])
+    expect_equal("the number of rows", figures.row_count, len(case.sources))
+    cell = c.c_int64 if figures.eccentricity.type == TYPE_CODES["i64"] else c.c_double
+    eccentricity = c.cast(figures.eccentricity.data, c.POINTER(cell))
+    for row, source in enumerate(case.sources):
+        own = Tally(case, [source])
+        expect_equal(f"the reach of {source}", figures.reach[row], len(own.reached))
+        own.check_largest(f"the eccentricity of {source}", eccentricity[row], 0)
+        own.check_closeness(f"the closeness of {source}", unless_nan(figures.closeness[row]))
+        if "harmonic" in case.options:
+            own.check_harmonic(f"the harmonic of {source}", unless_nan(figures.harmonic[row]))
+
+
+def unless_nan(figure):
+    return None if math.isnan(figure) else figure
+
+
+@output(without=("ways", "kernel", "types"), weight=2, on_gpu=False)
+def library_routes(rng, case, folder):
+    case.options["keep-edges"] = True
+    pairs = [(rng.choice(case.sources), rng.choice(case.targets)) for _ in range(20)]
+    found = []
+
+    def take(state, index, pointer):
+        route = pointer.contents
+        count = route.vertex_count
+        # ctypes would round these to doubles.
+        lengths = np.frombuffer(route, np.longdouble, 2)
+        distance, weight = (int(x) if np.isfinite(x) and x % 1 == 0 else float(x) for x in lengths)
+        path, edges = route.vertices[:count], route.edges[: max(count - 1, 0)]
+        found.append({"distance": distance, "weight": weight, "path": path, "edges": edges})
+        return 0
+
+    with posed(rng, case, folder) as (graph, options):
+        ends = map(array, zip(*pairs, strict=True))
+        count = c.c_size_t(len(pairs))
+        call("apsp_routes", graph, options, *ends, count, RouteCallback(take), None)
+    expect_answerable(case)
+    for pair, got in zip(pairs, found, strict=True):
+        check_route(case, *pair, got)

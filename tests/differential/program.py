@@ -12,7 +12,7 @@ import rules
 from checks import (
     Refused,
     check_matrix,
-    check_path,
+    check_route,
     check_rows,
     expect,
     expect_answerable,
@@ -235,10 +235,5 @@ def routes(rng, case, folder):
     write_csv(folder / "pairs.csv", [("source", "target"), *pairs])
     report = run(case, folder, "route", "--pairs", "pairs.csv", omit=("sources", "targets"))
     for (s, t), got in zip(pairs, report["routes"], strict=True):
-        check_path(case, s, t, [int(v) for v in got["path"]])
-        best = case.truth.route(s, t)
-        totals = [("distance", case.answers, best and best.toll)]
-        totals += [("weight", case.weights, best and best.weight)] * bool(case.tolls)
-        for key, costs, wanted in totals:
-            tolerance = best and rules.tolerance(case, costs, wanted)
-            expect_number(f"the {key} from {s} to {t}", got[key], wanted, tolerance)
+        path, edges = [int(v) for v in got["path"]], [edge - 1 for edge in got["edges"]]
+        check_route(case, s, t, got | {"path": path, "edges": edges})

@@ -88,6 +88,7 @@ def gaps(arguments, compared):
     wanted = [ask.__name__ for ask in outputs_on(arguments.device)] + list(KINDS)
     wanted += [f"kernel {name}" for name in KERNELS[arguments.device]]
     wanted += "sources targets no-through cutoff along negative dtype work-type memory".split()
+    wanted += ["reverse"]
     found = [f"too few cases were compared with {name}" for name in wanted if compared[name] < 3]
     enough = compared["all"] >= LEAST_SHARE_COMPARED * arguments.cases
     return found + ["too few cases were compared"] * (not enough)
