@@ -11,7 +11,7 @@
 enum { VERSION = 1 };
 
 typedef struct {
-    int64_t version, vertex_count, zone_count, first_through;
+    int64_t version, vertex_count, edge_count, zone_count, first_through;
     int64_t is_matrix, is_directed, is_weighted, has_along, whole_weights, whole_along;
 } header;
 
@@ -58,6 +58,7 @@ size_t graph_pack(const apsp_graph *handle, int64_t *words)
         return count;
     *(header *)words = (header){VERSION,
                                 (int64_t)n,
+                                (int64_t)g->reading.edge_count,
                                 g->zone_count,
                                 MIN(g->first_through, (int64_t)n),
                                 !listed,
@@ -129,6 +130,7 @@ static apsp_status unpack(call *c, const int64_t *words, size_t count, graph *g)
                        : unpack_edges(c, top, (const packed_edge *)(words + HEADER_WORDS),
                                       rest / EDGE_WORDS, g));
     g->reading.format = top->is_matrix ? "matrix" : "edges";
+    g->reading.edge_count = (uint64_t)top->edge_count;
     g->reading.directed = top->is_directed;
     snprintf(g->reading.weight_source, SOURCE_BYTES, "%s",
              top->is_weighted ? "the weights array" : "");

@@ -5,8 +5,11 @@ The examples in this package's docstrings assume:
 >>> import pandas
 >>> import apsp
 >>> roads = pandas.DataFrame(
-...     [("Leeds", "York", 35), ("York", "Hull", 60), ("Leeds", "Hull", 100)],
-...     columns=["source", "target", "minutes"],
+...     {
+...         "source": ["Leeds", "York", "Leeds", "York"],
+...         "target": ["York", "Hull", "Hull", "Leeds"],
+...         "minutes": [35, 60, 100, 40],
+...     }
 ... )
 >>> net = apsp.prepare(roads)
 """

@@ -21,7 +21,7 @@ class Statistics:
 
     >>> stats = apsp.stats(roads)
     >>> stats.diameter, stats.reach.tolist()
-    (95, [2, 1, 0])
+    (95, [2, 2, 0])
     """
 
     reachable_pairs: int

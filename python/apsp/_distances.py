@@ -65,8 +65,9 @@ class Distances:
 
         >>> apsp.solve(roads, sources=["York"]).to_pandas(long=True)
           source target  distance
-        0   York   York       0.0
-        1   York   Hull      60.0
+        0   York  Leeds      40.0
+        1   York   York       0.0
+        2   York   Hull      60.0
         """
         import pandas
 

@@ -25,6 +25,7 @@ Column = tuple[NDArray[Any] | None, tuple[str, ...] | None]
 COLUMN_KEYWORDS = ("weight", "along", "direction", "reverse_weight")
 SAMPLE_ROWS = 199
 LONGEST_SAMPLE_TEXT = 100
+EMPTY_DIAGONAL = ("-", "x", "na")
 INTEGER = re.compile(r"[-+]?[0-9]+")
 
 
@@ -56,13 +57,35 @@ def matrix_of_frame(
         raise ValueError("the matrix has two columns with one label")
     row_of = {label: row for row, label in enumerate(side)}
     rows = frame.iloc[[row_of[label] for label in top]]
-    whole = all(is_plain_integer(dtype) for dtype in frame.dtypes)
-    cells = rows.to_numpy(np.int64) if whole else rows.to_numpy(np.float64, na_value=np.nan)
+    whole = all(is_plain_integer(getattr(dtype, "numpy_dtype", dtype)) for dtype in frame.dtypes)
+    if whole and not rows.isna().to_numpy().any():
+        cells = rows.to_numpy(np.int64)
+    else:
+        cells = np.column_stack([reals_of(rows.iloc[:, at], at) for at in range(size)])
     if size in (2, 3) and not (asks_matrix or has_names(frame) or np.isinf(cells).any()):
         raise ValueError(
             'so small a DataFrame may be edges or a matrix; pass format="edgelist" or "matrix"'
         )
     return mask_absent_cells(cells, zeros, options)
+
+
+def reals_of(column: pandas.Series, diagonal: int) -> NDArray[np.float64]:
+    """A column of a matrix, with NaN for its gaps."""
+    if column.dtype.kind in "biu" or column.dtype == np.float64:
+        return np.asarray(column.to_numpy(np.float64, na_value=np.nan))
+    codes, words = distinct_words(column)
+    if codes[diagonal] >= 0 and words[codes[diagonal]].strip().lower() in EMPTY_DIAGONAL:
+        codes[diagonal] = -1
+    reals = np.full(len(words) + 1, np.nan)
+    for code in np.unique(codes[codes >= 0]).tolist():
+        try:
+            reals[code] = float(words[code].strip() or "nan")
+        except ValueError:
+            raise ValueError(
+                f"the DataFrame's column {column.name!r} holds {words[code]!r}, which is no weight;"
+                " write a number, or inf for no edge"
+            ) from None
+    return reals[codes]
 
 
 def mask_absent_cells(cells: NDArray[Any], zeros: str | None, options: Options) -> NDArray[Any]:
@@ -115,11 +138,18 @@ def values_of(column: pandas.Series) -> Column:
     if is_plain_integer(column.dtype) or column.dtype == np.float64:
         plain = np.float64 if column.dtype == np.float64 else np.int64
         return np.require(column.to_numpy(), plain, ["C", "A"]), None
+    return distinct_words(column)
+
+
+def distinct_words(column: pandas.Series) -> tuple[NDArray[np.int64], tuple[str, ...]]:
+    """Each cell's index among the words; -1 for a gap."""
     try:
         codes, words = column.factorize()
     except TypeError:  # lists, which OSMnx leaves in some cells, cannot be hashed
         codes, words = column.map(str, na_action="ignore").factorize()
-    return np.require(codes, np.int64, ["C", "A"]), tuple(map(str, np.asarray(words)))
+    is_narrow = getattr(column.dtype, "numpy_dtype", column.dtype) == np.float32
+    spelt = tuple(map(str, np.asarray(words, np.float32 if is_narrow else None)))
+    return np.array(codes, np.int64), spelt
 
 
 def number_vertices(
@@ -134,7 +164,12 @@ def number_vertices(
     plain = is_plain_integer(sources.dtype) and is_plain_integer(targets.dtype)
     ends = np.empty(2 * len(sources), np.int64 if plain else object)
     ends[0::2], ends[1::2] = sources.to_numpy(ends.dtype), targets.to_numpy(ends.dtype)
-    vertices, distinct = pandas.factorize(ends, sort=plain)
+    try:
+        vertices, distinct = pandas.factorize(ends, sort=plain)
+    except TypeError as error:
+        raise ValueError(
+            f"the DataFrame has a source or target that is no label: {error}"
+        ) from None
     if plain:
         return vertices, distinct.tolist(), (distinct, None)
 
@@ -171,10 +206,9 @@ def graph_from_frame(
     if len(frame) == 0 or frame.shape[1] < 2:
         raise ValueError("a DataFrame of edges needs a row, and columns for the source and target")
     top, options = top_of(frame), {**options, **column_flags(frame, keywords)}
-    if keywords.get("directed") is not None:
-        for name in ("direction", "reverse_weight"):
-            if keywords.get(name) is not None:
-                give_warning(options, f"directed overrides {name}; pass only one")
+    ways = [name for name in ("direction", "reverse_weight") if keywords.get(name) is not None]
+    if ways and (directed := keywords.get("directed")) is not None:
+        give_warning(options, f"directed={bool(directed)} overrides {ways[0]}; pass only one")
     source, target, *others = np.frombuffer(_native.choose_columns(top, options), np.intp).tolist()
     vertices, labels, spelt = number_vertices(frame.iloc[:, source], frame.iloc[:, target])
     columns: list[Column] = [(np.require(vertices[end::2], np.int64, "C"), None) for end in (0, 1)]

@@ -97,7 +97,9 @@ class Network:
             self._read_seconds = time.perf_counter() - started
         for name, value in keywords.items():
             if name not in Reading.__annotations__:
-                listed = name in LISTS and value is not None and not isinstance(value, str)
+                listed = (
+                    name in LISTS and isinstance(value, Iterable) and not isinstance(value, str)
+                )
                 self._defaults[name] = tuple(value) if listed else value
 
     def _open(self) -> Input:
@@ -148,7 +150,7 @@ class Network:
         return LabelIndex(self.labels)
 
     def _vertices(self, name: str, wanted: Iterable[Hashable]) -> list[int]:
-        if isinstance(wanted, str):
+        if isinstance(wanted, str) or not isinstance(wanted, Iterable):
             if wanted != "zones":
                 raise TypeError(f'{name} must be a list of labels, or "zones"')
             if not (count := _native.zone_count(self._open().graph)):
@@ -229,7 +231,7 @@ class Network:
         `histogram` is the most bins. With `reverse`, the distances run to each source.
 
         >>> net.stats(reverse=True).to_pandas()["eccentricity"].to_dict()
-        {'Leeds': 0, 'York': 35, 'Hull': 95}
+        {'Leeds': 40, 'York': 35, 'Hull': 95}
         """
         started = time.perf_counter()
         question = self._ask(keywords, Asking)
@@ -298,7 +300,7 @@ class Network:
 
 def number(length: np.longdouble) -> float:
     """A whole length is an int, which keeps every digit."""
-    return int(length) if abs(length) < 2**63 and length == int(length) else float(length)
+    return int(length) if abs(length) < 2.0**63 and length % 1 == 0 else float(length)
 
 
 def solve_blocks(

@@ -133,7 +133,7 @@ def route(
 def routes(graph: object, pairs: Iterable[Any], **keywords: Unpack[ReadingAndRouting]) -> Routes:
     """As `Network.routes`, with the graphs and the keywords of `solve`.
 
-    >>> apsp.routes(roads, [("Leeds", "York"), ("York", "Leeds")])
+    >>> apsp.routes(roads, [("Leeds", "York"), ("Hull", "Leeds")])
     <apsp.Routes: 2 pairs, 1 with a route>
     """
     check_keywords(keywords, ReadingAndRouting)

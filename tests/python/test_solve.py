@@ -1,9 +1,6 @@
 """solve, load and Distances."""
 
-import subprocess
-import sys
 from fractions import Fraction
-from pathlib import Path
 
 import igraph
 import networkx as nx
@@ -151,9 +148,9 @@ def test_reading_graphml_leaves_python_igraph_working(tmp_path):
     assert graph.copy().es["weight"] == [2.5]
 
 
-def test_the_command_writes_the_same_file(road_file, tmp_path):
-    program, theirs = Path(sys.prefix, "bin", "apsp"), tmp_path / "theirs.bin"
-    subprocess.run([program, "-i", road_file, "--weight", "toll", "-o", theirs], check=True)
+def test_the_command_writes_the_same_file(road_file, tmp_path, command):
+    theirs = tmp_path / "theirs.bin"
+    command("-i", road_file, "--weight", "toll", "-o", theirs)
     apsp.solve(road_file, weight="toll", output=tmp_path / "ours.bin")
     assert (tmp_path / "ours.bin").read_bytes() == theirs.read_bytes()
 
@@ -162,14 +159,15 @@ def test_the_command_writes_the_same_file(road_file, tmp_path):
     "keywords, error, message",
     [
         ({"sources": ["z"]}, ValueError, "no vertex 'z'"),
-        ({"sources": ["a", "a"]}, ValueError, '"a" twice'),
+        ({"sources": ["a", "a"], "output": "dist.bin"}, ValueError, '"a" twice'),
         ({"targets": "ab"}, TypeError, "list of labels"),
         ({"targets": "zones"}, ValueError, "TNTP"),
         ({"weight": "time"}, ValueError, "time"),
         ({"cutoff": "far"}, ValueError, "cutoff"),
     ],
 )
-def test_bad_keywords(roads, keywords, error, message):
+def test_bad_keywords(roads, keywords, error, message, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     with pytest.raises(error, match=message):
         apsp.solve(roads, **{"weight": "weight", **keywords})
 
@@ -177,7 +175,9 @@ def test_bad_keywords(roads, keywords, error, message):
 @pytest.mark.parametrize(
     "graph, keywords, error, message",
     [
-        (np.eye(2), {}, TypeError, "shortest_path"),
+        ([(0, 1)], {}, TypeError, "not list"),
+        (np.eye(2), {"weight": "w"}, ValueError, "one cost"),
+        (np.ones((2, 3)), {}, ValueError, "shape"),
         ("no such file", {}, FileNotFoundError, "no such file"),
         (nx.Graph([("a", "b", {"weight": "3"})]), {}, ValueError, "'a' to 'b' is '3'"),
         (nx.Graph([("x", "y", {"weight": -1})]), {}, apsp.NegativeCycleError, "y"),
