@@ -235,9 +235,25 @@ apsp_status apsp_graph_read(const char *path, const apsp_options *options, apsp_
         char whole[PATH_MAX];
         (*g)->path =
             copy_string(strcmp(path, "-") != 0 && realpath(path, whole) ? whole : path, &c.error);
+        if ((*g)->graph.dense && (*g)->graph.dense->mapped_bytes)
+            stat(path, &(*g)->mapped);
         hint_at_direction(&c, &(*g)->graph);
     }
     return end_handle(&c, g, error);
+}
+
+apsp_status check_file_is_unchanged(const apsp_graph *g, failure *error)
+{
+    const struct stat *then = &g->mapped;
+    struct stat now;
+    if (!then->st_ino || stat(g->path, &now) != 0 || now.st_ino != then->st_ino ||
+        now.st_dev != then->st_dev ||
+        (now.st_size == then->st_size && now.st_mtim.tv_sec == then->st_mtim.tv_sec &&
+         now.st_mtim.tv_nsec == then->st_mtim.tv_nsec))
+        return APSP_OK;
+    return FAIL(error, APSP_ERR_INPUT,
+                "%s has changed since it was read, and the graph is a view of it; read it again",
+                escape(g->path).text);
 }
 
 void apsp_graph_free(apsp_graph *g)

@@ -1,12 +1,15 @@
 #ifndef APSP_API_GRAPH_H
 #define APSP_API_GRAPH_H
 
+#include <sys/stat.h>
+
 #include "api/call.h"
 #include "graphs/builder.h"
 
 struct apsp_graph {
     graph graph;
-    char *path; /* of its file, which no output may replace; or NULL */
+    char *path;         /* of its file, which no output may replace; or NULL */
+    struct stat mapped; /* that file as it was read, if the graph is a view of it */
     bool names_edges;
     struct shelf *shelf; /* NULL unless it is prepared */
 };
@@ -24,6 +27,9 @@ void hint_at_direction(const call *c, const graph *g);
 
 /* One distinct string for each vertex. NULL on failure. */
 label_set *labels_of_texts(const char *const *texts, size_t count, failure *error);
+
+/* A file that was written over, not replaced, shows through a view of it. */
+apsp_status check_file_is_unchanged(const apsp_graph *g, failure *error);
 
 /* Fills in a zeroed graph. Call graph_free whatever the outcome. */
 apsp_status graph_of_matrix(call *c, const apsp_matrix *matrix, graph *g);

@@ -85,7 +85,7 @@ apsp_status question_open(question *q, call *c, const apsp_graph *g, const apsp_
     TRY(REQUIRE(g, &c->error));
     TRY(question_begin(q, c, &g->graph, may_repeat));
     q->shelf = g->shelf;
-    return APSP_OK;
+    return g->shelf ? check_file_is_unchanged(g, &c->error) : APSP_OK;
 }
 
 apsp_status question_close(question *q, apsp_error *error)

@@ -244,8 +244,8 @@ typedef struct {
     long double weight;
     size_t vertex_count;
     const uint32_t *vertices; /* from the source to the target */
-    /* One fewer: positions in the input, from 0; in a dense matrix, row * size + column. NULL
-     * unless the graph was made with "keep-edges". */
+    /* One fewer: positions in the input, from 0; in a dense array or NPY file, row * size + column.
+     * NULL unless the graph was made with "keep-edges". */
     const int64_t *edges;
 } apsp_route;
 

@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 BLOCK_BYTES = 64 << 20
+Selection = tuple[NDArray[np.int64], tuple[Hashable, ...]]  # vertices, and their labels
 
 
 class Question:
@@ -95,6 +96,7 @@ class Network:
                 self._input = take_input(graph, keywords, options, lasting)
             _native.prepare(self._input.graph)
             self._read_seconds = time.perf_counter() - started
+        self._default_lists: dict[str, Selection] = {}
         for name, value in keywords.items():
             if name not in Reading.__annotations__:
                 listed = (
@@ -142,7 +144,7 @@ class Network:
         graph = _native.unpack(np.frombuffer(state["graph"], np.int64))
         self._input = with_labels(graph, state["labels"], state["is_dense"])
         self._defaults, self._warnings = state["keywords"], state["warnings"]
-        self._read_seconds = 0.0
+        self._read_seconds, self._default_lists = 0.0, {}
         _native.prepare(graph)
 
     @cached_property
@@ -161,6 +163,10 @@ class Network:
         except KeyError as error:
             raise ValueError(f"{name}: the graph has no vertex {error.args[0]!r}") from None
 
+    def _select(self, name: str, wanted: Iterable[Hashable]) -> Selection:
+        vertices, labels = self._vertices(name, wanted), self.labels
+        return np.array(vertices, np.int64), tuple([labels[vertex] for vertex in vertices])
+
     def _ask(self, keywords: Mapping[str, Any], allowed: type) -> Question:
         check_keywords(keywords, allowed)
         given = self._open()
@@ -168,12 +174,18 @@ class Network:
         for name in LISTS:
             if question.keywords.get(name) is None or name not in allowed.__annotations__:
                 continue
-            vertices = self._vertices(name, question.keywords[name])
-            question.options[name.replace("_", "-")] = np.array(vertices, np.int64)
+            if name in keywords:
+                vertices, labels = self._select(name, keywords[name])
+            elif name in self._default_lists:
+                vertices, labels = self._default_lists[name]
+            else:
+                vertices, labels = self._select(name, self._defaults[name])
+                self._default_lists[name] = vertices, labels
+            question.options[name.replace("_", "-")] = vertices
             if name == "sources":
-                question.rows = tuple(given.labels[vertex] for vertex in vertices)
+                question.rows = labels
             if name == "targets":
-                question.columns = tuple(given.labels[vertex] for vertex in vertices)
+                question.columns = labels
         return question
 
     def solve(self, **keywords: Unpack[Solving]) -> Distances:

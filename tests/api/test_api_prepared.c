@@ -111,8 +111,9 @@ static void note_figures(const apsp_graph *g, const apsp_options *options, doubl
 
 static void ask(const apsp_graph *g, query q, size_t turn, bool plainly, answer *got)
 {
-    apsp_options *options = on_device(q.options);
-    if (plainly || q.needs_cpu)
+    const bool on_cpu = plainly || q.needs_cpu;
+    apsp_options *options = on_cpu ? options_of(q.options) : on_device(q.options);
+    if (on_cpu)
         SUCCEEDS(apsp_options_set(options, "device", "cpu", &last_error));
     if (plainly) {
         SUCCEEDS(apsp_options_set(options, "kernel", "dijkstra", &last_error));

@@ -1,6 +1,7 @@
 """prepare, and the questions: blocks, stats and routes."""
 
 import json
+import os
 import pickle
 import re
 from concurrent.futures import ThreadPoolExecutor
@@ -395,3 +396,14 @@ def test_a_matrix_is_read_as_shortest_path_reads_it():
 
 def test_a_long_route_keeps_its_digits():
     assert apsp.route(FRAME.assign(weight=2**60 + 1), 0, 3).distance == 2**61 + 2
+
+
+def test_a_mapped_file_that_is_written_over_is_noticed(tmp_path):
+    path = tmp_path / "matrix.npy"
+    np.save(path, np.ones((3, 3)))
+    os.utime(path, (0, 0))
+    net = apsp.prepare(path)
+    assert net.solve().matrix[0, 1] == 1
+    np.save(path, np.full((3, 3), 2.0))
+    with pytest.raises(ValueError, match="has changed"):
+        net.solve()
