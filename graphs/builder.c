@@ -222,6 +222,29 @@ static void sort_by_head(loose_arc *row, size_t count)
     }
 }
 
+/* A few arcs are placed by counting those before each, which has no branch to mispredict. */
+static void copy_by_head(const uint32_t *heads, const weight *lengths, size_t count, loose_arc *row)
+{
+    enum { COUNTED_ROW = 16 };
+    if (count > COUNTED_ROW) {
+        for (size_t i = 0; i < count; i++)
+            row[i] = (loose_arc){heads[i], lengths[i]};
+        sort_by_head(row, count);
+        return;
+    }
+    int32_t keys[COUNTED_ROW], places[COUNTED_ROW] = {0};
+    for (size_t j = 0; j < COUNTED_ROW; j++)
+        keys[j] = (int32_t)(heads[j < count ? j : 0] & ~MIRROR);
+    for (int32_t i = 0; i < (int32_t)count; i++) {
+        const int32_t key = keys[i];
+#pragma omp simd
+        for (int32_t j = 0; j < COUNTED_ROW; j++)
+            places[j] += key - (i < j) < keys[j];
+    }
+    for (size_t i = 0; i < count; i++)
+        row[places[i]] = (loose_arc){heads[i], lengths[i]};
+}
+
 /* Appends the least arc to each head of a sorted row. Returns how many listed edges were repeats.
  */
 static uint64_t append_row(network *net, uint32_t tail, const loose_arc *row, size_t count)
@@ -256,9 +279,8 @@ static apsp_status merge_rows(network *net, uint64_t *repeats, failure *error)
     net->arc_count = 0;
     for (uint32_t v = 0; v < net->vertex_count; v++) {
         const uint64_t count = net->first[v + 1] - start;
-        for (uint64_t i = 0; i < count; i++)
-            row[i] = (loose_arc){net->heads[start + i], net->weights[start + i]};
-        sort_by_head(row, count);
+        if (count > 0)
+            copy_by_head(net->heads + start, net->weights + start, count, row);
         *repeats += append_row(net, v, row, count);
         start += count;
         net->first[v + 1] = net->arc_count;

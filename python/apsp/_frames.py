@@ -102,7 +102,9 @@ def mask_absent_cells(cells: NDArray[Any], zeros: str | None, options: Options) 
             ' zeros="absent" if it means no edge, or zeros="edge" if it is a weight'
         )
     absent = np.isnan(cells) | ((cells == 0) & (zeros == "absent"))
-    return np.ma.MaskedArray(cells, absent)
+    masked = cells.view(np.ma.MaskedArray)
+    masked.mask = absent
+    return masked
 
 
 def is_plain_integer(dtype: object) -> bool:
