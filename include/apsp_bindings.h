@@ -35,7 +35,7 @@ apsp_status graph_from_frame(const frame_top *top, const frame_column columns[FR
 
 /* A graph made with "keep-edges", but for its labels, as words that every later release can unpack.
  * Returns their number; `words` may be NULL. */
-size_t graph_pack(const apsp_graph *g, int64_t *words);
+size_t graph_pack(const apsp_graph *handle, int64_t *words);
 apsp_status graph_unpack(const int64_t *words, size_t count, apsp_graph **g, apsp_error *error);
 
 #endif

@@ -31,7 +31,7 @@ static inline tally_rules cell_rules(const problem *p, arithmetic types)
                              rules.exact ? cutoff : cutoff / p->lightest),
                  slack = cutoff * arcs * FLT_EPSILON / 2;
     if (rules.exact)
-        rules.cutoff.whole += (int64_t)fmin(ceil(slack), INFINITY_I64 >> 1);
+        rules.cutoff.whole += (int64_t)fmin(ceil(slack), 0x1p61);
     else
         rules.cutoff.real += slack;
     return rules;
