@@ -48,10 +48,12 @@ typedef struct {
 
     /* Where each cell that counts is its own fine bin, the terms of each bin; else NULL. */
     const struct tally_lookup *lookup;
+    uint32_t lookup_size; /* the bins that it covers; no cell falls in another */
 } tally_rules;
 
 typedef struct tally_lookup {
     split_reciprocal reciprocals[FINE_BINS + 1];
+    wide_integer joined_reciprocals[FINE_BINS + 1];
     double decayed[FINE_BINS + 1];
 } tally_lookup;
 

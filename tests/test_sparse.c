@@ -222,22 +222,37 @@ static void expect_close(long double got, long double want)
         fail_msg("%.20Lg is not %.20Lg", got, want);
 }
 
+static void expect_accessibility(const statistics *s, const trial *matrix)
+{
+    const problem *p = &matrix->solver.problem;
+    for (uint32_t row = 0; row < p->sources.count; row++) {
+        long double want = 0;
+        for (uint32_t column = 0; column < p->targets.count; column++)
+            if (isfinite(trial_distance(matrix, row, column)))
+                want += s->asked.opportunities[listed_vertex(p->targets, column)] *
+                        expl(-s->asked.decay * trial_distance(matrix, row, column));
+        expect_close(figures_of_row(s, row).accessibility, want);
+    }
+}
+
 static void expect_statistics(const graph *g, const problem_scope *scope, solve_options options,
-                              bool extras, const trial *matrix)
+                              statistics_request asked, const trial *matrix)
 {
     trial t;
-    statistics s = statistics_sink((statistics_request){extras, .bins = extras ? 2 : 0});
+    statistics s = statistics_sink(asked);
     trial_tally(&t, g, scope, &options, &s);
     const matrix_totals want = total_of(matrix);
     assert_int_equal(t.solver.report.rows_verified, t.solver.problem.sources.count);
     assert_int_equal(s.reachable_pairs, want.pairs);
     expect_close(figures_of_all(&s).distance_sum, want.sum);
     expect_close(want.pairs ? figures_of_all(&s).diameter : 0, want.diameter);
-    if (extras) {
-        const total_figures all = figures_of_all(&s);
+    const total_figures all = figures_of_all(&s);
+    if (asked.harmonic)
         expect_close(all.pairs ? all.efficiency * (double)all.pairs : 0, want.harmonic);
+    if (asked.bins)
         expect_histogram(&s, matrix);
-    }
+    if (asked.opportunities)
+        expect_accessibility(&s, matrix);
     statistics_free(&s);
     trial_free(&t);
 }
@@ -256,6 +271,17 @@ static void check_case(uint32_t i)
     const problem_scope scope = {.sources = shuffled(sources, N, i % 2 ? 0 : 1 + i * 37 % N, i),
                                  .targets =
                                      shuffled(targets, N, i % 3 ? 20 + i * 53 % 180 : 0, ~i)};
+    double amounts[N];
+    for (uint32_t v = 0; v < N; v++)
+        amounts[v] = v % 7 * 0.3;
+    const statistics_request requests[] = {
+        {0},
+        {.harmonic = true, .bins = 2, .opportunities = amounts, .decay = 0.01},
+        /* The sweep has a kernel for each term alone. */
+        {.harmonic = true},
+        {.bins = 2},
+        {.opportunities = amounts, .decay = i % 7 < 3 ? 0 : 0.01},
+    };
     const machine_profile profile = profile_with_joins(1e8);
     EACH_ENGINE (m) {
         if (!is_general(m, on_gpu) || !m->automatic)
@@ -266,8 +292,8 @@ static void check_case(uint32_t i)
         options.isa = (instruction_set)(i % (best_instruction_set() + 1));
         trial matrix;
         trial_solve(&matrix, &g, &scope, &options);
-        expect_statistics(&g, &scope, options, false, &matrix);
-        expect_statistics(&g, &scope, options, true, &matrix);
+        for (size_t r = 0; r < (strcmp(m->name, "sparse") == 0 ? COUNT_OF(requests) : 2); r++)
+            expect_statistics(&g, &scope, options, requests[r], &matrix);
         trial_free(&matrix);
     }
     graph_free(&g);

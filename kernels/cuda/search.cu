@@ -181,7 +181,7 @@ struct Reader {
 };
 
 /* A warp takes one batch through one part of the columns. */
-template <typename Kind, typename Value, bool Plain>
+template <typename Kind, typename Value, unsigned Terms>
 __global__ void __launch_bounds__(THREADS)
     tally_searches(const __grid_constant__ Reader<Kind, Value> reader)
 {
@@ -191,7 +191,7 @@ __global__ void __launch_bounds__(THREADS)
                    part = warp / batches;
     const BlockBins bins(output.totals);
     if (part < output.part_count) {
-        LaneTally<Value, Plain> tally(output.totals, batch, bins);
+        LaneTally<Value, Terms> tally(output.totals, batch, bins);
         for (size_t first = part * WARP; first < output.vertex_count;
              first += output.part_count * WARP) {
             const bool listed = first + threadIdx.x < output.vertex_count;
@@ -217,8 +217,8 @@ void launch_reading(const gpu_search_group &group, const gpu_search_output &outp
     const uint32_t batches = (output.source_count - 1) / GPU_BATCH + 1;
     if (output.rows)
         return launch_lanes_to_rows<Value>(reader, output.rows, batches, output.vertex_count);
-    const auto tally = tally_is_plain(&output.totals.rules) ? tally_searches<Kind, Value, true>
-                                                            : tally_searches<Kind, Value, false>;
+    const auto tally = tally_is_plain(&output.totals.rules) ? tally_searches<Kind, Value, PLAIN>
+                                                            : tally_searches<Kind, Value, ANY>;
     tally<<<(batches * output.part_count - 1) / WARPS_PER_BLOCK + 1, dim3(WARP, WARPS_PER_BLOCK),
             shared_bin_bytes(output.totals)>>>(reader);
     merge_parts(output.totals, output.part_count);

@@ -299,14 +299,20 @@ __device__ void descend(const gpu_sweep_group &group, size_t batch, uint32_t seg
     }
 }
 
-template <typename Value, bool Plain>
-__global__ void __launch_bounds__(WARP *WARPS_PER_BLOCK, Plain && sizeof(Value) <= 4 ? 8 : 4)
+/* Registers are rationed so that a multiprocessor holds this many blocks. */
+template <typename Value, unsigned Terms>
+constexpr int RESIDENT_BLOCKS = sizeof(Value) > 4 || Terms == ANY ? 4
+                                : Terms == PLAIN                  ? 8
+                                                                  : 7;
+
+template <typename Value, unsigned Terms>
+__global__ void __launch_bounds__(WARP *WARPS_PER_BLOCK, RESIDENT_BLOCKS<Value, Terms>)
     descend_to_tally(const __grid_constant__ gpu_sweep_group group, uint32_t batch_count)
 {
     const size_t batch = blockIdx.x * WARPS_PER_BLOCK + threadIdx.y;
     const BlockBins bins(group.totals);
     if (batch < batch_count) {
-        LaneTally<Value, Plain> tally(group.totals, batch, bins);
+        LaneTally<Value, Terms> tally(group.totals, batch, bins);
         descend<Value>(group, batch, blockIdx.y, [&](const Lanes<Value> &cells, uint32_t column) {
             tally.add(cells, column);
         });
@@ -326,6 +332,20 @@ __global__ void __launch_bounds__(WARP *WARPS_PER_BLOCK)
         descend<Value>(group, batch, blockIdx.y, [&](const Lanes<Value> &cells, size_t column) {
             columns[column * WARP] = cells;
         });
+}
+
+template <typename Value>
+auto descent_for(const gpu_sweep_group &group)
+{
+    if (group.rows)
+        return descend_to_columns<Value>;
+    switch (terms_asked(group.totals.rules)) {
+    case PLAIN: return descend_to_tally<Value, PLAIN>;
+    case HARMONIC: return descend_to_tally<Value, HARMONIC>;
+    case ACCESSIBILITY: return descend_to_tally<Value, ACCESSIBILITY>;
+    case HISTOGRAM: return descend_to_tally<Value, HISTOGRAM>;
+    default: return descend_to_tally<Value, ANY>;
+    }
 }
 
 template <typename Value>
@@ -359,10 +379,7 @@ apsp_status gpu_sweep(const gpu_device *gpu, const gpu_sweep_group *group,
         const uint32_t core_strips = group->program.core.padded_size / GPU_PADDING;
         const dim3 warps(WARP, WARPS_PER_BLOCK);
         const uint32_t blocks = (batches + WARPS_PER_BLOCK - 1) / WARPS_PER_BLOCK;
-        const auto descent = group->rows ? descend_to_columns<value>
-                             : tally_is_plain(&group->totals.rules)
-                                 ? descend_to_tally<value, true>
-                                 : descend_to_tally<value, false>;
+        const auto descent = descent_for<value>(*group);
         const size_t shared = shared_bin_bytes(group->totals);
         LaunchSeries series(context);
         ascend<value><<<batches, GPU_BATCH>>>(*group);

@@ -13,9 +13,15 @@ using Lanes = Run<Value, LANES_PER_THREAD>;
  * inexact sums repeat. */
 void merge_parts(const gpu_tallies &tallies, uint32_t part_count);
 
+/* No more than can be hit: shared memory is taken from the L1 cache. */
+TALLY_FUNCTION int shared_bin_count(const gpu_tallies &tallies)
+{
+    return tallies.rules.lookup ? tallies.rules.lookup_size : FINE_BINS;
+}
+
 inline size_t shared_bin_bytes(const gpu_tallies &tallies)
 {
-    return tallies.rules.histogram ? FINE_BINS * sizeof(uint32_t) : 0;
+    return tallies.rules.histogram ? shared_bin_count(tallies) * sizeof(uint32_t) : 0;
 }
 
 /* A block's histogram, in shared_bin_bytes of dynamic shared memory. Every thread of the block
@@ -27,7 +33,7 @@ class BlockBins
     {
         if (!into.rules.histogram)
             return;
-        for (int bin = own_index(); bin < FINE_BINS; bin += blockDim.x * blockDim.y)
+        for (int bin = own_index(); bin < shared_bin_count(into); bin += blockDim.x * blockDim.y)
             counts()[bin] = 0;
         __syncthreads();
     }
@@ -40,7 +46,7 @@ class BlockBins
     /* Any warp may, at any time. */
     __device__ void flush(int first, int step) const
     {
-        for (int bin = first; bin < FINE_BINS; bin += step)
+        for (int bin = first; bin < shared_bin_count(into); bin += step)
             if (const uint32_t count = atomicExch(&counts()[bin], 0))
                 atomicAdd(reinterpret_cast<unsigned long long *>(into.bins) + bin, count);
     }
@@ -67,68 +73,84 @@ class BlockBins
     }
 };
 
-/* `Plain` is tally_is_plain of the rules, which are narrow or inexact. */
-template <typename Value, bool Plain>
-class LaneTally;
+/* What a kernel can tally beyond the count, the sum and the largest. Each takes registers, and so
+ * warps from the GPU, whether or not the rules ask for it. */
+enum : unsigned { PLAIN, HARMONIC = 1, ACCESSIBILITY = 2, HISTOGRAM = 4, DECODING = 8, ANY = 15 };
 
-template <typename Value>
-class LaneTally<Value, true>
+inline unsigned terms_asked(const tally_rules &rules)
 {
+    return (rules.harmonic ? HARMONIC : PLAIN) | (rules.amounts ? ACCESSIBILITY : PLAIN) |
+           (rules.histogram ? HISTOGRAM : PLAIN) | (tally_decodes(&rules) ? DECODING : PLAIN);
+}
+
+/* The rules are narrow or inexact. `Terms` holds all that they ask, and is PLAIN if they are. */
+template <typename Value, unsigned Terms>
+class LaneTally
+{
+    static constexpr bool MAY_DECODE = Terms & DECODING;
+    using Distance = std::conditional_t<MAY_DECODE, double, Value>;
+
   public:
-    __device__ LaneTally(const gpu_tallies &into_, size_t batch, const BlockBins &)
-        : into(into_), first_lane(batch * GPU_BATCH + threadIdx.x * LANES_PER_THREAD),
-          past(first_past(into.rules))
+    __device__ LaneTally(const gpu_tallies &into_, size_t batch, const BlockBins &bins_)
+        : into(into_), rules(into_.rules), bins(bins_),
+          first_lane(batch * GPU_BATCH + threadIdx.x * LANES_PER_THREAD), past(first_past(rules))
     {
-    }
-
-    /* As a rule all four count, which takes half the instructions. */
-    __device__ void add(const Lanes<Value> &cells, uint32_t)
-    {
-        if (larger(larger(cells.at[0], cells.at[1]), larger(cells.at[2], cells.at[3])) < past) {
-            reached_by_all++;
-            for (int x = 0; x < LANES_PER_THREAD; x++)
-                add_one(x, cells.at[x]);
-            return;
-        }
         for (int x = 0; x < LANES_PER_THREAD; x++) {
-            reached[x] += cells.at[x] < past;
-            add_one(x, cells.at[x] < past ? cells.at[x] : 0);
+            own_column[x] = into.sources[first_lane + x].own_column;
+            farthest[x] = Distance(MAY_DECODE ? -INFINITY : 0);
         }
     }
 
-    /* The source's own 0 has been counted, in one part or another. */
+    __device__ void add(const Lanes<Value> &cells, uint32_t column)
+    {
+        Lanes<Distance> distances;
+        for (int x = 0; x < LANES_PER_THREAD; x++)
+            distances.at[x] = distance_of(cells.at[x], column, x);
+        add_totals(distances);
+        if (asks<HARMONIC>(rules.harmonic))
+            add_reciprocals(distances);
+        if (asks<ACCESSIBILITY>(rules.amounts))
+            add_amount(distances, __ldg(rules.amounts + column));
+        if (asks<HISTOGRAM>(rules.histogram))
+            add_to_bins(distances);
+    }
+
+    /* If PLAIN, the source's own 0 has been counted, in one part or another. */
     __device__ void store(uint32_t part) const
     {
         for (int x = 0; x < LANES_PER_THREAD; x++) {
             row_tally total{};
-            tally_set_totals(&total, into.rules.exact, reached_by_all + reached[x], double(sum[x]),
+            tally_set_totals(&total, rules.exact, reached_by_all + reached[x], double(sum[x]),
                              double(farthest[x]));
+            total.whole_harmonic = rules.narrow ? harmonic[x] : 0;
+            total.harmonic = rules.narrow ? 0 : __longlong_as_double(int64_t(harmonic[x]));
+            total.accessibility = accessibility[x];
             into.tallies[size_t(part) * into.lane_count + first_lane + x] = total;
         }
     }
 
   private:
     const gpu_tallies &into;
+    const tally_rules &rules;
+    const BlockBins &bins;
     const size_t first_lane;
-    const Value past; /* the least cell that does not count */
-    std::conditional_t<std::is_integral_v<Value>, uint64_t, double> sum[LANES_PER_THREAD] = {};
-    Value farthest[LANES_PER_THREAD] = {};
+    const Value past; /* the least cell that cannot count */
+    uint32_t own_column[LANES_PER_THREAD], columns_binned = 0;
     uint32_t reached[LANES_PER_THREAD] = {}, reached_by_all = 0;
+    std::conditional_t<std::is_integral_v<Distance>, uint64_t, double> sum[LANES_PER_THREAD] = {};
+    Distance farthest[LANES_PER_THREAD];
+    double accessibility[LANES_PER_THREAD] = {};
+    wide_integer harmonic[LANES_PER_THREAD] = {}; /* or a double's bits, to spare registers */
 
-    __device__ static Value larger(Value a, Value b)
+    template <unsigned Term>
+    __device__ static bool asks(bool in_the_rules)
     {
-        return a > b ? a : b;
-    }
-
-    __device__ void add_one(int x, Value cell)
-    {
-        sum[x] += cell;
-        farthest[x] = larger(farthest[x], cell);
+        return Terms == Term || ((Terms & Term) && in_the_rules);
     }
 
     __device__ static Value first_past(const tally_rules &rules)
     {
-        if (!rules.has_cutoff)
+        if (!rules.has_cutoff || tally_decodes(&rules))
             return infinity_of<Value>();
         if constexpr (std::is_integral_v<Value>)
             return rules.cutoff.whole < infinity_of<Value>() ? rules.cutoff.whole + 1
@@ -138,99 +160,109 @@ class LaneTally<Value, true>
         else
             return nextafter(tally_real(&rules, rules.cutoff), double(INFINITY));
     }
-};
 
-template <typename Value>
-class LaneTally<Value, false>
-{
-  public:
-    __device__ LaneTally(const gpu_tallies &into_, size_t batch, const BlockBins &bins_)
-        : into(into_), bins(bins_), first_lane(batch * GPU_BATCH + threadIdx.x * LANES_PER_THREAD)
+    __device__ Distance distance_of(Value cell, uint32_t column, int x) const
     {
-        for (int x = 0; x < LANES_PER_THREAD; x++) {
-            own_column[x] = into.sources[first_lane + x].own_column;
-            farthest[x] = -INFINITY;
+        if constexpr (!MAY_DECODE) {
+            return Terms != PLAIN && column == own_column[x] ? past : cell;
+        } else {
+            if (cell >= past || column == own_column[x])
+                return INFINITY;
+            if (!tally_decodes(&rules))
+                return double(cell);
+            tally_number number;
+            if (rules.exact)
+                number.whole = int64_t(cell);
+            else
+                number.real = double(cell);
+            return tally_decode(&rules, into.sources + first_lane + x, column, &number)
+                       ? tally_real(&rules, number)
+                       : INFINITY;
         }
     }
 
-    __device__ void add(const Lanes<Value> &cells, uint32_t column)
+    __device__ bool counts(Distance distance) const
+    {
+        return distance < (MAY_DECODE ? Distance(infinity_of<Distance>()) : Distance(past));
+    }
+
+    __device__ static Distance larger(Distance a, Distance b)
+    {
+        return a > b ? a : b;
+    }
+
+    /* As a rule all four count, which takes half the instructions. */
+    __device__ void add_totals(const Lanes<Distance> &d)
+    {
+        const auto add_one = [&](int x) {
+            sum[x] += d.at[x];
+            farthest[x] = larger(farthest[x], d.at[x]);
+        };
+        if (counts(larger(larger(d.at[0], d.at[1]), larger(d.at[2], d.at[3])))) {
+            reached_by_all++;
+            for (int x = 0; x < LANES_PER_THREAD; x++)
+                add_one(x);
+            return;
+        }
+        for (int x = 0; x < LANES_PER_THREAD; x++) {
+            if (counts(d.at[x])) {
+                reached[x]++;
+                add_one(x);
+            }
+        }
+    }
+
+    __device__ void add_reciprocals(const Lanes<Distance> &d)
+    {
+        if (rules.lookup) {
+            for (int x = 0; x < LANES_PER_THREAD; x++)
+                harmonic[x] +=
+                    rules.lookup->joined_reciprocals[counts(d.at[x]) ? uint32_t(d.at[x]) : 0];
+            return;
+        }
+        for (int x = 0; x < LANES_PER_THREAD; x++) {
+            const bool adds = counts(d.at[x]) && d.at[x] > 0;
+            const double reciprocal = __drcp_rn(double(adds ? d.at[x] : 1)),
+                         term = adds ? reciprocal : 0;
+            if (rules.narrow)
+                harmonic[x] += joined(split_exactly(term));
+            else
+                harmonic[x] =
+                    __double_as_longlong(__longlong_as_double(int64_t(harmonic[x])) + term);
+        }
+    }
+
+    __device__ void add_amount(const Lanes<Distance> &d, double amount)
+    {
+        const auto add_each = [&](auto term_at) {
+            for (int x = 0; x < LANES_PER_THREAD; x++)
+                if (counts(d.at[x]))
+                    accessibility[x] += term_at(d.at[x]);
+        };
+        if (rules.decay_per_unit <= 0 || amount == 0)
+            add_each([&](Distance) { return amount; });
+        else if (rules.lookup)
+            add_each(
+                [&](Distance at) { return amount * __ldg(rules.lookup->decayed + uint32_t(at)); });
+        else
+            add_each(
+                [&](Distance at) { return amount * decayed(rules.decay_per_unit * double(at)); });
+    }
+
+    __device__ void add_to_bins(const Lanes<Distance> &d)
     {
         /* So few columns, from every warp of a block, cannot overflow a bin. */
         constexpr uint32_t COLUMNS_BETWEEN_FLUSHES = 1 << 19;
-        const tally_rules &rules = into.rules;
-        double distances[LANES_PER_THREAD];
-        bool counts[LANES_PER_THREAD];
-        const double cutoff = rules.has_cutoff ? tally_real(&rules, rules.cutoff) : INFINITY;
-        for (int x = 0; x < LANES_PER_THREAD; x++) {
-            distances[x] = double(cells.at[x]);
-            counts[x] = cells.at[x] < infinity_of<Value>() && column != own_column[x];
-            if (tally_decodes(&rules))
-                counts[x] = counts[x] && decode(cells.at[x], column, x, distances[x]);
-            else
-                counts[x] &= distances[x] <= cutoff;
-            if (counts[x]) {
-                reached[x]++;
-                sum[x] += distances[x];
-                farthest[x] = distances[x] > farthest[x] ? distances[x] : farthest[x];
-            }
-        }
-        if (rules.harmonic)
+        const auto count_each = [&](auto bin_of) {
             for (int x = 0; x < LANES_PER_THREAD; x++)
-                add_reciprocal(x, counts[x] && distances[x] > 0, distances[x]);
-        if (const double amount = rules.amounts ? __ldg(rules.amounts + column) : 0)
-            for (int x = 0; x < LANES_PER_THREAD; x++)
-                accessibility[x] +=
-                    !counts[x]     ? 0
-                    : rules.lookup ? amount * __ldg(rules.lookup->decayed + uint32_t(cells.at[x]))
-                                   : accessible(amount, rules.decay_per_unit, distances[x]);
-        if (!rules.histogram)
-            return;
-        for (int x = 0; x < LANES_PER_THREAD; x++)
-            if (counts[x])
-                bins.count(fine_bin(&rules, distances[x]));
-        if (++columns_added % COLUMNS_BETWEEN_FLUSHES == 0)
+                if (counts(d.at[x]))
+                    bins.count(bin_of(d.at[x]));
+        };
+        if (rules.lookup)
+            count_each([](Distance at) { return uint32_t(at); });
+        else
+            count_each([&](Distance at) { return fine_bin(&rules, double(at)); });
+        if (++columns_binned % COLUMNS_BETWEEN_FLUSHES == 0)
             bins.flush(threadIdx.x, WARP);
-    }
-
-    __device__ void store(uint32_t part) const
-    {
-        for (int x = 0; x < LANES_PER_THREAD; x++) {
-            row_tally total{};
-            tally_set_totals(&total, into.rules.exact, reached[x], sum[x], farthest[x]);
-            total.whole_harmonic = into.rules.narrow ? harmonic[x] : 0;
-            total.harmonic = into.rules.narrow ? 0 : __longlong_as_double(int64_t(harmonic[x]));
-            total.accessibility = accessibility[x];
-            into.tallies[size_t(part) * into.lane_count + first_lane + x] = total;
-        }
-    }
-
-  private:
-    const gpu_tallies &into;
-    const BlockBins &bins;
-    const size_t first_lane;
-    uint32_t own_column[LANES_PER_THREAD], reached[LANES_PER_THREAD] = {}, columns_added = 0;
-    double sum[LANES_PER_THREAD] = {}, farthest[LANES_PER_THREAD];
-    double accessibility[LANES_PER_THREAD] = {};
-    wide_integer harmonic[LANES_PER_THREAD] = {}; /* or a double's bits, to spare registers */
-
-    __device__ bool decode(Value cell, uint32_t column, int x, double &distance) const
-    {
-        tally_number number;
-        if (into.rules.exact)
-            number.whole = int64_t(cell);
-        else
-            number.real = double(cell);
-        const bool kept = tally_decode(&into.rules, into.sources + first_lane + x, column, &number);
-        distance = tally_real(&into.rules, number);
-        return kept;
-    }
-
-    __device__ void add_reciprocal(int x, bool counts, double distance)
-    {
-        const double reciprocal = __drcp_rn(counts ? distance : 1), term = counts ? reciprocal : 0;
-        if (into.rules.narrow)
-            harmonic[x] += joined(split_exactly(term));
-        else
-            harmonic[x] = __double_as_longlong(__longlong_as_double(int64_t(harmonic[x])) + term);
     }
 };

@@ -57,8 +57,9 @@ size_t gpu_tally_bytes(const task *t, size_t row_count, size_t parts)
     const size_t column_bytes = (p->targets.vertices ? sizeof(uint32_t) : 0) +
                                 (p->column_heights ? sizeof(tally_number) : 0) +
                                 (t->needs.accessibility ? sizeof(double) : 0);
+    const bool has_terms = t->needs.accessibility || t->needs.harmonic || t->needs.histogram;
     return round_up(row_count, GPU_BATCH) * (sizeof(tally_source) + parts * sizeof(row_tally)) +
-           p->targets.count * column_bytes + (t->needs.accessibility ? sizeof(tally_lookup) : 0) +
+           p->targets.count * column_bytes + (has_terms ? sizeof(tally_lookup) : 0) +
            (t->needs.histogram ? FINE_BINS * sizeof(uint64_t) : 0) + (size_t)ARRAYS * GPU_ALIGNMENT;
 }
 
@@ -91,8 +92,7 @@ apsp_status begin_gpu_tallies(const delivery *out, const gpu_rows *block, char *
         upload(out, &from, block->rows ? NULL : p->targets.vertices, columns * sizeof(uint32_t));
     rules->column_shift = upload(out, &from, rules->column_shift, columns * sizeof(tally_number));
     rules->amounts = upload(out, &from, rules->amounts, columns * sizeof(double));
-    rules->lookup =
-        upload(out, &from, rules->decay_per_unit > 0 ? rules->lookup : NULL, sizeof *rules->lookup);
+    rules->lookup = upload(out, &from, rules->lookup, sizeof *rules->lookup);
     tallies->sources = upload(out, &from, sources, lanes * sizeof *sources);
     tallies->bins = upload(out, &from, out->sink->bins, FINE_BINS * sizeof(uint64_t));
     tallies->tallies = carve_off(&from, 0);

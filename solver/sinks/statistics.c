@@ -45,6 +45,7 @@ static tally_lookup *list_terms(const tally_rules *rules, const problem *p, fail
     tally_lookup *terms = allocate_zeroed(1, sizeof *terms, error);
     for (int64_t distance = 0; terms && distance <= p->answer.bound.units; distance++) {
         terms->reciprocals[distance] = split_exactly(distance > 0 ? 1 / (double)distance : 0);
+        terms->joined_reciprocals[distance] = joined(terms->reciprocals[distance]);
         terms->decayed[distance] = decayed(rules->decay_per_unit * (double)distance);
     }
     return terms;
@@ -79,6 +80,8 @@ static apsp_status begin(sink *self, const delivery *out)
         self->rules.decay_per_unit = s->asked.decay / power_of_ten(s->problem->answer.places);
     }
     self->rules.lookup = list_terms(&self->rules, s->problem, error);
+    if (self->rules.lookup)
+        self->rules.lookup_size = (uint32_t)s->problem->answer.bound.units + 1;
     if (self->needs.histogram) {
         choose_fine_bins(&self->rules, s->problem);
         self->bins =
