@@ -16,7 +16,7 @@ void merge_parts(const gpu_tallies &tallies, uint32_t part_count);
 /* No more than can be hit: shared memory is taken from the L1 cache. */
 TALLY_FUNCTION int shared_bin_count(const gpu_tallies &tallies)
 {
-    return tallies.rules.lookup ? tallies.rules.lookup_size : FINE_BINS;
+    return tallies.rules.lookup ? tallies.rules.lookup_size : uint32_t(FINE_BINS);
 }
 
 inline size_t shared_bin_bytes(const gpu_tallies &tallies)
