@@ -136,6 +136,6 @@ double seconds_with_cells(const task *t, int workers, double thread_seconds, dou
     }
     if (t->machine.gpu && t->needs.form == NEEDS_TALLIES)
         return 16 * pairs / speeds->gpu_bandwidth;
-    const bool divides = t->needs.harmonic || t->needs.histogram || t->needs.accessibility;
+    const bool divides = needs_further_terms(&t->needs);
     return (thread_seconds + pairs / (divides ? speeds->cpu_tally : speeds->cpu_sums)) / gain;
 }

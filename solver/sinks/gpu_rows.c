@@ -57,7 +57,7 @@ size_t gpu_tally_bytes(const task *t, size_t row_count, size_t parts)
     const size_t column_bytes = (p->targets.vertices ? sizeof(uint32_t) : 0) +
                                 (p->column_heights ? sizeof(tally_number) : 0) +
                                 (t->needs.accessibility ? sizeof(double) : 0);
-    const bool has_terms = t->needs.accessibility || t->needs.harmonic || t->needs.histogram;
+    const bool has_terms = needs_further_terms(&t->needs);
     return round_up(row_count, GPU_BATCH) * (sizeof(tally_source) + parts * sizeof(row_tally)) +
            p->targets.count * column_bytes + (has_terms ? sizeof(tally_lookup) : 0) +
            (t->needs.histogram ? FINE_BINS * sizeof(uint64_t) : 0) + (size_t)ARRAYS * GPU_ALIGNMENT;

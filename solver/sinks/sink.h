@@ -28,6 +28,12 @@ typedef struct {
     } relay;
 } sink_needs;
 
+/* Whether the tallies hold more than the count, the sum and the largest. */
+static inline bool needs_further_terms(const sink_needs *needs)
+{
+    return needs->harmonic || needs->histogram || needs->accessibility;
+}
+
 /* What an engine may use of the disk, beside a result. */
 typedef struct {
     const staged_file *file;
