@@ -16,7 +16,7 @@ typedef struct {
 } held_loads;
 
 static apsp_status take_trip(const question *q, const apsp_trips *given, size_t i,
-                             listed_trip *trip)
+                             trip_table *trips)
 {
     const graph *g = q->graph;
     const int64_t ends[] = {integer_at(given->origins, i), integer_at(given->destinations, i)};
@@ -25,8 +25,8 @@ static apsp_status take_trip(const question *q, const apsp_trips *given, size_t 
             return FAIL(&q->call->error, APSP_ERR_INPUT,
                         "%s[%zu] is %" PRId64 ", but the graph has %u vertices",
                         end ? "destinations" : "origins", i, ends[end], g->arcs.vertex_count);
-    *trip = (listed_trip){(uint32_t)ends[0], (uint32_t)ends[1], real_at(given->amounts, i)};
-    return is_trip_count(trip->trips) ? APSP_OK : refuse_trips(g, *trip, &q->call->error);
+    const listed_trip trip = {(uint32_t)ends[0], (uint32_t)ends[1], real_at(given->amounts, i)};
+    return trips_add(trips, trip, &q->call->error);
 }
 
 static apsp_status take_trip_list(const question *q, const apsp_trips *given, trip_table *trips)
@@ -34,13 +34,9 @@ static apsp_status take_trip_list(const question *q, const apsp_trips *given, tr
     failure *error = &q->call->error;
     TRY(check_indices(given->origins, given->count, "origins", error));
     TRY(check_indices(given->destinations, given->count, "destinations", error));
-    listed_trip *list = allocate(given->count, sizeof *list, error);
-    for (size_t i = 0; list && i < given->count && !failed(error); i++)
-        take_trip(q, given, i, &list[i]);
-    if (list && !failed(error))
-        trips_from_list(trips, q->graph, list, given->count, error);
-    free(list);
-    return status_of(error);
+    for (size_t i = 0; i < given->count; i++)
+        TRY(take_trip(q, given, i, trips));
+    return trips_end(trips, error);
 }
 
 static apsp_status take_trips(const question *q, const apsp_trips *given, trip_table *trips)
@@ -48,11 +44,10 @@ static apsp_status take_trips(const question *q, const apsp_trips *given, trip_t
     call *c = q->call;
     const vertex_list sources = all_unless_listed(q->graph, c->chosen.scope.sources),
                       targets = all_unless_listed(q->graph, c->chosen.scope.targets);
-    if (given->path) {
-        call_prepare_reading(c);
-        return read_trip_file(given->path, &c->chosen.reading, q->graph, sources, targets, trips,
-                              &c->error);
-    }
+    TRY(instance_begin_trips(q->solver, trips, given->path ? INFINITY : (double)given->count,
+                             &c->error));
+    if (given->path)
+        return read_trip_file(given->path, &c->chosen.reading, sources, targets, trips, &c->error);
     TRY(check_weights(given->amounts, given->count, "amounts", &c->error));
     if (!is_absent(given->origins) || !is_absent(given->destinations) || given->count == 0)
         return take_trip_list(q, given, trips);
@@ -61,10 +56,10 @@ static apsp_status take_trips(const question *q, const apsp_trips *given, trip_t
             &c->error, APSP_ERR_INPUT,
             "the matrix of trips has %zu entries, but there are %zu sources and %zu targets",
             given->count, q->rows, q->columns);
-    const size_t size = item_size(given->amounts);
-    const dense_weights cells = {given->amounts.data, cell_type_of(given->amounts),
-                                 size * q->columns, .head_step = size};
-    return trips_from_cells(trips, q->graph, &cells, sources, targets, &c->error);
+    const trip_cells all = {sources, targets, cell_type_of(given->amounts),
+                            .cells = given->amounts.data, .count = given->count};
+    TRY(trips_add_cells(trips, &all, &c->error));
+    return trips_end(trips, &c->error);
 }
 
 static apsp_status check_question(const question *q, const apsp_graph *g, bool has_trips)
@@ -108,13 +103,18 @@ static apsp_status publish(const question *q, held_loads loads, bool has_trips, 
     return APSP_OK;
 }
 
-static apsp_status load(question *q, const apsp_graph *g, const network *trips, held_loads *loads)
+static apsp_status load(question *q, const apsp_graph *g, const apsp_trips *trips,
+                        trip_table *table, held_loads *loads)
 {
     call *c = q->call;
     c->chosen.scope.loads = true;
     c->chosen.solving.orders = g->orders;
+    if (trips && trips->path)
+        call_prepare_reading(c);
     TRY(question_pose_for_answer(q, APSP_AUTO));
-    TRY(instance_loads(q->solver, trips, &loads->found, &c->context));
+    if (trips)
+        TRY(take_trips(q, trips, table));
+    TRY(instance_loads(q->solver, trips ? &table->pairs : NULL, &loads->found, &c->context));
     if (g->names_edges)
         TRY(spread_loads(q->graph, loads->found.arcs, &loads->edges, &c->context));
     if (trips)
@@ -136,9 +136,8 @@ static apsp_status ask(const apsp_graph *g, const apsp_options *options, bool ha
         *loads = NULL;
     if (question_open(&q, &c, g, options, false) != APSP_OK ||
         REQUIRE(loads, &c.error) != APSP_OK || check_question(&q, g, has_trips) != APSP_OK ||
-        (has_trips &&
-         (REQUIRE(trips, &c.error) != APSP_OK || take_trips(&q, trips, &table) != APSP_OK)) ||
-        load(&q, g, has_trips ? &table.pairs : NULL, &made) != APSP_OK ||
+        (has_trips && REQUIRE(trips, &c.error) != APSP_OK) ||
+        load(&q, g, trips, &table, &made) != APSP_OK ||
         publish(&q, made, has_trips, started, loads) != APSP_OK) {
         free(made.found.arcs);
         free(made.edges.forward);

@@ -57,12 +57,8 @@ void *allocate_aligned(size_t count, size_t size, failure *error)
                  : checked(NULL, count, size, error);
 }
 
-apsp_status reserve(void *array_address, size_t *capacity, size_t needed, size_t size,
-                    failure *error)
+apsp_status resize(void *array_address, size_t count, size_t size, failure *error)
 {
-    if (needed <= *capacity)
-        return APSP_OK;
-    const size_t count = MAX(needed, 2 * *capacity);
     const size_t bytes = byte_count(count, size);
     void *array;
     memcpy(&array, array_address, sizeof array);
@@ -70,6 +66,16 @@ apsp_status reserve(void *array_address, size_t *capacity, size_t needed, size_t
     if (!array)
         return APSP_ERR_MACHINE;
     memcpy(array_address, &array, sizeof array);
+    return APSP_OK;
+}
+
+apsp_status reserve(void *array_address, size_t *capacity, size_t needed, size_t size,
+                    failure *error)
+{
+    if (needed <= *capacity)
+        return APSP_OK;
+    const size_t count = MAX(needed, 2 * *capacity);
+    TRY(resize(array_address, count, size, error));
     *capacity = count;
     return APSP_OK;
 }

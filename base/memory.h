@@ -44,8 +44,11 @@ char *copy_string(const char *string, failure *error);
 /* For vector code: starts on a cache line, or on a huge page when large. */
 void *allocate_aligned(size_t count, size_t size, failure *error);
 
-/* Grows an array geometrically until it holds `needed` items. `array_address` points to the
- * array's pointer, which stays valid on failure. */
+/* Gives an array room for exactly `count` items. `array_address` points to the array's pointer,
+ * which stays valid on failure. */
+apsp_status resize(void *array_address, size_t count, size_t size, failure *error);
+
+/* Resizes an array geometrically until it holds `needed` items. */
 apsp_status reserve(void *array_address, size_t *capacity, size_t needed, size_t size,
                     failure *error);
 

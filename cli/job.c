@@ -111,12 +111,16 @@ apsp_status job_ask_for_loads(job *j)
     return check_kernel_choice(&j->solver.options, FOR_LOADS, j->context.error);
 }
 
+/* After posing, when it is known what the graph leaves of the cap. It still counts as reading. */
 static apsp_status read_trips(job *j)
 {
     const ranks *all = j->solver.options.ranks;
     failure *error = j->context.error;
-    TRY(read_trip_file(j->args->values[FLAG_TRIPS], &j->chosen.reading, &j->graph,
-                       j->chosen.scope.sources, j->chosen.scope.targets, &j->trips, error));
+    const double started = clock_seconds();
+    TRY(instance_begin_trips(&j->solver, &j->trips, INFINITY, error));
+    TRY(read_trip_file(j->args->values[FLAG_TRIPS], &j->chosen.reading, j->chosen.scope.sources,
+                       j->chosen.scope.targets, &j->trips, error));
+    j->read_ended += clock_seconds() - started;
     if (!all)
         return APSP_OK;
     const uint64_t own = hash_network(&j->trips.pairs);
@@ -129,7 +133,7 @@ static apsp_status read_trips(job *j)
     return APSP_OK;
 }
 
-static const network *trips_of(const job *j)
+static network *trips_of(job *j)
 {
     return j->args->values[FLAG_TRIPS] ? &j->trips.pairs : NULL;
 }
@@ -148,8 +152,6 @@ apsp_status job_read(job *j)
     if (j->args->values[FLAG_OPPORTUNITIES])
         TRY(read_amount_list(j->args->values[FLAG_OPPORTUNITIES], &j->graph,
                              (double **)&j->chosen.figures.opportunities, j->context.error));
-    if (j->args->values[FLAG_TRIPS])
-        TRY(read_trips(j));
     j->read_ended = clock_seconds();
     return APSP_OK;
 }
@@ -177,6 +179,8 @@ void note_if_of_another_gpu(const job *j)
 apsp_status job_plan(job *j, sink_needs needs)
 {
     TRY(job_pose(j));
+    if (j->args->values[FLAG_TRIPS])
+        TRY(read_trips(j));
     if (j->chosen.scope.loads)
         instance_plan_loads(&j->solver, trips_of(j), &j->context);
     else

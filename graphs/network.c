@@ -18,6 +18,12 @@ apsp_status network_create(network *net, uint32_t vertex_count, uint64_t arc_cou
     return net->first && net->heads && net->weights ? APSP_OK : APSP_ERR_MACHINE;
 }
 
+apsp_status network_shrink(network *net, failure *error)
+{
+    TRY(resize(&net->heads, net->arc_count, sizeof *net->heads, error));
+    return resize(&net->weights, net->arc_count, sizeof *net->weights, error);
+}
+
 void network_free(network *net)
 {
     free(net->first);

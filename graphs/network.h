@@ -28,6 +28,9 @@ typedef struct {
 apsp_status network_create(network *net, uint32_t vertex_count, uint64_t arc_count, bool exact,
                            failure *error);
 
+/* Gives back the memory past the last arc. */
+apsp_status network_shrink(network *net, failure *error);
+
 /* Safe on a zeroed or half-made network. */
 void network_free(network *net);
 

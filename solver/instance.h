@@ -4,6 +4,7 @@
 #ifndef APSP_SOLVER_INSTANCE_H
 #define APSP_SOLVER_INSTANCE_H
 
+#include "graphs/trips.h"
 #include "solver/planner/planner.h"
 #include "solver/problem/demand.h"
 #include "solver/problem/pose.h"
@@ -79,12 +80,16 @@ typedef struct {
     double trips, unrouted_trips, intrazonal_trips, total_cost;
 } network_loads;
 
+/* Begins a table for at most `count` pairs, under what the posed problem leaves of the cap. */
+apsp_status instance_begin_trips(instance *in, trip_table *trips, double count, failure *error);
+
 /* For a problem that was posed for loads. `trips` has an arc, with a real weight, for each pair of
- * the graph's vertices that has any, in any order, and may have self-loops; it narrows the sources
- * and the targets until the next selection. With NULL, each pair has one trip. Planning is only
- * needed to see the plan first. Free `arcs`, which the vertices follow, whatever the outcome. */
-apsp_status instance_plan_loads(instance *in, const network *trips, const work_context *context);
-apsp_status instance_loads(instance *in, const network *trips, network_loads *found,
+ * the graph's vertices that has any, in any order, and may have self-loops; it is taken over, and
+ * narrows the sources and the targets until the next selection. With NULL, each pair has one trip.
+ * Planning is only needed to see the plan first. Free `arcs`, which the vertices follow, whatever
+ * the outcome. */
+apsp_status instance_plan_loads(instance *in, network *trips, const work_context *context);
+apsp_status instance_loads(instance *in, network *trips, network_loads *found,
                            const work_context *context);
 
 /* For a problem that was posed for routes: as find_routes, with the options' verification and

@@ -7,7 +7,18 @@
 #include "solver/sinks/loads.h"
 #include "solver/verify/load_checks.h"
 
-apsp_status instance_plan_loads(instance *in, const network *trips, const work_context *context)
+/* Under a named cap, an earlier question's preparation gives way to trips that may need its room.
+ */
+apsp_status instance_begin_trips(instance *in, trip_table *trips, double count, failure *error)
+{
+    const trip_budget room = {(double)in->options.memory, problem_bytes(&in->problem)};
+    if (in->options.given_memory > 0 &&
+        instance_holdings(in).host_bytes + trips_bytes_at_most(in->given, count) > room.cap)
+        instance_forget(in);
+    return trips_begin(trips, in->given, room, error);
+}
+
+apsp_status instance_plan_loads(instance *in, network *trips, const work_context *context)
 {
     if (trips && !in->trips.vertices)
         TRY(demand_create(&in->trips, &in->problem, trips, context->error));
@@ -197,7 +208,7 @@ static apsp_status sum_up(const instance *in, const load_sums *all, network_load
     return APSP_OK;
 }
 
-apsp_status instance_loads(instance *in, const network *trips, network_loads *found,
+apsp_status instance_loads(instance *in, network *trips, network_loads *found,
                            const work_context *context)
 {
     *found = (network_loads){0};

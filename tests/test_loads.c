@@ -21,8 +21,15 @@ static outcome load(const graph *g, problem_scope scope, solve_options options,
     const work_context context = {.threads = options.threads, .error = &o.error};
     instance solver = {.options = options};
     scope.loads = true;
+    trip_table copy = {0};
+    trips_begin(&copy, g, (trip_budget){0}, &o.error);
+    for (uint32_t v = 0; trips && v < trips->vertex_count; v++)
+        for (uint64_t i = trips->first[v]; i < trips->first[v + 1]; i++)
+            trips_add(&copy, (listed_trip){v, trips->heads[i], trips->weights[i].real}, &o.error);
+    trips_end(&copy, &o.error);
     if (instance_pose(&solver, g, scope, &context) == APSP_OK)
-        instance_loads(&solver, trips, &o.found, &context);
+        instance_loads(&solver, trips ? &copy.pairs : NULL, &o.found, &context);
+    trips_free(&copy);
     instance_free(&solver);
     return o;
 }

@@ -11,10 +11,8 @@
 
 typedef struct {
     label_table table; /* its input serves every format */
-    const graph *graph;
+    trip_table *trips;
     decimal_marks marks;
-    listed_trip *list;
-    size_t count, capacity;
     long double total;
 
     matrix_shape shape;
@@ -22,26 +20,27 @@ typedef struct {
     uint32_t *matrix_vertices; /* of those labels */
 } trip_reader;
 
+/* The input's buffer and the table grow under one cap, so each is told of the other. */
+static void share_cap(input *in, trip_table *trips)
+{
+    trips->reader_bytes = input_buffer_bytes(in);
+    in->held_bytes = trips_bytes(trips);
+}
+
 static apsp_status add_trips(trip_reader *r, uint32_t origin, uint32_t destination, span text)
 {
-    const input *in = &r->table.in;
+    input *in = &r->table.in;
     listed_weight parsed;
     TRY(marks_parse_cost(&r->marks, in, COST_TRIPS, span_trim(text), &parsed));
-    if (is_zero(parsed))
-        return APSP_OK;
-    if (r->count == r->capacity) {
-        TRY(input_check_memory(in, 2.0 * (double)r->count * sizeof *r->list));
-        TRY(reserve(&r->list, &r->capacity, r->count + 1, sizeof *r->list, in->error));
-    }
     const double trips = weight_as_double(parsed.value, parsed.whole);
-    r->list[r->count++] = (listed_trip){origin, destination, trips};
     r->total += trips;
-    return APSP_OK;
+    share_cap(in, r->trips);
+    return trips_add(r->trips, (listed_trip){origin, destination, trips}, in->error);
 }
 
 static apsp_status find_vertex(const trip_reader *r, span label, uint64_t line, uint32_t *vertex)
 {
-    *vertex = labels_find_bytes(r->graph->labels, label.text, label.length);
+    *vertex = labels_find_bytes(r->trips->graph->labels, label.text, label.length);
     if (*vertex != NO_VERTEX)
         return APSP_OK;
     return REFUSE_AT(&r->table.in, line, "the graph has no vertex labelled %s",
@@ -246,11 +245,10 @@ static apsp_status read_square(trip_reader *r)
     return walk_matrix(&r->table.in, &r->shape, r->matrix_labels, take_cell, r);
 }
 
-static apsp_status read_npy_trips(input *in, const graph *g, vertex_list sources,
-                                  vertex_list targets, trip_table *trips)
+static apsp_status read_npy_trips(input *in, vertex_list sources, vertex_list targets,
+                                  trip_table *trips)
 {
     npy_header header;
-    span whole;
     TRY(parse_npy_header(in, false, &header));
     if (header.size != sources.count || header.columns != targets.count)
         return REFUSE(in,
@@ -258,25 +256,29 @@ static apsp_status read_npy_trips(input *in, const graph *g, vertex_list sources
                       "targets; say what its rows and columns are with --sources and --targets",
                       header.size, header.columns, sources.count, targets.count);
     const size_t size = cell_size(header.type), count = header.size * header.columns;
-    TRY(input_check_memory(in, (double)count * (double)(size + sizeof(listed_trip))));
-    TRY(input_whole(in, &whole));
-    if ((whole.length - header.data_offset) / size < count)
-        return REFUSE(in, "the file is truncated: it holds fewer than its %zu entries", count);
-    const dense_weights cells = {whole.text + header.data_offset, header.type,
-                                 header.fortran_order ? size : size * header.columns,
-                                 .head_step = header.fortran_order ? size * header.size : size};
-    failure cause = {0};
-    if (trips_from_cells(trips, g, &cells, sources, targets, &cause) != APSP_OK)
-        return FAIL(in->error, cause.status, "%s: %s", in->name.text, cause.message);
-    if (trips->borrows_weights) { /* the table takes over the buffer */
-        trips->pairs.weights = memmove(in->buffer, cells.cells, count * size);
-        trips->borrows_weights = false;
-        in->buffer = NULL;
+    trip_cells run = {sources, targets, header.type, .column_major = header.fortran_order};
+    input_stream(in);
+    input_pass(in, header.data_offset);
+    for (;;) {
+        failure cause = {0};
+        run.cells = input_unread(in);
+        run.count = MIN(input_rest(in).length / size, count - run.first);
+        share_cap(in, trips);
+        if (trips_add_cells(trips, &run, &cause) != APSP_OK)
+            return FAIL(in->error, cause.status, "%s: %s", in->name.text, cause.message);
+        run.first += run.count;
+        /* Reading on to the end has a gzipped file's checksum checked. */
+        input_pass(in, run.first < count ? run.count * size : input_rest(in).length);
+        if (in->ended)
+            break;
+        TRY(input_read_more(in));
     }
+    if (run.first < count)
+        return REFUSE(in, "the file is truncated: it holds fewer than its %zu entries", count);
     return APSP_OK;
 }
 
-static apsp_status read_text_trips(trip_reader *r, trip_table *trips)
+static apsp_status read_text_trips(trip_reader *r)
 {
     input *in = &r->table.in;
     span first;
@@ -286,26 +288,24 @@ static apsp_status read_text_trips(trip_reader *r, trip_table *trips)
     if (!tntp)
         TRY(probe_matrix(r, &square));
     TRY(tntp ? read_tntp_trips(r) : square ? read_square(r) : read_rows(r));
-    TRY(marks_check(&r->marks, in, r->table.separator));
-    return trips_from_list(trips, r->graph, r->list, r->count, in->error);
+    return marks_check(&r->marks, in, r->table.separator);
 }
 
-apsp_status read_trip_file(const char *path, const read_options *options, const graph *g,
-                           vertex_list sources, vertex_list targets, trip_table *trips,
-                           failure *error)
+apsp_status read_trip_file(const char *path, const read_options *options, vertex_list sources,
+                           vertex_list targets, trip_table *trips, failure *error)
 {
-    trip_reader r = {.table.labels = {g->labels, g->labels}, .graph = g};
+    const graph *g = trips->graph;
+    trip_reader r = {.table.labels = {g->labels, g->labels}, .trips = trips};
     input *in = &r.table.in;
     if (input_open(in, path, options, error) == APSP_OK) {
+        share_cap(in, trips);
         if (span_starts(input_head(in), NPY_MAGIC))
-            read_npy_trips(in, g, all_unless_listed(g, sources), all_unless_listed(g, targets),
-                           trips);
+            read_npy_trips(in, all_unless_listed(g, sources), all_unless_listed(g, targets), trips);
         else
-            read_text_trips(&r, trips);
+            read_text_trips(&r);
     }
     label_table_close(&r.table);
     labels_free(r.matrix_labels);
     free(r.matrix_vertices);
-    free(r.list);
-    return status_of(error);
+    return failed(error) ? status_of(error) : trips_end(trips, error);
 }

@@ -6,9 +6,8 @@
 
 /* Reads TNTP trips; a table of origin, destination and trips; a labelled square table; or an NPY
  * matrix of the sources by the targets, where a zeroed list is all vertices. Of the options, only
- * the limits and the listeners count. Call trips_free whatever the outcome. */
-apsp_status read_trip_file(const char *path, const read_options *options, const graph *g,
-                           vertex_list sources, vertex_list targets, trip_table *trips,
-                           failure *error);
+ * the limits and the listeners count. The table has been begun, and is ended here. */
+apsp_status read_trip_file(const char *path, const read_options *options, vertex_list sources,
+                           vertex_list targets, trip_table *trips, failure *error);
 
 #endif

@@ -2,20 +2,19 @@
 
 #include "base/memory.h"
 
-/* `column_of` counts from 1. */
-static void copy_rows(demand *d, const problem *p, const network *trips, uint32_t *column_of,
-                      vertex_list *sources, vertex_list *targets)
+/* Keeps the pairs that are asked about, in place. `column_of` counts from 1. */
+static void narrow_table(demand *d, const problem *p, const uint32_t *is_source,
+                         uint32_t *column_of, vertex_list *sources, vertex_list *targets)
 {
     network *table = &d->table;
-    uint32_t *rows = d->vertices, *columns = rows + p->graph->arcs.vertex_count;
+    uint32_t *rows = d->vertices, *columns = rows + table->vertex_count;
     *sources = (vertex_list){rows, 0};
     *targets = (vertex_list){columns, 0};
-    uint64_t count = 0;
-    for (uint32_t row = 0; row < p->sources.count; row++) {
-        const uint32_t source = listed_vertex(p->sources, row);
-        for (uint64_t arc = trips->first[source]; arc < trips->first[source + 1]; arc++) {
-            const uint32_t target = trips->heads[arc];
-            if (target == source || trips->weights[arc].real == 0 ||
+    uint64_t count = 0, arc = 0;
+    for (uint32_t source = 0; source < table->vertex_count; source++) {
+        for (; arc < table->first[source + 1]; arc++) {
+            const uint32_t target = table->heads[arc];
+            if (!is_source[source] || target == source || table->weights[arc].real == 0 ||
                 column_of_vertex(p, target) == NO_VERTEX)
                 continue;
             if (column_of[target] == 0) {
@@ -23,7 +22,7 @@ static void copy_rows(demand *d, const problem *p, const network *trips, uint32_
                 column_of[target] = ++targets->count;
             }
             table->heads[count] = column_of[target] - 1;
-            table->weights[count++] = trips->weights[arc];
+            table->weights[count++] = table->weights[arc];
         }
         if (count > table->first[sources->count]) {
             rows[sources->count] = source;
@@ -34,11 +33,10 @@ static void copy_rows(demand *d, const problem *p, const network *trips, uint32_
     table->arc_count = count;
 }
 
-static void total_trips(demand *d, const problem *p, const network *trips, uint32_t *is_source)
+static void total_trips(demand *d, const problem *p, const uint32_t *is_source)
 {
+    const network *trips = &d->table;
     long double all = 0, intrazonal = 0, outside = 0;
-    for (uint32_t row = 0; row < p->sources.count; row++)
-        is_source[listed_vertex(p->sources, row)] = true;
     for (uint32_t source = 0; source < trips->vertex_count; source++) {
         double row_all = 0, row_outside = 0;
         for (uint64_t arc = trips->first[source]; arc < trips->first[source + 1]; arc++) {
@@ -51,26 +49,32 @@ static void total_trips(demand *d, const problem *p, const network *trips, uint3
         }
         all += row_all;
         outside += row_outside;
-        is_source[source] = false;
     }
     d->trips = (double)all;
     d->intrazonal = (double)intrazonal;
     d->outside = (double)outside;
 }
 
-apsp_status demand_create(demand *d, problem *p, const network *trips, failure *error)
+apsp_status demand_create(demand *d, problem *p, network *trips, failure *error)
 {
-    const uint32_t n = p->graph->arcs.vertex_count;
-    TRY(network_create(&d->table, p->sources.count, trips->arc_count, false, error));
-    if (!(d->vertices = allocate_zeroed(n, 3 * sizeof *d->vertices, error)))
+    const size_t n = trips->vertex_count;
+    d->table = *trips;
+    *trips = (network){0};
+    if (!(d->vertices = allocate_zeroed(n, 4 * sizeof *d->vertices, error)))
         return APSP_ERR_MACHINE;
-    uint32_t *scratch = d->vertices + 2 * (size_t)n;
+    uint32_t *is_source = d->vertices + 2 * n, *column_of = is_source + n;
     vertex_list sources, targets;
-    total_trips(d, p, trips, scratch);
+    for (uint32_t row = 0; row < p->sources.count; row++)
+        is_source[listed_vertex(p->sources, row)] = true;
+    total_trips(d, p, is_source);
     if (d->trips > 1e200)
         return FAIL(error, APSP_ERR_INPUT, "the trips come to more than 1e200; use a coarser unit");
-    copy_rows(d, p, trips, scratch, &sources, &targets);
-    return sources.count > 0 ? problem_select(p, sources, targets, error) : APSP_OK;
+    narrow_table(d, p, is_source, column_of, &sources, &targets);
+    TRY(network_shrink(&d->table, error));
+    if (sources.count > 0)
+        TRY(problem_select(p, sources, targets, error));
+    p->trip_bytes = network_bytes(&d->table);
+    return APSP_OK;
 }
 
 void demand_free(demand *d)

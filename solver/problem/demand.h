@@ -13,9 +13,9 @@ typedef struct {
     double trips, intrazonal, outside; /* all that were given; and of those, the ones left out */
 } demand;
 
-/* Narrows the problem to the sources and the targets that have trips, unless none have. Call
- * demand_free whatever the outcome. */
-apsp_status demand_create(demand *d, problem *p, const network *trips, failure *error);
+/* Narrows the problem to the sources and the targets that have trips, unless none have. Takes over
+ * the trips' arrays. Call demand_free whatever the outcome. */
+apsp_status demand_create(demand *d, problem *p, network *trips, failure *error);
 void demand_free(demand *d);
 
 #endif

@@ -41,6 +41,7 @@ apsp_status problem_select(problem *p, vertex_list sources, vertex_list targets,
     const vertex_list all = {NULL, p->graph->arcs.vertex_count};
     p->sources = sources.count > 0 ? sources : all;
     p->targets = targets.count > 0 ? targets : all;
+    p->trip_bytes = 0;
     free(p->column_of);
     free(p->column_heights);
     p->column_of = NULL;
@@ -93,7 +94,7 @@ double own_arc_bytes(const problem *p)
 double problem_bytes(const problem *p)
 {
     enum { PROGRAM_BYTES = 14 << 20 }; /* with libraries, stacks and huge pages' slack */
-    return PROGRAM_BYTES + graph_bytes(p->graph) + own_arc_bytes(p) + p->key_bytes +
+    return PROGRAM_BYTES + graph_bytes(p->graph) + own_arc_bytes(p) + p->key_bytes + p->trip_bytes +
            (double)labels_bytes(p->graph->labels);
 }
 

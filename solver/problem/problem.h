@@ -32,6 +32,7 @@ typedef struct problem {
     uint64_t graph_hash;          /* 0 unless it has been worth keeping */
     vertex_list sources, targets; /* of the rows and of the columns */
     uint32_t *column_of;          /* each vertex, or NO_VERTEX; NULL if all are targets, in order */
+    double trip_bytes;            /* of the table of trips that made this selection, if one did */
 
     network arcs;    /* the graph's vertices keep their numbers */
     int places;      /* an exact distance counts units of 10^-places */

@@ -30,12 +30,11 @@ static inline void deliver_row_load(delivery *out, uint32_t row, double routed, 
     __atomic_fetch_add(&out->rows_delivered, 1, __ATOMIC_RELAXED);
 }
 
-/* The memory of the sums, the table and the checks. */
+/* The memory of the sums and the checks. */
 static inline double load_bytes(const task *t)
 {
     const problem *p = t->problem;
-    return 48.0 * (double)p->arcs.arc_count + 120.0 * p->arcs.vertex_count +
-           24 * t->needs.trip_count;
+    return 48.0 * (double)p->arcs.arc_count + 120.0 * p->arcs.vertex_count;
 }
 
 #endif

@@ -9,6 +9,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
+import numpy as np
 from harness import APSP, BUILD, ProgramTest
 
 MIB = 1 << 20
@@ -22,26 +23,69 @@ print(status, usage.ru_maxrss * 1024)
 
 
 class Caps(ProgramTest):
+    def measure(self, mebibytes, *words):
+        """Gives the exit status, the peak and the messages of a run under that cap."""
+        command = [sys.executable, "-S", "-c", MEASURE, "out", APSP, *words]
+        done = subprocess.run(
+            [*map(str, command), "--memory", f"{mebibytes}M"],
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            check=True,
+        )
+        return *map(int, done.stdout.split()), done.stderr
+
     def within(self, mebibytes, *words):
         """Gives what the run printed."""
-        command = [
-            sys.executable,
-            "-S",
-            "-c",
-            MEASURE,
-            "out",
-            APSP,
-            *words,
-            "--memory",
-            f"{mebibytes}M",
-        ]
-        done = subprocess.run(
-            [*map(str, command)], cwd=self.folder, capture_output=True, text=True, check=True
-        )
-        status, peak = map(int, done.stdout.split())
-        self.assertEqual(status, 0, done.stderr)
+        status, peak, said = self.measure(mebibytes, *words)
+        self.assertEqual(status, 0, said)
         self.assertLessEqual(peak, mebibytes * MIB)
         return (self.folder / "out").read_text()
+
+    def stopped_within(self, mebibytes, *words):
+        status, peak, said = self.measure(mebibytes, *words)
+        self.assertNotEqual(status, 0)
+        self.assertIn("--memory", said)
+        self.assertLessEqual(peak, mebibytes * MIB)
+
+    def ring(self, n):
+        edges = "".join(f"{v} {(v + 1) % n} 1\n" for v in range(n))
+        return "-i", self.write("ring", edges), "--device", "cpu", "--json"
+
+    def test_each_form_of_trips(self):
+        """Their 1.44 million pairs take 17 MiB in order of origin, and else 22."""
+        n = 1200
+        graph, labels = (*self.ring(n), "--threads", 2), [str(v) for v in range(n)]
+        entries = "".join(f"{v}:1;" for v in labels)
+        forms = {
+            "rows": "".join(f"{a} {b} 1\n" for a in labels for b in labels),
+            "rows-by-destination": "".join(f"{a} {b} 1\n" for b in labels for a in labels),
+            "tntp": "".join(f"Origin {v}\n{entries}\n" for v in labels),
+            "square": f",{','.join(labels)}\n" + "".join(f"{v}{',1' * n}\n" for v in labels),
+        }
+        np.save(self.folder / "doubles.npy", np.ones((n, n)))
+        np.save(self.folder / "columns.npy", np.ones((n, n), np.int16, order="F"))
+        for name in *(self.write(*form) for form in forms.items()), "doubles.npy", "columns.npy":
+            with self.subTest(name):
+                report = json.loads(self.within(44, "flows", *graph, "--trips", name))
+                self.assertEqual(report["total_cost"], n * n * (n - 1) / 2)
+                self.within(44, "plan", *graph, "--trips", name)
+                self.stopped_within(24, "flows", *graph, "--trips", name)
+
+    def test_repeated_trips_are_added_up_to_make_room(self):
+        draw = random.Random(1)
+        pairs = (divmod(draw.randrange(200 * 200), 200) for _ in range(300_000))
+        rows = "".join(f"{a} {b} {draw.random()}\n" for a, b in pairs)
+        words = ["flows", *self.ring(200), "--trips", self.write("trips", rows * 6)]
+        words += ["--kernel", "dijkstra", "--threads", 1]
+        self.within(20, *words, "-o", "capped.csv")
+        self.apsp(*words, "-o", "free.csv")
+        self.assertEqual(*((self.folder / name).read_text() for name in ("capped.csv", "free.csv")))
+
+    def test_trips_and_a_large_graph_share_the_cap(self):
+        rows = "".join(f"{a} {b} 1\n" for b in range(1500) for a in range(1500))
+        words = "plan", *self.ring(400_000), "--trips", self.write("trips", rows)
+        self.stopped_within(64, *words)
 
     def test_many_long_routes(self):
         n, draw = 2000, random.Random(1)

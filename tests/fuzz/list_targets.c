@@ -85,7 +85,8 @@ void fuzz_trip_file(fuzz_input given)
     const vertex_list two = {(const uint32_t[]){0, 1}, 2};
     failure error = {0};
     trip_table trips = {0};
-    if (check_outcome(read_trip_file(file.path, &(read_options){0}, &g, two, two, &trips, &error),
+    REQUIRE(trips_begin(&trips, &g, (trip_budget){0}, &error) == APSP_OK);
+    if (check_outcome(read_trip_file(file.path, &(read_options){0}, two, two, &trips, &error),
                       &error))
         for (uint64_t i = 0; i < trips.pairs.arc_count; i++)
             REQUIRE(trips.pairs.heads[i] < COUNT_OF(names) && trips.pairs.weights[i].real >= 0);

@@ -60,7 +60,7 @@ void input_warn(const input *in, uint64_t line_number, const char *format, ...)
 }
 
 /* Lines that are looked at before a rewind count twice, since a table's sample copies them. */
-static double buffer_bytes(const input *in)
+double input_buffer_bytes(const input *in)
 {
     return (double)(in->most_filled +
                     (in->rewindable ? MAX(in->looked_ahead, in->next_line) : in->looked_ahead));
@@ -68,16 +68,17 @@ static double buffer_bytes(const input *in)
 
 double input_spare_bytes(const input *in)
 {
-    return in->memory_limit > 0 ? (double)in->memory_limit - buffer_bytes(in) : INFINITY;
+    return in->memory_limit > 0 ? (double)in->memory_limit - in->held_bytes - input_buffer_bytes(in)
+                                : INFINITY;
 }
 
 apsp_status input_check_memory(const input *in, double bytes)
 {
-    bytes += buffer_bytes(in);
+    bytes += in->held_bytes + input_buffer_bytes(in);
     if (in->memory_limit == 0 || bytes <= (double)in->memory_limit)
         return APSP_OK;
     return REFUSE(in,
-                  "reading this graph takes at least %s of memory, and the limit is %s; "
+                  "reading this file takes at least %s of memory, and the limit is %s; "
                   "raise --memory",
                   format_bytes(bytes).text, format_bytes((double)in->memory_limit).text);
 }

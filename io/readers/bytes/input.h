@@ -19,6 +19,7 @@ typedef struct {
     uint64_t line_number; /* of the line last given, from 1; messages name it unless it is 0 */
     bool has_rows;        /* of a table in memory, in place of lines */
     uint64_t memory_limit;
+    double held_bytes; /* of the limit, what is in use elsewhere */
     listener warnings;
 
     byte_source *source;
@@ -89,6 +90,8 @@ span input_head(const input *in);
 
 /* The whole file, past a byte order mark. Before input_stream. */
 apsp_status input_whole(input *in, span *text);
+
+double input_buffer_bytes(const input *in);
 
 /* Refuses if reading would take `bytes` beside the buffer, and that is past the memory limit. */
 apsp_status input_check_memory(const input *in, double bytes);
