@@ -101,11 +101,17 @@ static apsp_status read_tntp_trips(trip_reader *r)
         }
     }
     TRY(status_of(in->error));
+    if (r->total < 0.99L * declared)
+        return REFUSE_AT(
+            in, 0,
+            "the trips come to %.10Lg, but %s says %.10g, so the file seems cut short; "
+            "if it is whole, correct that line or remove it",
+            r->total, total_tag, declared);
     if (origin == NO_VERTEX)
         return REFUSE_AT(in, 0, "the file lists no origin");
     if (fabsl(r->total - declared) > 0.5 + 1e-4 * declared)
-        input_warn(in, 0, "the trips come to %.10Lg, but %s says %.10g; is the file whole?",
-                   r->total, total_tag, declared);
+        input_warn(in, 0, "the trips come to %.10Lg, although %s says %.10g", r->total, total_tag,
+                   declared);
     return APSP_OK;
 }
 

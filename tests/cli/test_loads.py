@@ -90,11 +90,19 @@ class LoadsTest(ProgramTest):
             self.refused(*words, "t.npy", saying=saying)
         self.assertEqual(self.files(), ["square.csv", "t", "t.npy"])
 
+    def test_a_trip_table_that_was_cut_short(self):
+        for entries in "", "Origin a\nd : 989;\n":
+            trips = self.write("t", f"<TOTAL OD FLOW> 1000\n{entries}")
+            words = "flows", *self.square, "--json", "--trips", trips
+            self.refused(*words, saying="<TOTAL OD FLOW> says 1000")
+        trips = self.write("t", "<TOTAL OD FLOW> 1000\nOrigin a\nd : 990;\n")
+        self.assertEqual(self.json("flows", *self.square, "--trips", trips)["trips"], 990)
+
     def test_warnings(self):
-        trips = self.write("t", "<TOTAL OD FLOW> 30\nOrigin a\nd : 8; b : 2;\n")
+        trips = self.write("t", "<TOTAL OD FLOW> 5\nOrigin a\nd : 8; b : 2;\n")
         report = self.json("flows", *self.square, "--trips", trips, "--cutoff", 1)
         self.assertEqual(report["unrouted_trips"], 8)
-        self.assertIn("is the file whole?", report["warnings"][0])
+        self.assertIn("although <TOTAL OD FLOW> says 5", report["warnings"][0])
         self.assertIn("8 of the 10 trips are unrouted", report["warnings"][1])
 
     def test_refusals_leave_no_file(self):
