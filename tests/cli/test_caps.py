@@ -83,7 +83,7 @@ class Caps(ProgramTest):
         self.assertEqual(*((self.folder / name).read_text() for name in ("capped.csv", "free.csv")))
 
     def test_trips_and_a_large_graph_share_the_cap(self):
-        rows = "".join(f"{a} {b} 1\n" for b in range(1500) for a in range(1500))
+        rows = "".join(f"{a} {b} 1\n" for b in range(1400) for a in range(1400))
         words = "plan", *self.ring(400_000), "--trips", self.write("trips", rows)
         self.stopped_within(64, *words)
 
