@@ -1,7 +1,9 @@
 #include "cli/launch.h"
 
-void launch_begin(void)
+apsp_status launch_begin(failure *error)
 {
+    (void)error;
+    return APSP_OK;
 }
 
 const ranks *launched_ranks(void)

@@ -4,7 +4,8 @@
 
 #include "base/ranks.h"
 
-void launch_begin(void);
+/* Call launch_end whatever the outcome. */
+apsp_status launch_begin(failure *error);
 
 /* NULL for a process alone. */
 const ranks *launched_ranks(void);

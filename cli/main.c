@@ -74,9 +74,10 @@ static apsp_status run(char *const *words, failure *error)
 int main(int argc, char **argv)
 {
     failure error = {0};
-    launch_begin();
+    launch_begin(&error);
     handle_signals();
-    run(argv + (argc > 0), &error);
+    if (!failed(&error))
+        run(argv + (argc > 0), &error);
     const apsp_status status = ranks_agree(launched_ranks(), &error);
     if (status != APSP_OK && leads(launched_ranks()))
         fprintf(stderr, "apsp: %s\n", error.message);

@@ -101,7 +101,7 @@ static int count_core_sharers(MPI_Comm machine)
     return most;
 }
 
-void launch_begin(void)
+apsp_status launch_begin(failure *error)
 {
     int level;
     MPI_Comm machine;
@@ -123,6 +123,11 @@ void launch_begin(void)
     MPI_Comm_size(machine, &world.local_count);
     world.core_sharers = count_core_sharers(machine);
     MPI_Comm_free(&machine);
+    if (level < MPI_THREAD_SERIALIZED)
+        return FAIL(error, APSP_ERR_MACHINE,
+                    "this MPI does not grant MPI_THREAD_SERIALIZED, which lets threads take turns "
+                    "to write; use one that was built with support for threads");
+    return APSP_OK;
 }
 
 const ranks *launched_ranks(void)

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 import unittest
+from unittest import mock
 
 import numpy as np
 from harness import BUILD, ProgramTest, has_gpu
@@ -220,6 +221,22 @@ class RanksTest(ProgramTest):
         late = ("-i", self.write("ring", ring), *solve, "--dtype", "u16")
         self.expect_one_message((3, *late), status=2, saying="cannot hold")
         self.expect_one_message((2, *good, "--kernel", "naive"), status=2, saying="--kernel tiled")
+
+    def test_a_path_with_colons(self):
+        graph = "-i", self.generate("road", 50)
+        (self.folder / "at-9:15").mkdir()
+        # Among several machines, Open MPI's own I/O keeps a lock file beside the output.
+        for choice in {"io": "^ompio"}, {"io": "ompio", "sharedfp": "lockedfile"}:
+            settings = {f"OMPI_MCA_{name}": value for name, value in choice.items()}
+            for name in "run-12:30.bin", "at-9:15/dist.bin":
+                with self.subTest(name, **choice), mock.patch.dict(os.environ, settings):
+                    self.expect_same((2,), graph, *CPU, name=name)
+        self.assertEqual(list(self.folder.rglob(".*")), [])
+
+    def test_an_mpi_without_support_for_threads(self):
+        words = ("-i", self.generate("road", 50), "-o", "dist.bin", *CPU)
+        funneled = BUILD / "mpi" / "apsp-mpi-funneled", *words
+        self.expect_one_message((1, *words), funneled, status=1, saying="MPI_THREAD_SERIALIZED")
 
     def test_a_path_too_long_for_mpi_io(self):
         folder = self.folder / ("long" * 60)
