@@ -89,7 +89,8 @@ set(APSP_HAVE_CUDA ON)
 set(CMAKE_CUDA_STANDARD 17)
 set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
 
-set(cuda_flags --default-stream=per-thread -Xcompiler=-Wall,-Wextra,-fno-exceptions)
+# Without fused multiply-adds, a GPU rounds as the CPU does.
+set(cuda_flags --fmad=false --default-stream=per-thread -Xcompiler=-Wall,-Wextra,-fno-exceptions)
 if(APSP_WERROR)
   list(APPEND cuda_flags -Werror=all-warnings)
 endif()

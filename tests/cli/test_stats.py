@@ -6,7 +6,7 @@ import unittest
 
 import igraph
 import numpy as np
-from harness import ProgramTest, inf
+from harness import ProgramTest, has_gpu, inf
 
 ZONED = """<NUMBER OF ZONES> 2
 <NUMBER OF NODES> 4
@@ -147,6 +147,17 @@ class Accessibility(ProgramTest):
         self.assertEqual(self.accessibility(jobs, "--cutoff", 2), [11, 110, 100])
         self.assertEqual(self.accessibility(jobs, "--targets", self.write("t", "b c")), [10, 10, 0])
         np.testing.assert_allclose(self.accessibility(jobs, "--decay", np.log(2)), [18.5, 35, 100])
+
+    @unittest.skipUnless(has_gpu(), "no GPU")
+    def test_both_devices_decay_alike(self):
+        """One opportunity leaves no sum to reorder, and these distances are too long to look up."""
+        draw, n = random.Random(1), 300
+        self.write(
+            "g.csv", "".join(f"{v} {(v + 1) % n} {draw.randrange(9999)}\n" for v in range(n))
+        )
+        for kernel in "sparse", "tiled", "bellman-ford":
+            words = "7,3.7\n", "--decay", 1.3e-5, "--kernel", kernel, "--device"
+            self.assertEqual(self.accessibility(*words, "cuda"), self.accessibility(*words, "cpu"))
 
     def test_amounts_that_overflow_only_before_they_decay(self):
         self.write("star", "".join(f"0 {v}\n" for v in range(1, 300)))

@@ -38,6 +38,17 @@ __global__ void __launch_bounds__(TILE_CELLS)
     product[cell_row() * SIDE + cell_column()] = sum;
 }
 
+__device__ int multiply_add(int a, int b, int sum)
+{
+    return a * b + sum;
+}
+
+/* The build fuses no multiply-add unasked, and cuBLAS, which this is measured against, does. */
+__device__ float multiply_add(float a, float b, float sum)
+{
+    return fmaf(a, b, sum);
+}
+
 template <typename Value>
 __global__ void __launch_bounds__(TILE_CELLS)
     multiply_shared(const Value *left, const Value *right, Value *product)
@@ -51,7 +62,7 @@ __global__ void __launch_bounds__(TILE_CELLS)
         __syncthreads();
 #pragma unroll
         for (int k = 0; k < TILE; k++)
-            sum += left_tile[y][k] * right_tile[k][x];
+            sum = multiply_add(left_tile[y][k], right_tile[k][x], sum);
         __syncthreads();
     }
     product[cell_row() * SIDE + cell_column()] = sum;
