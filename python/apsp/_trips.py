@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from operator import eq
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -73,17 +74,21 @@ def ends_among(names: Sequence[Hashable]) -> list[int]:
     return [place for end in (ORIGIN, DESTINATION) for place in places_named(names, end)[:1]]
 
 
-def vertices_of(labels: Any, find: Find) -> NDArray[np.int64]:
+def vertices_of(labels: Any, find: Find) -> NDArray[np.int32]:
     codes, distinct = labels.factorize()
     if (codes < 0).any():
         raise ValueError(f"trips: the label at position {(codes < 0).argmax()} is missing")
-    vertices: NDArray[np.int64] = np.array(find(distinct), np.int64)[codes]
+    vertices: NDArray[np.int32] = np.array(find(distinct), np.int32)[codes]
     return vertices
 
 
 def from_frame(frame: Any, find: Find) -> Trips:
     """A row for each pair, or else a matrix. Names count before positions."""
-    square = set(map(str, frame.columns)) == set(map(str, frame.index))
+    names = set(map(str, frame.columns))
+    # The first test spares a long table a set of all its row numbers.
+    square = all(str(label) in names for label in frame.index) and names == set(
+        map(str, frame.index)
+    )
     if square and not any(kind.kind == "O" for kind in frame.dtypes):  # cells are not text
         return from_labelled_matrix(frame, find)
     if len(ends_among(frame.columns)) == 2:
@@ -93,7 +98,7 @@ def from_frame(frame: Any, find: Find) -> Trips:
             find(frame.columns)  # a vertex may be labelled "d"
         except ValueError:
             return from_rows(frame.reset_index(), find)
-    numbered = frame.index.name is None and list(frame.index) == list(range(len(frame)))
+    numbered = frame.index.name is None and all(map(eq, frame.index, range(len(frame))))
     if frame.shape[1] == 3 and (numbered or places_named(frame.columns, AMOUNT)):
         return from_rows(frame, find)
     return from_labelled_matrix(frame, find)
