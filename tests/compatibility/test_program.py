@@ -119,12 +119,14 @@ class Compatibility(ProgramTest):
         # This runs no bench, and so reports the profile as it was read.
         no_bench = "calibrate", "--only", "matmul", "--device", "cpu", "--profile", "profile.json"
         here = self.json(*no_bench)["profile"]
-        released = json.loads((FIXTURES / "profile-calibrated.json").read_text())
-        released.update(cpu=here["cpu"], instruction_set=here["instruction_set"])
-        self.write("profile.json", json.dumps(released))
-        self.assertEqual(self.json(*no_bench)["profile"]["speeds"], released["speeds"])
-        plan = self.json("plan", "-i", "town.tntp", "--device", "cpu", "--profile", "profile.json")
-        self.assertEqual(plan["profile"], "profile.json")
+        plan = "plan", "-i", "town.tntp", "--device", "cpu", "--profile", "profile.json"
+        for name in "profile-calibrated.json", "profile-0.2.0.json":
+            with self.subTest(name):
+                released = json.loads((FIXTURES / name).read_text())
+                released.update(cpu=here["cpu"], instruction_set=here["instruction_set"])
+                self.write("profile.json", json.dumps(released))
+                self.assertEqual(self.json(*no_bench)["profile"]["speeds"], released["speeds"])
+                self.assertEqual(self.json(*plan)["profile"], "profile.json")
 
 
 if __name__ == "__main__":

@@ -1,17 +1,63 @@
 """Every call that a release accepted is still accepted, and means the same."""
 
-from inspect import Parameter, isfunction, signature
+import pickle
+from inspect import Parameter, isclass, isfunction, signature
 from operator import attrgetter
 from pathlib import Path
 
+import networkx
+import pandas
 import pytest
 import released
+from numpy.testing import assert_equal
 
 import apsp
 
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 FUNCTIONS = [name for name, value in vars(released).items() if isfunction(value)] + [
-    f"Distances.{name}" for name, value in vars(released.Distances).items() if isfunction(value)
+    f"{owner}.{name}"
+    for owner, members in vars(released).items()
+    if isclass(members)
+    for name, value in vars(members).items()
+    if isfunction(value)
 ]
+ROADS = pandas.DataFrame(
+    [("a", "b", 1, 10), ("b", "c", 2, 20), ("a", "c", 5, 1), ("c", "d", 1, 3), ("d", "c", 2, 3)],
+    columns=["source", "target", "weight", "miles"],
+)
+ARGUMENTS = {
+    "flows": [{("a", "d"): 2.5}],
+    "route": ["a", "d"],
+    "routes": [[("a", "d"), ("d", "a")]],
+    "skims": [["miles"]],
+    "within": [3],
+}
+
+
+def released_objects():
+    """What the fixture's pickle holds."""
+    net = apsp.prepare(ROADS)
+    graph = networkx.from_pandas_edgelist(ROADS, edge_attr=True, create_using=networkx.DiGraph)
+    return {
+        "Betweenness": net.betweenness(),
+        "Distances": net.solve(),
+        "Flows": net.flows(*ARGUMENTS["flows"]),
+        "Network": apsp.prepare(graph, cutoff=3),
+        "Network of a table": net,
+        "Route": net.route(*ARGUMENTS["route"]),
+        "Routes": net.routes(*ARGUMENTS["routes"]),
+        "Statistics": net.stats(harmonic=True, histogram=2, opportunities={"d": 5}),
+    }
+
+
+@pytest.fixture(scope="module")
+def then():
+    return pickle.loads((FIXTURES / "pickle-0.2.0.pkl").read_bytes())
+
+
+@pytest.fixture(scope="module")
+def now():
+    return released_objects()
 
 
 def test_public_names():
@@ -35,6 +81,50 @@ def test_signature(name):
 
 
 def test_a_released_result_loads():
-    skim = apsp.load(Path(__file__).parents[1] / "fixtures" / "version1-skim.bin")
+    skim = apsp.load(FIXTURES / "version1-skim.bin")
     assert (skim.sources, skim.targets) == (("a", "c"), ("a", "b", "c", "d"))
     assert skim.matrix.tolist() == [[0, 10, 30, 65535], [65535, 65535, 0, 3]]
+
+
+@pytest.mark.parametrize("name", released.KEYWORDS)
+def test_keywords(name):
+    arguments, keywords = ARGUMENTS.get(name, []), released.KEYWORDS[name]
+    net = apsp.prepare(ROADS, **released.READING, **released.KEYWORDS["solve"])
+    alone = getattr(apsp, name)(ROADS, *arguments, **released.READING, **keywords)
+    assert type(getattr(net, name)(*arguments, **keywords)) is type(alone)
+
+
+@pytest.mark.parametrize("name", released.ATTRIBUTES)
+def test_a_released_pickle_has_every_attribute(name, then, now):
+    assert type(then[name]) is getattr(apsp, name)
+    for attribute in released.ATTRIBUTES[name]:
+        assert_equal(getattr(then[name], attribute), getattr(now[name], attribute), attribute)
+    for attribute in released.SUMMARY if name in ("Betweenness", "Flows", "Statistics") else ():
+        assert hasattr(then[name], attribute)
+        assert hasattr(now[name], attribute)
+
+
+@pytest.mark.parametrize(
+    "name", ["Betweenness", "Distances", "Flows", "Route", "Routes", "Statistics"]
+)
+def test_a_released_answer_makes_its_table(name, then, now):
+    pandas.testing.assert_frame_equal(then[name].to_pandas(), now[name].to_pandas())
+
+
+@pytest.mark.parametrize("name", ["Network", "Network of a table"])
+def test_a_released_network_answers(name, then, now):
+    def answers(net):
+        return [
+            net.solve().matrix,
+            net.route("a", "c").edges,
+            net.betweenness().edges,
+            net.flows({("a", "c"): 2}).flow,
+            net.with_weights([1] * len(ROADS)).solve().matrix,
+        ]
+
+    assert_equal(answers(then[name]), answers(now[name]))
+
+
+def test_a_released_network_keeps_its_columns(then):
+    """A table's copy is pandas' own pickle, which only some of its versions open."""
+    assert then["Network"].skims(["miles"])["miles"]["a", "c"] == 30
