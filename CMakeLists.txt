@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(apsp VERSION 0.1.0 DESCRIPTION "Exact all-pairs shortest paths" LANGUAGES C CXX)
+project(apsp VERSION 0.3.0 DESCRIPTION "Exact all-pairs shortest paths" LANGUAGES C CXX)
 
 set(APSP_CUDA AUTO CACHE STRING "AUTO (if nvcc works), LOCAL (for the GPUs here, if any), ON or OFF")
 option(APSP_IGRAPH "Read GraphML, GML and LGL, with igraph, which is under the GPL" ON)

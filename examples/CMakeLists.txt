@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.16)
 project(apsp_examples LANGUAGES C)
 
-find_package(apsp 0.1 REQUIRED)
+find_package(apsp 0.1 REQUIRED) # or any later 0.x
 
 add_executable(distances distances.c)
 target_link_libraries(distances PRIVATE apsp::apsp)
