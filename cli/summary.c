@@ -52,13 +52,12 @@ static void print_solving(const job *j)
         fprintf(stderr, "cpu (%d thread%s, %s)", j->solver.options.threads,
                 j->solver.options.threads == 1 ? "" : "s",
                 instruction_set_name(j->solver.options.isa));
-    fprintf(
-        stderr, ", computing in %s: %s\n", type_name(types.work),
-        j->solver.problem.loads ? j->solver.snaps_weights ? "ties of rounded weights" : "exact ties"
-        : types.stores_exactly  ? "exact"
-        : !types.exact          ? "rounded"
-        : !j->solver.problem.arcs.exact ? "exact totals, along routes that rounded weights chose"
-                                        : "exact, but for what f32 cannot hold");
+    fprintf(stderr, ", computing in %s: %s\n", type_name(types.work),
+            j->solver.problem.loads ? j->solver.inexact_loads ? "ties to ten digits" : "exact ties"
+            : types.stores_exactly  ? "exact"
+            : !types.exact          ? "rounded"
+            : !j->solver.problem.arcs.exact ? "exact totals, along routes that tie to ten digits"
+                                            : "exact, but for what f32 cannot hold");
     if (*j->solver.planner.gpu_unused.text)
         fprintf(stderr, "gpu       unused, though forecast to be quicker: %s\n",
                 j->solver.planner.gpu_unused.text);

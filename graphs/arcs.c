@@ -16,3 +16,18 @@ size_t read_dense_arcs(const network *net, uint32_t tail, uint32_t first_column,
     }
     return kept;
 }
+
+bool find_arc_weight(const network *net, uint32_t tail, uint32_t head, weight *length)
+{
+    if (!net->dense) {
+        const uint64_t arc = network_find_arc(net, tail, head);
+        *length = arc == NO_ARC ? (weight){0} : net->weights[arc];
+        return arc != NO_ARC;
+    }
+    arc_buffer buffer;
+    size_t left = read_dense_arcs(net, tail, head / BUFFERED_ARCS * BUFFERED_ARCS, &buffer);
+    while (left > 0 && buffer.heads[left - 1] != head)
+        left--;
+    *length = left == 0 ? (weight){0} : buffer.lengths[left - 1];
+    return left > 0;
+}

@@ -30,6 +30,9 @@ typedef struct {
 size_t read_dense_arcs(const network *net, uint32_t tail, uint32_t first_column,
                        arc_buffer *buffer);
 
+/* Returns whether there is such an arc. */
+bool find_arc_weight(const network *net, uint32_t tail, uint32_t head, weight *length);
+
 static inline arc_cursor before_arcs(const network *net, uint32_t tail)
 {
     if (net->dense)

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "graphs/arc_rows.h"
+#include "graphs/ties.h"
 
 static bool is_first_fraction(const cost_tally *tally, listed_weight listed)
 {
@@ -211,7 +212,7 @@ static bool costs_less(const graph_builder *builder, size_t edge, size_t other)
 {
     for (uint32_t i = 0; i < builder->cost_count; i++) {
         const weight *values = builder->costs[i].values;
-        if (values[edge].units != values[other].units)
+        if (!listed_values_tie(values[edge], values[other], !builder->costs[i].tally.fractional))
             return values[edge].units < values[other].units;
     }
     return false;
@@ -230,7 +231,7 @@ static int64_t *choose_arc_edges(const graph_builder *builder, const network *ne
         for (int back = 0; back <= (own || has_mirror(edge)); back++) {
             const uint64_t arc = network_find_arc(net, ends[back], ends[!back]);
             const weight length = back && own ? builder->reverse[i] : edge.length;
-            if (arc != NO_ARC && net->weights[arc].units == length.units &&
+            if (arc != NO_ARC && listed_values_tie(net->weights[arc], length, net->exact) &&
                 (chosen[arc] < 0 || costs_less(builder, i, (size_t)chosen[arc])))
                 chosen[arc] = (int64_t)i;
         }

@@ -4,6 +4,7 @@
 #include "graphs/arcs.h"
 #include "graphs/compress.h"
 #include "graphs/from_matrix.h"
+#include "graphs/ties.h"
 
 const graph_builder *listed_edges(const graph *g, graph_builder *scratch, failure *error)
 {
@@ -28,7 +29,7 @@ static uint64_t arc_of_way(const network *arcs, const graph_builder *list, size_
     const listed_weight length = back ? ways.reverse : ways.forward;
     const uint64_t arc = network_find_arc(arcs, ends[back], ends[!back]);
     return arc != NO_ARC && length.whole == arcs->exact &&
-                   length.value.units == arcs->weights[arc].units
+                   listed_values_tie(length.value, arcs->weights[arc], arcs->exact)
                ? arc
                : NO_ARC;
 }

@@ -28,6 +28,11 @@ static int places_of(double value, double *units)
     return NOT_DECIMAL;
 }
 
+bool is_decimal(double value)
+{
+    return places_of(value, &(double){0}) != NOT_DECIMAL;
+}
+
 static bool raises_places_too_far(weight length, int *places)
 {
     double units;

@@ -8,6 +8,9 @@ enum { MOST_PLACES = 9, NOT_DECIMAL = -1 };
 
 double power_of_ten(int places);
 
+/* Whether a decimal of up to MOST_PLACES reads back as this double. */
+bool is_decimal(double value);
+
 /* The fewest decimal places that write every weight so that it reads back as the same double, or
  * NOT_DECIMAL if that takes more than MOST_PLACES. */
 int decimal_places(const network *net);

@@ -39,6 +39,12 @@ static inline weight weight_add(weight a, weight b, bool exact)
     return (weight){.units = sum < INFINITY_I64 ? sum : INFINITY_I64};
 }
 
+/* For finite weights of either sign. */
+static inline weight signed_sum(weight a, weight b, bool exact)
+{
+    return exact ? (weight){.units = a.units + b.units} : (weight){.real = a.real + b.real};
+}
+
 /* An arc's weight, shifted by its ends' heights. Rounding below zero becomes +0. */
 static inline weight shifted_weight(weight length, weight from, weight to, bool exact)
 {

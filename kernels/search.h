@@ -27,6 +27,7 @@ typedef struct {
     const void *lengths;          /* of the arcs in; NULL for a breadth-first search */
     uint32_t most_levels, planes; /* no planes for the other */
     work_value step, bound;
+    work_value slack; /* for loads: by how much a route may be longer, and still tie */
 } search_graph;
 
 /* A zone's search leaves from its other half. */

@@ -5,6 +5,7 @@
 #ifndef APSP_KERNELS_TREE_H
 #define APSP_KERNELS_TREE_H
 
+#include "base/tie_rule.h"
 #include "kernels/search.h"
 #include "kernels/sweep.h"
 
@@ -27,12 +28,13 @@ typedef struct {
     const uint32_t *first; /* each position's upward arcs; and after all those, its downward */
     const tree_arc *arcs;
     work_value horizon;
+    work_value slack; /* by how much a route may be longer, and still tie */
 
-    /* What each arc carries: for loads, its count of routes. For routes, words to add up: whole
-     * ones, which break ties in turn; then reals; and then perhaps its last tail, as a last resort.
-     */
+    /* What each arc carries: for loads, its count of routes. For routes, words to add up, which
+     * break ties in turn; and then perhaps its last tail, as a last resort. */
     const void *cargo;
-    uint32_t words, whole_words;
+    uint32_t words;
+    const tie_rule *word_ties; /* with no relative slack */
     bool has_tails;
 
     uint32_t step_count, column_count;

@@ -64,6 +64,15 @@ static apsp_status ask_keys(const instance *in, solve_options *options, sink_nee
     return APSP_OK;
 }
 
+/* No weights are refused for the sake of a kernel or a device that was named. */
+static apsp_status leave_to_search(solve_options *options, failure *error)
+{
+    TRY(check_kernel_choice(options, FOR_LOADS, error));
+    options->kernel = "dijkstra";
+    options->device = DEVICE_CPU;
+    return APSP_OK;
+}
+
 apsp_status instance_plan(instance *in, sink_needs needs, const work_context *context)
 {
     failure *error = context->error;
@@ -73,6 +82,8 @@ apsp_status instance_plan(instance *in, sink_needs needs, const work_context *co
     in->planned = false;
     if (in->problem.keys)
         TRY(ask_keys(in, &options, &needs, error));
+    if (solved->needs_search)
+        TRY(leave_to_search(&options, error));
     TRY(problem_survey(solved, error));
     TRY(verifier_choose(&in->checker, &in->problem, options.verify_rows, error));
     TRY(planner_choose(&in->planner, solved, &options, needs, &in->checker, context, &in->plan));
@@ -123,7 +134,7 @@ apsp_status prepare_engine(instance *in, delivery *out)
     known->prepared = in->plan;
     known->savings = 0;
     in->verifying.kinds_verified &=
-        ~(((UINT64_C(1) << FORM_COUNT) - 1) << kind_of(in->plan.engine, NEEDS_ROWS));
+        ~((((wide_integer)1 << FORM_COUNT) - 1) << kind_of(in->plan.engine, NEEDS_ROWS));
     if (!in->prepared || way->prepare(in->prepared, out) != APSP_OK)
         instance_release(in);
     return status_of(out->context->error);

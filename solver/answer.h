@@ -4,12 +4,12 @@
 
 #include "solver/instance.h"
 
-/* The kinds of answer, for the allowance: each engine's in each form, and routes. */
-enum { ROUTES_KIND = FORM_COUNT * ENGINE_COUNT };
+/* The kinds of answer, for the allowance: each engine's in each form, routes and predecessors. */
+enum { ROUTES_KIND = FORM_COUNT * ENGINE_COUNT, PREDECESSORS_KIND };
 
 uint32_t rows_to_verify(const instance *in, int kind, double seconds);
 
-_Static_assert(ROUTES_KIND < 64, "the allowance has a bit for each kind");
+_Static_assert(PREDECESSORS_KIND < 127, "the allowance has a bit for each kind");
 
 /* From a plan that the ranks agree on, to the books on time and verification. */
 typedef struct {

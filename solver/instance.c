@@ -19,7 +19,6 @@ static apsp_status pose(instance *in, const graph *g, problem_scope scope,
                         const work_context *context)
 {
     double unit;
-    scope.memory = in->options.memory;
     const apsp_status posed = problem_create(&in->problem, g, &scope, context);
     in->problem.answer.unit = in->options.rounds_large_sums;
     if (!in->options.rounds_large_sums || !needs_rounding(&in->problem, in->options.dtype, posed))
@@ -32,20 +31,6 @@ static apsp_status pose(instance *in, const graph *g, problem_scope scope,
     TRY(problem_create(&in->problem, &in->rounded, &scope, context));
     in->problem.answer.unit = in->problem.shown ? 1 : unit;
     return APSP_OK;
-}
-
-static apsp_status pose_loads(instance *in, const graph *g, problem_scope scope,
-                              const work_context *context)
-{
-    scope.memory = in->options.memory;
-    TRY(refuse_negative_weights(g, context->error));
-    TRY(problem_create(&in->problem, g, &scope, context));
-    if (suits_loads(&in->problem))
-        return APSP_OK;
-    in->snaps_weights = !in->problem.arcs.exact;
-    TRY(key_for_loads(&in->problem, &in->keyed, &scope, in->options.warnings, context->error));
-    problem_free(&in->problem);
-    return problem_create(&in->problem, &in->keyed, &scope, context);
 }
 
 static void turn_cycle(const potential *found)
@@ -67,8 +52,9 @@ apsp_status instance_pose(instance *in, const graph *g, problem_scope scope,
         planner_foresee(&in->planner, &in->options, 0, pairs);
     in->given = g;
     in->cutoff = scope.cutoff;
+    scope.memory = in->options.memory;
     if (scope.loads)
-        return pose_loads(in, g, scope, context);
+        return pose_loads(&in->problem, g, &in->keyed, &in->inexact_loads, scope, context);
     if (scope.reversed && g->reading.directed) {
         TRY(graph_reverse(g, &in->reversed, context->error));
         g = &in->reversed;

@@ -21,7 +21,7 @@ typedef struct {
     route_map map;                  /* once routes have been traced */
     graph reversed, rounded, keyed; /* each stands in for the graph, if it has arcs */
     number_type rounded_for;        /* that dtype */
-    bool snaps_weights;             /* the keyed one's are not exact */
+    bool inexact_loads;             /* loads were asked for, under inexact weights */
     int64_t *arc_edges;             /* once a route has needed them */
     allowance verifying;
     planner planner;

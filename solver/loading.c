@@ -1,4 +1,6 @@
 /* Betweenness and flows. The sources that are to be checked are loaded apart from the rest. */
+#include <string.h>
+
 #include "base/clock.h"
 #include "base/memory.h"
 #include "graphs/arcs.h"
@@ -49,10 +51,10 @@ static apsp_status refuse_overflow(const load_group *group)
     const problem *p = &group->view;
     for (size_t i = 0; i < p->arcs.arc_count + p->targets.count; i++)
         if (!isfinite(group->sums.arcs[i]))
-            return FAIL(
-                group->context.error, APSP_ERR_INPUT,
-                "a pair of vertices has over 10^308 shortest routes, which are too many to count; "
-                "break the ties with slightly different weights, or set a --cutoff");
+            return FAIL(group->context.error, APSP_ERR_INPUT,
+                        "a pair of vertices with trips has over 10^308 shortest routes, which are "
+                        "too many to count; "
+                        "break the ties with slightly different weights, or set a --cutoff");
     return APSP_OK;
 }
 
@@ -74,7 +76,7 @@ static void *load_and_check(void *state)
 {
     load_group *group = state;
     if (group->view.sources.count > 0 && load(group) == APSP_OK)
-        verify_loads(&group->solver->checker, group->sums.table, group->out.rows,
+        verify_loads(&group->solver->checker, &group->solver->trips, group->out.rows,
                      group->view.sources.count, group->sums.arcs, &group->context);
     return NULL;
 }
@@ -150,20 +152,24 @@ static apsp_status run(loading *l, instance *in, const work_context *context)
     }
     TRY(ranks_combine(in->options.ranks, (uint64_t *)l->block, l->size, COMBINE_REAL_SUM, error));
     const load_sums *all = &l->rest.sums;
-    return in->options.verify_rows == 0 ? APSP_OK
-                                        : verify_balance(&in->checker, all->arcs, all->ending,
-                                                         all->routed, all->costs, error);
+    return in->options.verify_rows == 0
+               ? APSP_OK
+               : verify_balance(&in->checker, &in->trips, all->arcs, all->ending, all->routed,
+                                all->costs, error);
 }
 
 /* What only ends at a vertex must not leave a trace of rounding there. */
-static void sum_up_vertices(const problem *p, const load_sums *all, network_loads *found)
+static void sum_up_vertices(const instance *in, const load_sums *all, network_loads *found)
 {
+    const problem *p = &in->problem;
     const network *listed = &p->graph->arcs;
     for (uint64_t arc = 0; arc < listed->arc_count; arc++)
         found->vertices[listed->heads[arc]] += found->arcs[arc];
     for (uint32_t v = 0; v < listed->vertex_count; v++) {
         const uint32_t column = column_of_vertex(p, v);
-        const double passing = found->vertices[v] - (column == NO_VERTEX ? 0 : all->ending[column]);
+        const double passing =
+            found->vertices[v] -
+            (column == NO_VERTEX ? 0 : as_given(&in->trips, all->ending[column]));
         found->vertices[v] = passing > 1e-12 * found->vertices[v] ? passing : 0;
     }
 }
@@ -179,8 +185,9 @@ static void sum_up_trips(const instance *in, const load_sums *all, network_loads
         long double asked = 0;
         for (uint64_t i = d->table.first[row]; i < d->table.first[row + 1]; i++)
             asked += d->table.weights[i].real;
-        found->unrouted_trips +=
-            asked - all->routed[row] > 1e-12 * asked ? (double)(asked - all->routed[row]) : 0;
+        found->unrouted_trips += asked - all->routed[row] > 1e-12 * asked
+                                     ? as_given(d, (double)(asked - all->routed[row]))
+                                     : 0;
     }
 }
 
@@ -198,12 +205,12 @@ static apsp_status sum_up(const instance *in, const load_sums *all, network_load
     arc_buffer buffer;
     for (uint32_t tail = 0; tail < given->vertex_count; tail++) {
         EACH_ARC (arc, given, tail, &buffer) {
-            found->arcs[place] = all->arcs[problem_arc(p, tail, place)];
+            found->arcs[place] = as_given(&in->trips, all->arcs[problem_arc(p, tail, place)]);
             cost += found->arcs[place++] * (long double)weight_as_double(arc.length, given->exact);
         }
     }
     found->total_cost = (double)cost;
-    sum_up_vertices(p, all, found);
+    sum_up_vertices(in, all, found);
     sum_up_trips(in, all, found);
     return APSP_OK;
 }
@@ -214,6 +221,11 @@ apsp_status instance_loads(instance *in, network *trips, network_loads *found,
     *found = (network_loads){0};
     if (!in->planned)
         TRY(instance_plan_loads(in, trips, context));
+    const solve_options *asked = &in->options;
+    if (in->problem.needs_search &&
+        (asked->device == DEVICE_CUDA || (asked->kernel && strcmp(asked->kernel, "dijkstra") != 0)))
+        warn(asked->warnings, "only dijkstra can tell tied routes under these weights, so it runs, "
+                              "on the CPU, in place of what was named");
     turn this_one;
     TRY(begin_turn(in, &this_one, context));
     loading l = {0};

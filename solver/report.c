@@ -38,7 +38,7 @@ json_t *answer_json(const instance *in, const char *device)
                      in->options.device == DEVICE_CUDA ? device : device_name(chosen->engine),
                      "gpu_unused", *unused ? unused : NULL, "work_type", type_name(types.work),
                      "dtype", type_name(in->problem.loads ? TYPE_F64 : types.stored), "exact",
-                     in->problem.loads ? !in->snaps_weights : types.stores_exactly, "symmetric",
+                     in->problem.loads ? !in->inexact_loads : types.stores_exactly, "symmetric",
                      chosen->forecast.symmetric, "core",
                      chosen->forecast.eliminates ? json_integer(chosen->forecast.core_size)
                                                  : json_null(),

@@ -5,6 +5,7 @@
 #include "solver/answer.h"
 #include "solver/routes/dense.h"
 #include "solver/sinks/thinning.h"
+#include "solver/verify/route_checks.h"
 
 static bool refused(const work_context *context)
 {
@@ -104,12 +105,13 @@ static apsp_status discard(sink *self, uint32_t row, const void *answer, failure
     return status_of(error);
 }
 
-/* The routes' totals are what is verified. A kernel, a device or a cap that rules this question out
- * leaves it to searches. */
+/* Only the totals of a cost are verified here. A kernel, a device or a cap that rules this question
+ * out leaves it to searches. */
 static apsp_status trace_predecessors(instance *in, int32_t *matrix, const work_context *context)
 {
     sink totals = {.put = discard};
     const solve_options asked = in->options;
+    in->options.verify_rows = in->problem.shown ? asked.verify_rows : 0;
     if (instance_plan(in, totals.needs, context) != APSP_OK && refused(context)) {
         *context->error = (failure){0};
         in->options.kernel = "dijkstra";
@@ -131,6 +133,7 @@ static apsp_status thin_out(const instance *in, vertex_list barred, graph *thin,
     instance all = {.options = in->options};
     all.options.dtype = TYPE_F64;
     all.options.work_type = TYPE_AUTO;
+    all.options.verify_rows = 0;
     thinning arcs = sink_into_thinning(in->given, thin);
     const problem_scope scope = {.barred = barred, .through_zones = true};
     if (instance_pose(&all, in->given, scope, context) == APSP_OK)
@@ -161,7 +164,7 @@ static apsp_status trace_thinned(const instance *in, int32_t *matrix, const work
     return status_of(context->error);
 }
 
-apsp_status instance_predecessors(instance *in, int32_t *matrix, const work_context *context)
+static apsp_status find_predecessors(instance *in, int32_t *matrix, const work_context *context)
 {
     enum { DENSE_SHARE = 32 };
     const problem *p = &in->problem;
@@ -175,4 +178,24 @@ apsp_status instance_predecessors(instance *in, int32_t *matrix, const work_cont
     }
     return p->keys ? trace_predecessors(in, matrix, context)
                    : search_predecessors(p, matrix, context);
+}
+
+apsp_status instance_predecessors(instance *in, int32_t *matrix, const work_context *context)
+{
+    const double started = clock_seconds();
+    TRY(find_predecessors(in, matrix, context));
+    problem by_weight = in->problem;
+    by_weight.shown = NULL;
+    by_weight.answer.exact = by_weight.arcs.exact;
+    const uint32_t rows = rows_to_verify(in, PREDECESSORS_KIND, clock_seconds() - started);
+    if (verifier_choose(&in->checker, &by_weight, rows, context->error) == APSP_OK && rows > 0) {
+        if (by_weight.arcs.dense)
+            verifier_start_early(&in->checker, context->threads);
+        verify_predecessors(&in->checker, matrix, context);
+    }
+    in->report.rows_verified = in->checker.verified;
+    verifier_free(&in->checker);
+    TRY(status_of(context->error));
+    allowance_settle(&in->verifying, &in->checker, PREDECESSORS_KIND, rows, 0);
+    return APSP_OK;
 }

@@ -148,19 +148,20 @@ static void inflate_first(const char *fault, const double *sums)
     *(double *)sums *= 1 + 1e-5;
 }
 
-apsp_status __wrap_verify_loads(verifier *v, const network *table, const uint32_t *rows,
+apsp_status __wrap_verify_loads(verifier *v, const demand *trips, const uint32_t *rows,
                                 uint32_t count, const double *loads, const work_context *context)
 {
     inflate_first("checked-load", loads);
-    return __real_verify_loads(v, table, rows, count, loads, context);
+    return __real_verify_loads(v, trips, rows, count, loads, context);
 }
 
-apsp_status __wrap_verify_balance(const verifier *v, const double *loads, const double *ending,
-                                  const double *routed, const double *costs, failure *error)
+apsp_status __wrap_verify_balance(const verifier *v, const demand *trips, const double *loads,
+                                  const double *ending, const double *routed, const double *costs,
+                                  failure *error)
 {
     inflate_first("lost-load", loads);
     inflate_first("wrong-cost", costs);
-    return __real_verify_balance(v, loads, ending, routed, costs, error);
+    return __real_verify_balance(v, trips, loads, ending, routed, costs, error);
 }
 
 ssize_t __wrap_pwrite64(int descriptor, const void *bytes, size_t count, off_t offset)

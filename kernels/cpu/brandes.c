@@ -37,6 +37,12 @@ static inline reals only(lane_mask lanes, size_t part, reals all)
 #endif
 }
 
+/* A count of routes may overflow where no trips go, and 0 times infinity is not 0. */
+static inline reals unless_zero(reals factor, reals product)
+{
+    return (reals)((real_flags)product & (factor != 0));
+}
+
 static inline double total(reals parts)
 {
     UNROLLED
@@ -64,17 +70,19 @@ static void find_tight_arcs(const search_graph *g, const load_slice *slice)
 {
     const load_slice s = *slice;
     const value *lengths = g->lengths;
-    value step;
+    value step, slack;
     memcpy(&step, &g->step, sizeof step);
+    memcpy(&slack, &g->slack, sizeof slack);
     EACH_VECTOR (k)
         distances_of(&s, 0)[k] = vector_of(VALUE_INFINITY);
     tight_arc *next = s.first[1] = s.arcs;
     for (uint32_t item = 1; item <= s.item_count; s.first[++item] = next) {
-        vector own[VECTORS];
+        vector own[VECTORS], longest_tied[VECTORS];
         lane_mask sources = 0;
         EACH_VECTOR (k) {
             own[k] = distances_of(&s, item)[k];
             sources |= true_lanes((bit_vector)(own[k] == 0)) << k * LANES;
+            longest_tied[k] = own[k] + slack;
         }
         const lane_mask open = s.uncounted[item] = arriving(g, own);
         if (!(open | sources))
@@ -88,8 +96,9 @@ static void find_tight_arcs(const search_graph *g, const load_slice *slice)
             const vector length = vector_of(lengths ? lengths[first + i] : step);
             lane_mask tight = 0;
             EACH_VECTOR (k)
-                tight |= true_lanes((bit_vector)(distances_of(&s, tail)[k] + length == own[k]))
-                         << k * LANES;
+                tight |=
+                    true_lanes((bit_vector)(distances_of(&s, tail)[k] + length <= longest_tied[k]))
+                    << k * LANES;
             *next = (tight_arc){tail, tight & open, i};
             next += (tight & open) != 0;
         }
@@ -171,7 +180,7 @@ static void end_trips(const search_graph *g, const load_slice *s, const slice_su
             const reals trips = s->has_table ? only(open, k, onward[k]) : only(open, k, ONES),
                         routes = reals_of(s->routes, item)[k];
             onward[k] = only(open, k, trips / routes);
-            ending += onward[k] * routes;
+            ending += unless_zero(trips, onward[k] * routes);
             routed[k] += trips;
             costs[k] += trips * only(open, k, reals_of(distances, 0)[k]);
         }
@@ -208,7 +217,8 @@ static void load_arcs(const search_graph *g, const load_slice *slice, double *ar
         for (const tight_arc *arc = s.first[item], *end = s.first[item + 1]; arc < end; arc++) {
             reals load = {0};
             EACH_PART (k)
-                load += only(arc->lanes, k, onward[k] * reals_of(s.routes, arc->tail)[k]);
+                load += only(arc->lanes, k,
+                             unless_zero(onward[k], onward[k] * reals_of(s.routes, arc->tail)[k]));
             loads[arc->offset] += total(load);
         }
     }

@@ -32,6 +32,13 @@ static inline double sum_of_lanes(reals lanes)
     return sum[0] + sum[1];
 }
 
+/* The upward arcs of the batch's ascent, lowest tail first; `i` is the tail's place in the ascent.
+ */
+#define EACH_CLIMBED_ARC(i, arc, program, batch)                                                   \
+    for (uint32_t(i) = (batch)->ascent_size; (i)-- > 0;)                                           \
+        for (uint32_t(arc) = (program)->first[(batch)->ascent[i]];                                 \
+             (arc) < (program)->first[(batch)->ascent[i] + 1]; (arc)++)
+
 /* ---- Loads ---- */
 
 typedef struct {
@@ -54,23 +61,22 @@ static void climb_counting(const tree_program *program, const tree_batch *batch)
         own->distance[lane / LANES][lane % LANES] = 0;
         own->routes[lane / LANES][lane % LANES] = 1;
     }
-    const vector horizon = in_each_lane(&program->horizon);
-    for (uint32_t i = batch->ascent_size; i-- > 0;) {
-        const counted *from = &climbed[i];
-        for (uint32_t arc = program->first[batch->ascent[i]];
-             arc < program->first[batch->ascent[i] + 1]; arc++) {
-            counted *to = &climbed[batch->index_of[program->arcs[arc].position]];
-            const vector length = in_each_lane(&program->arcs[arc].length);
-            const double ways = ((const double *)program->cargo)[arc];
-            EACH_VECTOR (v) {
-                const vector through = from->distance[v] + length,
-                             best = vector_min(to->distance[v], through);
-                to->routes[v] =
-                    where(to->distance[v] == best, to->routes[v]) +
-                    where((through == best) & (best <= horizon), from->routes[v] * ways);
-                to->distance[v] = best;
-            }
-        }
+    const vector slack = in_each_lane(&program->slack);
+    EACH_CLIMBED_ARC (i, arc, program, batch) {
+        counted *to = &climbed[batch->index_of[program->arcs[arc].position]];
+        const vector length = in_each_lane(&program->arcs[arc].length);
+        EACH_VECTOR (v)
+            to->distance[v] = vector_min(to->distance[v], climbed[i].distance[v] + length);
+    }
+    /* Which routes tie is known only once the distances are final. */
+    EACH_CLIMBED_ARC (i, arc, program, batch) {
+        counted *to = &climbed[batch->index_of[program->arcs[arc].position]];
+        const vector length = in_each_lane(&program->arcs[arc].length);
+        const double ways = ((const double *)program->cargo)[arc];
+        EACH_VECTOR (v)
+            to->routes[v] += where((climbed[i].distance[v] + length <= to->distance[v] + slack) &
+                                       (to->distance[v] < VALUE_INFINITY),
+                                   climbed[i].routes[v] * ways);
     }
 }
 
@@ -80,7 +86,7 @@ static inline void enter_counting(const tree_program *program, const tree_step *
 {
     const tree_arc *first = program->arcs + step->first_arc, *end = program->arcs + step->arc_end;
     const double *ways = (const double *)program->cargo + step->first_arc;
-    vector best[VECTORS];
+    vector best[VECTORS], longest_tied[VECTORS];
     reals routes[VECTORS];
     EACH_VECTOR (v)
         best[v] = climbed ? climbed->distance[v] : vector_of(VALUE_INFINITY);
@@ -88,17 +94,20 @@ static inline void enter_counting(const tree_program *program, const tree_step *
         EACH_VECTOR (v)
             best[v] =
                 vector_min(best[v], slots[arc->depth].distance[v] + in_each_lane(&arc->length));
-    EACH_VECTOR (v)
-        routes[v] =
-            climbed ? where(climbed->distance[v] == best[v], climbed->routes[v]) : (reals){0};
+    EACH_VECTOR (v) {
+        slots[step->depth].distance[v] = best[v];
+        longest_tied[v] = best[v] + in_each_lane(&program->slack);
+        routes[v] = climbed ? where(climbed->distance[v] <= longest_tied[v], climbed->routes[v])
+                            : (reals){0};
+    }
     for (const tree_arc *arc = first; arc < end; arc++, ways++)
         EACH_VECTOR (v)
             routes[v] +=
-                where(slots[arc->depth].distance[v] + in_each_lane(&arc->length) == best[v],
+                where(slots[arc->depth].distance[v] + in_each_lane(&arc->length) <= longest_tied[v],
                       slots[arc->depth].routes[v] * *ways);
     EACH_VECTOR (v) {
-        slots[step->depth].distance[v] = best[v];
-        slots[step->depth].routes[v] = where(best[v] <= in_each_lane(&program->horizon), routes[v]);
+        slots[step->depth].routes[v] =
+            where(slots[step->depth].distance[v] <= in_each_lane(&program->horizon), routes[v]);
         slots[step->depth].onward[v] = (reals){0};
     }
 }
@@ -113,26 +122,30 @@ static inline void end_trips(counted *here, size_t column, tree_loads *loads,
             where(routed, loads->trips ? ((const reals *)loads->trips)[column * VECTORS + v]
                                        : 1 - (reals){0});
         here->onward[v] = where(routed, trips / here->routes[v]);
-        ending += here->onward[v] * here->routes[v];
+        ending += where(trips != 0, here->onward[v] * here->routes[v]);
         totals[0][v] += trips;
         totals[1][v] += trips * where(routed, __builtin_convertvector(here->distance[v], reals));
     }
     loads->ending[column] += sum_of_lanes(ending);
 }
 
-/* Passes the head's trips back over one arc, where that is tight, and returns the arc's load. */
-static inline double pass_back(counted *tail, const counted *head, const tree_arc *arc, double ways)
+/* Passes the head's trips back over one arc, where that is tight, and returns the arc's load. A
+ * count of routes may overflow where no trips go, so those lanes are left out. */
+static inline double pass_back(counted *tail, const counted *head, const tree_arc *arc, double ways,
+                               vector slack)
 {
+    const vector length = in_each_lane(&arc->length) - slack;
     wholes tight[VECTORS], any = {0};
     EACH_VECTOR (v)
-        any |= tight[v] = tail->distance[v] + in_each_lane(&arc->length) == head->distance[v];
+        any |= tight[v] = tail->distance[v] + length <= head->distance[v];
     if (!any_bit((bit_vector)any))
         return 0;
     reals load = {0};
     EACH_VECTOR (v) {
-        const reals passed = where(tight[v], head->onward[v] * ways);
-        tail->onward[v] += passed;
-        load += passed * tail->routes[v];
+        const wholes passes = tight[v] & (head->onward[v] != 0);
+        const reals passed = head->onward[v] * ways;
+        tail->onward[v] += where(passes, passed);
+        load += where(passes, passed * tail->routes[v]);
     }
     return sum_of_lanes(load);
 }
@@ -142,6 +155,7 @@ static void load(const tree_program *given, const tree_batch *batch, tree_loads 
     const tree_program program = *given;
     const double *ways = program.cargo;
     counted *slots = batch->slots, *climbed = batch->climbed;
+    const vector slack = in_each_lane(&program.slack);
     reals totals[2][VECTORS] = {0};
     climb_counting(&program, batch);
     const uint32_t *next = batch->ascent;
@@ -157,20 +171,20 @@ static void load(const tree_program *given, const tree_batch *batch, tree_loads 
             continue;
         }
         for (uint32_t arc = step->first_arc; arc < step->arc_end; arc++)
-            loads->arcs[arc] +=
-                pass_back(&slots[program.arcs[arc].depth], here, &program.arcs[arc], ways[arc]);
+            loads->arcs[arc] += pass_back(&slots[program.arcs[arc].depth], here, &program.arcs[arc],
+                                          ways[arc], slack);
         const uint32_t index = batch->index_of[step->position];
         if (index < batch->ascent_size && batch->ascent[index] == step->position)
             EACH_VECTOR (v)
                 climbed[index].onward[v] =
-                    where(climbed[index].distance[v] == here->distance[v], here->onward[v]);
+                    where(climbed[index].distance[v] <= here->distance[v] + slack, here->onward[v]);
     }
     for (uint32_t i = 0; i < batch->ascent_size; i++)
         for (uint32_t arc = program.first[batch->ascent[i]];
              arc < program.first[batch->ascent[i] + 1]; arc++)
             loads->arcs[arc] +=
                 pass_back(&climbed[i], &climbed[batch->index_of[program.arcs[arc].position]],
-                          &program.arcs[arc], ways[arc]);
+                          &program.arcs[arc], ways[arc], slack);
     memcpy(loads->routed, totals[0], sizeof loads->routed);
     memcpy(loads->costs, totals[1], sizeof loads->costs);
 }
@@ -191,36 +205,49 @@ static inline wholes carried(const tree_program *program, wholes from, int64_t c
 {
     double real;
     memcpy(&real, &cargo, sizeof real);
-    return word < program->whole_words ? (wholes)((bit_vector)from + (bits)cargo)
-           : word < program->words     ? (wholes)((reals)from + real)
-                                       : cargo - (wholes){0};
+    return word == program->words           ? cargo - (wholes){0}
+           : program->word_ties[word].whole ? (wholes)((bit_vector)from + (bits)cargo)
+                                            : (wholes)((reals)from + real);
 }
 
+/* The lanes in which one total is less than another by more than the word's slack. */
+static inline wholes clearly_less(const tree_program *program, wholes a, wholes b, uint32_t word)
+{
+    if (word == program->words || program->word_ties[word].whole)
+        return a < b;
+    return (reals)a + program->word_ties[word].absolute < (reals)b;
+}
+
+/* A distance stays the least that was offered, whichever of the tied routes is taken. Lengths in
+ * integers are exact here, and have no slack. */
 static inline void relax_carrying(const tree_program *program, plane *to, const plane *from,
                                   uint32_t arc)
 {
     const uint32_t width = program->words + program->has_tails;
-    const int64_t length = program->arcs[arc].length.i64,
-                  *cargo = (const int64_t *)program->cargo + (size_t)arc * width;
+    const int64_t *cargo = (const int64_t *)program->cargo + (size_t)arc * width;
+    const vector length = in_each_lane(&program->arcs[arc].length),
+                 slack = WORK_IS_FLOAT ? in_each_lane(&program->slack) : vector_of(0);
     wholes better[VECTORS], tied[VECTORS], any = {0}, any_tied = {0};
     EACH_VECTOR (v) {
-        const wholes through = from->at[v] + length;
-        any |= better[v] = through < to->at[v];
-        any_tied |= tied[v] = through == to->at[v];
+        const vector least_tied = (vector)from->at[v] + (length - slack), known = (vector)to->at[v];
+        any |= tied[v] = WORK_IS_FLOAT ? least_tied < known : least_tied <= known;
     }
-    if (!any_bit((bit_vector)(any | any_tied)))
+    if (!any_bit((bit_vector)any))
         return;
+    EACH_VECTOR (v) {
+        const vector through = (vector)from->at[v] + length;
+        better[v] = through + slack < (vector)to->at[v];
+        any_tied |= tied[v] &= ~better[v];
+        to->at[v] = (wholes)vector_min((vector)to->at[v], through);
+    }
     for (uint32_t word = any_bit((bit_vector)any_tied) ? 0 : width; word < width; word++) {
-        if (word >= program->whole_words && word < program->words)
-            continue;
         EACH_VECTOR (v) {
-            const wholes offered = carried(program, from[1 + word].at[v], cargo[word], word);
-            better[v] |= tied[v] & (offered < to[1 + word].at[v]);
-            tied[v] &= offered == to[1 + word].at[v];
+            const wholes offered = carried(program, from[1 + word].at[v], cargo[word], word),
+                         less = clearly_less(program, offered, to[1 + word].at[v], word);
+            better[v] |= tied[v] & less;
+            tied[v] &= ~less & ~clearly_less(program, to[1 + word].at[v], offered, word);
         }
     }
-    EACH_VECTOR (v)
-        to->at[v] = choose(better[v], from->at[v] + length, to->at[v]);
     for (uint32_t word = 0; word < width; word++)
         EACH_VECTOR (v)
             to[1 + word].at[v] =
@@ -238,7 +265,7 @@ static inline void empty_planes(plane *planes, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         EACH_VECTOR (v)
-            planes[i].at[v] = (i == 0 ? INFINITY_I64 : 0) - (wholes){0};
+            planes[i].at[v] = (wholes)vector_of(i == 0 ? VALUE_INFINITY : 0);
 }
 
 static void climb_carrying(const tree_program *program, const tree_batch *batch)
@@ -249,11 +276,9 @@ static void climb_carrying(const tree_program *program, const tree_batch *batch)
         empty_planes(climbed + i * planes, planes);
     for (uint32_t lane = 0; lane < batch->source_count; lane++)
         climbed[batch->index_of[batch->sources[lane]] * planes].at[lane / LANES][lane % LANES] = 0;
-    for (uint32_t i = batch->ascent_size; i-- > 0;)
-        for (uint32_t arc = program->first[batch->ascent[i]];
-             arc < program->first[batch->ascent[i] + 1]; arc++)
-            relax_carrying(program, climbed + batch->index_of[program->arcs[arc].position] * planes,
-                           climbed + i * planes, arc);
+    EACH_CLIMBED_ARC (i, arc, program, batch)
+        relax_carrying(program, climbed + batch->index_of[program->arcs[arc].position] * planes,
+                       climbed + i * planes, arc);
 }
 
 static void carry(const tree_program *given, const tree_batch *batch, void *const *outputs)
@@ -280,4 +305,4 @@ static void carry(const tree_program *given, const tree_batch *batch, void *cons
     }
 }
 
-const tree_kernels TABLE_NAME(tree_kernels_) = {load, WORK_IS_FLOAT ? NULL : carry};
+const tree_kernels TABLE_NAME(tree_kernels_) = {load, carry};

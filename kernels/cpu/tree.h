@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     void (*load)(const tree_program *program, const tree_batch *batch, tree_loads *loads);
 
-    /* For lengths in i64. Each plane goes by column to its output, unless that is NULL. */
+    /* Each plane goes by column to its output, unless that is NULL. */
     void (*carry)(const tree_program *program, const tree_batch *batch, void *const *outputs);
 } tree_kernels;
 

@@ -103,7 +103,7 @@ __global__ void find_tight_arcs(const __grid_constant__ gpu_slices s, size_t ite
     const Item head(s, item);
     const Value *distances = static_cast<const Value *>(s.distances),
                 *lengths = static_cast<const Value *>(s.graph.lengths),
-                own = distances[own_cell(item)];
+                longest_tied = distances[own_cell(item)] + value_of<Value>(s.graph.slack);
     for (uint64_t first = head.first; first < head.end; first += WARP) {
         const uint64_t arc = min(first + threadIdx.x, head.end - 1);
         const uint32_t tail = head.base + s.graph.tails[arc];
@@ -115,7 +115,7 @@ __global__ void find_tight_arcs(const __grid_constant__ gpu_slices s, size_t ite
                 through[i] = distances[own_cell(__shfl_sync(WHOLE_WARP, tail, done + i))] +
                              __shfl_sync(WHOLE_WARP, length, done + i);
             for (int i = 0; i < AT_ONCE; i++) {
-                const lane_mask lanes = __ballot_sync(WHOLE_WARP, through[i] == own);
+                const lane_mask lanes = __ballot_sync(WHOLE_WARP, through[i] <= longest_tied);
                 tight = threadIdx.x == done + i ? lanes : tight;
             }
         }
@@ -229,7 +229,7 @@ __global__ void end_trips(const __grid_constant__ gpu_slices s, size_t slices, s
         if (arrives(s.graph, distance)) {
             const double trips = s.table.first ? s.onward[cell] : 1, routes = s.routes[cell];
             onward = trips / routes;
-            ending = onward * routes;
+            ending = trips != 0 ? onward * routes : 0;
             routed += trips;
             cost += trips * double(distance);
         }
@@ -253,7 +253,7 @@ __global__ void pass_back(const __grid_constant__ gpu_slices s, size_t first, si
     each_tight_arc(s, Item(s, step.item), step.lanes, [&](uint64_t arc, size_t tail, bool tight) {
         if (tight)
             atomicAdd(s.onward + tail, onward);
-        const double load = warp_total(tight ? s.routes[tail] * onward : 0);
+        const double load = warp_total(tight && onward != 0 ? s.routes[tail] * onward : 0);
         if (threadIdx.x == 0)
             atomicAdd(s.sums.arcs + arc, load);
     });

@@ -70,6 +70,11 @@ struct Lane {
     {
         return Value(group.program.horizon.i64);
     }
+    /* Lengths in i32 are exact, and have no slack. */
+    __device__ bool ties(Value length, Value least) const
+    {
+        return sizeof(Value) == 4 ? length == least : length <= least + group.program.slack.i64;
+    }
 };
 
 __device__ void add_over_warp(double *sum, double part)
@@ -80,7 +85,29 @@ __device__ void add_over_warp(double *sum, double part)
         atomicAdd(sum, part);
 }
 
-/* Going by depth brings the threads into step once their ancestors are the same. */
+/* Calls `visit` for each upward arc that the source climbs: with its number, its head's depth, the
+ * length through it, and the routes to its tail. Going by depth
+ * brings the threads into step once their ancestors are the same. */
+template <typename Value, typename Visit>
+__device__ void each_climbed_arc(const Lane<Value> &own, Visit visit)
+{
+    const tree_program &program = own.group.program;
+    const uint32_t own_depth = program.depth[own.source];
+    for (uint32_t depth = program.height, at = own.source; depth-- > 0;) {
+        if (depth > own_depth)
+            continue;
+        const Value from = own.climbed.distance(depth);
+        const double routes = own.climbed.routes(depth);
+        for (uint32_t k = program.first[at]; from <= own.horizon() && k < program.first[at + 1];
+             k++) {
+            const auto arc = own.arc(k);
+            visit(k, arc.depth, Value(from + arc.length), routes);
+        }
+        at = program.parent[at];
+    }
+}
+
+/* Which routes tie is known only once the distances are final. */
 template <typename Value>
 __global__ void climb(const __grid_constant__ gpu_tree_group group)
 {
@@ -95,43 +122,47 @@ __global__ void climb(const __grid_constant__ gpu_tree_group group)
         own.climbed.onward(depth) = 0;
     }
     group.totals[2 * own.index] = group.totals[2 * own.index + 1] = 0;
-    for (uint32_t depth = program.height, at = own.source; depth-- > 0;) {
-        if (depth > own_depth)
-            continue;
-        const Value from = own.climbed.distance(depth);
-        const double routes = own.climbed.routes(depth);
-        for (uint32_t k = program.first[at]; from <= own.horizon() && k < program.first[at + 1];
-             k++) {
-            const auto arc = own.arc(k);
-            const Value through = from + arc.length, known = own.climbed.distance(arc.depth);
-            if (through > known || through > own.horizon())
-                continue;
-            own.climbed.distance(arc.depth) = through;
-            own.climbed.routes(arc.depth) =
-                routes * own.ways(k) + (through == known ? own.climbed.routes(arc.depth) : 0);
-        }
-        at = program.parent[at];
-    }
+    each_climbed_arc(own, [&](uint32_t, uint32_t head, Value through, double) {
+        if (through < own.climbed.distance(head) && through <= own.horizon())
+            own.climbed.distance(head) = through;
+    });
+    each_climbed_arc(own, [&](uint32_t k, uint32_t head, Value through, double routes) {
+        const Value least = own.climbed.distance(head);
+        if (least <= own.horizon() && own.ties(through, least))
+            own.climbed.routes(head) += routes * own.ways(k);
+    });
 }
 
 template <typename Value>
 __device__ void enter(const Lane<Value> &own, const tree_step &step, bool is_ancestor,
                       double totals[2])
 {
-    Value best = is_ancestor ? own.climbed.distance(step.depth) : infinity_of<Value>();
-    double routes = is_ancestor ? own.climbed.routes(step.depth) : 0;
+    const Value climbed = is_ancestor ? own.climbed.distance(step.depth) : infinity_of<Value>();
+    Value best = climbed, longest_counted;
+    double routes;
+    /* A second pass is needed only if a route was counted that no longer ties with the best. */
+    do {
+        const bool counts_climb = is_ancestor && own.ties(climbed, best);
+        routes = counts_climb ? own.climbed.routes(step.depth) : 0;
+        longest_counted = counts_climb ? climbed : best;
 #pragma unroll 4
-    for (uint32_t k = step.first_arc; k < step.arc_end; k++) {
-        const auto arc = own.arc(k);
-        const Value through = own.here.distance(arc.depth) + arc.length;
-        const double offered = own.here.routes(arc.depth) * own.ways(k);
-        routes = through < best ? offered : through == best ? routes + offered : routes;
-        best = through < best ? through : best;
-    }
+        for (uint32_t k = step.first_arc; k < step.arc_end; k++) {
+            const auto arc = own.arc(k);
+            const Value through = own.here.distance(arc.depth) + arc.length;
+            const double offered = own.here.routes(arc.depth) * own.ways(k);
+            const bool replaces = through < best && !own.ties(best, through),
+                       joins = own.ties(through, best);
+            routes = replaces ? offered : joins ? routes + offered : routes;
+            longest_counted =
+                replaces || (joins && through > longest_counted) ? through : longest_counted;
+            best = through < best ? through : best;
+        }
+    } while (!own.ties(longest_counted, best));
     routes = best <= own.horizon() ? routes : 0;
     double onward = 0;
     if (step.column != NO_TARGET) {
         const gpu_tree_group &group = own.group;
+        double ending = 0;
         if (routes != 0 && best > 0) {
             const double trips =
                 group.trips
@@ -139,10 +170,11 @@ __device__ void enter(const Lane<Value> &own, const tree_step &step, bool is_anc
                                   threadIdx.x]
                     : 1;
             onward = routes == 1 ? trips : trips / routes;
+            ending = trips != 0 ? onward * routes : 0;
             totals[0] += trips;
             totals[1] += trips * double(best);
         }
-        add_over_warp(own.sums + group.program.arc_count + step.column, onward * routes);
+        add_over_warp(own.sums + group.program.arc_count + step.column, ending);
     }
     own.here.distance(step.depth) = best;
     own.here.routes(step.depth) = routes;
@@ -156,13 +188,14 @@ __device__ void leave(const Lane<Value> &own, const tree_step &step, bool is_anc
     const Value best = own.here.distance(step.depth);
     const double onward = own.here.onward(step.depth);
     if (is_ancestor)
-        own.climbed.onward(step.depth) = own.climbed.distance(step.depth) == best ? onward : 0;
+        own.climbed.onward(step.depth) =
+            own.ties(own.climbed.distance(step.depth), best) ? onward : 0;
     for (uint32_t first = step.first_arc; first < step.arc_end; first += 32) {
         uint32_t tight = 0;
 #pragma unroll 4
         for (uint32_t i = 0; i < min(32u, step.arc_end - first); i++) {
             const auto arc = own.arc(first + i);
-            tight |= uint32_t(own.here.distance(arc.depth) + arc.length == best) << i;
+            tight |= uint32_t(own.ties(own.here.distance(arc.depth) + arc.length, best)) << i;
         }
         uint32_t any = tight = onward != 0 ? tight : 0;
         for (int step_size = WARP / 2; step_size > 0; step_size /= 2)
@@ -216,7 +249,7 @@ __global__ void climb_down(const __grid_constant__ gpu_tree_group group)
         for (uint32_t k = program.first[at]; from <= own.horizon() && k < program.first[at + 1];
              k++) {
             const auto arc = own.arc(k);
-            if (from + arc.length != own.climbed.distance(arc.depth) ||
+            if (!own.ties(from + arc.length, own.climbed.distance(arc.depth)) ||
                 own.climbed.onward(arc.depth) == 0)
                 continue;
             const double passed = own.climbed.onward(arc.depth) * own.ways(k);

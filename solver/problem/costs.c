@@ -13,47 +13,35 @@ weight cost_in_units(const cost_rule *rule, weight listed)
                              : (weight){.real = weight_as_double(listed, whole)};
 }
 
-weight cost_key(const cost_rule *rule, weight listed)
-{
-    const weight cost = cost_in_units(rule, listed);
-    return rule->grid > 0 ? snapped(cost.real, rule->grid) : cost;
-}
-
-/* An arc moves by half a step at most, and a route has no more arcs than its length over the
- * lightest. So the route that the grid favours is within n epsilons / 4 of the shortest. Gives 0 if
- * the longest would take too many steps. */
-static double choose_grid(const problem *p, double lightest, double longest)
-{
-    const double most = lightest * (p->graph->arcs.vertex_count * DBL_EPSILON / 4),
-                 grid = isnormal(most) ? ldexp(1, ilogb(most)) : 0;
-    return longest < 0x1p61 * grid ? grid : 0;
-}
-
 /* A route has under n arcs, and takes none twice. */
 static void bound_totals(const problem *p, cost_rule *rule)
 {
     const network *listed = &p->graph->arcs;
     const bool exact = rule->scale.exact;
-    weight sum = {0}, largest = {0}, lightest = weight_infinity(exact);
+    weight sum = {0}, largest = {0};
     for (uint64_t arc = 0; arc < listed->arc_count; arc++) {
         const weight cost = cost_in_units(rule, rule->listed->lengths[arc]);
         sum = weight_add(sum, cost, exact);
         largest.units = MAX(largest.units, cost.units);
-        lightest.units = cost.units > 0 ? MIN(lightest.units, cost.units) : lightest.units;
     }
     const uint32_t hops = listed->vertex_count - 1;
     rule->scale.bound =
         exact ? (weight){.units = (int64_t)MIN((wide_integer)largest.units * hops, sum.units)}
               : (weight){.real = 1.001 * fmin(largest.real * hops, sum.real)};
-    rule->grid = exact ? 0 : choose_grid(p, lightest.real, rule->scale.bound.real);
+}
+
+static network weighted_by_cost(const problem *p, const cost_rule *rule)
+{
+    network costs = p->graph->arcs;
+    costs.weights = rule->listed->lengths;
+    costs.exact = rule->listed->exact;
+    return costs;
 }
 
 /* The limits are those of the weights. */
 static apsp_status choose_scale(const problem *p, cost_rule *rule, failure *error)
 {
-    network costs = p->graph->arcs;
-    costs.weights = rule->listed->lengths;
-    costs.exact = rule->listed->exact;
+    const network costs = weighted_by_cost(p, rule);
     rule->scale = (answer_scale){.exact = true, .places = decimal_places(&costs)};
     if (rule->scale.places != NOT_DECIMAL) {
         bound_totals(p, rule);
@@ -90,7 +78,7 @@ static apsp_status pack(const problem *p, problem *packed, int bits, failure *er
         return APSP_ERR_MACHINE;
     for (const cost_rule *rule = p->costs; rule < p->costs + p->cost_count; rule++)
         for (uint64_t arc = 0; arc < costs.arc_count; arc++)
-            costs.weights[arc].units |= cost_key(rule, rule->listed->lengths[arc]).units
+            costs.weights[arc].units |= cost_in_units(rule, rule->listed->lengths[arc]).units
                                         << rule->low_bit;
     if (!p->departures ||
         split_zones(&costs, p->departures, p->barred_count, &split, error) == APSP_OK) {
@@ -112,59 +100,73 @@ static apsp_status pack(const problem *p, problem *packed, int bits, failure *er
     return status_of(error);
 }
 
-static void snap(const problem *p, problem *keys)
+/* Shifting by potentials rounds a weight by a share of their depth, however light it is. A zone's
+ * two halves would make rivals of its own arcs, so the arcs are taken as listed where they can be.
+ */
+static apsp_status choose_weight_ties(problem *p, failure *error)
 {
-    for (uint64_t arc = 0; arc < p->arcs.arc_count; arc++)
-        keys->arcs.weights[arc] = snapped(p->arcs.weights[arc].real, p->grid);
-    keys->arcs.exact = true;
-    keys->bound.units = snapped(p->bound.real, p->grid).units + p->arcs.vertex_count;
-    keys->cutoff = snapped(p->cutoff.real, p->grid);
+    p->ties = p->arcs.exact ? EXACT_TIES : RELATIVE_TIES;
+    if (!p->arcs.exact && p->shift.heights)
+        p->ties.absolute = TIE_TOLERANCE * p->shift.depth.real;
+    if (p->arcs.exact || p->shift.heights || p->arcs.dense)
+        return APSP_OK;
+    return choose_tie_rule(p->graph->arcs.dense ? &p->arcs : &p->graph->arcs, p->bound.real,
+                           &p->ties, error);
+}
+
+/* Where nothing is left to break a tie, the least total will do, and no slack is needed. */
+static apsp_status choose_cost_ties(const problem *p, cost_rule *rule, failure *error)
+{
+    const network costs = weighted_by_cost(p, rule);
+    rule->ties = (tie_rule){.whole = rule->scale.exact};
+    if (rule->scale.exact || (rule == p->costs + p->cost_count - 1 && !p->wants_routes))
+        return APSP_OK;
+    return choose_tie_rule(&costs, rule->scale.bound.real, &rule->ties, error);
+}
+
+/* Shortcuts compare parts of routes, which takes absolute slacks. Among near ties they could then
+ * make the ends of a light arc each other's predecessors. */
+static bool shortcuts_can_carry(const problem *p)
+{
+    bool can = p->ties.relative == 0 && !(p->wants_routes && has_light_arc(&p->arcs, p->ties));
+    for (uint32_t i = 0; i < p->cost_count; i++)
+        can &= p->costs[i].ties.relative == 0;
+    return can;
 }
 
 static apsp_status make_keys(problem *p, int bits, failure *error)
 {
-    if (!p->arcs.exact && !p->shift.heights)
-        p->grid = choose_grid(p, p->lightest, p->bound.real);
-    const bool rewrites = bits > 0 || p->grid > 0;
-    p->key_bytes = rewrites ? (double)p->arcs.arc_count * sizeof(weight) : 0;
+    p->key_bytes = bits > 0 ? (double)p->arcs.arc_count * sizeof(weight) : 0;
     problem *keys = allocate(1, sizeof *keys + (size_t)p->key_bytes, error);
     if (!keys)
         return APSP_ERR_MACHINE;
     *keys = *p;
     p->keys = keys;
     keys->shown = NULL;
-    keys->arcs.weights = rewrites ? (weight *)(keys + 1) : p->arcs.weights;
-    if (bits > 0)
+    if (bits > 0) {
+        keys->arcs.weights = (weight *)(keys + 1);
         TRY(pack(p, keys, bits, error));
-    else if (p->grid > 0)
-        snap(p, keys);
-    keys->keyed = bits == 0 && keys->arcs.exact ? p : NULL;
-    for (uint32_t i = 0; i < p->cost_count; i++)
-        keys->keyed = has_whole_key(&p->costs[i]) ? keys->keyed : NULL;
-    keys->needs_search = !keys->arcs.exact;
+    }
+    keys->keyed = bits == 0 && shortcuts_can_carry(p) ? p : NULL;
     keys->answer = (answer_scale){keys->arcs.exact, .bound = keys->bound};
     return APSP_OK;
 }
 
 apsp_status add_costs(problem *p, uint32_t count, bool routes, failure *error)
 {
-    if (count > 0 && !p->arcs.exact && p->shift.heights)
-        return FAIL(error, APSP_ERR_INPUT,
-                    "%s cannot tell tied routes apart where weights are both negative and "
-                    "inexact; round the weights to nine decimal places or fewer",
-                    has_along(p->graph) ? "--along" : "--skim");
+    if (count > 0 || routes)
+        TRY(choose_weight_ties(p, error));
     if (count == 0 && (!routes || p->arcs.dense))
         return APSP_OK;
     if (!(p->costs = allocate_zeroed(count, sizeof *p->costs, error)))
         return APSP_ERR_MACHINE;
     p->cost_count = count;
     p->wants_routes = routes;
-    p->counts_hops = routes || !p->arcs.exact;
     p->shown = has_along(p->graph) ? p->costs : NULL;
     for (uint32_t i = 0; i < count; i++) {
         p->costs[i] = (cost_rule){graph_cost(p->graph, i), .source = cost_source(p->graph, i)};
         TRY(choose_scale(p, &p->costs[i], error));
-        p->counts_hops |= !p->costs[i].scale.exact;
+        TRY(choose_cost_ties(p, &p->costs[i], error));
     }
     if (p->shown)
         p->answer = p->shown->scale;

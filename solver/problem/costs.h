@@ -1,11 +1,12 @@
-/* The rule that gives each pair one route: least weight, then least of each cost in turn. */
+/* The rule that gives each pair one route: least weight, then least of each cost in turn;
+ * and then, if the route itself is wanted, fewest arcs. */
 #ifndef APSP_SOLVER_PROBLEM_COSTS_H
 #define APSP_SOLVER_PROBLEM_COSTS_H
 
 #include "solver/problem/problem.h"
 
-/* Gives the problem the graph's first `count` costs, and its keys if it needs any. It always does
- * if the `routes` themselves are wanted, unless it is dense. */
+/* Gives the problem the graph's first `count` costs, the rules for ties, and its keys if it needs
+ * any. It always does if the `routes` themselves are wanted, unless it is dense. */
 apsp_status add_costs(problem *p, uint32_t count, bool routes, failure *error);
 
 /* The outputs are the problem's own answer, and then each skim. */
@@ -17,18 +18,7 @@ static inline uint32_t output_count(const problem *p)
 /* The problem as one of them sees it. It borrows all from `p`. */
 problem output_problem(const problem *p, uint32_t output);
 
-/* A listed cost in its total's units; and as ties are judged on it. */
+/* A listed cost in its total's units. */
 weight cost_in_units(const cost_rule *rule, weight listed);
-weight cost_key(const cost_rule *rule, weight listed);
-
-static inline bool has_whole_key(const cost_rule *rule)
-{
-    return rule->scale.exact || rule->grid > 0;
-}
-
-static inline weight snapped(double value, double grid)
-{
-    return (weight){.units = value / grid < 0x1p62 ? llrint(value / grid) : INFINITY_I64};
-}
 
 #endif

@@ -2,6 +2,9 @@
 
 #include "base/memory.h"
 
+/* Leaves room to multiply the trips by a whole distance. */
+enum { TOTAL_EXPONENT = 900 };
+
 /* Keeps the pairs that are asked about, in place. `column_of` counts from 1. */
 static void narrow_table(demand *d, const problem *p, const uint32_t *is_source,
                          uint32_t *column_of, vertex_list *sources, vertex_list *targets)
@@ -10,6 +13,7 @@ static void narrow_table(demand *d, const problem *p, const uint32_t *is_source,
     uint32_t *rows = d->vertices, *columns = rows + table->vertex_count;
     *sources = (vertex_list){rows, 0};
     *targets = (vertex_list){columns, 0};
+    const double factors[] = {ldexp(1, d->exponent / 2), ldexp(1, d->exponent - d->exponent / 2)};
     uint64_t count = 0, arc = 0;
     for (uint32_t source = 0; source < table->vertex_count; source++) {
         for (; arc < table->first[source + 1]; arc++) {
@@ -22,7 +26,7 @@ static void narrow_table(demand *d, const problem *p, const uint32_t *is_source,
                 column_of[target] = ++targets->count;
             }
             table->heads[count] = column_of[target] - 1;
-            table->weights[count++] = table->weights[arc];
+            table->weights[count++].real = table->weights[arc].real * factors[0] * factors[1];
         }
         if (count > table->first[sources->count]) {
             rows[sources->count] = source;
@@ -69,6 +73,7 @@ apsp_status demand_create(demand *d, problem *p, network *trips, failure *error)
     total_trips(d, p, is_source);
     if (d->trips > 1e200)
         return FAIL(error, APSP_ERR_INPUT, "the trips come to more than 1e200; use a coarser unit");
+    d->exponent = d->trips > 0 ? TOTAL_EXPONENT - ilogb(d->trips) : 0;
     narrow_table(d, p, is_source, column_of, &sources, &targets);
     TRY(network_shrink(&d->table, error));
     if (sources.count > 0)

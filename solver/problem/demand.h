@@ -9,9 +9,18 @@ typedef struct {
     /* A row for each source and a head for each target's column, each pair once, with trips above
      * 0; no vertex has any to itself. */
     network table;
+    /* The table holds the trips times 2^exponent, which brings their total near to the largest
+     * double. So even a tiny trip keeps its digits when it is divided among very many routes. */
+    int exponent;
     uint32_t *vertices;                /* the problem's lists */
     double trips, intrazonal, outside; /* all that were given; and of those, the ones left out */
 } demand;
+
+/* A number of the table's trips, as they were given. */
+static inline double as_given(const demand *d, double trips)
+{
+    return ldexp(trips, -d->exponent);
+}
 
 /* Narrows the problem to the sources and the targets that have trips, unless none have. Takes over
  * the trips' arrays. Call demand_free whatever the outcome. */

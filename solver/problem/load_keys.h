@@ -1,18 +1,14 @@
-/* The weights under which routes share a load: whole numbers, none of them 0, so that ties are
- * exact and no route can circle. */
+/* The weights under which routes share a load. Wherever they can be, they are whole numbers that
+ * are all well above the slack for ties. No route can then circle, and every kernel adds and
+ * compares them alike, in any order. */
 #ifndef APSP_SOLVER_PROBLEM_LOAD_KEYS_H
 #define APSP_SOLVER_PROBLEM_LOAD_KEYS_H
 
 #include "solver/problem/pose.h"
 
-/* Makes that graph of a problem's, and puts the scope's cutoff in its units. It borrows all but its
- * arcs, which the caller frees whatever the outcome. */
-apsp_status key_for_loads(const problem *p, graph *keyed, problem_scope *scope, listener warnings,
-                          failure *error);
-
-/* Whether the problem is such a one already. */
-bool suits_loads(const problem *p);
-
-apsp_status refuse_negative_weights(const graph *g, failure *error);
+/* As problem_create, for loads. The problem may be of `keyed`, which borrows all from `g` but its
+ * arcs; the caller frees those whatever the outcome. Sets *inexact if the weights are. */
+apsp_status pose_loads(problem *p, const graph *g, graph *keyed, bool *inexact, problem_scope scope,
+                       const work_context *context);
 
 #endif

@@ -69,11 +69,14 @@ static apsp_status bar_zones(problem *p, const work_context *context)
     return status_of(context->error);
 }
 
-/* The longest distance that would be stored as no more than `cutoff`. */
+/* The longest distance that ties with `cutoff`, or would be stored as no more than it. Exact
+ * distances tie only with a cutoff that arithmetic has left a few roundings short of one. */
 static weight cutoff_in_units(const problem *p, long double cutoff)
 {
     if (!p->arcs.exact)
-        return (weight){.real = (double)cutoff + 0};
+        return (weight){.real = fmin((double)cutoff * (1 + TIE_TOLERANCE), DBL_MAX) + 0};
+    if (cutoff < 0x1p40L && !is_decimal((double)cutoff))
+        cutoff *= 1 + 4 * DBL_EPSILON;
     const double scale = power_of_ten(p->places);
     const long double most = (long double)largest_exact_distance(p->places == 0);
     int64_t units = (int64_t)fminl(floorl(cutoff * scale), most);
@@ -88,6 +91,7 @@ static void apply_cutoff(problem *p, long double cutoff)
 {
     const bool exact = p->arcs.exact;
     p->cutoff = cutoff_in_units(p, cutoff);
+    p->stated_cutoff = (double)(exact ? problem_length(p, p->cutoff) : cutoff) + 0;
     const weight reach =
         exact ? (weight){.units = p->cutoff.units + 1} : (weight){.real = 1.001 * p->cutoff.real};
     p->bound.units = MIN(p->bound.units, weight_add(reach, p->shift.depth, exact).units);

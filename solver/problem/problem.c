@@ -76,10 +76,7 @@ apsp_status check_any_order(const problem *p, failure *error)
 {
     if (!p->needs_search)
         return APSP_OK;
-    return FAIL(
-        error, APSP_ERR_INPUT,
-        "these weights lie too far apart for one grid, on which other kernels could tell tied "
-        "routes; so this runs only with --kernel dijkstra, on the CPU");
+    return FAIL(error, APSP_ERR_INPUT, "only dijkstra can tell tied routes under these weights");
 }
 
 /* A matrix is only viewed, unless zones have to be split. */

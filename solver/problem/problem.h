@@ -8,6 +8,7 @@
 #include "graphs/graph.h"
 #include "graphs/potential.h"
 #include "graphs/reach.h"
+#include "graphs/ties.h"
 
 /* The numbers that the user gets: distances, or the totals of a second cost. */
 typedef struct {
@@ -23,7 +24,7 @@ typedef struct {
     const second_cost *listed;
     const char *source;
     answer_scale scale;
-    double grid;       /* to which an inexact one is snapped for breaking ties; else 0 */
+    tie_rule ties;
     int low_bit, bits; /* where it is packed */
 } cost_rule;
 
@@ -38,6 +39,7 @@ typedef struct problem {
     int places;      /* an exact distance counts units of 10^-places */
     weight bound;    /* no distance in `arcs` that matters is longer */
     double lightest; /* the least nonzero magnitude of an inexact weight; else infinity */
+    tie_rule ties;   /* among routes; set only where routes or loads are wanted */
     bool symmetric;
     bool uniform; /* every arc has this weight, but for a zone's to itself: */
     weight step;
@@ -46,7 +48,9 @@ typedef struct problem {
     uint32_t barred_count;
 
     bool has_cutoff;
-    weight cutoff; /* on the weights' sum, with the potentials undone */
+    weight
+        cutoff; /* on the weights' sum, with the potentials undone; what ties with it is within */
+    double stated_cutoff; /* as a result records it, in the user's units */
 
     /* Without negative weights, zeroed. With them, the distance from s to t is that in `arcs`
      * plus heights[t] - heights[s]. */
@@ -65,11 +69,9 @@ typedef struct problem {
     const struct problem
         *keyed; /* of those: the first, if shortcuts could carry its routes' totals */
     double key_bytes;
-    double grid;       /* to which inexact weights are snapped there; else 0 */
-    bool counts_hops;  /* as the last cost, where it matters which of tied routes is taken */
-    bool loads;        /* they are what is asked */
-    bool wants_routes; /* themselves, and not just their totals */
-    bool needs_search; /* it is inexact, and only Dijkstra's sums repeat to the bit */
+    bool loads;        /* betweenness or flows are what is asked */
+    bool wants_routes; /* the routes themselves are asked for, and not just their totals */
+    bool needs_search; /* only Dijkstra's order can tell which routes share a load */
 
     answer_scale answer;
 } problem;
@@ -144,8 +146,8 @@ static inline bool answer_is_whole(const problem *p)
  */
 static inline weight horizon(const problem *p)
 {
-    const bool nearer = p->has_cutoff && p->arcs.exact && !p->along_bits;
-    const weight needed = nearer ? weight_add(p->cutoff, p->shift.depth, true) : p->bound;
+    const bool nearer = p->has_cutoff && (p->arcs.exact || p->loads) && !p->along_bits;
+    const weight needed = nearer ? weight_add(p->cutoff, p->shift.depth, p->arcs.exact) : p->bound;
     return needed.units < p->bound.units ? needed : p->bound;
 }
 

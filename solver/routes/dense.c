@@ -8,7 +8,7 @@ const uint32_t *grow_tree(const problem *p, dijkstra *search, uint32_t row)
 {
     const uint32_t source = listed_vertex(p->sources, row);
     dijkstra_run(search, &p->arcs, &source, 1, limits_of_search(p));
-    find_parents(&p->arcs, search->distances, source, search->places, search->vertices);
+    find_parents(&p->arcs, p->ties, search->distances, source, search->places, search->vertices);
     return search->places;
 }
 

@@ -1,17 +1,12 @@
 #include "solver/routes/map.h"
 
-#include <float.h>
-
 #include "base/memory.h"
 #include "graphs/arcs.h"
 #include "solver/problem/costs.h"
 
 uint32_t route_words(const problem *p)
 {
-    uint32_t words = p->counts_hops + (p->grid > 0);
-    for (uint32_t i = 0; i < p->cost_count; i++)
-        words += 1 + (p->costs[i].grid > 0);
-    return words;
+    return p->cost_count + p->wants_routes;
 }
 
 double route_map_bytes(const problem *p)
@@ -20,20 +15,6 @@ double route_map_bytes(const problem *p)
     return network_bytes(&p->arcs) +
            arcs * (sizeof(struct scanned_arc) + route_words(p) * sizeof(weight)) +
            5.0 * p->arcs.vertex_count * sizeof(uint32_t);
-}
-
-static void assign_words(route_map *map)
-{
-    const problem *p = map->problem;
-    uint32_t whole = 0, real = map->words = route_words(p);
-    for (uint32_t i = 0; i < p->cost_count; i++) {
-        map->ranked[i] = has_whole_key(&p->costs[i]) ? whole++ : --real;
-        map->cost_words[i] = p->costs[i].grid > 0 ? --real : map->ranked[i];
-    }
-    map->ranked_count = p->cost_count;
-    if (p->counts_hops)
-        map->ranked[map->ranked_count++] = whole++;
-    map->whole_words = map->weight_word = whole;
 }
 
 static uint32_t through_degree(const network *in, uint32_t head, uint32_t most)
@@ -76,45 +57,57 @@ static void fill_steps(route_map *map)
         EACH_ARC (arc, listed, tail, &buffer) {
             weight *step =
                 map->steps + map->words * network_find_arc(&map->inward, arc.head, start);
-            for (uint32_t i = 0; i < p->cost_count; i++) {
-                const cost_rule *rule = &p->costs[i];
-                step[map->ranked[i]] = cost_key(rule, rule->listed->lengths[place]);
-                step[map->cost_words[i]] = cost_in_units(rule, rule->listed->lengths[place]);
-            }
-            if (p->counts_hops)
-                step[map->ranked[p->cost_count]].units = 1;
-            if (p->grid > 0)
-                step[map->weight_word] = arc.length;
+            for (uint32_t i = 0; i < p->cost_count; i++)
+                step[i] = cost_in_units(&p->costs[i], p->costs[i].listed->lengths[place]);
+            if (p->wants_routes)
+                step[p->cost_count].units = 1;
             place++;
         }
     }
 }
 
-/* Exact arcs circle only where they weigh nothing. An inexact sum may also swallow a light one, and
- * then the whole network is taken for one knot. */
+/* The most that an arc on a cycle of tight arcs can weigh. With a slack, each light arc can lead a
+ * little nearer to the source, so an arc is light unless it outweighs all the lighter ones
+ * together.
+ */
+static weight heaviest_light_arc(const problem *keys)
+{
+    enum { ROUNDS = 4 };
+    const network *net = &keys->arcs;
+    if (net->exact)
+        return (weight){0};
+    const double slack = tie_slack(keys->ties, keys->bound.real);
+    double limit = 2 * slack;
+    for (int round = 0; round < ROUNDS; round++) {
+        double total = 2 * slack;
+        for (const weight *w = net->weights; w < net->weights + net->arc_count; w++)
+            total += w->real <= limit ? w->real + slack : 0;
+        if (total == limit)
+            return (weight){.real = limit};
+        limit = total;
+    }
+    return weight_infinity(false);
+}
+
 static apsp_status find_knots(route_map *map, failure *error)
 {
     const problem *keys = map->problem->keys;
     const network *net = &keys->arcs;
     const uint32_t n = net->vertex_count;
-    const weight light =
-        net->exact ? (weight){0} : (weight){.real = keys->bound.real * DBL_EPSILON};
+    const weight light = heaviest_light_arc(keys);
     uint64_t count = 0;
     for (uint64_t arc = 0; arc < net->arc_count; arc++)
         count += net->weights[arc].units <= light.units;
     if (count < 2)
         return APSP_OK;
     network idle;
-    if (network_create(&idle, n, net->exact ? count : n, true, error) == APSP_OK) {
+    if (network_create(&idle, n, count, true, error) == APSP_OK) {
         count = 0;
-        for (uint32_t tail = 0; tail < n; idle.first[++tail] = count) {
-            if (!net->exact)
-                idle.heads[count++] = (tail + 1) % n;
-            for (uint64_t arc = net->first[tail]; net->exact && arc < net->first[tail + 1]; arc++)
-                if (net->weights[arc].units == 0 &&
+        for (uint32_t tail = 0; tail < n; idle.first[++tail] = count)
+            for (uint64_t arc = net->first[tail]; arc < net->first[tail + 1]; arc++)
+                if (net->weights[arc].units <= light.units &&
                     is_through_arc(&map->inward, tail, net->heads[arc]))
                     idle.heads[count++] = net->heads[arc];
-        }
         find_components(&idle, &map->knots, error);
     }
     network_free(&idle);
@@ -139,13 +132,14 @@ apsp_status route_map_create(route_map *map, const problem *p, failure *error)
         .heads = allocate_zeroed(p->arcs.vertex_count, sizeof *map->heads, error),
         .arcs = allocate_zeroed(arcs + 1, sizeof *map->arcs, error),
         .steps = allocate_zeroed(arcs, route_words(p) * sizeof *map->steps, error),
-        .ranked = allocate(p->cost_count + (size_t)1, 2 * sizeof *map->ranked, error),
+        .words = route_words(p),
+        .word_ties = allocate(route_words(p), sizeof *map->word_ties, error),
     };
-    if (!map->heads || !map->arcs || !map->steps || !map->ranked)
+    if (!map->heads || !map->arcs || !map->steps || !map->word_ties)
         return APSP_ERR_MACHINE;
     TRY(network_reverse(&p->keys->arcs, &map->inward, error));
-    map->cost_words = map->ranked + p->cost_count + 1;
-    assign_words(map);
+    for (uint32_t i = 0; i < map->words; i++)
+        map->word_ties[i] = i < p->cost_count ? p->costs[i].ties : EXACT_TIES;
     lay_out_scan(map);
     fill_steps(map);
     return find_knots(map, error);
@@ -158,7 +152,7 @@ void route_map_free(route_map *map)
     free(map->heads);
     free(map->arcs);
     free(map->steps);
-    free(map->ranked);
+    free(map->word_ties);
     free(map->knot_starts);
     *map = (route_map){0};
 }

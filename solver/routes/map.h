@@ -19,12 +19,11 @@ typedef struct {
         uint32_t tail, place; /* in `inward` */
     } * arcs;
 
-    /* A route's totals take so many words: first the whole numbers, and then the reals. */
-    uint32_t words, whole_words;
-    weight *steps;                  /* what each arc adds to them */
-    uint32_t ranked_count, *ranked; /* the words that break ties, in turn */
-    uint32_t *cost_words,
-        weight_word; /* the true totals; the last only if the weights are snapped */
+    /* A route's totals take so many words, which break ties in turn: one for each cost; and then
+     * its number of arcs, if the route itself is wanted. */
+    uint32_t words;
+    tie_rule *word_ties;
+    weight *steps; /* what each arc of `inward` adds to the words */
 
     components knots;      /* within which tight arcs may run in circles */
     uint32_t *knot_starts; /* among their members; NULL if each is one vertex */

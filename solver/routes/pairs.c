@@ -8,7 +8,7 @@
 #include "graphs/arcs.h"
 #include "solver/problem/costs.h"
 #include "solver/routes/dense.h"
-#include "solver/verify/checks.h"
+#include "solver/verify/route_checks.h"
 
 /* One thread's. A dense problem has only the search. */
 typedef struct {
@@ -34,27 +34,18 @@ typedef struct {
     int64_t room, room_left; /* for the routes' vertices; a route past it is only counted */
 } route_job;
 
-static weight signed_sum(weight a, weight b, bool exact)
-{
-    return exact ? (weight){.units = a.units + b.units} : (weight){.real = a.real + b.real};
-}
-
 static void add_listed_arc(const problem *p, uint32_t tail, uint32_t head, route *r)
 {
     const network *listed = &p->graph->arcs;
-    const uint64_t arc = listed->dense ? NO_ARC : network_find_arc(listed, tail, head);
-    weight length = arc == NO_ARC ? (weight){0} : listed->weights[arc];
-    arc_buffer buffer;
-    for (size_t i = listed->dense ? read_dense_arcs(listed, tail,
-                                                    head / BUFFERED_ARCS * BUFFERED_ARCS, &buffer)
-                                  : 0;
-         i-- > 0;)
-        length = buffer.heads[i] == head ? buffer.lengths[i] : length;
+    weight length;
+    find_arc_weight(listed, tail, head, &length);
     r->length = signed_sum(r->length, problem_weight(p, length), p->arcs.exact);
-    r->answer = p->shown
-                    ? signed_sum(r->answer, cost_in_units(p->shown, p->shown->listed->lengths[arc]),
-                                 p->answer.exact)
-                    : r->length;
+    if (!p->shown) {
+        r->answer = r->length;
+        return;
+    }
+    const weight cost = p->shown->listed->lengths[network_find_arc(listed, tail, head)];
+    r->answer = signed_sum(r->answer, cost_in_units(p->shown, cost), p->answer.exact);
 }
 
 static int64_t bytes_of(const route *r)
@@ -98,7 +89,8 @@ static void route_from_row(void *state, int worker, size_t index)
                     : tree_reaches(p, &mine->search, row, r->target))
             trace(job, parents, p->keys ? mine->routes.heap : mine->search.vertices, r);
         if (expected)
-            verify_route(p, row, r->target, r->count ? &r->answer : NULL, expected, error);
+            verify_route(p, row, r->target, r->count ? &r->answer : NULL, r->count, expected,
+                         error);
     }
     free(expected);
     job->first_of_vertex[job->sources[row]] = 0;

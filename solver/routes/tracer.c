@@ -47,27 +47,31 @@ static inline weight *totals_of(const tracer *t, size_t v)
     return t->totals + v * t->map->words;
 }
 
+static inline bool reaches_tightly(const tracer *t, weight from, weight length, uint32_t head)
+{
+    return is_tight(t->map->problem->ties, from, length, t->distances[head]);
+}
+
 static SPECIALISED void add_words(weight *into, const weight *from, const weight *step,
-                                  uint32_t words, uint32_t whole_words)
+                                  uint32_t words, const tie_rule *word_ties)
 {
     for (uint32_t i = 0; i < words; i++)
-        into[i] = i < whole_words ? (weight){.units = from[i].units + step[i].units}
-                                  : (weight){.real = from[i].real + step[i].real};
+        into[i] = signed_sum(from[i], step[i], word_ties[i].whole);
 }
 
 static inline void extend(const tracer *t, uint32_t arc, uint32_t tail, weight *into)
 {
     const uint32_t words = t->map->words;
     add_words(into, totals_of(t, tail), t->map->steps + (size_t)arc * words, words,
-              t->map->whole_words);
+              t->map->word_ties);
 }
 
 static inline bool costs_less(const tracer *t, const weight *a, const weight *b)
 {
-    for (uint32_t i = 0; i < t->map->ranked_count; i++) {
-        const uint32_t word = t->map->ranked[i];
-        if (a[word].units != b[word].units)
-            return a[word].units < b[word].units;
+    for (uint32_t i = 0; i < t->map->words; i++) {
+        const int order = compare_totals(t->map->word_ties[i], a[i], b[i]);
+        if (order != 0)
+            return order < 0;
     }
     return false;
 }
@@ -130,7 +134,7 @@ static void untie_knot(tracer *t)
         for (uint64_t arc = out->first[tail]; arc < out->first[tail + 1]; arc++) {
             const uint32_t head = out->heads[arc], state = t->states[head];
             if (knot_of[head] == knot_of[tail] && (state == WAITING || state == OFFERED) &&
-                is_tight(t->distances[tail], out->weights[arc], t->distances[head], out->exact) &&
+                reaches_tightly(t, t->distances[tail], out->weights[arc], head) &&
                 offer(t, (uint32_t)network_find_arc(&t->map->inward, head, tail), head))
                 put_in_heap(t, state == WAITING ? ++t->heap_size : t->heap_places[head], head);
         }
@@ -193,7 +197,8 @@ static inline void list_tight_arcs(tracer *t, uint32_t head, prober *distances)
     const bool single = t->states[head] == SINGLE;
     t->states[head] = WAITING;
     t->last_tight[head] = 0;
-    if (single || (direct != NO_ARC && in->weights[direct].units == t->distances[head].units)) {
+    if (single ||
+        (direct != NO_ARC && reaches_tightly(t, (weight){0}, in->weights[direct], head))) {
         add_tight(t, single ? t->only_tight[head] : direct, head);
         return;
     }
@@ -203,7 +208,7 @@ static inline void list_tight_arcs(tracer *t, uint32_t head, prober *distances)
             continue;
         const weight from =
             t->states[tail] ? t->distances[tail] : distances->distance(distances, tail);
-        if (!is_tight(from, in->weights[arc], t->distances[head], in->exact) ||
+        if (!reaches_tightly(t, from, in->weights[arc], head) ||
             (tail != t->start && !is_through_arc(in, tail, head)))
             continue;
         if (!t->states[tail])
@@ -311,6 +316,8 @@ VECTORISED static uint32_t load_distances(const tracer *t, row_cells some, numbe
 static SPECIALISED void scan_arcs(const tracer *shared, bool exact)
 {
     const tracer t = *shared;
+    tie_rule ties = exact ? EXACT_TIES : t.map->problem->ties;
+    ties.whole = exact; /* a constant in each copy of this function */
     const struct scanned_arc *arcs = t.map->arcs;
     const struct scanned_head *head = t.map->heads, *end = head + t.map->inward.vertex_count;
     for (uint64_t arc = 0; head < end; head++) {
@@ -318,7 +325,7 @@ static SPECIALISED void scan_arcs(const tracer *shared, bool exact)
         const weight to = t.distances[v];
         uint64_t found = 0; /* their count, above the sum of their places */
         for (const uint64_t last = head->end; arc < last; arc++)
-            found += -(uint64_t)is_tight(t.distances[arcs[arc].tail], arcs[arc].length, to, exact) &
+            found += -(uint64_t)is_tight(ties, t.distances[arcs[arc].tail], arcs[arc].length, to) &
                      (arc + (UINT64_C(1) << 32));
         const bool single = found >> 32 == 1;
         const struct scanned_arc *only = &arcs[(uint32_t)found & -(uint32_t)single];
@@ -336,7 +343,7 @@ static void leave_start(tracer *t)
     for (uint64_t arc = out->first[t->start]; arc < out->first[t->start + 1]; arc++) {
         const uint32_t head = out->heads[arc];
         if (t->states[head] == UNMET || t->states[head] == DONE ||
-            out->weights[arc].units != t->distances[head].units)
+            !reaches_tightly(t, (weight){0}, out->weights[arc], head))
             continue;
         t->states[head] = p->cost_count > 0 ? FRESH : SINGLE;
         t->parents[head] = t->start;
@@ -348,14 +355,15 @@ static void leave_start(tracer *t)
 static SPECIALISED bool settle_in_order(tracer *shared, uint32_t words)
 {
     const tracer t = *shared;
-    const uint32_t n = t.map->inward.vertex_count, whole_words = t.map->whole_words;
+    const uint32_t n = t.map->inward.vertex_count;
+    const tie_rule *word_ties = t.map->word_ties;
     const weight *steps = t.map->steps;
     uint32_t count = t.ordered_count;
     for (uint32_t i = 0; i < n; i++) {
         const uint32_t v = t.order[i], state = t.states[v];
         if (state == SINGLE && t.states[t.parents[v]] == DONE) {
             add_words(t.totals + (size_t)v * words, t.totals + (size_t)t.parents[v] * words,
-                      steps + (size_t)t.only_tight[v] * words, words, whole_words);
+                      steps + (size_t)t.only_tight[v] * words, words, word_ties);
             t.states[v] = DONE;
             t.next_order[count++] = v;
         } else if (state == UNMET) {
@@ -387,7 +395,7 @@ static bool trace_all(tracer *t, uint32_t source, bool wants_totals)
     const bool traced = (!wants_totals && !memchr(t->states, FRESH, n)) ||
                         (words == 1   ? settle_in_order(t, 1)
                          : words == 2 ? settle_in_order(t, 2)
-                         : words == 4 ? settle_in_order(t, 4)
+                         : words == 3 ? settle_in_order(t, 3)
                                       : settle_in_order(t, words));
     for (uint64_t arc = out->first[t->start]; arc < out->first[t->start + 1]; arc++)
         if (t->parents[out->heads[arc]] == t->start)

@@ -17,7 +17,7 @@ static json_t *describe_reading(const task *t)
     const problem *p = t->problem;
     const graph *g = p->graph;
     const graph_reading *reading = &g->reading;
-    json_t *cutoff = p->has_cutoff ? json_real(problem_length(p, p->cutoff)) : NULL;
+    json_t *cutoff = p->has_cutoff ? json_real(p->stated_cutoff) : NULL;
     if (p->has_cutoff && !cutoff)
         return NULL;
     return json_pack("{ss sI sI sI sb ss? ss* so* sb sb}", "format", reading->format, "vertices",

@@ -1,8 +1,8 @@
 /* Where engines hand in loads. Each pair's trips are shared equally among its shortest routes.
  *
- * The problem's weights are whole and above 0, but for a zone's arc to itself. Without a table, a
- * source has one trip to each target at a distance above 0; with one, to those that it lists. Trips
- * are routed only up to horizon(problem). */
+ * Unless the problem needs a search, its weights are whole and above its slack for ties, but for a
+ * zone's arc to itself. Without a table, a source has one trip to each other target; with one, to
+ * those that it lists. Trips are routed only up to horizon(problem). */
 #ifndef APSP_SOLVER_SINKS_LOADS_H
 #define APSP_SOLVER_SINKS_LOADS_H
 
@@ -14,7 +14,8 @@ typedef struct load_sums {
     const network *table; /* as in a demand, by whole_row; or NULL */
 
     /* An engine adds to these, from one thread at a time. What ends at a column is to be taken as
-     * (trips / routes) * routes, so that a count that has overflowed shows. */
+     * (trips / routes) * routes, so that a count that has overflowed shows where there are trips.
+     */
     double *arcs;   /* the problem's */
     double *ending; /* by column; it follows `arcs` */
 

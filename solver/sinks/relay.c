@@ -80,17 +80,15 @@ static row_cells list_entries(const problem *p, const relay_worker *mine)
 }
 
 /* 0 for the key itself, or else one more than the map's word. */
-static size_t plane_shown(const route_map *map, const problem *p)
+static size_t plane_shown(const problem *p)
 {
-    return p->shown      ? 1 + map->cost_words[p->shown - p->costs]
-           : p->grid > 0 ? 1 + map->weight_word
-                         : 0;
+    return p->shown ? 1 + (size_t)(p->shown - p->costs) : 0;
 }
 
 static void fill_cells(const problem *p, const relay_worker *mine, uint32_t count)
 {
     const tracer *t = &mine->routes;
-    const size_t plane = plane_shown(t->map, p), stride = plane ? t->map->words : 1;
+    const size_t plane = plane_shown(p), stride = plane ? t->map->words : 1;
     const weight *values = plane ? t->totals + plane - 1 : t->distances,
                  infinity = weight_infinity(p->answer.exact);
     for (uint32_t i = 0; i < count; i++)
@@ -136,7 +134,7 @@ bool relay_wants(const delivery *from, const uint32_t *rows, size_t row_count, s
     const relay *r = from->relay_state;
     bool wanted = plane == 0 || (plane > r->map->words && r->predecessors);
     for (const delivery *out = r->outputs; out < r->outputs + r->output_count; out++)
-        for (size_t i = 0; plane == plane_shown(r->map, out->task.problem) && i < row_count; i++)
+        for (size_t i = 0; plane == plane_shown(out->task.problem) && i < row_count; i++)
             wanted |= !r->predecessors || out->checker->chosen[rows[i]];
     return wanted;
 }
@@ -166,7 +164,9 @@ apsp_status relay_totals(delivery *from, int worker, uint32_t row, weight *const
 {
     const relay *r = from->relay_state;
     const problem *p = r->outputs->task.problem, *keys = p->keys;
-    const int64_t farthest = horizon(keys).units;
+    const int64_t farthest = keys->has_cutoff && !keys->arcs.exact
+                                 ? MIN(keys->cutoff.units, keys->bound.units)
+                                 : horizon(keys).units;
     int64_t *distances = weight_bits(planes[0]);
     __atomic_fetch_add(&from->rows_delivered, 1, __ATOMIC_RELAXED);
     for (uint32_t i = 0; keys->has_cutoff && p->shift.heights && i < p->targets.count; i++)
@@ -179,7 +179,7 @@ apsp_status relay_totals(delivery *from, int worker, uint32_t row, weight *const
     for (delivery *out = r->outputs; out < r->outputs + r->output_count; out++) {
         if (r->predecessors && !out->checker->chosen[row])
             continue;
-        weight *cells = planes[plane_shown(r->map, out->task.problem)];
+        weight *cells = planes[plane_shown(out->task.problem)];
         blank_unrouted(weight_bits(cells), distances, p->targets.count, farthest,
                        weight_infinity(out->task.problem->answer.exact).units);
         TRY(deliver_row(out, worker, row, cells));

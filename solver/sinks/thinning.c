@@ -21,7 +21,7 @@ static apsp_status begin(sink *self, const delivery *out)
     return status_of(out->context->error);
 }
 
-/* An arc that rounding leaves in doubt is kept. */
+/* An arc that ties, or that rounding leaves in doubt, is kept. */
 static apsp_status put(sink *self, uint32_t tail, const void *row, failure *error)
 {
     const thinning *s = (thinning *)self;
@@ -29,7 +29,8 @@ static apsp_status put(sink *self, uint32_t tail, const void *row, failure *erro
     arc_buffer buffer;
     EACH_ARC (arc, net, tail, &buffer) {
         const double length = weight_as_double(arc.length, net->exact),
-                     doubt = s->slack + 2.0 * net->vertex_count * DBL_EPSILON * fabs(length);
+                     doubt = s->slack +
+                             (TIE_TOLERANCE + 2.0 * net->vertex_count * DBL_EPSILON) * fabs(length);
         bits_of(s, tail)[arc.head / 64] |=
             (uint64_t)(length - doubt <= ((const double *)row)[arc.head]) << arc.head % 64;
     }

@@ -7,8 +7,8 @@
 
 /* Starts zeroed. */
 typedef struct {
-    uint64_t kinds_verified; /* a bit for each */
-    double seconds;          /* earned, less those spent */
+    wide_integer kinds_verified; /* a bit for each */
+    double seconds;              /* earned, less those spent */
     uint64_t nanoseconds_charged;
 } allowance;
 
@@ -32,7 +32,7 @@ static inline void allowance_settle(allowance *a, const verifier *v, int kind, u
         a->seconds += VERIFIED_SHARE * seconds -
                       1e-9 * (double)(v->spent.nanoseconds - a->nanoseconds_charged);
     a->nanoseconds_charged = v->spent.nanoseconds;
-    a->kinds_verified |= (uint64_t)(rows > 0) << kind;
+    a->kinds_verified |= (wide_integer)(rows > 0) << kind;
 }
 
 #endif

@@ -7,11 +7,6 @@
 
 #define PLEASE_REPORT "try another --kernel or --device, and please report this"
 
-double reweighting_tolerance(const problem *p)
-{
-    return p->arcs.exact ? 0 : 4.0 * p->arcs.vertex_count * DBL_EPSILON * p->shift.depth.real;
-}
-
 static double tolerance(const verifier *v, double distance)
 {
     if (v->types.exact)
@@ -20,11 +15,13 @@ static double tolerance(const verifier *v, double distance)
     const double epsilon = v->types.work == TYPE_F32 ? FLT_EPSILON : DBL_EPSILON;
     const double storing =
         v->types.stored == TYPE_F32 ? FLT_EPSILON * fabs(distance) + FLT_TRUE_MIN : 0;
-    return p->arcs.vertex_count * epsilon * fabs(distance) + reweighting_tolerance(p) + storing;
+    const double tying = p->shown ? tie_slack(p->shown->ties, fabs(distance)) : 0;
+    return p->arcs.vertex_count * epsilon * fabs(distance) + reweighting_tolerance(p) + storing +
+           tying;
 }
 
 /* The oracle applies a cutoff only to a second cost. */
-static bool is_answered(const problem *p, weight distance)
+bool is_answered(const problem *p, weight distance)
 {
     return distance.units != weight_infinity(p->answer.exact).units &&
            !(p->has_cutoff && !p->shown && weight_less(p->cutoff, distance, p->arcs.exact));
@@ -39,9 +36,17 @@ static short_text quote_source(const problem *p, uint32_t row)
 static bool borders_cutoff(const verifier *v, weight distance)
 {
     const problem *p = v->problem;
+    if (p->shown)
+        return distance.units == ANY_TOTAL_OR_NONE;
     const double cutoff = problem_length(p, p->cutoff);
-    return p->has_cutoff && !v->types.exact && !p->shown &&
+    return p->has_cutoff && !v->types.exact &&
            fabsl(problem_length(p, distance) - cutoff) <= tolerance(v, cutoff);
+}
+
+/* Whether rounding may fairly have chosen among routes with different totals. */
+static bool borders_tie(const problem *p, weight total)
+{
+    return p->shown && total.units == ANY_TOTAL;
 }
 
 static long double expected_value(const verifier *v, weight distance)
@@ -66,7 +71,9 @@ apsp_status verify_row(verifier *v, uint32_t row, const void *stored, const uint
         const long double got = listed ? stored_value(stored, next++, v->types.stored) : INFINITY;
         const long double want = expected_value(v, distances[target]);
         if (got == want || borders_cutoff(v, distances[target]) ||
-            (isfinite(want) && fabsl(got - want) <= tolerance(v, (double)want)))
+            (borders_tie(p, distances[target])
+                 ? isfinite(got)
+                 : isfinite(want) && fabsl(got - want) <= tolerance(v, (double)want)))
             continue;
         record_failure(error, APSP_ERR_VERIFICATION,
                        "verification failed: from %s to %s the %s kernel gave %.19Lg, and the "
@@ -137,24 +144,27 @@ static const char *wrong_figure(const verifier *v, uint32_t row, const weight *d
     long double magnitude = 0;
     const row_figures want = figures_of(p, row, distances, &magnitude);
     uint32_t doubtful = 0;
-    for (uint32_t column = 0; column < p->targets.count; column++)
+    bool any_total = false;
+    for (uint32_t column = 0; column < p->targets.count; column++) {
         doubtful += borders_cutoff(v, distances[listed_vertex(p->targets, column)]);
+        any_total |= borders_tie(p, distances[listed_vertex(p->targets, column)]);
+    }
     if (llabs((int64_t)got->reached - want.reached) > doubtful)
         return "reach";
-    if (doubtful > 0) /* where pairs may fairly differ, the sums may too */
+    if (doubtful > 0 || any_total) /* where pairs may fairly differ, the sums may too */
         return NULL;
     if (got->reached > 0 &&
         !(fabsl(got->farthest - want.farthest) <= tolerance(v, (double)want.farthest)))
         return "eccentricity";
     const long double sum_error =
         p->answer.exact ? (long double)(got->whole_sum - want.whole_sum) : got->sum - want.sum;
-    if (!(fabsl(sum_error) <=
-          2 * tolerance(v, (double)magnitude) + got->reached * reweighting_tolerance(p)))
+    if (!(fabsl(sum_error) <= 2 * tolerance(v, (double)magnitude) + got->reached * tolerance(v, 0)))
         return "distance sum";
-    /* Reciprocals magnify reweighting's absolute error without limit. */
+    /* Reciprocals magnify an absolute error without limit. */
     const double harmonic_error = 2 * tolerance(v, (double)want.harmonic) +
                                   p->targets.count * DBL_EPSILON * (double)want.harmonic;
-    if (asked->harmonic && reweighting_tolerance(p) == 0 && got->harmonic != want.harmonic &&
+    if (asked->harmonic && reweighting_tolerance(p) == 0 &&
+        !(p->shown && p->shown->ties.absolute > 0) && got->harmonic != want.harmonic &&
         !(fabsl(got->harmonic - want.harmonic) <= harmonic_error))
         return "harmonic sum";
     if (asked->opportunities && !accessibility_agrees(v, row, distances, got->accessibility, asked))
@@ -198,32 +208,6 @@ apsp_status verify_histogram(const verifier *v, const uint64_t *bins, size_t cou
         error, APSP_ERR_VERIFICATION,
         "verification failed: the %s kernel's histogram disagrees with its totals; " PLEASE_REPORT,
         v->kernel);
-}
-
-static double route_rounding(const problem *p, weight length)
-{
-    return p->arcs.vertex_count * DBL_EPSILON * fabs(length.real) + reweighting_tolerance(p);
-}
-
-static bool route_agrees(const problem *p, const weight *answer, weight expected)
-{
-    if (!answer)
-        return !is_answered(p, expected) ||
-               (p->has_cutoff && !p->shown && !p->arcs.exact &&
-                expected.real >= p->cutoff.real - route_rounding(p, p->cutoff));
-    return p->answer.exact ? answer->units == expected.units
-                           : fabs(answer->real - expected.real) <= route_rounding(p, *answer);
-}
-
-apsp_status verify_route(const problem *p, uint32_t row, uint32_t target, const weight *answer,
-                         const weight *expected, failure *error)
-{
-    if (route_agrees(p, answer, expected[target]))
-        return APSP_OK;
-    return FAIL(error, APSP_ERR_VERIFICATION,
-                "verification failed: the independent solver disagrees with the route from %s to "
-                "%s; please report this",
-                quote_source(p, row).text, quote(labels_text(p->graph->labels, target)).text);
 }
 
 /* One shifted arc errs by about epsilon times the depth; the tolerance is n times epsilon times

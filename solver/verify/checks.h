@@ -3,6 +3,7 @@
 #ifndef APSP_SOLVER_VERIFY_CHECKS_H
 #define APSP_SOLVER_VERIFY_CHECKS_H
 
+#include "solver/verify/cost_oracle.h"
 #include "solver/verify/verifier.h"
 
 /* For a chosen row, as it is about to be stored: `count` entries, at ascending columns if any are
@@ -33,14 +34,10 @@ apsp_status verify_histogram(const verifier *v, const uint64_t *bins, size_t cou
                              long double origin, long double width, uint64_t pairs, long double sum,
                              failure *error);
 
-/* `answer` is NULL if no route was found; `expected` is the oracle's row. */
-apsp_status verify_route(const problem *p, uint32_t row, uint32_t target, const weight *answer,
-                         const weight *expected, failure *error);
+/* Whether the oracle's answer for a pair is one that a result holds. */
+bool is_answered(const problem *p, weight distance);
 
-/* What undoing the potentials may add to an inexact distance's error; else 0. */
-double reweighting_tolerance(const problem *p);
-
-/* Whether that may pass the usual relative tolerance. */
+/* Whether the reweighting tolerance may pass the usual relative tolerance. */
 bool reweighting_costs_digits(const problem *p);
 
 #endif

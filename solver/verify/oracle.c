@@ -5,11 +5,9 @@
 #include "base/memory.h"
 #include "graphs/arcs.h"
 #include "graphs/shortlist.h"
-#include "solver/problem/costs.h"
 
 typedef struct {
     weight priority;
-    int64_t second_cost; /* breaks ties; its bits order as it does */
     uint32_t vertex;
 } entry;
 
@@ -18,11 +16,7 @@ typedef struct {
     uint32_t source;
     bool exact;
     weight *distances;
-    /* Where a cost is the answer, `width` for each vertex and for one more, which is the route on
-     * offer: the costs' keys, and that cost's total. */
-    weight *labels;
-    size_t width;
-    double grid;
+    uint32_t *reached, reached_count; /* the vertices in the order in which they were settled */
     bool *settled;
     entry *heap; /* from index 1 */
     size_t size, capacity;
@@ -30,21 +24,13 @@ typedef struct {
 
 static bool precedes(const oracle *o, entry a, entry b)
 {
-    return weight_less(a.priority, b.priority, o->exact) ||
-           (a.second_cost < b.second_cost && !weight_less(b.priority, a.priority, o->exact));
-}
-
-static weight *offer_of(const oracle *o)
-{
-    return o->labels + o->p->graph->arcs.vertex_count * o->width;
+    return weight_less(a.priority, b.priority, o->exact);
 }
 
 static apsp_status push(oracle *o, uint32_t vertex, weight distance, failure *error)
 {
     o->distances[vertex] = distance;
-    for (size_t i = 0; i < o->width; i++)
-        o->labels[vertex * o->width + i] = offer_of(o)[i];
-    entry item = {distance, o->labels ? offer_of(o)->units : 0, vertex};
+    entry item = {distance, vertex};
     if (o->p->shift.heights && o->exact)
         item.priority.units -= o->p->shift.heights[vertex].units;
     else if (o->p->shift.heights)
@@ -73,46 +59,18 @@ static uint32_t pop(oracle *o)
     return top.vertex;
 }
 
-/* Offers the route to the tail with that arc added, and says whether it beats the head's on costs.
- */
-static bool make_offer(const oracle *o, uint32_t tail, uint64_t arc, uint32_t head)
-{
-    const problem *p = o->p;
-    const weight *from = o->labels + tail * o->width, *rival = o->labels + head * o->width;
-    weight *offer = offer_of(o);
-    int64_t lead = 0;
-    for (uint32_t i = 0; i < p->cost_count; i++) {
-        const cost_rule *rule = &p->costs[i];
-        offer[i] =
-            weight_add(from[i], cost_key(rule, rule->listed->lengths[arc]), has_whole_key(rule));
-        lead = lead ? lead : rival[i].units - offer[i].units;
-    }
-    offer[p->cost_count] =
-        weight_add(from[p->cost_count], cost_in_units(p->shown, p->shown->listed->lengths[arc]),
-                   p->answer.exact);
-    return lead > 0;
-}
-
-/* The heap knows only the first cost, so a later one can reopen a vertex. */
 static apsp_status leave(oracle *o, const network *net, uint32_t tail, failure *error)
 {
     const bool as_listed = net == &o->p->graph->arcs;
     const weight here = o->distances[tail];
     arc_buffer buffer;
-    uint64_t next_arc_place = o->labels ? net->first[tail] : 0;
     EACH_ARC (arc, net, tail, &buffer) {
         const uint32_t head = arc.head;
-        const bool costs_less = o->labels && make_offer(o, tail, next_arc_place++, head);
-        const weight step = o->grid > 0 ? snapped(arc.length.real, o->grid)
-                            : as_listed ? problem_weight(o->p, arc.length)
-                                        : arc.length;
+        const weight step = as_listed ? problem_weight(o->p, arc.length) : arc.length;
         if (o->exact && (step.units == INFINITY_I64 || here.units + step.units >= INFINITY_I64))
             continue;
-        const weight there = o->exact ? (weight){.units = here.units + step.units}
-                                      : (weight){.real = here.real + step.real};
-        if (costs_less && there.units == o->distances[head].units)
-            o->settled[head] = false;
-        else if (!weight_less(there, o->distances[head], o->exact))
+        const weight there = signed_sum(here, step, o->exact);
+        if (!weight_less(there, o->distances[head], o->exact))
             continue;
         if (!o->settled[head])
             TRY(push(o, head, there, error));
@@ -134,30 +92,19 @@ static apsp_status search_in(void *state, const network *net, failure *error)
     TRY(push(o, o->source, (weight){0}, error));
     const problem *p = o->p;
     const bool stops = p->has_cutoff && !p->shift.heights && net == &p->graph->arcs;
-    const weight cutoff = o->grid > 0 ? snapped(p->cutoff.real, o->grid) : p->cutoff;
+    o->reached_count = 0;
     /* Twice as far leaves room for any rounding. */
-    while (o->size > 0 &&
-           !(stops && o->heap[1].priority.units > weight_add(cutoff, cutoff, o->exact).units)) {
+    while (o->size > 0 && !(stops && o->heap[1].priority.units >
+                                         weight_add(p->cutoff, p->cutoff, o->exact).units)) {
         const uint32_t vertex = pop(o);
         if (o->settled[vertex])
             continue;
         o->settled[vertex] = true;
+        o->reached[o->reached_count++] = vertex;
         if (vertex == o->source || !o->p->departures || o->p->departures[vertex] == vertex)
             TRY(leave(o, net, vertex, error));
     }
     return APSP_OK;
-}
-
-static void report_second_costs(const oracle *o)
-{
-    const problem *p = o->p;
-    const weight cutoff = o->grid > 0 ? snapped(p->cutoff.real, o->grid) : p->cutoff;
-    for (uint32_t v = 0; v < p->graph->arcs.vertex_count; v++) {
-        const bool reached =
-            o->settled[v] && !(p->has_cutoff && weight_less(cutoff, o->distances[v], o->exact));
-        o->distances[v] =
-            reached ? o->labels[v * o->width + p->cost_count] : weight_infinity(p->answer.exact);
-    }
 }
 
 /* `list` may be NULL. */
@@ -168,25 +115,20 @@ static weight *solve_row(const problem *p, uint32_t row, shortlist *list,
     oracle o = {
         .p = p,
         .source = listed_vertex(p->sources, row),
-        .exact = p->arcs.exact || (p->shown && p->grid > 0),
-        .grid = p->shown ? p->grid : 0,
-        .width = p->shown ? p->cost_count + 1 : 0,
+        .exact = p->arcs.exact,
+        .reached = allocate(listed->vertex_count, sizeof *o.reached, context->error),
         .distances = allocate(listed->vertex_count, sizeof *o.distances, context->error),
         .settled = allocate(listed->vertex_count, sizeof *o.settled, context->error),
     };
-    const bool along = p->shown != NULL;
-    if (along)
-        o.labels = allocate_zeroed(listed->vertex_count + (size_t)1, o.width * sizeof *o.labels,
-                                   context->error);
-    if (!o.distances || !o.settled || (along && !o.labels) ||
+    if (!o.distances || !o.settled || !o.reached ||
         (list ? shortlist_search(list, o.source, search_in, &o, o.distances, context)
-              : search_in(&o, listed, context->error)) != APSP_OK) {
+              : search_in(&o, listed, context->error)) != APSP_OK ||
+        (p->shown &&
+         total_shown_cost(p, o.reached, o.reached_count, o.distances, context->error) != APSP_OK)) {
         free(o.distances);
         o.distances = NULL;
-    } else if (along) {
-        report_second_costs(&o);
     }
-    free(o.labels);
+    free(o.reached);
     free(o.settled);
     free(o.heap);
     return o.distances;

@@ -3,11 +3,12 @@
 #ifndef APSP_SOLVER_VERIFY_ORACLE_H
 #define APSP_SOLVER_VERIFY_ORACLE_H
 
-#include "solver/problem/problem.h"
+#include "solver/verify/cost_oracle.h"
 
 /* The answer from a row's source to every vertex of the graph, with weight_infinity for
  * unreachable. A cutoff is applied only to a second cost, whose routes' lengths the caller cannot
- * see. The caller frees it. NULL on failure. */
+ * see, and whose totals may be ANY_TOTAL or ANY_TOTAL_OR_NONE. The caller frees it. NULL on
+ * failure. */
 weight *oracle_distances(const problem *p, uint32_t row, failure *error);
 
 /* The same for several rows, as far as the first failure. On a dense matrix, all threads work on

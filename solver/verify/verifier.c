@@ -86,7 +86,5 @@ double verifier_bytes(const problem *p, uint32_t wanted, int threads)
     const double early = p->arcs.dense && few_enough(p, wanted)
                              ? shortlist_bytes(n, threads) + (double)wanted * n * sizeof(weight)
                              : 0;
-    return (12.0 + (p->cost_count ? 8.0 * (p->cost_count + 1) : 0)) * n *
-               fmin(threads + 4, wanted) +
-           early;
+    return (p->cost_count ? 56.0 : 16.0) * n * fmin(threads + 4, wanted) + early;
 }

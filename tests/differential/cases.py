@@ -100,6 +100,7 @@ def decimals(rng, most_units, places):
 KINDS = {
     "equal": lambda rng: itertools.repeat(rng.choice([3, 3, 0, 0.7, 1 / 3, 2**40])).__next__,
     "ties": lambda rng: lambda: rng.randint(0, 3),
+    "blurred": lambda rng: lambda: rng.randint(0, 3),
     "integers": lambda rng: decimals(rng, 10 ** rng.randint(2, 8), 0),
     "huge": lambda rng: decimals(rng, 2 ** rng.randint(45, 60), 0),
     "limits": near_a_limit,
@@ -115,6 +116,22 @@ def plain(number):
     """As a caller would hold it."""
     whole = isinstance(number, int | Fraction) and number.denominator == 1
     return int(number) if whole else float(number)
+
+
+def as_listed(rng, kind, numbers):
+    """Blurred numbers are put in a random unit, in ways that round differently."""
+    if kind != "blurred":
+        return [plain(number) for number in numbers]
+    a, b = rng.uniform(0.1, 1), 10 ** rng.uniform(-6, 3)
+    unit = Fraction(a) * Fraction(b)
+    return [
+        k and rules.Blurred(rng.choice([k * a * b, k * b * a, a * b * k]), k * unit) for k in numbers
+    ]
+
+
+def draw_costs(rng, kind, count):
+    draw = KINDS[kind](rng)
+    return as_listed(rng, kind, [abs(draw()) for _ in range(count)])
 
 
 def draw_ends(rng, n):
@@ -140,12 +157,15 @@ def graph(rng, case):
     # The larger sizes cross a batch of lanes, a tile, and what fits under a tight cap.
     sizes = rng.choices([(1, 4), (5, 14), (15, 40), (63, 140), (600, 800)], [8, 68, 16, 6, 2])[0]
     case.vertices = n = rng.randint(*sizes)
-    case.kind = rng.choice(list(KINDS))
+    case.kind = rng.choice([*KINDS, "blurred", "blurred"])
     draw = KINDS[case.kind](rng)
     edges = [(tail, head, abs(draw())) for tail, head in draw_ends(rng, n)]
     sign = rng.choices(["directed", "undirected", "shifted", "flipped"], [38, 34, 22, 6])[0]
     if case.asks_for_loads and sign in ("shifted", "flipped") and rng.random() < 0.8:
         sign = "directed"
+    if case.kind == "blurred" and sign in ("shifted", "flipped"):
+        # Rounding could take a cycle of weight 0 below that.
+        sign, edges = "shifted", [(tail, head, w + 1) for tail, head, w in edges]
     if sign == "undirected":
         case.options["undirected"] = True
     elif sign == "shifted" and case.kind != "far apart":  # negative edges, but no negative cycle
@@ -153,7 +173,8 @@ def graph(rng, case):
         edges = [(tail, head, w + heights[tail] - heights[head]) for tail, head, w in edges]
     elif sign == "flipped" and n < LARGE and case.kind != "far apart":  # most likely with one
         edges = [(tail, head, -w if rng.random() < 0.15 else w) for tail, head, w in edges]
-    case.edges = [(tail, head, plain(w)) for tail, head, w in edges]
+    weights = as_listed(rng, case.kind, [w for *_, w in edges])
+    case.edges = [(tail, head, w) for (tail, head, _), w in zip(edges, weights, strict=True)]
 
 
 @feature
@@ -198,8 +219,7 @@ def unweighted(rng, case):
 def second_cost(rng, case):
     # Where a sum swallows a small weight, rounding decides which routes tie.
     if not case.dense and case.kind != "far apart" and rng.random() < 0.3:
-        draw = KINDS[rng.choice(list(KINDS))](rng)
-        case.tolls = [plain(abs(draw())) for _ in case.edges]
+        case.tolls = draw_costs(rng, rng.choice(list(KINDS)), len(case.edges))
 
 
 @feature
@@ -211,11 +231,10 @@ def skims(rng, case):
         case.edges = [
             (tail, head, rng.uniform(1, 9) * rng.choice([1, 1e4])) for tail, head, _ in case.edges
         ]
-    kinds = ["ties", "ties", "ties", "inexact", *(kind for kind in KINDS if kind != "far apart")]
+    kinds = ["ties", "ties", "blurred", "blurred", "inexact", *(kind for kind in KINDS if kind != "far apart")]
     chosen = [*rng.choices(kinds, k=rng.randint(0, 3)), rng.choice([*kinds, "far apart"])]
-    draws = [KINDS[kind](rng) for kind in chosen]
-    case.skims = [[plain(abs(draw())) for _ in case.edges] for draw in draws]
-    case.tolls = case.skims.pop(0) if len(draws) > 1 and rng.random() < 0.3 else None
+    case.skims = [draw_costs(rng, kind, len(case.edges)) for kind in chosen]
+    case.tolls = case.skims.pop(0) if len(chosen) > 1 and rng.random() < 0.3 else None
 
 
 def some_vertices(rng, case, most):

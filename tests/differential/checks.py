@@ -82,7 +82,7 @@ def check_matrix(case, matrix):
 
 
 def check_path(case, source, target, path):
-    """It is a shortest route; and of those that tie exactly, one with the fewest edges."""
+    """It is a shortest route; and of those that clearly tie, one with the fewest edges."""
     best, what = case.truth.route(source, target), f"the route {path} from {source} to {target}"
     expect_equal(f"the ends of {what}", path[:1] + path[-1:], [source, target] if best else [])
     if not best:
@@ -90,12 +90,13 @@ def check_path(case, source, target, path):
     expect(not set(path[1:-1]) & set(case.lists.get("no-through", ())), f"{what} is barred")
     taken = case.truth.along(path)
     tolerances = [
-        rules.tolerance(case, costs, total)
+        rules.tolerance(case, costs, total) + rules.tie_tolerance(case, costs, total)
         for costs, total in ((case.weights, best.weight), (case.answers, best.toll))
     ]
     expect(taken.weight - best.weight <= 2 * tolerances[0], f"{what} is not a shortest one")
     expect(taken.toll - best.toll <= 2 * tolerances[1], f"{what} has too large a second cost")
-    expect(any(tolerances) or taken.hops == best.hops, f"{what} has too many edges")
+    tied = (taken.weight, taken.toll) == (best.weight, best.toll)
+    expect(taken.hops <= best.hops or not tied, f"{what} has too many edges")
 
 
 def check_edges(case, path, edges):
@@ -131,4 +132,5 @@ def check_route(case, source, target, got):
     totals += [("weight", case.weights, best and best.weight)] * bool(case.tolls)
     for key, costs, wanted in totals:
         tolerance = best and rules.tolerance(case, costs, wanted)
+        tolerance = best and tolerance + rules.tie_tolerance(case, costs, wanted)
         expect_number(f"the {key} from {source} to {target}", got[key], wanted, tolerance)

@@ -7,7 +7,7 @@ from math import lcm
 from operator import add
 from typing import NamedTuple
 
-from rules import value_of
+from rules import is_within, value_of
 
 
 class Route(NamedTuple):
@@ -85,7 +85,9 @@ class Solution:
         """None if there is none within the cutoff."""
         route = self.rows[source].get(target)
         cutoff = self.case.options.get("cutoff")
-        return None if route and cutoff is not None and route.weight > value_of(cutoff) else route
+        if route and cutoff is not None and not is_within(self.case, route.weight, value_of(cutoff)):
+            return None
+        return route
 
     def distance(self, source, target):
         """What the matrix holds. Without a second cost, the toll is the weight."""

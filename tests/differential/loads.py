@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 import rules
-from checks import Refused, expect, expect_equal, output
+from checks import expect, expect_equal, output
 from library import Array, array, call, library, posed
 from program import read_csv, run, write_csv
 
@@ -15,19 +15,28 @@ WITHOUT = ("second_cost", "types")
 
 
 def count_routes(case, source):
-    """Each vertex's least (weight, zero edges) and number of such routes; and their last steps."""
+    """The vertices in their routes' order; each one's number of routes; and their last steps."""
     barred = set(case.lists.get("no-through", ())) - {source}
-    least, routes, before, settled = {source: (0, 0)}, {source: 1}, {source: []}, []
+    slack = 0 if case.weights.surely_exact(case) else rules.TIE
+    least = {v: int(route.weight * case.truth.scale) for v, route in case.truth.rows[source].items()}
+    tight = {
+        tail: [
+            (head, weight <= 2 * slack * least[tail])
+            for head, (weight, *_) in case.truth.arcs[tail].items()
+            if tail not in barred and least[tail] + weight <= least[head] * (1 + slack)
+        ]
+        for tail in least
+    }
+    zeros, routes, before, settled = {source: 0}, {source: 1}, {source: []}, []
     waiting = {source}
     while waiting:
-        waiting.remove(tail := min(waiting, key=least.get))
+        waiting.remove(tail := min(waiting, key=lambda v: (zeros[v], least[v])))
         settled.append(tail)
-        for head, (weight, *_) in () if tail in barred else case.truth.arcs[tail].items():
-            key = least[tail][0] + weight, least[tail][1] + (weight == 0)
-            if head not in least or key < least[head]:
-                least[head], routes[head], before[head] = key, 0, []
+        for head, is_zero in tight[tail]:
+            if head not in zeros or zeros[tail] + is_zero < zeros[head]:
+                zeros[head], routes[head], before[head] = zeros[tail] + is_zero, 0, []
                 waiting.add(head)
-            if key == least[head]:
+            if zeros[tail] + is_zero == zeros[head]:
                 routes[head] += routes[tail]
                 before[head].append(tail)
     return settled, routes, before
@@ -139,17 +148,9 @@ def write_trips(case, folder, form, trips):
     return path
 
 
-def skip_if_coarse(warnings):
-    """Ties are then those of the grid."""
-    for warning in warnings:
-        if "far apart" in warning:
-            raise Refused(2, warning)
-
-
 @output(without=WITHOUT, weight=3)
 def betweenness_files(rng, case, folder):
-    report = run(case, folder, "betweenness", "-o", "vertices.csv", "--edges", "edges.csv")
-    skip_if_coarse(report["warnings"])
+    run(case, folder, "betweenness", "-o", "vertices.csv", "--edges", "edges.csv")
     vertices = {int(v): float(load) for v, load in read_csv(folder / "vertices.csv")[1:]}
     edges = [row[1:] for row in read_csv(folder / "edges.csv")[1:]]
     check_betweenness(case, [vertices[v] for v in sorted(vertices)], edges)
@@ -161,7 +162,6 @@ def flows_file(rng, case, folder):
     trips = draw_trips(rng, case, form == "npy")
     path = write_trips(case, folder, form, trips)
     report = run(case, folder, "flows", "--trips", path.name, "-o", "links.csv")
-    skip_if_coarse(report["warnings"])
     edges = [row[1:] for row in read_csv(folder / "links.csv")[1:]]
     unrouted = check_flows(case, trips, edges, report)
     expect_equal("a warning", any("unrouted" in each for each in report["warnings"]), unrouted)
@@ -186,24 +186,18 @@ class Trips(c.Structure):
     )
 
 
-WarningCallback = c.CFUNCTYPE(None, c.c_void_p, c.c_char_p)
-
-
 def ask_library(rng, case, folder, function, *trips):
     """Perhaps of a graph that is given its own weights again."""
     case.options["keep-edges"] = True
-    made, again, warnings = c.POINTER(Loads)(), c.c_void_p(), []
-    hear = WarningCallback(lambda state, message: warnings.append(message.decode()))
+    made, again = c.POINTER(Loads)(), c.c_void_p()
     try:
         with posed(rng, case, folder) as (graph, options):
-            library().apsp_options_set_warnings(options, hear, None)
             met = {v for edge in case.edges for v in edge[:2]}
             plain = len(met) == case.vertices and not case.dense
             if plain and "unweighted" not in case.options and rng.random() < 0.5:
                 weights = c.c_size_t(len(case.edges)), array([w for *_, w in case.edges]), Array()
                 call("apsp_graph_with_weights", graph, *weights, options, c.byref(again))
             call(function, again or graph, options, *trips, c.byref(made))
-        skip_if_coarse(warnings)
         loads = made.contents
         columns = filter(None, [loads.tails, loads.heads, loads.edges, loads.reverse])
         edges = list(zip(*(column[: loads.edge_count] for column in columns), strict=True))

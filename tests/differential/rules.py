@@ -4,13 +4,14 @@ A new reason to refuse joins as one @refusal.
 """
 
 from fractions import Fraction
-from functools import cache
+from functools import lru_cache
 
 EPSILON = {"f32": Fraction(1, 2**23), "f64": Fraction(1, 2**52)}
 # The least and the most of a stored integer. Its largest value means unreachable.
 RANGES = {"u16": (0, 2**16 - 2), "i32": (-(2**31), 2**31 - 2), "i64": (-(2**63), 2**63 - 2)}
 # The most units that a work type sums exactly.
 CAPACITY = {"u16": 2**15 - 2, "i32": 2**30 - 2, "i64": 2**62 - 2, "f32": 2**24, "f64": 2**53}
+TIE = Fraction(1, 10**10)
 AMPLE_MEMORY = {"memory": "1048576K", "device-memory": "1024M"}
 
 
@@ -18,9 +19,23 @@ def places_of(value):
     return next((p for p in range(10) if 10**p % value.denominator == 0), None)
 
 
-@cache
+class Blurred(float):
+    """A rounded number that knows what was meant."""
+
+    def __new__(cls, number, meant):
+        made = super().__new__(cls, number)
+        made.meant = meant
+        return made
+
+    def __abs__(self):
+        return Blurred(abs(float(self)), abs(self.meant))
+
+
+@lru_cache(maxsize=None, typed=True)
 def value_of(number):
     """A float stands for its shortest decimal, if that has up to nine places."""
+    if isinstance(number, Blurred):
+        return number.meant
     decimal = Fraction(repr(number))
     return decimal if places_of(decimal) is not None else Fraction(number)
 
@@ -42,6 +57,7 @@ class Costs:
     """A column of weights or of second costs."""
 
     def __init__(self, numbers, vertices):
+        self.all_equal = len(set(numbers)) == 1
         self.values = [value_of(number) for number in numbers]
         sizes = [abs(value) for value in self.values]
         places = {places_of(value) for value in self.values}
@@ -83,12 +99,27 @@ def tolerance(case, costs, total):
     return case.vertices * (epsilon * abs(total) + 4 * EPSILON["f64"] * depth)
 
 
+def tie_tolerance(case, costs, total):
+    """How far a route that ties with the best may pass it: by a slack at each edge."""
+    if costs.surely_exact(case):
+        return 0
+    depth = case.truth.depth if costs.negative else 0
+    return case.vertices * 32 * max(1, case.vertices // 16) * TIE * (abs(total) + depth)
+
+
+def is_within(case, length, cutoff):
+    return length <= cutoff * (1 + TIE * (case.weights.places is None))
+
+
 def cutoff_is_clear(case, cutoff):
-    """Whether rounding cannot move any route across it. One edge is no sum, and so is exact."""
+    """Whether rounding cannot move any route across it, or across the edge of a tie with it."""
+    least = cutoff * (1 + TIE * (case.weights.places is None))
+    most = cutoff * (1 + TIE * (not case.weights.surely_exact(case)))
     return all(
-        abs(route.weight - cutoff) >= 2 * tolerance(case, case.weights, route.weight)
+        not least - margin < route.weight < most + margin
         or (route.weight == cutoff and route.hops <= 1 and not case.weights.negative)
         for route in case.truth.routes()
+        for margin in [2 * tolerance(case, case.weights, route.weight)]
     )
 
 
@@ -117,7 +148,7 @@ def packed_bound(case):
 
 
 def has_equal_weights(case):
-    return len(set(case.weights.values)) == 1 and not case.weights.negative
+    return case.weights.all_equal and not case.weights.negative
 
 
 REFUSALS = []
@@ -140,8 +171,6 @@ def negative_cycle(case):
 
 @refusal(2, "too large")
 def integers_past_2_to_the_62(case):
-    if case.asks_for_loads:  # each unit is spaced out, to count the zeros
-        return case.weights.bound * (1 + case.weights.values.count(0) * 2) > CAPACITY["i64"] / 2
     columns = [case.answers] if case.tolls else []
     columns += [] if case.rounds_large_sums else [case.weights]
     return any(costs.places == 0 and not costs.fit(CAPACITY["i64"]) for costs in columns)
@@ -177,35 +206,14 @@ def a_work_type_that_could_change_the_answer(case):
     return not (weights.fit(CAPACITY[work]) and weights.surely_exact(case))
 
 
-@refusal(2, "--kernel dijkstra")
-def weights_that_no_grid_is_fine_enough_for(case):
-    named = case.options.get("kernel", "auto") not in ("auto", "dijkstra") or case.device == "cuda"
-    traced = case.tolls or case.output == "predecessors"
-    lightest = min(filter(None, map(abs, case.weights.values)), default=0)
-    coarse = case.weights.negative or 2 * case.weights.b > 50 * case.vertices * lightest
-    return named and traced and coarse and not case.weights.surely_exact(case)
-
-
 @refusal(2, "to be equal")
 def weights_that_bfs_cannot_count(case):
     return not has_equal_weights(case) or len(set(case.tolls or [])) > 1
 
 
-@refusal(2, "negative and inexact")
-def ties_that_cannot_be_told(case):
-    return case.tolls and case.weights.negative and not case.weights.surely_exact(case)
-
-
 @refusal(2, "loads need weights of 0 or more")
 def loads_on_negative_weights(case):
     return case.weights.negative
-
-
-@refusal(2, "far apart")
-def loads_on_weights_that_lie_far_apart(case):
-    lightest = min(filter(None, case.weights.values), default=0)
-    spacing = 1 + 2 * case.weights.values.count(0)
-    return not case.weights.surely_exact(case) and case.weights.b * spacing > 10**8 * lightest
 
 
 @refusal(1, "is available (--memory)")

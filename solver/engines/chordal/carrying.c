@@ -62,8 +62,7 @@ static int worker_count(const task *t)
 
 static number_type work_type(const task *t)
 {
-    (void)t;
-    return TYPE_I64;
+    return t->problem->arcs.exact ? TYPE_I64 : TYPE_F64;
 }
 
 static forecast size(const task *t)
@@ -88,30 +87,37 @@ static forecast size(const task *t)
 typedef struct {
     const chordal *order;
     shortcuts *arcs;
-    uint32_t words, whole_words;
+    tie_rule ties;
+    uint32_t words;
+    const tie_rule *word_ties;
 } joining;
 
-/* Offers an arc the route over two others. */
+/* The totals of a route over two arcs; past the words, its last tail. */
+static inline weight joined_word(const joining *j, const weight *a, const weight *b, size_t word)
+{
+    return word == j->words ? b[word] : signed_sum(a[word], b[word], j->word_ties[word].whole);
+}
+
+/* Offers an arc the route over two others. Its length stays the least that was offered. */
 static SPECIALISED void offer(const joining *j, size_t arc, size_t first, size_t second)
 {
     const shortcuts *s = j->arcs;
-    const int64_t length = s->lengths[first] + s->lengths[second];
-    if (length > s->lengths[arc])
+    const bool exact = j->ties.whole;
+    const weight length = weight_add(s->lengths[first], s->lengths[second], exact),
+                 known = s->lengths[arc];
+    if (exact ? length.units > known.units : length.real > known.real + j->ties.absolute)
+        return;
+    if (length.units == weight_infinity(exact).units)
         return;
     const weight *a = s->cargo + first * s->width, *b = s->cargo + second * s->width;
     weight *own = s->cargo + arc * s->width;
-    int64_t lead = s->lengths[arc] - length;
-    for (size_t word = 0; lead == 0 && length < INFINITY_I64 && word < j->whole_words; word++)
-        lead = own[word].units - (a[word].units + b[word].units);
-    if (lead == 0 && length < INFINITY_I64 && s->width > j->words)
-        lead = own[j->words].units - b[j->words].units;
-    if (lead <= 0)
-        return;
-    s->lengths[arc] = length;
-    for (size_t word = 0; word < s->width; word++)
-        own[word] = word < j->whole_words ? (weight){.units = a[word].units + b[word].units}
-                    : word < j->words     ? (weight){.real = a[word].real + b[word].real}
-                                          : b[word];
+    int order = compare_totals(j->ties, length, known);
+    for (size_t word = 0; order == 0 && word < s->width; word++)
+        order = compare_totals(word < j->words ? j->word_ties[word] : EXACT_TIES,
+                               joined_word(j, a, b, word), own[word]);
+    s->lengths[arc].units = MIN(length.units, known.units);
+    for (size_t word = 0; order < 0 && word < s->width; word++)
+        own[word] = joined_word(j, a, b, word);
 }
 
 static SPECIALISED void go_below(void *state, triangle t)
@@ -138,18 +144,18 @@ static apsp_status prepare(void *prepared, delivery *out)
     for (uint32_t head = 0; head < in->vertex_count; head++) {
         for (uint64_t own = in->first[head]; own < in->first[head + 1]; own++) {
             const size_t arc = chordal_arc(c, in->heads[own], head);
-            s->lengths[arc] = in->weights[own].units;
+            s->lengths[arc] = in->weights[own];
             memcpy(s->cargo + arc * s->width, map->steps + own * map->words,
                    map->words * sizeof *s->cargo);
             if (s->width > map->words)
                 s->cargo[arc * s->width + map->words].units = in->heads[own];
         }
     }
-    joining j = {c, s, map->words, map->whole_words};
+    joining j = {c, s, t->problem->ties, map->words, map->word_ties};
     TRY(each_middle(c, UPWARD, join_above, &j, out->context));
     TRY(keep_shortest(s, t, out->context));
     s->program.words = map->words;
-    s->program.whole_words = map->whole_words;
+    s->program.word_ties = map->word_ties;
     s->program.has_tails = s->width > map->words;
     free(s->lengths);
     free(s->cargo);
@@ -204,7 +210,7 @@ static void carry_batch(void *state, int worker, size_t index)
             relay_wants(c->out, c->sweep.rows + index * TREE_LANES, mine.batch.source_count, i)
                 ? mine.columns + i * program->column_count * BATCH_BYTES
                 : NULL;
-    tree_kernels_for(t->machine.isa, TYPE_I64)->carry(program, &mine.batch, mine.outputs);
+    tree_kernels_for(t->machine.isa, t->types.work)->carry(program, &mine.batch, mine.outputs);
     __atomic_fetch_add(&c->nanoseconds, (uint64_t)(1e9 * (clock_seconds() - started)),
                        __ATOMIC_RELAXED);
     for (size_t lane = 0; lane < mine.batch.source_count && !failed(c->out->context->error);

@@ -16,7 +16,7 @@ apsp_status shortcuts_create(shortcuts *s, const task *t, size_t width, failure 
     *s = (shortcuts){allocate(arcs, sizeof *s->lengths, error),
                      allocate_zeroed(arcs, width * sizeof *s->cargo, error), .width = width};
     for (size_t arc = 0; s->lengths && arc < arcs; arc++)
-        s->lengths[arc] = INFINITY_I64;
+        s->lengths[arc] = weight_infinity(t->problem->arcs.exact);
     return status_of(error);
 }
 
@@ -29,32 +29,45 @@ void shortcuts_free(shortcuts *s)
 
 typedef struct {
     const chordal *order;
-    const int64_t *below;
-    int64_t *distances;
+    const weight *below;
+    weight *distances;
+    bool exact;
 } perfecting;
 
-static inline void lower_to(int64_t *distance, int64_t offer)
+static SPECIALISED void lower_to(const perfecting *p, size_t arc, weight first, weight second)
 {
-    *distance = MIN(*distance, offer);
+    p->distances[arc].units =
+        MIN(p->distances[arc].units, signed_sum(first, second, p->exact).units);
 }
 
 /* A route from the low vertex goes to some ancestor first, and on from there as it will. */
 static SPECIALISED void go_round(void *state, triangle t)
 {
     const perfecting *p = state;
-    const int64_t *to_top = p->below + 2 * t.low_top, *to_middle = p->below + 2 * t.low_middle,
-                  *across = p->distances + 2 * t.middle_top;
-    const int64_t up = across[UPWARD], down = across[DOWNWARD];
-    lower_to(&p->distances[2 * t.low_top + UPWARD], to_middle[UPWARD] + up);
-    lower_to(&p->distances[2 * t.low_top + DOWNWARD], down + to_middle[DOWNWARD]);
-    lower_to(&p->distances[2 * t.low_middle + UPWARD], to_top[UPWARD] + down);
-    lower_to(&p->distances[2 * t.low_middle + DOWNWARD], up + to_top[DOWNWARD]);
+    const weight *to_top = p->below + 2 * t.low_top, *to_middle = p->below + 2 * t.low_middle,
+                 *across = p->distances + 2 * t.middle_top;
+    const weight up = across[UPWARD], down = across[DOWNWARD];
+    lower_to(p, 2 * t.low_top + UPWARD, to_middle[UPWARD], up);
+    lower_to(p, 2 * t.low_top + DOWNWARD, down, to_middle[DOWNWARD]);
+    lower_to(p, 2 * t.low_middle + UPWARD, to_top[UPWARD], down);
+    lower_to(p, 2 * t.low_middle + DOWNWARD, up, to_top[DOWNWARD]);
 }
 
 static void perfect_below(void *state, uint32_t middle, uint32_t *link_to)
 {
-    perfecting p = *(perfecting *)state;
-    each_triangle(p.order, middle, link_to, go_round, &p);
+    const perfecting *p = state;
+    if (p->exact)
+        each_triangle(p->order, middle, link_to, go_round,
+                      &(perfecting){p->order, p->below, p->distances, true});
+    else
+        each_triangle(p->order, middle, link_to, go_round,
+                      &(perfecting){p->order, p->below, p->distances, false});
+}
+
+/* A route that ties with one just within the horizon may itself lie just beyond it. */
+static bool is_kept(const problem *p, weight length, weight distance)
+{
+    return distance.units <= horizon(p).units && is_tight(p->ties, (weight){0}, length, distance);
 }
 
 static size_t carve(shortcuts *s, char *memory)
@@ -69,22 +82,22 @@ static size_t carve(shortcuts *s, char *memory)
     return from.used;
 }
 
-static void write_program(shortcuts *s, const task *t, const int64_t *distances)
+static void write_program(shortcuts *s, const task *t, const weight *distances)
 {
     const chordal *c = chordal_of(t);
-    const weight farthest = horizon(t->problem);
+    const problem *p = t->problem;
+    const weight any = weight_infinity(p->arcs.exact);
     uint32_t *first = (uint32_t *)s->program.first, count = 0;
     for (uint32_t way = UPWARD; way <= DOWNWARD; way++) {
         for (uint32_t position = 0; position < c->vertex_count; position++) {
             *first++ = count;
             for (uint32_t link = c->first[position]; link < c->first[position + 1]; link++) {
                 const uint32_t arc = 2 * link + way;
-                if (s->lengths[arc] > MIN(distances[arc], farthest.units))
+                if (!is_kept(p, s->lengths[arc], distances[arc]))
                     continue;
                 tree_arc *kept = (tree_arc *)&s->program.arcs[count];
                 *kept = (tree_arc){.position = c->upper[link], .depth = c->depth[c->upper[link]]};
-                put_bounded(&kept->length, 0, t->types.work, (weight){s->lengths[arc]}, farthest,
-                            true);
+                put_bounded(&kept->length, 0, t->types.work, s->lengths[arc], any, p->arcs.exact);
                 memcpy((weight *)s->program.cargo + count * s->width, s->cargo + arc * s->width,
                        s->width * sizeof *s->cargo);
                 s->origins[count++] = arc;
@@ -92,14 +105,16 @@ static void write_program(shortcuts *s, const task *t, const int64_t *distances)
         }
     }
     *first = count;
-    put_bounded(&s->program.horizon, 0, t->types.work, farthest, farthest, true);
+    put_work_value(&s->program.horizon, 0, t->types.work, horizon(p), p);
+    put_bounded(&s->program.slack, 0, t->types.work, tie_slack_weight(p->ties), any, p->arcs.exact);
 }
 
 apsp_status keep_shortest(shortcuts *s, const task *t, const work_context *context)
 {
     const chordal *c = chordal_of(t);
     const size_t arcs = 2 * (size_t)c->link_count;
-    perfecting p = {c, s->lengths, allocate(arcs, sizeof *p.distances, context->error)};
+    perfecting p = {c, s->lengths, allocate(arcs, sizeof *p.distances, context->error),
+                    t->problem->arcs.exact};
     if (!p.distances)
         return APSP_ERR_MACHINE;
     memcpy(p.distances, s->lengths, arcs * sizeof *p.distances);
@@ -107,7 +122,7 @@ apsp_status keep_shortest(shortcuts *s, const task *t, const work_context *conte
     s->program =
         (tree_program){t->types.work, c->vertex_count, 0, c->height, c->parent, .depth = c->depth};
     for (size_t arc = 0; arc < arcs; arc++)
-        s->program.arc_count += s->lengths[arc] <= MIN(p.distances[arc], horizon(t->problem).units);
+        s->program.arc_count += is_kept(t->problem, s->lengths[arc], p.distances[arc]);
     if ((s->memory = allocate(carve(s, NULL), 1, context->error))) {
         carve(s, s->memory);
         write_program(s, t, p.distances);

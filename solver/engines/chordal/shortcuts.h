@@ -9,7 +9,7 @@
 typedef struct {
     /* For each arc of the order, the best route through lower vertices: its length, and `width`
      * words of cargo. */
-    int64_t *lengths;
+    weight *lengths;
     weight *cargo;
     size_t width;
 

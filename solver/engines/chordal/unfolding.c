@@ -6,7 +6,11 @@ static number_type work_type(const task *t)
 {
     if (t->machine.gpu && type_size(t->types.work) <= sizeof(int32_t))
         return TYPE_I32;
-    return t->machine.gpu || t->problem->bound.units >= INT64_C(1) << 53 ? TYPE_I64 : TYPE_F64;
+    return t->machine.gpu ||
+                   weight_add(t->problem->bound, tie_slack_weight(t->problem->ties), true).units >=
+                       INT64_C(1) << 53
+               ? TYPE_I64
+               : TYPE_F64;
 }
 
 /* The rows that are checked are unfolded apart. */
@@ -26,29 +30,72 @@ static forecast size(const task *t)
 typedef struct {
     const chordal *order;
     shortcuts arcs;
+    int64_t slack;
     double *loads; /* only on the way down */
 } unfolding;
 
-static SPECIALISED void offer(const shortcuts *s, size_t arc, size_t first, size_t second)
+static unfolding unfolding_of(const task *t, const shortcuts *s)
 {
-    const int64_t length = s->lengths[first] + s->lengths[second];
-    if (length > s->lengths[arc] || length >= INFINITY_I64)
-        return;
-    s->cargo[arc].real = s->cargo[first].real * s->cargo[second].real +
-                         (length == s->lengths[arc] ? s->cargo[arc].real : 0);
-    s->lengths[arc] = length;
+    return (unfolding){chordal_of(t), *s, .slack = tie_slack_weight(t->problem->ties).units};
 }
 
-static SPECIALISED void go_below(void *state, triangle t)
+/* Whether a route of this length ties with the arc's shortest. */
+static SPECIALISED bool ties_with(const unfolding *u, size_t arc, int64_t length)
 {
-    offer(state, 2 * t.middle_top + UPWARD, 2 * t.low_middle + DOWNWARD, 2 * t.low_top + UPWARD);
-    offer(state, 2 * t.middle_top + DOWNWARD, 2 * t.low_top + DOWNWARD, 2 * t.low_middle + UPWARD);
+    return length <= u->arcs.lengths[arc].units + u->slack;
 }
 
+static SPECIALISED int64_t length_over(const unfolding *u, size_t first, size_t second)
+{
+    return u->arcs.lengths[first].units + u->arcs.lengths[second].units;
+}
+
+/* The two routes that a triangle gives between its middle and its top. */
+static SPECIALISED void each_route(const unfolding *u, triangle t,
+                                   void (*visit)(const unfolding *u, size_t arc, size_t first,
+                                                 size_t second))
+{
+    visit(u, 2 * t.middle_top + UPWARD, 2 * t.low_middle + DOWNWARD, 2 * t.low_top + UPWARD);
+    visit(u, 2 * t.middle_top + DOWNWARD, 2 * t.low_top + DOWNWARD, 2 * t.low_middle + UPWARD);
+}
+
+static SPECIALISED void shorten(const unfolding *u, size_t arc, size_t first, size_t second)
+{
+    u->arcs.lengths[arc].units = MIN(u->arcs.lengths[arc].units, length_over(u, first, second));
+}
+
+static SPECIALISED void count_tied(const unfolding *u, size_t arc, size_t first, size_t second)
+{
+    weight *counts = u->arcs.cargo;
+    const int64_t length = length_over(u, first, second);
+    if (ties_with(u, arc, length) && length < INFINITY_I64)
+        counts[arc].real += counts[first].real * counts[second].real;
+}
+
+static SPECIALISED void shorten_triangle(void *state, triangle t)
+{
+    each_route(state, t, shorten);
+}
+
+static SPECIALISED void count_triangle(void *state, triangle t)
+{
+    each_route(state, t, count_tied);
+}
+
+/* Which routes tie is known only once the lengths are final. Until then, an arc's cargo keeps the
+ * length of the network's own arc. */
 static void count_above(void *state, uint32_t middle, uint32_t *link_to)
 {
     unfolding u = *(unfolding *)state;
-    each_triangle(u.order, middle, link_to, go_below, &u.arcs);
+    const size_t first = 2 * (size_t)u.order->first[middle],
+                 end = 2 * (size_t)u.order->first[middle + 1];
+    weight *cargo = u.arcs.cargo;
+    for (size_t arc = first; arc < end; arc++)
+        cargo[arc] = u.arcs.lengths[arc];
+    each_triangle(u.order, middle, link_to, shorten_triangle, &u);
+    for (size_t arc = first; arc < end; arc++)
+        cargo[arc].real = cargo[arc].units < INFINITY_I64 && ties_with(&u, arc, cargo[arc].units);
+    each_triangle(u.order, middle, link_to, count_triangle, &u);
 }
 
 static apsp_status prepare(void *prepared, delivery *out)
@@ -57,15 +104,11 @@ static apsp_status prepare(void *prepared, delivery *out)
     const chordal *c = chordal_of(t);
     const network *net = &t->problem->arcs;
     TRY(shortcuts_create(prepared, t, 1, out->context->error));
-    shortcuts s = *(shortcuts *)prepared;
-    for (uint32_t tail = 0; tail < net->vertex_count; tail++) {
-        for (uint64_t own = net->first[tail]; own < net->first[tail + 1]; own++) {
-            const size_t arc = chordal_arc(c, tail, net->heads[own]);
-            s.lengths[arc] = net->weights[own].units;
-            s.cargo[arc].real = 1;
-        }
-    }
-    TRY(each_middle(c, UPWARD, count_above, &(unfolding){c, s, NULL}, out->context));
+    unfolding u = unfolding_of(t, prepared);
+    for (uint32_t tail = 0; tail < net->vertex_count; tail++)
+        for (uint64_t own = net->first[tail]; own < net->first[tail + 1]; own++)
+            u.arcs.lengths[chordal_arc(c, tail, net->heads[own])] = net->weights[own];
+    TRY(each_middle(c, UPWARD, count_above, &u, out->context));
     return keep_shortest(prepared, t, out->context);
 }
 
@@ -77,7 +120,7 @@ static void release(void *prepared)
 static SPECIALISED void hand_down(const unfolding *u, size_t arc, size_t first, size_t second)
 {
     const shortcuts *s = &u->arcs;
-    if (s->lengths[first] + s->lengths[second] != s->lengths[arc] || u->loads[arc] == 0)
+    if (!ties_with(u, arc, length_over(u, first, second)) || u->loads[arc] == 0)
         return;
     const double share =
         u->loads[arc] * (s->cargo[first].real * s->cargo[second].real / s->cargo[arc].real);
@@ -87,10 +130,7 @@ static SPECIALISED void hand_down(const unfolding *u, size_t arc, size_t first, 
 
 static SPECIALISED void unfold_triangle(void *state, triangle t)
 {
-    hand_down(state, 2 * t.middle_top + UPWARD, 2 * t.low_middle + DOWNWARD,
-              2 * t.low_top + UPWARD);
-    hand_down(state, 2 * t.middle_top + DOWNWARD, 2 * t.low_top + DOWNWARD,
-              2 * t.low_middle + UPWARD);
+    each_route(state, t, hand_down);
 }
 
 static bool has_load_above(const chordal *c, uint32_t position, const double *loads)
@@ -109,8 +149,11 @@ static void unfold_below(void *state, uint32_t middle, uint32_t *link_to)
         each_triangle(u.order, middle, link_to, unfold_triangle, &u);
 }
 
-static void unfold(const shortcuts *s, const double *swept, unfolding u, const delivery *out)
+/* `loads` is zeroed scratch for each arc of the order. */
+static void unfold(const shortcuts *s, const double *swept, double *loads, const delivery *out)
 {
+    unfolding u = unfolding_of(&out->task, s);
+    u.loads = loads;
     const chordal *c = chordal_of(&out->task);
     const network *net = &out->task.problem->arcs;
     for (uint32_t arc = 0; arc < s->program.arc_count; arc++)
@@ -119,7 +162,7 @@ static void unfold(const shortcuts *s, const double *swept, unfolding u, const d
     for (uint32_t tail = 0; tail < net->vertex_count; tail++) {
         for (uint64_t own = net->first[tail]; own < net->first[tail + 1]; own++) {
             const size_t arc = chordal_arc(c, tail, net->heads[own]);
-            if (net->weights[own].units == s->lengths[arc] && u.loads[arc] != 0)
+            if (ties_with(&u, arc, net->weights[own].units) && u.loads[arc] != 0)
                 out->loads->arcs[own] += u.loads[arc] / s->cargo[arc].real;
         }
     }
@@ -137,14 +180,15 @@ static apsp_status rows(void *prepared, delivery *out)
     if (swept && plan_descent(&d, s, t, t->problem, true, error) == APSP_OK &&
         (t->machine.gpu ? load_tree_on_gpu : load_tree_on_cpu)(&d, estimate_shared(t), swept,
                                                                out) == APSP_OK) {
-        unfold(s, swept, (unfolding){c, *s, swept + s->program.arc_count}, out);
+        unfold(s, swept, swept + s->program.arc_count, out);
     }
     free((void *)d.program.steps);
     free(swept);
     return status_of(error);
 }
 
-const method UNFOLDING_METHOD = {.wants = order_wants,
+const method UNFOLDING_METHOD = {.accepts = check_any_order,
+                                 .wants = order_wants,
                                  .learn = order_learn,
                                  .forget = order_forget,
                                  .work_type = work_type,

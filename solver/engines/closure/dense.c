@@ -104,8 +104,7 @@ static int owner(const task *t, uint32_t row)
     return owner_of_row(t->machine.ranks, departure_of_row(t->problem, row));
 }
 
-const method CLOSURE_METHOD = {.accepts = check_any_order,
-                               .wants = wants,
+const method CLOSURE_METHOD = {.wants = wants,
                                .learn = learn,
                                .forget = forget,
                                .size = size,

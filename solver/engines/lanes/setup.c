@@ -86,6 +86,9 @@ apsp_status search_setup_create(void *setup, delivery *out)
     const weight bound =
         t->types.exact ? horizon(p) : weight_add(p->bound, p->bound, p->arcs.exact);
     put_bounded(&s->graph.bound, 0, t->types.work, bound, bound, p->arcs.exact);
+    if (p->loads)
+        put_bounded(&s->graph.slack, 0, t->types.work, tie_slack_weight(p->ties),
+                    weight_infinity(true), true);
     if (t->breadth_first) {
         s->graph.most_levels = most_levels(p);
         s->graph.planes = level_planes(t);

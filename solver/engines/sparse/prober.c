@@ -13,6 +13,7 @@ typedef struct {
     const hierarchy *h;
     square_matrix core;
     weight bound;
+    bool exact;
     uint32_t turn, entry_count;
     memo *memos; /* by position */
     uint32_t *ascent, *stack;
@@ -20,15 +21,20 @@ typedef struct {
     uint64_t *seen;
 } climber;
 
+static int64_t sum(const climber *c, weight a, weight b)
+{
+    return weight_add(a, b, c->exact).units;
+}
+
 static weight climbed(const climber *c, uint32_t position)
 {
     const memo *m = &c->memos[position];
-    return m->climbed_in == c->turn ? m->distance : weight_infinity(true);
+    return m->climbed_in == c->turn ? m->distance : weight_infinity(c->exact);
 }
 
 static weight across_core(const climber *c, uint32_t from, uint32_t to)
 {
-    return get_bounded(c->core.cells, from * c->core.stride + to, c->core.type, c->bound, true);
+    return get_bounded(c->core.cells, from * c->core.stride + to, c->core.type, c->bound, c->exact);
 }
 
 static void climb(prober *self, uint32_t vertex)
@@ -39,13 +45,13 @@ static void climb(prober *self, uint32_t vertex)
                    count = find_ascent(c->h, &start, 1, c->seen, c->ascent);
     c->turn++;
     for (uint32_t i = 0; i < count; i++)
-        c->memos[c->ascent[i]] = (memo){weight_infinity(true), .climbed_in = c->turn};
+        c->memos[c->ascent[i]] = (memo){weight_infinity(c->exact), .climbed_in = c->turn};
     c->memos[start].distance.units = 0;
     for (uint32_t i = count; i-- > 0;) {
         const uint32_t tail = c->ascent[i];
         for (uint64_t arc = up->first[tail]; arc < up->first[tail + 1]; arc++) {
             int64_t *to = &c->memos[up->heads[arc]].distance.units;
-            *to = MIN(*to, c->memos[tail].distance.units + up->weights[arc].units);
+            *to = MIN(*to, sum(c, c->memos[tail].distance, up->weights[arc]));
         }
     }
     for (c->entry_count = 0; c->entry_count < count && c->ascent[c->entry_count] < c->core.size;
@@ -66,18 +72,17 @@ static weight descend(prober *self, uint32_t vertex)
         const uint32_t position = c->stack[depth - 1];
         int64_t best = climbed(c, position).units;
         for (uint32_t i = 0; position < c->core.size && i < c->entry_count; i++)
-            best =
-                MIN(best, c->entry_lengths[i].units + across_core(c, c->ascent[i], position).units);
+            best = MIN(best, sum(c, c->entry_lengths[i], across_core(c, c->ascent[i], position)));
         uint64_t arc = down->first[position];
         for (; arc < down->first[position + 1] && c->memos[down->heads[arc]].known_in == c->turn;
              arc++)
-            best = MIN(best, c->memos[down->heads[arc]].distance.units + down->weights[arc].units);
+            best = MIN(best, sum(c, c->memos[down->heads[arc]].distance, down->weights[arc]));
         if (arc < down->first[position + 1]) {
             c->stack[depth++] = down->heads[arc];
             continue;
         }
         c->memos[position] =
-            (memo){best <= c->bound.units ? (weight){.units = best} : weight_infinity(true),
+            (memo){best <= c->bound.units ? (weight){.units = best} : weight_infinity(c->exact),
                    .known_in = c->turn};
         depth--;
     }
@@ -105,7 +110,8 @@ prober *probe_hierarchy(const void *core, const task *t, failure *error)
     climber made = {{climb, descend, free_climber},
                     hierarchy_of(t),
                     closure_matrix(core),
-                    .bound = t->problem->bound};
+                    .bound = t->problem->bound,
+                    .exact = t->problem->arcs.exact};
     climber *c = allocate_zeroed(1, carve(made.h, NULL, &made), error);
     if (c) {
         carve(made.h, (char *)c, &made);

@@ -34,8 +34,7 @@ static apsp_status rows(void *core, delivery *out)
     return status_of(out->context->error);
 }
 
-const method SPARSE_METHOD = {.accepts = check_any_order,
-                              .wants = sparse_wants,
+const method SPARSE_METHOD = {.wants = sparse_wants,
                               .learn = sparse_learn,
                               .forget = sparse_forget,
                               .size = size,

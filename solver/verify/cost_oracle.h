@@ -1,0 +1,25 @@
+/* The oracle's second half: the totals of a further cost along the shortest routes. */
+#ifndef APSP_SOLVER_VERIFY_COST_ORACLE_H
+#define APSP_SOLVER_VERIFY_COST_ORACLE_H
+
+#include "solver/problem/problem.h"
+
+/* In place of a total, which is never negative, where rounding may fairly decide: which of two
+ * routes on the edge of a tie is taken; or whether a route on the edge of the cutoff is kept. */
+enum { ANY_TOTAL = -1, ANY_TOTAL_OR_NONE = -2 };
+
+/* Replaces a source's distances with the totals of the problem's shown cost. `reached` lists the
+ * vertices whose distances are final, nearest first, and starts with the source. */
+apsp_status total_shown_cost(const problem *p, const uint32_t *reached, uint32_t reached_count,
+                             weight *distances, failure *error);
+
+/* The slack for ties among routes from a source to a vertex, which is so far away. */
+double oracle_slack(const problem *p, uint32_t source, uint32_t vertex, weight distance);
+
+/* How far from the truth rounding may carry an inexact distance in doubles. */
+double distance_rounding(const problem *p, double distance);
+
+/* What undoing the potentials adds to that; 0 if there are none, or the distances are exact. */
+double reweighting_tolerance(const problem *p);
+
+#endif

@@ -1,0 +1,17 @@
+/* Checks of routes and predecessors against the oracle's distances. */
+#ifndef APSP_SOLVER_VERIFY_ROUTE_CHECKS_H
+#define APSP_SOLVER_VERIFY_ROUTE_CHECKS_H
+
+#include "solver/verify/verifier.h"
+
+/* `answer` is the total along a route of so many arcs, or NULL if no route was found; `expected` is
+ * the oracle's row. */
+apsp_status verify_route(const problem *p, uint32_t row, uint32_t target, const weight *answer,
+                         uint32_t arc_count, const weight *expected, failure *error);
+
+/* In the chosen rows of a matrix as apsp_predecessors fills it: just the targets that are reached
+ * have predecessors, each lies on a shortest route, and following them leads to no circle. The
+ * verifier's problem shows no cost. */
+apsp_status verify_predecessors(verifier *v, const int32_t *matrix, const work_context *context);
+
+#endif
