@@ -1,6 +1,8 @@
 #include "python/extension/call.h"
 
+#include <pthread.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "python/extension/arrays.h"
 
@@ -33,17 +35,33 @@ bool succeeded(apsp_status status, const apsp_error *error)
     return status == APSP_OK;
 }
 
+static void sleep_until_exit(void *Py_UNUSED(state))
+{
+    for (;;)
+        pause();
+}
+
+/* A callback holds the GIL between these, in one block. Once Python has begun to exit, it ends any
+ * thread that takes the GIL, as Python code may do at any time. The library's other threads still
+ * work on this one's stack, so it sleeps before that is unwound. */
+#define BEGIN_CALLBACK(call)                                                                       \
+    pthread_cleanup_push(sleep_until_exit, NULL);                                                  \
+    PyEval_RestoreThread((call)->thread)
+#define END_CALLBACK(call)                                                                         \
+    (call)->thread = PyEval_SaveThread();                                                          \
+    pthread_cleanup_pop(0)
+
 /* A filter may turn the warning into an exception, which then stops the call. */
 static void raise_warning(void *state, const char *message)
 {
     library_call *call = state;
     if (call->interrupted)
         return;
-    PyEval_RestoreThread(call->thread);
+    BEGIN_CALLBACK(call);
     PyObject *none = call_with_message(call->warn, message);
     call->interrupted = !none;
     Py_XDECREF(none);
-    call->thread = PyEval_SaveThread();
+    END_CALLBACK(call);
 }
 
 static double seconds_now(void)
@@ -58,7 +76,7 @@ static int heed_progress(void *state, const char *stage, double fraction)
     library_call *call = state;
     const bool news = call->progress && stage != call->stage;
     if (!call->interrupted && (news || seconds_now() >= call->next_signal_check)) {
-        PyEval_RestoreThread(call->thread);
+        BEGIN_CALLBACK(call);
         call->interrupted = PyErr_CheckSignals() < 0;
         if (call->progress && !call->interrupted) {
             PyObject *ignored = PyObject_CallFunction(call->progress, "sd", stage, fraction);
@@ -66,7 +84,7 @@ static int heed_progress(void *state, const char *stage, double fraction)
             Py_XDECREF(ignored);
         }
         call->stage = stage;
-        call->thread = PyEval_SaveThread();
+        END_CALLBACK(call);
         call->next_signal_check = seconds_now() + SECONDS_BETWEEN_SIGNAL_CHECKS;
     }
     return call->interrupted;

@@ -18,8 +18,8 @@ typedef struct {
 
 /* Takes a dict from the names of options to text, to arrays of vertices or amounts, or to None for
  * the default; "progress" and "warn" are callables, and "skims" is a tuple of text. On success the
- * GIL is released until leave_library.
- */
+ * GIL is released until leave_library. Meanwhile use malloc: under tracemalloc, PyMem_RawMalloc
+ * takes the GIL. */
 bool enter_library(library_call *call, PyObject *options);
 
 /* Raises what a signal's handler raised meanwhile, or else the exception for a failed status. */

@@ -21,7 +21,7 @@ static bool make_room(gathered_pairs *all, size_t needed)
         return true;
     all->capacity = needed + needed / 2;
     for (int part = COLUMNS; part <= CELLS; part++) {
-        char *larger = PyMem_RawRealloc(all->parts[part], all->capacity * all->sizes[part]);
+        char *larger = realloc(all->parts[part], all->capacity * all->sizes[part]);
         if (!larger)
             return false;
         all->parts[part] = larger;
@@ -59,7 +59,7 @@ static PyObject *in_order(gathered_pairs *all, int part, size_t rows)
     for (size_t row = 0; to && all->count > 0 && row < rows; row++)
         to = mempcpy(to, all->parts[part] + all->starts[row] * size,
                      (size_t)all->counts[row] * size);
-    PyMem_RawFree(all->parts[part]);
+    free(all->parts[part]);
     all->parts[part] = NULL;
     return bytes;
 }
@@ -92,12 +92,12 @@ PyObject *native_pairs(PyObject *Py_UNUSED(module), PyObject *arguments)
                           &counts))
         return NULL;
     const size_t rows = buffer_count(&counts);
-    gathered_pairs all = {own_columns.buf, counts.buf, PyMem_RawCalloc(rows, sizeof *all.starts),
+    gathered_pairs all = {own_columns.buf, counts.buf, calloc(rows + 1, sizeof *all.starts),
                           .sizes = {sizeof(uint32_t), (size_t)cell_size}};
     PyObject *parts = find_pairs(graph, options, (apsp_type)type, &all, rows);
-    PyMem_RawFree(all.starts);
-    PyMem_RawFree(all.parts[COLUMNS]);
-    PyMem_RawFree(all.parts[CELLS]);
+    free(all.starts);
+    free(all.parts[COLUMNS]);
+    free(all.parts[CELLS]);
     PyBuffer_Release(&own_columns);
     PyBuffer_Release(&counts);
     return parts;

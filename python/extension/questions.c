@@ -74,7 +74,7 @@ static int gather(void *state, size_t index, const apsp_route *route)
     gathered_routes *all = state;
     const size_t needed = all->count + 2 * route->vertex_count + 1;
     if (needed > all->capacity) {
-        int64_t *larger = PyMem_RawRealloc(all->words, 2 * needed * sizeof *larger);
+        int64_t *larger = realloc(all->words, 2 * needed * sizeof *larger);
         if (!larger)
             return 1;
         all->words = larger;
@@ -109,7 +109,7 @@ PyObject *native_routes(PyObject *Py_UNUSED(module), PyObject *arguments)
         else if (status == APSP_ERR_CANCELLED && !call.interrupted)
             PyErr_NoMemory();
     }
-    PyMem_RawFree(all.words);
+    free(all.words);
     PyBuffer_Release(&sources);
     PyBuffer_Release(&targets);
     PyBuffer_Release(&lengths);

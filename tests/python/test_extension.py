@@ -34,6 +34,31 @@ threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
     assert run.returncode == -signal.SIGINT and b"KeyboardInterrupt" in run.stderr
 
 
+@pytest.mark.parametrize("job", ["betweenness", "stats"])
+@pytest.mark.parametrize("sleeps", [False, True])
+def test_python_exits_while_a_daemon_thread_solves(job, sleeps):
+    """The thread next takes the GIL for a report, or within one. `Lingering` lets it get there."""
+    script = f"""
+import threading, time, apsp, numpy as np, scipy.sparse
+class Lingering:
+    def __del__(self, sleep=time.sleep):
+        sleep(0.3)
+def progress(stage, fraction):
+    if 0 < fraction < 0.2:
+        solving.set()
+        if {sleeps}:
+            time.sleep(0.1)
+keywords = dict(kernel="dijkstra", threads=4, progress=progress)
+rng, n, solving = np.random.default_rng(0), 30_000, threading.Event()
+graph = scipy.sparse.csr_array((rng.random(4 * n), rng.integers(n, size=(2, 4 * n))), (n, n))
+np.lingering = Lingering()
+threading.Thread(target=apsp.{job}, args=[graph], kwargs=keywords, daemon=True).start()
+solving.wait()
+"""
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert run.returncode == 0, run.stderr
+
+
 def test_threads_solve_at_once():
     graphs = [sparse.random(300, 300, 0.02, "csr", random_state=seed) for seed in range(4)]
     together = threading.Barrier(len(graphs))
