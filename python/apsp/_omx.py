@@ -51,7 +51,8 @@ def write_omx(path: str | os.PathLike[str], skims: Mapping[Any, Distances]) -> N
     """Writes matrices with the same labels, as `skims` gives them, to an OMX file. It needs h5py.
 
     The labels are the lookup "zone"; or "origin" and "destination" if the rows' and the columns'
-    differ. The file appears, or replaces an older one, only when it is whole.
+    differ. The matrices are float64 or int64. The file appears, or replaces an older regular file,
+    only when it is whole.
     """
     try:
         import h5py
@@ -61,6 +62,10 @@ def write_omx(path: str | os.PathLike[str], skims: Mapping[Any, Distances]) -> N
     first = check_skims(skims)
     rows, columns = first.matrix.shape
     sides = {"origin": first.sources, "destination": first.targets}
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise ValueError(
+            f"{os.fspath(path)!r}: the output must be a regular file, not a folder, pipe or device"
+        )
     path = os.path.realpath(path)  # write through a link, not over it
     with tempfile.TemporaryDirectory(".partial", dir=os.path.dirname(path)) as folder:
         partial = os.path.join(folder, "skims.omx")
@@ -72,16 +77,19 @@ def write_omx(path: str | os.PathLike[str], skims: Mapping[Any, Distances]) -> N
             ).items():
                 file[f"lookup/{name}"] = lookup_of(labels)
             for key, skim in skims.items():
+                # The validator of openmatrix 0.3 passes no narrower type.
+                wide = np.float64 if skim.matrix.dtype.kind == "f" else np.int64
                 # Readers list only chunked datasets, and zlib is the one filter that all have.
                 matrix = file.create_dataset(
                     f"data/{key!s}",
                     data=skim.matrix,
+                    dtype=wide,
                     chunks=(min(rows, max(1, CHUNK_CELLS // columns)), columns),
                     compression="gzip",
                     compression_opts=1,
                     shuffle=True,
                 )
-                matrix.attrs["NA"] = skim.matrix.dtype.type(skim._unreachable)
+                matrix.attrs["NA"] = wide(skim._unreachable)
         if os.path.exists(path):
             shutil.copymode(path, partial)
         os.replace(partial, path)

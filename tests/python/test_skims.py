@@ -1,5 +1,6 @@
 """Skims of every kind of graph, and their OMX files."""
 
+import os
 import pickle
 import sys
 
@@ -153,6 +154,28 @@ def test_a_refused_omx_file_leaves_the_older_one(tmp_path):
         with pytest.raises(ValueError, match=saying):
             apsp.write_omx(path, skims)
     assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "older")
+
+
+@pytest.mark.parametrize(("dtype", "stored"), [(None, "f8"), ("uint16", "i8"), ("int32", "i8")])
+def test_omx_matrices_have_the_types_that_validators_pass(tmp_path, dtype, stored):
+    h5py = pytest.importorskip("h5py")
+    time = apsp.solve(table(), weight="time", dtype=dtype)
+    apsp.write_omx(tmp_path / "skims.omx", {"time": time})
+    with h5py.File(tmp_path / "skims.omx") as file:
+        matrix = file["data/time"]
+        assert matrix.dtype == stored and matrix[:].tolist() == time.matrix.tolist()
+        assert matrix[1, 0] == matrix.attrs["NA"]
+
+
+def test_omx_replaces_only_a_regular_file(tmp_path):
+    pytest.importorskip("h5py")
+    pipe, link = tmp_path / "pipe", tmp_path / "link"
+    os.mkfifo(pipe)
+    link.symlink_to(pipe)
+    for path in pipe, link, tmp_path:
+        with pytest.raises(ValueError, match="must be a regular file"):
+            apsp.write_omx(path, {"time": apsp.solve(table(), weight="time")})
+    assert pipe.is_fifo()
 
 
 def test_omx_says_what_it_needs(monkeypatch, tmp_path):
