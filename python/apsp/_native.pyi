@@ -44,13 +44,13 @@ def pairs(
     options: Options,
     type_code: int,
     item_size: int,
-    own_columns: NDArray[Any],
+    keeps_diagonal: bool,
     counts: NDArray[Any],
     /,
 ) -> tuple[bytearray, bytearray]:
-    """The columns and the distances, row after row, without each row's own column.
+    """The columns and the distances, row after row.
 
-    Both arrays have an int64 for each row; `counts` starts zeroed, and is filled in.
+    `counts` has an int64 for each row; it starts zeroed, and is filled in.
     """
 
 def solve_batch(

@@ -314,8 +314,8 @@ class Network:
     def within(self, cutoff: float, **keywords: Unpack[Pairing]) -> csr_array:
         """The distances up to `cutoff`, as a sparse matrix of the sources by the targets.
 
-        Time and memory follow the pairs kept. A distance of zero is stored, but not that of a
-        vertex to itself.
+        Time and memory follow the pairs kept. A distance of zero is stored; a vertex's to itself
+        is too if `sources` or `targets` is given.
 
         >>> net.within(60).toarray().tolist()
         [[0.0, 35.0, 0.0], [40.0, 0.0, 60.0], [0.0, 0.0, 0.0]]
@@ -325,14 +325,17 @@ class Network:
             raise TypeError("cutoff must be a distance, or inf for all reachable pairs")
         question = self._ask({**keywords, "cutoff": cutoff}, Blocking)
         shape = len(question.rows), len(question.columns)
-        column_of = np.full(len(self.labels), -1, np.int64)
-        column_of[question.vertices("targets")] = np.arange(shape[1])
-        own_columns = column_of[question.vertices("sources")]
+        keeps_diagonal = "sources" in question.options or "targets" in question.options
         counts = np.zeros(shape[0] + 1, np.int64)
         with question.running() as options:
             dtype = question.dtype(options)
             columns, distances = _native.pairs(
-                question.graph, options, TYPE_CODES[dtype], dtype.itemsize, own_columns, counts[1:]
+                question.graph,
+                options,
+                TYPE_CODES[dtype],
+                dtype.itemsize,
+                keeps_diagonal,
+                counts[1:],
             )
         offsets = counts.cumsum(dtype=np.int32 if counts.sum() < 2**31 else np.int64)
         return csr_array(

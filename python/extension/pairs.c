@@ -5,7 +5,7 @@
 
 /* Rows are gathered without the GIL, in the order in which they come. */
 typedef struct {
-    const int64_t *own_columns; /* each row's, which is left out */
+    bool keeps_diagonal;
     int64_t *counts;
     size_t *starts;
     char *parts[2];
@@ -32,10 +32,10 @@ static bool make_room(gathered_pairs *all, size_t needed)
 static int gather(void *state, size_t row, size_t count, const uint32_t *columns, const void *cells)
 {
     gathered_pairs *all = state;
-    size_t own = 0;
+    size_t own = all->keeps_diagonal ? count : 0;
     if (!make_room(all, all->count + count + 1))
         return 1;
-    while (own < count && columns[own] != all->own_columns[row])
+    while (own < count && columns[own] != row)
         own++;
     const size_t after = own < count ? own + 1 : count;
     for (int part = COLUMNS; part <= CELLS; part++) {
@@ -84,21 +84,19 @@ PyObject *native_pairs(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
     const apsp_graph *graph;
     PyObject *options;
-    int type;
+    int type, keeps_diagonal;
     Py_ssize_t cell_size;
-    Py_buffer own_columns, counts;
-    if (!PyArg_ParseTuple(arguments, "O&O!inO&O&", parse_graph, &graph, &PyDict_Type, &options,
-                          &type, &cell_size, parse_input_array, &own_columns, parse_output_array,
-                          &counts))
+    Py_buffer counts;
+    if (!PyArg_ParseTuple(arguments, "O&O!inpO&", parse_graph, &graph, &PyDict_Type, &options,
+                          &type, &cell_size, &keeps_diagonal, parse_output_array, &counts))
         return NULL;
     const size_t rows = buffer_count(&counts);
-    gathered_pairs all = {own_columns.buf, counts.buf, calloc(rows + 1, sizeof *all.starts),
+    gathered_pairs all = {keeps_diagonal, counts.buf, calloc(rows + 1, sizeof *all.starts),
                           .sizes = {sizeof(uint32_t), (size_t)cell_size}};
     PyObject *parts = find_pairs(graph, options, (apsp_type)type, &all, rows);
     free(all.starts);
     free(all.parts[COLUMNS]);
     free(all.parts[CELLS]);
-    PyBuffer_Release(&own_columns);
     PyBuffer_Release(&counts);
     return parts;
 }

@@ -448,16 +448,18 @@ def stored(matrix):
     return dict(zip(zip(cells.row, cells.col, strict=True), cells.data, strict=True))
 
 
-def test_within_stores_zeros_but_not_the_diagonal():
+def test_within_stores_a_vertexs_own_zero_only_for_named_sources_or_targets():
     graph = csr_matrix(([0, 2, 5], ([0, 1, 2], [1, 2, 3])), shape=(4, 4))
     near = apsp.within(graph, 2)
     assert isinstance(near, csr_array) and near.shape == (4, 4)
     assert stored(near) == {(0, 1): 0, (0, 2): 2, (1, 2): 2}
     net = apsp.prepare(graph, cutoff=1)
     some = net.within(INF, sources=[2, 1], targets=[3, 1, 0], dtype=np.uint16)
-    assert (some.shape, some.dtype, stored(some)) == ((2, 3), np.uint16, {(0, 0): 5, (1, 0): 7})
+    assert (some.shape, some.dtype) == ((2, 3), np.uint16)
+    assert stored(some) == {(0, 0): 5, (1, 0): 7, (1, 1): 0}
     assert net.within(1, sources=[]).shape == (0, 4)
-    assert net.within(1, sources=[3]).nnz == 0
+    assert stored(net.within(1, sources=[3])) == {(0, 3): 0}
+    assert stored(apsp.prepare(graph, targets=[3]).within(1)) == {(3, 0): 0}
     with pytest.raises(ValueError, match="cutoff"):
         net.within(-1)
     with pytest.raises(ValueError, match="twice"):
