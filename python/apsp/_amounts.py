@@ -1,12 +1,15 @@
-"""The amounts at the vertices, from which `stats` gives accessibility."""
+"""A caller's numbers as doubles: weights, trips, and the amounts at the vertices."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from datetime import date, timedelta
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Amounts = Mapping[Any, float] | ArrayLike
+NARROW_FLOATS = (np.float16, np.float32)
+TIME_TYPES = (np.timedelta64, np.datetime64, timedelta, date)
 
 
 def amounts_by_vertex(
@@ -41,10 +44,35 @@ def amounts_by_vertex(
 def as_reals(values: Any, name: str) -> NDArray[np.float64]:
     """A masked value becomes NaN."""
     try:
-        if np.iscomplexobj(values):
+        array = np.asarray(values)
+        kinds = set(map(type, array.flat)) if array.dtype == object else {array.dtype.type}
+        if any(issubclass(kind, TIME_TYPES) for kind in kinds):
+            raise TypeError(
+                "they hold durations or dates; divide a duration by its unit, such as"
+                ' numpy.timedelta64(1, "m")'
+            )
+        if np.iscomplexobj(array):
             raise TypeError("they are complex")
         if isinstance(values, np.ma.MaskedArray):
             values = np.where(values.mask, np.nan, values.data)
         return np.require(values, np.float64, ["C", "A", "E"])
     except (TypeError, ValueError) as error:
         raise TypeError(f"{name} must be real numbers: {error}") from None
+
+
+def as_decimals(values: Any, name: str) -> NDArray[np.float64]:
+    """As `as_reals`, for a row of weights: a float32 or float16 is the decimal that it prints as.
+
+    So float32's 0.1 is a tenth, and is summed exactly.
+    """
+    reals = as_reals(values, name)
+    # NumPy would widen a list's float32 beside a float, and pandas a nullable column's.
+    dtype = np.dtype(object) if isinstance(values, list | tuple) else np.asarray(values).dtype
+    dtype = getattr(getattr(values, "dtype", None), "numpy_dtype", dtype)
+    kinds = set(map(type, values)) if dtype.kind == "O" else {dtype.type}
+    for narrow in kinds.intersection(NARROW_FLOATS):
+        chosen = [type(value) is narrow for value in values] if len(kinds) > 1 else slice(None)
+        distinct, places = np.unique(reals[chosen], return_inverse=True)
+        reals = reals.copy()
+        reals[chosen] = distinct.astype(narrow).astype(str).astype(np.float64)[places]
+    return reals

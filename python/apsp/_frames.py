@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
+from ._amounts import as_decimals
 from ._options import Options, give_warning, text
 
 if TYPE_CHECKING:
@@ -72,10 +73,18 @@ def matrix_of_frame(
     return mask_absent_cells(cells, zeros, options)
 
 
+def decimals_of(column: pandas.Series) -> NDArray[np.float64]:
+    """A column of floats, with NaN for its gaps."""
+    plain = getattr(column.dtype, "numpy_dtype", None)
+    return as_decimals(column.to_numpy(plain, na_value=np.nan), str(column.name))
+
+
 def reals_of(column: pandas.Series, diagonal: int) -> NDArray[np.float64]:
     """A column of a matrix, with NaN for its gaps."""
-    if column.dtype.kind in "biu" or column.dtype == np.float64:
+    if column.dtype.kind in "biu":
         return np.asarray(column.to_numpy(np.float64, na_value=np.nan))
+    if column.dtype.kind == "f":
+        return decimals_of(column)
     codes, words = distinct_words(column)
     if codes[diagonal] >= 0 and words[codes[diagonal]].strip().lower() in EMPTY_DIAGONAL:
         codes[diagonal] = -1
@@ -140,10 +149,11 @@ def top_of(frame: pandas.DataFrame) -> tuple[tuple[str, ...], int, bool]:
 
 
 def values_of(column: pandas.Series) -> Column:
-    """Whatever is no plain number goes as its distinct words; float32's 0.1 is then a tenth."""
-    if is_plain_integer(column.dtype) or column.dtype == np.float64:
-        plain = np.float64 if column.dtype == np.float64 else np.int64
-        return np.require(column.to_numpy(), plain, ["C", "A"]), None
+    """Whatever is no plain number goes as its distinct words."""
+    if is_plain_integer(column.dtype):
+        return np.require(column.to_numpy(), np.int64, ["C", "A"]), None
+    if column.dtype.kind == "f":
+        return decimals_of(column), None
     return distinct_words(column)
 
 
@@ -153,9 +163,7 @@ def distinct_words(column: pandas.Series) -> tuple[NDArray[np.int64], tuple[str,
         codes, words = column.factorize()
     except TypeError:  # lists, which OSMnx leaves in some cells, cannot be hashed
         codes, words = column.map(str, na_action="ignore").factorize()
-    is_narrow = getattr(column.dtype, "numpy_dtype", column.dtype) == np.float32
-    spelt = tuple(map(str, np.asarray(words, np.float32 if is_narrow else None)))
-    return np.array(codes, np.int64), spelt
+    return np.array(codes, np.int64), tuple(map(str, np.asarray(words)))
 
 
 def number_vertices(

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
+from ._amounts import as_decimals
 from ._options import Options, give_warning, switch
 
 NUMBER_TYPES = (Real, Decimal, np.bool_)
@@ -123,7 +124,7 @@ def costs(edges: EdgeList, name: Hashable, default: int | None, least: float) ->
 
 def as_weights(values: list[Any], name: Hashable) -> NDArray[Any]:
     """NumPy alone would round long integers that stand beside a 1.0, and they would look exact."""
-    reals = np.array(values, np.float64)
+    reals = as_decimals(values, f"the values of {name!r}")
     long_ones = [values[edge] for edge in np.flatnonzero(abs(reals) >= LEAST_LONG_INTEGER)]
     if (
         not any(isinstance(value, Integral) for value in long_ones)

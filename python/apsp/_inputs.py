@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import issparse
 
 from . import _native
-from ._amounts import as_reals
+from ._amounts import as_decimals
 from ._frames import graph_from_frame, matrix_of_frame
 from ._graph_objects import graph_from_object
 from ._options import Options, switch, text
@@ -111,7 +111,7 @@ def copy_of_weights(values: ArrayLike, name: str) -> NDArray[Any]:
     if array.ndim != 1:
         raise ValueError(f"{name} must have one number for each edge, not the shape {array.shape}")
     if array.dtype.kind not in "iu" or isinstance(array, np.ma.MaskedArray):
-        return as_reals(array, name).copy()
+        return as_decimals(values, name).copy()
     if array.max(initial=0) > np.iinfo(np.int64).max:
         raise ValueError(f"{name} has an integer from 2^63; give floats to accept rounding")
     return np.array(array, np.int64)
