@@ -10,6 +10,10 @@ FUNCTIONS = (
     "floyd_warshall_numpy",
     "harmonic_centrality",
 )
+TIES = (
+    "Routes tie by apsp's rule, not by their sums in doubles. Integers and decimals of up to nine\n"
+    "places tie exactly; other lengths tie when they agree to about a part in 10^10, as in igraph."
+)
 
 
 def describe() -> dict[str, object]:
@@ -18,5 +22,7 @@ def describe() -> dict[str, object]:
         "project": "apsp",
         "package": "apsp",
         "short_summary": "Exact all-pairs shortest paths on CPUs and GPUs.",
-        "functions": {name: {} for name in FUNCTIONS},
+        "functions": {
+            name: {"additional_docs": TIES} if "betweenness" in name else {} for name in FUNCTIONS
+        },
     }

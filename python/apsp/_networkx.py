@@ -1,4 +1,4 @@
-"""NetworkX's backend "apsp": its functions, with its signatures and meanings.
+"""NetworkX's backend "apsp": its functions, with its signatures and meanings, but apsp's ties.
 
 NotImplementedError declines a call, which NetworkX then answers itself unless a backend was named.
 """
@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse.csgraph import NegativeCycleError
 
+from ._amounts import as_decimals
 from ._graph_objects import NUMBER_TYPES, networkx_edges
 from ._loads import Betweenness
 from ._network import Network
@@ -50,8 +51,9 @@ def prepared(
     values = [1 if weight is None else data.get(weight, 1) for *_, data in graph.edges(data=True)]
     kinds = set(map(type, values))
     decline_if(not all(issubclass(kind, NUMBER_TYPES) for kind in kinds), "weights of other types")
+    decline_if(np.timedelta64 in kinds, "durations for weights")
     try:
-        weights = np.array(values, np.float64)
+        weights = as_decimals(values, "weights")
         decline_if(not np.isfinite(weights).all(), "weights that are not finite")
         decline_if(not negative and (weights < 0).any(), "negative weights")
         edges = networkx_edges(graph)._replace(attribute=lambda _: values, attribute_names=tuple)
@@ -62,21 +64,9 @@ def prepared(
 
 
 def count_routes(network: Network, weights: NDArray[np.float64]) -> Betweenness:
-    """NetworkX ties routes by their sums in doubles. Where those round, it is matched only if no
-    routes tie; which is so if shaking the weights by that much changes nothing."""
+    """Routes tie by apsp's rule, whether or not NetworkX's sums in doubles would be equal."""
     decline_if((weights == 0).any(), "weights of 0")
-    found = network.betweenness()
-    units = weights * 2.0**20
-    if (weights % 1 == 0).all() or ((units % 1 == 0).all() and units.sum() < 2.0**53):
-        return found
-    shakes = np.random.default_rng(0).uniform(-1, 1, len(weights))
-    scale = 8 * max(len(network.labels), 100) * np.finfo(np.float64).eps
-    shaken = network.with_weights(weights * (1 + scale * shakes)).betweenness()
-    decline_if(
-        not np.allclose(shaken.vertices, found.vertices, rtol=1e-9, atol=1e-6),
-        "fractional weights under which routes tie; scale them to integers",
-    )
-    return found
+    return network.betweenness()
 
 
 def normalised(loads: NDArray[np.float64], graph: Any, ends: int) -> NDArray[np.float64]:
@@ -130,7 +120,11 @@ def closeness_centrality(
     return by_node if u is None else by_node[u]
 
 
-def nodes_among(graph: Any, nbunch: Any) -> list[Hashable]:
+def nodes_among(graph: Any, nbunch: Any, network: Network, reverse: bool = False) -> list[Hashable]:
+    """NetworkX needs an iterator unread if the call is declined. The library refuses weights at a
+    network's first question, whatever the sources, so a small one comes first."""
+    if isinstance(nbunch, Iterator):
+        network.stats(reverse=reverse, sources=network.labels[:1])
     return list(dict.fromkeys(graph.nbunch_iter(nbunch)))
 
 
@@ -138,7 +132,8 @@ def harmonic_centrality(
     G: Any, nbunch: Any = None, distance: Any = None, sources: Any = None
 ) -> dict[Hashable, float]:
     with prepared(G, distance) as (network, _):
-        nodes, starts = nodes_among(G, nbunch), set(nodes_among(G, sources))
+        nodes = nodes_among(G, nbunch, network, reverse=True)
+        starts = set(nodes_among(G, sources, network, reverse=True))
         if not nodes or not starts:
             return dict.fromkeys(nodes, 0)
         means = network.stats(harmonic=True, reverse=True, sources=nodes, targets=starts).harmonic
@@ -161,7 +156,7 @@ def extremes_in_doubles(
 def eccentricity(G: Any, v: Any = None, sp: Any = None, weight: Any = None) -> Any:
     decline_if(sp is not None, "distances that are given")
     with prepared(G, weight) as (network, weights):
-        if not (nodes := nodes_among(G, v)):
+        if not (nodes := nodes_among(G, v, network)):
             return {}
         stats = network.stats(sources=nodes)
         if (stats.reach < len(G) - 1).any():

@@ -1,8 +1,9 @@
-"""The backend gives NetworkX's own answers, or declines."""
+"""The backend gives NetworkX's own answers, but with apsp's ties, or declines."""
 
 import random
 
 import networkx as nx
+import numpy as np
 import pytest
 
 pytestmark = pytest.mark.skipif(
@@ -48,7 +49,7 @@ def test_the_answers_are_networkxs(kind, edge_count, whole):
 @pytest.mark.parametrize(
     ("weights", "keywords"),
     [
-        ([0.1, 0.2, 0.3], {}),
+        ([np.timedelta64(1, "m")] * 3, {}),
         ([0, 1, 1], {}),
         ([-1, 1, 1], {}),
         ([None, 1, 1], {}),
@@ -61,3 +62,32 @@ def test_what_cannot_be_matched_is_declined(weights, keywords):
     graph.add_weighted_edges_from(zip([0, 1, 0], [1, 2, 2], weights, strict=True))
     with pytest.raises(NotImplementedError):
         nx.betweenness_centrality(graph, **{"weight": "weight", **keywords}, backend="apsp")
+
+
+@pytest.mark.filterwarnings("ignore:(?s).*cached graph")
+@pytest.mark.parametrize("weights", [[0.1, 0.2, 0.3], np.array([0.1, 0.2, 0.3], np.float32)])
+def test_routes_tie_by_apsps_rule(weights):
+    graph = nx.DiGraph()
+    graph.add_weighted_edges_from(zip([0, 1, 0], [1, 2, 2], weights, strict=True))
+    asked = {"weight": "weight", "normalized": False, "backend": "apsp"}
+    assert nx.betweenness_centrality(graph, **asked)[1] == 0.5
+    assert nx.edge_betweenness_centrality(graph, **asked)[0, 2] == 0.5
+    assert "a part in 10^10" in nx.betweenness_centrality.__doc__
+
+
+@pytest.mark.filterwarnings("ignore:(?s).*cached graph")
+@pytest.mark.parametrize(
+    ("function", "nodes", "weight"),
+    [
+        (nx.eccentricity, "v", "weight"),
+        (nx.harmonic_centrality, "nbunch", "distance"),
+        (nx.harmonic_centrality, "sources", "distance"),
+    ],
+)
+def test_a_declined_call_leaves_an_iterator_unread(function, nodes, weight):
+    graph, unread = nx.path_graph(4), iter([0, 1])
+    nx.set_edge_attributes(graph, 2**62, "huge")
+    with pytest.raises(NotImplementedError):
+        function(graph, **{nodes: unread, weight: "huge"}, backend="apsp")
+    right = function(graph, **{nodes: [0, 1]})
+    assert function(graph, **{nodes: unread}, backend="apsp") == pytest.approx(right)
