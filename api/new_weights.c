@@ -20,8 +20,12 @@ static apsp_status take_edge(reweighting *r, size_t i, failure *error)
     const listed_edge edge = r->list->edges[i];
     const edge_ways before = builder_ways(r->list, i);
     const bool closed = is_no_edge(before.forward) && is_no_edge(before.reverse),
-               runs_back = closed ? !r->old->reading.directed : !is_no_edge(before.reverse),
+               runs_back = closed ? r->old->reading.read_undirected : !is_no_edge(before.reverse),
                own_reverse = !is_absent(r->reverse);
+    if (runs_back && !own_reverse && r->old->reading.has_reverse_weights)
+        return FAIL(error, APSP_ERR_INPUT,
+                    "the edges have reverse weights of their own; give `reverse` too: those "
+                    "again, new ones, or the weights themselves");
     edge_ways ways = {real_weight(INFINITY), real_weight(INFINITY)};
     if (closed || !is_no_edge(before.forward))
         TRY(weight_at(r->weights, "weights", i, &ways.forward, error));
@@ -78,7 +82,10 @@ static apsp_status rebuild(call *c, reweighting *r, size_t count, graph *g)
     g->zone_count = old->zone_count;
     g->first_through = old->first_through;
     c->chosen.reading.keeps_edges = true;
-    return finish_graph(c, &r->builder, copy_labels(old->labels, error), g);
+    TRY(finish_graph(c, &r->builder, copy_labels(old->labels, error), g));
+    g->reading.read_undirected = old->reading.read_undirected;
+    g->reading.has_reverse_weights = !is_absent(r->reverse);
+    return APSP_OK;
 }
 
 apsp_status apsp_graph_with_weights(const apsp_graph *g, size_t edge_count, apsp_array weights,

@@ -10,9 +10,10 @@
 
 enum { VERSION = 1 };
 
+/* `weight_columns` is 0 if each weight is 1, and 2 if the ways back have their own. */
 typedef struct {
     int64_t version, vertex_count, edge_count, zone_count, first_through;
-    int64_t is_matrix, is_directed, is_weighted, has_along, whole_weights, whole_along;
+    int64_t is_matrix, is_directed, weight_columns, has_along, whole_weights, whole_along;
 } header;
 
 typedef struct {
@@ -65,7 +66,7 @@ size_t graph_pack(const apsp_graph *handle, int64_t *words)
                                 MIN(g->first_through, (int64_t)n),
                                 !listed,
                                 g->reading.directed,
-                                *g->reading.weight_source != 0,
+                                g->reading.has_reverse_weights ? 2 : *g->reading.weight_source != 0,
                                 has_along(g),
                                 g->arcs.exact,
                                 has_along(g) && graph_cost(g, 0)->exact};
@@ -112,6 +113,10 @@ static apsp_status unpack_edges(call *c, const header *top, const packed_edge *e
     for (const packed_edge *e = edges; e < edges + count && !failed(&c->error); e++) {
         const edge_ways ways = {unpacked(e->forward, top->whole_weights),
                                 unpacked(e->reverse, top->whole_weights)};
+        /* Version 0.2 did not count reverse weights in the header. */
+        g->reading.has_reverse_weights |= e->forward.units != CLOSED &&
+                                          e->reverse.units != CLOSED &&
+                                          e->forward.units != e->reverse.units;
         if (MAX(e->tail, e->head) >= top->vertex_count)
             refuse(c);
         else if (builder_add_ways(&builder, e->tail, e->head, ways, &c->error) == APSP_OK &&
@@ -137,8 +142,10 @@ static apsp_status unpack(call *c, const int64_t *words, size_t count, graph *g)
     g->reading.format = top->is_matrix ? "matrix" : "edges";
     g->reading.edge_count = (uint64_t)top->edge_count;
     g->reading.directed = top->is_directed;
+    g->reading.read_undirected = !top->is_directed;
+    g->reading.has_reverse_weights |= top->weight_columns == 2;
     snprintf(g->reading.weight_source, SOURCE_BYTES, "%s",
-             top->is_weighted ? "the weights array" : "");
+             top->weight_columns ? "the weights array" : "");
     g->zone_count = (uint32_t)top->zone_count;
     g->first_through = (uint32_t)top->first_through;
     return APSP_OK;

@@ -273,6 +273,7 @@ apsp_status builder_finish(const graph_builder *builder, label_set *labels, grap
     g->largest_magnitude = builder->weight_tally.largest_magnitude;
     g->magnitude_sum = builder->weight_tally.magnitude_sum;
     g->reading.directed = builder->two_way_count < builder->edge_count || builder->edge_count == 0;
+    g->reading.read_undirected = !g->reading.directed;
     g->reading.edge_count = builder->edge_count;
     g->reading.merged_count = 0;
     TRY(network_create(&g->arcs, labels_count(labels),

@@ -83,6 +83,7 @@ static void describe(graph *g, matrix_meaning meaning, const arc_survey *cells, 
 {
     const bool integers = g->dense->type < CELL_F32;
     g->reading.directed = !meaning.undirected;
+    g->reading.read_undirected = meaning.undirected;
     g->reading.edge_count = edges - (meaning.zeros == ZEROS_ABSENT ? cells->zeros : 0);
     if (meaning.unweighted) {
         g->largest_magnitude = 1;

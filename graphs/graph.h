@@ -10,10 +10,12 @@ enum { SOURCE_BYTES = 128 };
 
 /* How the file was understood, for the summary and the result's trailer. */
 typedef struct {
-    const char *format;    /* static: a name that --format takes */
-    bool directed;         /* false if every edge was taken both ways, with one weight */
-    uint64_t edge_count;   /* as listed in the file */
-    uint64_t merged_count; /* listed edges that repeated an earlier pair */
+    const char *format;       /* static: a name that --format takes */
+    bool directed;            /* false if every edge was taken both ways, with one weight */
+    bool read_undirected;     /* the opposite, as it was before any new weights */
+    bool has_reverse_weights; /* the ways back were weighed by a column or array of their own */
+    uint64_t edge_count;      /* as listed in the file */
+    uint64_t merged_count;    /* listed edges that repeated an earlier pair */
 
     /* In UTF-8, as `column 3` or `attribute "length"`; empty where the file gave none. */
     char weight_source[SOURCE_BYTES]; /* empty: every weight is 1 */

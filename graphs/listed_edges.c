@@ -78,7 +78,7 @@ apsp_status spread_loads(const graph *g, const double *arc_loads, edge_loads *ed
 
 void fold_into_betweenness(const graph *g, double *vertices, const edge_loads *edges)
 {
-    const double factor = g->reading.directed ? 1 : 0.5;
+    const double factor = g->reading.read_undirected ? 0.5 : 1;
     for (uint32_t v = 0; v < g->arcs.vertex_count; v++)
         vertices[v] *= factor;
     for (size_t i = 0; i < edges->count; i++)

@@ -21,8 +21,8 @@ typedef struct {
 apsp_status spread_loads(const graph *g, const double *arc_loads, edge_loads *edges,
                          const work_context *context);
 
-/* From the loads of ordered pairs to betweenness: `forward` becomes both ways' sum, and in an
- * undirected graph all is halved. */
+/* From the loads of ordered pairs to betweenness: `forward` becomes both ways' sum, and all is
+ * halved if the graph was read as undirected. */
 void fold_into_betweenness(const graph *g, double *vertices, const edge_loads *edges);
 
 #endif

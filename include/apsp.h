@@ -165,9 +165,11 @@ APSP_API apsp_status apsp_graph_read(const char *path, const apsp_options *optio
 
 /* The edges of a graph made with "keep-edges", in the input's order, with new weights; a matrix's
  * edges are its cells that are not absent, row after row. An edge runs the ways that it did, and
- * back at `reverse` unless that is absent; +inf closes a way. One that was closed runs as written,
- * or in an undirected graph both ways. Labels, zones and further costs are copied. If `g` is
- * prepared, so is the result, and they share what does not depend on the weights. */
+ * back at `reverse`; +inf closes a way. Without `reverse` it runs back at `weights`, which is
+ * refused if the ways back have weights of their own, from a column or an earlier `reverse`. An
+ * edge that was closed runs as written, or both ways if the graph was read as undirected; that
+ * reading also decides whether betweenness is halved. Labels, zones and further costs are copied.
+ * If `g` is prepared, so is the result, and they share what does not depend on the weights. */
 APSP_API apsp_status apsp_graph_with_weights(const apsp_graph *g, size_t edge_count,
                                              apsp_array weights, apsp_array reverse,
                                              const apsp_options *options, apsp_graph **made,

@@ -19,6 +19,7 @@ from ._inputs import Input, is_frame, take_input
 from ._options import Options, switch
 
 Columns = tuple[Hashable, ...]
+PACKED_HEADER_BYTES = 88
 
 
 def weight_column(given: Input, keywords: Mapping[str, Any]) -> Hashable | None:
@@ -49,6 +50,11 @@ def stamp_of(path: str) -> tuple[int, int] | None:
         if stat.S_ISREG((found := os.stat(path)).st_mode):
             return found.st_size, found.st_mtime_ns
     return None
+
+
+def packed_edges(given: Input) -> bytearray:
+    """Without the header, which says less in a graph from an older pickle."""
+    return _native.pack(given.graph)[PACKED_HEADER_BYTES:]
 
 
 class Origin:
@@ -104,9 +110,7 @@ class Origin:
             # The first reading has given the warnings.
             options = {**options, "keep-edges": switch(True), "warn": lambda message: None}
             skimmed = take_input(self._reopen(), {**self.keywords, "skims": columns}, options, True)
-            if skimmed.labels != given.labels or _native.pack(skimmed.graph) != _native.pack(
-                given.graph
-            ):
+            if skimmed.labels != given.labels or packed_edges(skimmed) != packed_edges(given):
                 raise ValueError(
                     "with these skims the graph reads otherwise than it did; name its ends and its"
                     " weight to prepare, with columns and weight"

@@ -185,6 +185,46 @@ TEST(a_graph_may_have_one_vertex_or_none)
     }
 }
 
+/* The middle vertex's betweenness on a path of two edges. */
+static double middle_load(const apsp_graph *g)
+{
+    apsp_loads *loads;
+    SUCCEEDS(apsp_betweenness(g, NULL, &loads, &last_error));
+    const double load = loads->vertices[1];
+    apsp_loads_free(loads);
+    return load;
+}
+
+static apsp_graph *read_table(const char *text, const char *flags)
+{
+    const scratch_file file = scratch_with(text);
+    apsp_options *options = options_of(flags);
+    apsp_graph *g;
+    SUCCEEDS(apsp_graph_read(file.path, options, &g, &last_error));
+    apsp_options_free(options);
+    remove(file.path);
+    return g;
+}
+
+TEST(new_weights_change_neither_reverse_weights_nor_halving)
+{
+    const char *table = "source,target,ab,ba\na,b,1,1\nb,c,1,9\n";
+    const apsp_array ones = I32(1, 1);
+    apsp_graph *made, *again, *g = read_table(table, "keep-edges=true weight=ab reverse-weight=ba");
+    REFUSED(apsp_graph_with_weights(g, 2, ones, ABSENT, NULL, &made, &last_error), "`reverse`");
+    SUCCEEDS(apsp_graph_with_weights(g, 2, ones, ones, NULL, &made, &last_error));
+    assert_true(middle_load(g) == 2 && middle_load(made) == 2);
+    apsp_graph_free(made);
+    apsp_graph_free(g);
+
+    g = read_table(table, "keep-edges=true weight=ab undirected=true");
+    SUCCEEDS(apsp_graph_with_weights(g, 2, ones, I32(1, 9), NULL, &made, &last_error));
+    assert_true(middle_load(g) == 1 && middle_load(made) == 1);
+    REFUSED(apsp_graph_with_weights(made, 2, ones, ABSENT, NULL, &again, &last_error), "`reverse`");
+    apsp_graph_free(made);
+    apsp_graph_free(g);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -198,6 +238,7 @@ int main(void)
         cmocka_unit_test(labels_are_replaced_whole_or_not_at_all),
         cmocka_unit_test(a_file_keeps_its_labels),
         cmocka_unit_test(a_graph_may_have_one_vertex_or_none),
+        cmocka_unit_test(new_weights_change_neither_reverse_weights_nor_halving),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -207,6 +207,8 @@ static void record_sources(const chooser *c, graph *g)
     record(c, chosen->ways[WAYS_ASKED], reading->direction_source);
     record(c, chosen->ways[c->options->reverse_weight ? WAYS_REVERSE : WAYS_REVERSE_COST],
            reading->reverse_source);
+    reading->has_reverse_weights =
+        chosen->ways[WAYS_REVERSE] != NO_COLUMN && !c->options->unweighted;
 }
 
 apsp_status choose_columns(const input *in, const read_options *options, table_facts *table,

@@ -208,8 +208,10 @@ static apsp_status choose_dictionary_keys(row_costs *c)
             name_source(source_of_cost(c->r->result, role), "attribute", span_of(keys[role]));
     if (options->direction_column && options->direction == DIRECTION_OF_FORMAT)
         name_source(reading->direction_source, "attribute", span_of(options->direction_column));
-    if (options->reverse_weight && options->direction == DIRECTION_OF_FORMAT)
+    if (options->reverse_weight && options->direction == DIRECTION_OF_FORMAT) {
         name_source(reading->reverse_source, "attribute", span_of(options->reverse_weight));
+        reading->has_reverse_weights = !options->unweighted;
+    }
     return APSP_OK;
 }
 
