@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 from scipy.sparse import issparse
 
 from . import _native
@@ -105,8 +105,35 @@ class NewWeights(NamedTuple):
         return given._replace(graph=made, is_dense=False)
 
 
-def copy_of_weights(values: ArrayLike, name: str) -> NDArray[Any]:
-    """Integers keep every digit."""
+def in_edge_order(series: Any, edge_index: Any, name: str) -> Any:
+    """A Series aligned on the edges' index, which is None if they have only positions."""
+    index, advice = series.index, "; to take it by position, pass its to_numpy()"
+    if index.name == "edge" and getattr(edge_index, "name", None) != "edge":
+        # The index of the loads' own tables holds the edges' positions.
+        edge_index = sys.modules["pandas"].RangeIndex(len(series))
+    if edge_index is None:
+        if index.dtype.kind in "iu" and not index.is_monotonic_increasing:
+            raise ValueError(
+                f"the index of {name} is out of order, and the network has no DataFrame to align"
+                f" it on; sort it{advice}"
+            )
+        return series
+    if (index.nlevels, edge_index.nlevels) == (3, 2):
+        index = index.droplevel(2)  # a multigraph's keys
+    if index.equals(edge_index):
+        return series
+    if not (index.is_unique and edge_index.is_unique):
+        raise ValueError(f"{name} cannot be aligned on the edges, for an index has repeats{advice}")
+    places = index.get_indexer(edge_index)
+    for label in edge_index[places < 0][:1].tolist():
+        raise ValueError(f"the index of {name} lacks the edge {label!r}{advice}")
+    return series.iloc[places]
+
+
+def copy_of_weights(values: Any, name: str, edge_index: Callable[[int], Any]) -> NDArray[Any]:
+    """In the edges' order. Integers keep every digit."""
+    if isinstance(values, getattr(sys.modules.get("pandas"), "Series", ())):
+        values = in_edge_order(values, edge_index(values.index.nlevels), name)
     array = np.asanyarray(values)
     if array.ndim != 1:
         raise ValueError(f"{name} must have one number for each edge, not the shape {array.shape}")

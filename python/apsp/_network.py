@@ -43,6 +43,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 BLOCK_BYTES = 64 << 20
+NEW_WEIGHT = "new_weight"
 Selection = tuple[NDArray[np.int64], tuple[Hashable, ...]]  # vertices, and their labels
 
 
@@ -172,23 +173,31 @@ class Network:
         return f"<apsp.Network: {f'{len(given.labels)} vertices' if given else 'closed'}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        given = self._open()
+        """New weights go beside the graph as it was read, under a key that version 0.2 cannot
+        take for the present graph."""
+        new = self._new_weights
+        given = new.first if new else self._open()
         return {
-            "graph": _native.pack(given.graph),
+            "first_graph" if new else "graph": _native.pack(given.graph),
+            "new_weights": (new.forward, new.reverse) if new else None,
             "labels": given.labels,
             "is_dense": given.is_dense,
             "keywords": {name: v for name, v in self._defaults.items() if name != "progress"},
             "warnings": self._warnings,
-            "origin": None if self._new_weights else self._origin,
+            "origin": self._origin,
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        graph = _native.unpack(np.frombuffer(state["graph"], np.int64))
+        new = state.get("new_weights")
+        graph = _native.unpack(np.frombuffer(state["first_graph" if new else "graph"], np.int64))
         self._input = with_labels(graph, state["labels"], state["is_dense"])
         self._defaults, self._warnings = state["keywords"], state["warnings"]
         self._read_seconds, self._default_lists = 0.0, {}
         self._origin, self._new_weights = state.get("origin"), None
         _native.prepare(graph)
+        if new:
+            self._new_weights = NewWeights(self._input, *new)
+            self._input = self._new_weights.given_to(self._input, {"warn": lambda message: None})
 
     @cached_property
     def _index(self) -> LabelIndex:
@@ -272,6 +281,7 @@ class Network:
         """The distances, under the weight's name, and the totals of more columns along the routes.
 
         Each pair has one route: that of least weight, then of least first cost, and so on.
+        After `with_weights` the distances are named "new_weight", and the old column is a cost.
 
         >>> links = roads.assign(miles=[25, 40, 60, 25])
         >>> costs = apsp.prepare(links, weight="minutes").skims(["miles"])
@@ -281,17 +291,16 @@ class Network:
         question, origin = self._ask(keywords, Blocking), self._origin
         if origin is None:
             raise ValueError("this network's pickle holds no columns; prepare the graph again")
-        asked, new = distinct_columns(costs, None), self._new_weights
-        columns = distinct_columns(asked, origin.name)
-        if new and origin.name in asked and origin.keywords.get("along") is None:
-            warn(
-                f"{origin.name!r} totals the new weights, which replaced that column; for the old"
-                " ones, skim a copy of it, or a table that has both"
-            )
+        asked, new, name = distinct_columns(costs, None), self._new_weights, origin.name
+        if new and origin.keywords.get("along") is None:
+            name = NEW_WEIGHT
+            if name in asked:
+                raise ValueError(f"the new weights' totals are named {name!r}; rename that column")
+        columns = distinct_columns(asked, name)
         with question.running() as options:
             skimmed = origin.with_skims(new.first if new else self._open(), columns, options)
             question.graph = (new.given_to(skimmed, options) if new else skimmed).graph
-        return question.skims([origin.name, *columns])
+        return question.skims([name, *columns])
 
     def blocks(
         self, *, rows: int | None = None, **keywords: Unpack[Blocking]
@@ -404,8 +413,8 @@ class Network:
     def betweenness(self, **keywords: Unpack[Asking]) -> Betweenness:
         """How many shortest routes from the sources to the targets pass each vertex and edge.
 
-        Tied routes share a pair equally. It is not normalised, and is halved if every edge is
-        two-way with one weight.
+        Tied routes share a pair equally. It is not normalised, and is halved if every edge was
+        read as two-way with one weight.
 
         >>> net.betweenness().to_pandas()["betweenness"].to_dict()
         {'Leeds': 0.0, 'York': 1.0, 'Hull': 0.0}
@@ -434,19 +443,25 @@ class Network:
     def with_weights(self, array: ArrayLike, reverse: ArrayLike | None = None) -> Network:
         """Another network of the same edges, in the input's order, with new weights.
 
-        An edge runs the ways that it did when read, and back at `reverse` if that is given; inf
-        closes a way. The two networks share what does not depend on the weights.
+        A Series is aligned on the index of the DataFrame that was read, or on the ends of a graph
+        object's edges. An edge runs the ways that it did when read, and back at `reverse`, which
+        must be given if the ways back have weights of their own; inf closes a way. The two
+        networks share what does not depend on the weights.
 
         >>> net.with_weights([35, 80, 100, 40]).route("Leeds", "Hull").edges
         [2]
         """
         started = time.perf_counter()
         other = Network(self, {}, lasting=True, routed=True)
+        present = self._new_weights
+        edge_index = self._origin.edge_index if self._origin else lambda levels: None
         new = other._new_weights = NewWeights(
-            self._new_weights.first if self._new_weights else self._open(),
-            copy_of_weights(array, "weights"),
-            None if reverse is None else copy_of_weights(reverse, "reverse"),
+            present.first if present else self._open(),
+            copy_of_weights(array, "weights", edge_index),
+            None if reverse is None else copy_of_weights(reverse, "reverse", edge_index),
         )
+        if present and present.reverse is not None and reverse is None:
+            new.given_to(self._open(), {})  # refuses to overwrite those; `first` lacks them
         other._warnings = []
         other._input = new.given_to(new.first, {"warn": listener(other._warnings)})
         other._read_seconds = time.perf_counter() - started

@@ -14,8 +14,9 @@ import numpy as np
 from scipy.sparse import issparse
 
 from . import _native
-from ._graph_objects import copy_of_edges
+from ._graph_objects import EdgeList, copy_of_edges
 from ._inputs import Input, is_frame, take_input
+from ._labels import label_index
 from ._options import Options, switch
 
 Columns = tuple[Hashable, ...]
@@ -76,7 +77,7 @@ class Origin:
             self.source = copy_of_edges(graph)
 
     def __getstate__(self) -> dict[str, Any]:
-        """A copy goes as bytes, so that only skims depend on its loading, or on its pickling."""
+        """A copy goes as bytes, so that only its uses depend on its loading or its pickling."""
         source = self.source
         if source is not None and not isinstance(source, str | bytes):
             try:
@@ -95,11 +96,23 @@ class Origin:
                 f"skims are read from {self.source!r}, which has changed, is gone or is a pipe;"
                 " prepare the graph again, or call apsp.skims on it"
             )
-        if not isinstance(self.source, bytes):
-            return self.source
-        if not self.source:
-            raise ValueError("the graph's columns could not be pickled; prepare it again for skims")
-        return pickle.loads(self.source)
+        if not isinstance(source := self.source, bytes):
+            return source
+        if not source:
+            raise ValueError("the graph's columns could not be pickled; prepare it again")
+        self.source = source = pickle.loads(source)
+        return source
+
+    def edge_index(self, levels: int) -> Any:
+        """What a Series with so many levels is aligned on: a DataFrame's index, or the ends of a
+        graph object's edges. None if the edges have only positions."""
+        source: Any = self._reopen() if isinstance(self.source, bytes) else self.source
+        if isinstance(source, EdgeList) and levels > 1:
+            import pandas
+
+            labels = label_index(source.labels, "vertex")
+            return pandas.MultiIndex.from_arrays([labels[ends] for ends in source.ends.T])
+        return source.index if is_frame(source) else None
 
     def with_skims(self, given: Input, columns: Columns, options: Options) -> Input:
         """The graph `given`, with those costs. The latest is kept, with what it has learnt."""

@@ -122,8 +122,6 @@ def test_new_weights_leave_the_old_network_alone(net):
     assert (slow.route("a", "d").edges, slow.route("d", "a").edges) == ([2, 3], [1, 0])
     assert slow.skims(["toll"])["toll"]["a", "d"] == 7
     assert net.skims(["toll"])["toll"]["a", "d"] == 3
-    with pytest.warns(UserWarning, match="'minutes' totals the new weights"):
-        assert slow.skims(["minutes"])["minutes"]["a", "d"] == 2
     net.close()
     for each in slow, pickle.loads(pickle.dumps(slow)):
         assert each.flows({("a", "d"): 1}).flow.tolist() == [0, 0, 1, 1]

@@ -1,5 +1,6 @@
 """The numbers that weights may be, and new weights for a network's edges."""
 
+import pickle
 from datetime import date, timedelta
 
 import igraph
@@ -70,3 +71,110 @@ def test_durations_and_dates_are_no_weights(times):
     for graph in graph_objects(weight=times):
         with pytest.raises((TypeError, ValueError), match="durations or dates|not a number"):
             apsp.prepare(graph)
+
+
+def with_copy(net):
+    return net, pickle.loads(pickle.dumps(net))
+
+
+def weights_of(net):
+    """Those of a path from 0 to 3: forwards, then backwards."""
+    distances = net.solve()
+    return [distances[v, v + 1] for v in range(3)] + [distances[v + 1, v] for v in range(3)]
+
+
+PATH = pd.DataFrame({"source": [0, 1, 2], "target": [1, 2, 3], "minutes": [1, 3, 2]})
+
+
+@pytest.mark.parametrize(
+    "index",
+    [[0, 1, 2], [2, 0, 1], ["x", "z", "y"], pd.MultiIndex.from_arrays([[5, 5, 4], [1, 0, 1]])],
+)
+def test_a_series_is_aligned_on_the_tables_index(index):
+    links = PATH.set_axis(index)
+    first = apsp.prepare(links, directed=False)
+    for net in *with_copy(first), *with_copy(first.with_weights([7, 7, 7])):
+        new = net.with_weights(links["minutes"].sort_values(), 2 * links["minutes"].iloc[::-1])
+        assert weights_of(new) == [1, 3, 2, 2, 6, 4]
+        with pytest.raises(ValueError, match="lacks the edge"):
+            net.with_weights(pd.Series([1, 3, 2], [7, 8, 9]))
+    part = apsp.prepare(links.iloc[1:]).with_weights(links["minutes"])
+    assert part.solve()[1, 3] == 5
+
+
+def test_an_index_with_repeats_must_be_the_tables():
+    links = PATH.set_axis([0, 0, 1])
+    net = apsp.prepare(links)
+    assert weights_of(net.with_weights(links["minutes"]))[:3] == [1, 3, 2]
+    for series in links["minutes"].sort_values(), PATH["minutes"]:
+        with pytest.raises(ValueError, match="repeats"):
+            net.with_weights(series)
+
+
+def test_a_column_of_the_loads_table_is_aligned_on_positions():
+    for graph in PATH.set_axis([2, 0, 1]), nx.path_graph(4, nx.DiGraph):
+        net = apsp.prepare(graph)
+        flow = net.flows({(0, 3): 1, (0, 2): 2, (0, 1): 4}).to_pandas()["flow"]
+        assert weights_of(net.with_weights(flow.sort_values()))[:3] == [7, 3, 1]
+
+
+@pytest.mark.parametrize("kind", [nx.DiGraph, nx.MultiDiGraph])
+def test_a_series_is_aligned_on_the_ends_of_a_graph_objects_edges(kind):
+    graph = nx.from_pandas_edgelist(PATH, edge_attr=True, create_using=kind)
+    minutes = pd.Series(nx.get_edge_attributes(graph, "minutes"))
+    for net in with_copy(apsp.prepare(graph, unweighted=True)):
+        assert weights_of(net.with_weights(minutes.sort_values()))[:3] == [1, 3, 2]
+
+
+def test_without_a_table_a_series_goes_by_position():
+    for net in with_copy(apsp.prepare(nx.path_graph(4))):
+        for index in [0, 1, 2], [1, 2, 3], list("zyx"):
+            assert weights_of(net.with_weights(pd.Series([1, 3, 2], index)))[:3] == [1, 3, 2]
+        with pytest.raises(ValueError, match="out of order"):
+            net.with_weights(PATH["minutes"].sort_values())
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: apsp.prepare(PATH.assign(back=9), weight="minutes", reverse_weight="back"),
+        lambda: apsp.prepare(
+            PATH.assign(back=PATH.minutes), weight="minutes", reverse_weight="back"
+        ),
+        lambda: apsp.prepare(TRIANGLE.assign(cost=-1, reverse_cost=9)),
+        lambda: apsp.prepare(PATH, directed=False).with_weights([1, 1, 1], [9, 9, 9]),
+    ],
+)
+def test_reverse_weights_are_not_overwritten_unasked(make):
+    for net in with_copy(make()):
+        with pytest.raises(ValueError, match="give `reverse` too"):
+            net.with_weights([4, 4, 4])
+        assert net.with_weights([4, 4, 4], [5, 5, 5]).solve()[1, 0] == 5
+
+
+def test_a_reverse_cost_that_only_opens_ways_needs_no_reverse():
+    net = apsp.prepare(PATH.assign(cost=1, reverse_cost=[9, -1, 9]), weight="minutes")
+    assert weights_of(net.with_weights([4, 5, 6])) == [4, 5, 6, 4, np.inf, 6]
+
+
+def test_betweenness_is_halved_as_the_graph_was_read():
+    ones = [1, 1, 1]
+    undirected = apsp.prepare(PATH, directed=False).with_weights(ones, [1, 1, np.inf])
+    for net in with_copy(undirected):
+        assert net.betweenness().vertices[1] == 1.5
+        assert net.with_weights(ones, ones).betweenness().vertices[1] == 2
+    directed = apsp.prepare(PATH.assign(back=9), weight="minutes", reverse_weight="back")
+    for net in with_copy(directed.with_weights(ones, ones)):
+        assert net.betweenness().vertices[1] == 4
+
+
+def test_a_skim_of_new_weights_has_a_name_of_its_own():
+    first = apsp.prepare(PATH.assign(new_weight=0), weight="minutes")
+    for net in with_copy(first.with_weights([10, 20, 30])):
+        skims = net.skims(["minutes"])
+        assert {name: skim[0, 3] for name, skim in skims.items()} == {
+            "new_weight": 60,
+            "minutes": 6,
+        }
+        with pytest.raises(ValueError, match="rename that column"):
+            net.skims(["new_weight"])
