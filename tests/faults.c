@@ -99,12 +99,14 @@ __typeof__(rename) __real_rename, __wrap_rename;
 __typeof__(pread) __real_pread64, __wrap_pread64;
 __typeof__(gpu_copy) __real_gpu_copy, __wrap_gpu_copy;
 
-/* Flips an entry's lowest bit, or scales a floating one. */
+/* Flips an entry's lowest bit, or scales a floating one; or one of a skim's doubles alone. */
 apsp_status __wrap_store_row(const problem *p, arithmetic types, const row_kernels *kernels,
                              uint32_t row, row_cells cells, void *stored, failure *error)
 {
     injury how;
     TRY(__real_store_row(p, types, kernels, row, cells, stored, error));
+    if (p->shown && injures("skim", row, &how))
+        ((double *)stored)[how.column] *= how.factor;
     if (injures("bit", row, &how))
         ((char *)stored)[(size_t)how.column * type_size(types.stored)] ^= 1;
     if (injures("scale", row, &how) && types.stored == TYPE_F64)

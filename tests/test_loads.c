@@ -204,18 +204,47 @@ static void counts_may_pass_64_bits(void **state)
 }
 
 /* Each diamond of a chain doubles the routes. */
+static graph chain_of_diamonds(uint32_t diamonds)
+{
+    graph_builder builder = {0};
+    for (uint32_t v = 0; v < 3 * diamonds; v += 3) {
+        for (uint32_t side = 1; side <= 2; side++) {
+            builder_add(&builder, v, v + side, whole_weight(1), false, &(failure){0});
+            builder_add(&builder, v + side, v + 3, whole_weight(1), false, &(failure){0});
+        }
+    }
+    return finish_graph(&builder, 3 * diamonds + 1);
+}
+
+/* Of two trips from the chain's start, the second is tiny and has 2^1020 routes. */
+static void only_the_routes_of_trips_are_counted(void **state)
+{
+    (void)state;
+    enum { FAR = 3 * 1020 };
+    graph g = chain_of_diamonds(17000);
+    const network trips = {1,
+                           2,
+                           false,
+                           (uint64_t[]){0, 2},
+                           (uint32_t[]){3, FAR},
+                           .weights = (weight[]){{.real = 8}, {.real = 1e-30}}};
+    EACH_ENGINE_FOR (e, FOR_LOADS) {
+        if (e->on_gpu != on_gpu)
+            continue;
+        const outcome o = load(&g, (problem_scope){0}, options_for(e), &trips);
+        assert_string_equal(o.error.message, "");
+        expect_close(o.found.arcs ? o.found.vertices[1] : 0, 4);
+        expect_close(o.found.arcs ? o.found.vertices[FAR - 1] : 0, 0.5e-30);
+        free(o.found.arcs);
+    }
+    graph_free(&g);
+}
+
 static void counts_past_a_double_are_refused(void **state)
 {
     (void)state;
     for (uint32_t diamonds = 1020; diamonds <= 1024; diamonds += 4) {
-        graph_builder builder = {0};
-        for (uint32_t v = 0; v < 3 * diamonds; v += 3) {
-            for (uint32_t side = 1; side <= 2; side++) {
-                builder_add(&builder, v, v + side, whole_weight(1), false, &(failure){0});
-                builder_add(&builder, v + side, v + 3, whole_weight(1), false, &(failure){0});
-            }
-        }
-        graph g = finish_graph(&builder, 3 * diamonds + 1);
+        graph g = chain_of_diamonds(diamonds);
         EACH_ENGINE_FOR (e, FOR_LOADS) {
             if (e->on_gpu != on_gpu)
                 continue;
@@ -257,6 +286,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(threads_keep_the_order_of_ancestors),
         cmocka_unit_test(hubs_are_ordered_in_linear_time),
         cmocka_unit_test(counts_may_pass_64_bits),
+        cmocka_unit_test(only_the_routes_of_trips_are_counted),
         cmocka_unit_test(counts_past_a_double_are_refused),
         cmocka_unit_test(zeros_are_infinitesimal_and_ties_share),
     };

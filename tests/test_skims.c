@@ -22,7 +22,6 @@ typedef struct {
     tuple steps[MOST_EDGES];
     double units[COSTS + 1];
     int64_t cutoff;
-    bool has_grid;
     uint32_t backwards[N];
     problem_scope scope;
     graph graph;
@@ -64,7 +63,7 @@ static void solve_plainly(example *e, uint32_t source)
 }
 
 /* Small numbers make for ties and circles of weight 0. 2^-40 has too many places to be exact, but
- * its sums are; 2^50 is too large to pack; and beside an edge of 1e-30 there is no grid. */
+ * its sums are; 2^50 is too large to pack; and an edge of 1e-30 is lighter than any slack. */
 static example *make_example(uint32_t i, uint32_t costs, uint32_t edge_count)
 {
     static const double units[] = {1, 0x1p-40, 0.25, 0x1p50, 0x1p-40};
@@ -75,8 +74,7 @@ static example *make_example(uint32_t i, uint32_t costs, uint32_t edge_count)
     for (uint32_t c = 0; c <= COSTS; c++)
         e->units[c] = units[i % 4 == 0 ? 0 : random_below(&seed, c ? 5 : 3)];
     builder_expect_costs(&builder, &e->graph, false, costs, &error);
-    const bool negative = e->units[0] == 1 && i % 3 == 0;
-    e->has_grid = e->units[0] > 1e-9 || i % 5 > 1;
+    const bool negative = i % 3 == 0;
     for (uint32_t k = 0; k < edge_count; k++) {
         const uint32_t tail = e->tails[k] = k % 3 == 1 ? e->heads[k - 1] : random_below(&seed, N),
                        head = e->heads[k] = k % 3 == 1 ? e->tails[k - 1] : random_below(&seed, N);
@@ -91,7 +89,8 @@ static example *make_example(uint32_t i, uint32_t costs, uint32_t edge_count)
                              &error);
         }
     }
-    builder_add(&builder, N, N + 1, real_weight(e->has_grid ? e->units[0] : 1e-30), false, &error);
+    builder_add(&builder, N, N + 1,
+                real_weight(e->units[0] > 1e-9 || i % 5 > 1 ? e->units[0] : 1e-30), false, &error);
     for (uint32_t c = 0; c < costs; c++)
         builder_add_cost(&builder, c, real_weight(i % 2 || e->units[c + 1] > 1e-9 ? 0 : 1e-30),
                          &error);
@@ -135,16 +134,14 @@ static void expect_skims(const example *e, const engine *way)
     if (instance_pose(&solver, &e->graph, e->scope, &context) == APSP_OK)
         instance_answer_all(&solver, sinks, &context);
     instance_free(&solver);
-    if (!e->has_grid && way->method != &SEARCH_METHOD) {
-        assert_non_null(strstr(error.message, "only with --kernel dijkstra"));
-        return;
-    }
     assert_string_equal(error.message, "");
     for (uint32_t i = 0; i < (COSTS + 1) * N * N; i++) {
         const uint32_t c = i / N / N, row = i / N % N, column = i % N;
         const tuple best = e->best[row][e->backwards[column]];
-        assert_true(cells[c][row][column] ==
-                    (best.at[0] <= e->cutoff ? (double)best.at[c] * e->units[c] : INFINITY));
+        const double want = best.at[0] <= e->cutoff ? (double)best.at[c] * e->units[c] : INFINITY;
+        const double rounding = c == 0 && e->units[0] < 1e-9 ? 1e-12 * e->units[0] : 0;
+        assert_true(cells[c][row][column] == want ||
+                    fabs(cells[c][row][column] - want) <= rounding);
     }
 }
 
@@ -208,7 +205,7 @@ static void expect_routes(example *e, solve_options options, double joins_per_se
                                     .take = expect_route, .state = e},
                     &context);
     assert_string_equal(error.message, "");
-    assert_string_equal(solver.plan.engine->name, e->has_grid ? "sparse" : "dijkstra");
+    assert_string_equal(solver.plan.engine->name, "sparse");
     instance_free(&solver);
 }
 

@@ -74,7 +74,10 @@ static apsp_status bar_zones(problem *p, const work_context *context)
 static weight cutoff_in_units(const problem *p, long double cutoff)
 {
     if (!p->arcs.exact)
-        return (weight){.real = fmin((double)cutoff * (1 + TIE_TOLERANCE), DBL_MAX) + 0};
+        return (weight){
+            .real =
+                fmin((double)(cutoff + TIE_TOLERANCE * (cutoff + p->shift.depth.real)), DBL_MAX) +
+                0};
     if (cutoff < 0x1p40L && !is_decimal((double)cutoff))
         cutoff *= 1 + 4 * DBL_EPSILON;
     const double scale = power_of_ten(p->places);

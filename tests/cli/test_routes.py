@@ -85,12 +85,11 @@ class RouteTest(ProgramTest):
             self.assertFalse(self.json(*flags, "--kernel", kernel)["exact"])
             self.assertEqual(np.load(self.folder / "dist.bin")[0].tolist(), [0, 5, 7, 9])
 
-    def test_weights_that_no_grid_holds_are_searched(self):
+    def test_any_kernel_takes_weights_that_lie_far_apart(self):
         graph = self.write("g.txt", "a b 1e-20 1\nb c 1.5 2\n")
-        flags = ("-i", graph, "--weight", 3, "--along", 4, "-o", "dist.bin")
-        self.assertEqual(self.json(*flags)["kernel"], "dijkstra")
-        self.assertEqual(np.load(self.folder / "dist.bin")[0].tolist(), [0, 1, 3])
-        self.refused(*flags, "--kernel", "tiled", saying="only with --kernel dijkstra")
+        for kernel in ("auto", "sparse", "tiled", "bellman-ford"):
+            matrix = self.solve(graph, "--weight", 3, "--along", 4, "--kernel", kernel)
+            self.assertEqual(matrix[0].tolist(), [0, 1, 3])
 
     def test_a_cutoff_includes_its_own_value(self):
         graph = self.write("g", "a b 0.1\nb c 0.2\nc d 0.01\n")

@@ -78,8 +78,17 @@ class Verifier(ProgramTest):
             self.caught(*words, fault="extra-pair 0 0", saying="histogram")
             self.caught(*words, fault=f"shifted-bins 0 {bins}", saying="histogram")
 
+    def test_a_skim(self):
+        for unit in (1, 1 / 3):
+            rows = (f"{v} {(v + 1) % N} {unit * (1 + v % 3)} {unit * (1 + v % 5)}\n" for v in range(N))
+            words = ["-i", self.write("two.txt", "".join(rows)), "--weight", 3, "--dtype", "f64"]
+            for kernel in ("sparse", "dijkstra", "tiled"):
+                asked = [*words, "--kernel", kernel, "-o", "d.bin", "--skim", "4=s.bin"]
+                self.caught(*asked, fault=f"skim -1 70 {SLIGHTLY['f64']}", saying='to "70"')
+                self.assertNotIn("d.bin", self.files())
+
     def test_a_route_that_is_longer(self):
-        for longer in ("4", "3.00000000031415926"):
+        for longer in ("4", "3.000000031415926"):
             graph = self.write("two.txt", f"0 1 1\n1 2 2\n0 2 {longer}\n")
             self.caught("route", "-i", graph, 0, 2, fault="parent 0 2 0", saying='"0" to "2"')
 

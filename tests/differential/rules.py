@@ -114,7 +114,7 @@ def is_within(case, length, cutoff):
 def cutoff_is_clear(case, cutoff):
     """Whether rounding cannot move any route across it, or across the edge of a tie with it."""
     least = cutoff * (1 + TIE * (case.weights.places is None))
-    most = cutoff * (1 + TIE * (not case.weights.surely_exact(case)))
+    most = cutoff + TIE * (cutoff + case.truth.depth) * (not case.weights.surely_exact(case))
     return all(
         not least - margin < route.weight < most + margin
         or (route.weight == cutoff and route.hops <= 1 and not case.weights.negative)
