@@ -1,6 +1,9 @@
 /* Compiled for the 64-bit work types and each instruction set: see vector.h. */
 #include "kernels/cpu/tree.h"
 
+#include <float.h>
+
+#include "base/memory.h"
 #include "kernels/cpu/batch.h"
 
 typedef double reals __attribute__((vector_size(VECTOR_BYTES)));
@@ -142,10 +145,9 @@ static inline double pass_back(counted *tail, const counted *head, const tree_ar
         return 0;
     reals load = {0};
     EACH_VECTOR (v) {
-        const wholes passes = tight[v] & (head->onward[v] != 0);
-        const reals passed = head->onward[v] * ways;
-        tail->onward[v] += where(passes, passed);
-        load += where(passes, passed * tail->routes[v]);
+        const reals passed = where(tight[v], head->onward[v] * MIN(ways, DBL_MAX));
+        tail->onward[v] += passed;
+        load += where(passed != 0, passed * tail->routes[v]);
     }
     return sum_of_lanes(load);
 }

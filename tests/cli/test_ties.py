@@ -37,7 +37,13 @@ class Ties(ProgramTest):
             return draw.choice(choices) * unit * (1 + blur * noise.random())
 
         edges = [
-            (a[0] * SIDE + a[1], b[0] * SIDE + b[1], cost(0, *[1, 2, 3] * 5), cost(1, 2), cost(0, 1))
+            (
+                a[0] * SIDE + a[1],
+                b[0] * SIDE + b[1],
+                cost(0, *[1, 2, 3] * 5),
+                cost(1, 2),
+                cost(0, 1),
+            )
             for a, b in streets()
         ]
         return self.graph([*edges, *extra])

@@ -80,7 +80,9 @@ class Verifier(ProgramTest):
 
     def test_a_skim(self):
         for unit in (1, 1 / 3):
-            rows = (f"{v} {(v + 1) % N} {unit * (1 + v % 3)} {unit * (1 + v % 5)}\n" for v in range(N))
+            rows = (
+                f"{v} {(v + 1) % N} {unit * (1 + v % 3)} {unit * (1 + v % 5)}\n" for v in range(N)
+            )
             words = ["-i", self.write("two.txt", "".join(rows)), "--weight", 3, "--dtype", "f64"]
             for kernel in ("sparse", "dijkstra", "tiled"):
                 asked = [*words, "--kernel", kernel, "-o", "d.bin", "--skim", "4=s.bin"]

@@ -125,7 +125,8 @@ def as_listed(rng, kind, numbers):
     a, b = rng.uniform(0.1, 1), 10 ** rng.uniform(-6, 3)
     unit = Fraction(a) * Fraction(b)
     return [
-        k and rules.Blurred(rng.choice([k * a * b, k * b * a, a * b * k]), k * unit) for k in numbers
+        k and rules.Blurred(rng.choice([k * a * b, k * b * a, a * b * k]), k * unit)
+        for k in numbers
     ]
 
 
@@ -231,7 +232,14 @@ def skims(rng, case):
         case.edges = [
             (tail, head, rng.uniform(1, 9) * rng.choice([1, 1e4])) for tail, head, _ in case.edges
         ]
-    kinds = ["ties", "ties", "blurred", "blurred", "inexact", *(kind for kind in KINDS if kind != "far apart")]
+    kinds = [
+        "ties",
+        "ties",
+        "blurred",
+        "blurred",
+        "inexact",
+        *(kind for kind in KINDS if kind != "far apart"),
+    ]
     chosen = [*rng.choices(kinds, k=rng.randint(0, 3)), rng.choice([*kinds, "far apart"])]
     case.skims = [draw_costs(rng, kind, len(case.edges)) for kind in chosen]
     case.tolls = case.skims.pop(0) if len(chosen) > 1 and rng.random() < 0.3 else None

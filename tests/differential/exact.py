@@ -85,7 +85,11 @@ class Solution:
         """None if there is none within the cutoff."""
         route = self.rows[source].get(target)
         cutoff = self.case.options.get("cutoff")
-        if route and cutoff is not None and not is_within(self.case, route.weight, value_of(cutoff)):
+        if (
+            route
+            and cutoff is not None
+            and not is_within(self.case, route.weight, value_of(cutoff))
+        ):
             return None
         return route
 

@@ -18,7 +18,9 @@ def count_routes(case, source):
     """The vertices in their routes' order; each one's number of routes; and their last steps."""
     barred = set(case.lists.get("no-through", ())) - {source}
     slack = 0 if case.weights.surely_exact(case) else rules.TIE
-    least = {v: int(route.weight * case.truth.scale) for v, route in case.truth.rows[source].items()}
+    least = {
+        v: int(route.weight * case.truth.scale) for v, route in case.truth.rows[source].items()
+    }
     tight = {
         tail: [
             (head, weight <= 2 * slack * least[tail])

@@ -31,7 +31,9 @@ typedef struct {
     const chordal *order;
     shortcuts arcs;
     int64_t slack;
-    double *loads; /* only on the way down */
+    const weight *own_lengths; /* on the way up: of the network's own arcs, by the order's */
+    int64_t spread;            /* on the way up: no two routes counted for one arc differ by more */
+    double *loads;             /* on the way down */
 } unfolding;
 
 static unfolding unfolding_of(const task *t, const shortcuts *s)
@@ -51,51 +53,43 @@ static SPECIALISED int64_t length_over(const unfolding *u, size_t first, size_t 
 }
 
 /* The two routes that a triangle gives between its middle and its top. */
-static SPECIALISED void each_route(const unfolding *u, triangle t,
-                                   void (*visit)(const unfolding *u, size_t arc, size_t first,
+static SPECIALISED void each_route(unfolding *u, triangle t,
+                                   void (*visit)(unfolding *u, size_t arc, size_t first,
                                                  size_t second))
 {
     visit(u, 2 * t.middle_top + UPWARD, 2 * t.low_middle + DOWNWARD, 2 * t.low_top + UPWARD);
     visit(u, 2 * t.middle_top + DOWNWARD, 2 * t.low_top + DOWNWARD, 2 * t.low_middle + UPWARD);
 }
 
-static SPECIALISED void shorten(const unfolding *u, size_t arc, size_t first, size_t second)
+/* A route that ties with the shortest so far is counted with it, and a shorter one replaces it. */
+static SPECIALISED void offer(unfolding *u, size_t arc, size_t first, size_t second)
 {
-    u->arcs.lengths[arc].units = MIN(u->arcs.lengths[arc].units, length_over(u, first, second));
+    weight *counts = u->arcs.cargo, *least = &u->arcs.lengths[arc];
+    const int64_t length = length_over(u, first, second), gain = least->units - length;
+    if (!ties_with(u, arc, length) || length >= INFINITY_I64)
+        return;
+    const bool ties = gain <= u->slack;
+    counts[arc].real = counts[first].real * counts[second].real + (ties ? counts[arc].real : 0);
+    least->units = MIN(least->units, length);
+    u->spread = MIN(u->spread + (ties ? llabs(gain) : 0), u->slack + 1);
 }
 
-static SPECIALISED void count_tied(const unfolding *u, size_t arc, size_t first, size_t second)
+static SPECIALISED void offer_triangle(void *state, triangle t)
 {
-    weight *counts = u->arcs.cargo;
-    const int64_t length = length_over(u, first, second);
-    if (ties_with(u, arc, length) && length < INFINITY_I64)
-        counts[arc].real += counts[first].real * counts[second].real;
+    each_route(state, t, offer);
 }
 
-static SPECIALISED void shorten_triangle(void *state, triangle t)
-{
-    each_route(state, t, shorten);
-}
-
-static SPECIALISED void count_triangle(void *state, triangle t)
-{
-    each_route(state, t, count_tied);
-}
-
-/* Which routes tie is known only once the lengths are final. Until then, an arc's cargo keeps the
- * length of the network's own arc. */
+/* If the routes that were counted may not all tie with the shortest, they are counted again, now
+ * that the lengths are final. */
 static void count_above(void *state, uint32_t middle, uint32_t *link_to)
 {
     unfolding u = *(unfolding *)state;
-    const size_t first = 2 * (size_t)u.order->first[middle],
-                 end = 2 * (size_t)u.order->first[middle + 1];
-    weight *cargo = u.arcs.cargo;
-    for (size_t arc = first; arc < end; arc++)
-        cargo[arc] = u.arcs.lengths[arc];
-    each_triangle(u.order, middle, link_to, shorten_triangle, &u);
-    for (size_t arc = first; arc < end; arc++)
-        cargo[arc].real = cargo[arc].units < INFINITY_I64 && ties_with(&u, arc, cargo[arc].units);
-    each_triangle(u.order, middle, link_to, count_triangle, &u);
+    const uint32_t *links = u.order->first + middle;
+    for (int pass = 0; pass == 0 || (pass == 1 && u.spread > u.slack); pass++) {
+        for (size_t arc = 2 * (size_t)links[0]; arc < 2 * (size_t)links[1]; arc++)
+            u.arcs.cargo[arc].real = ties_with(&u, arc, u.own_lengths[arc].units);
+        each_triangle(u.order, middle, link_to, offer_triangle, &u);
+    }
 }
 
 static apsp_status prepare(void *prepared, delivery *out)
@@ -108,7 +102,14 @@ static apsp_status prepare(void *prepared, delivery *out)
     for (uint32_t tail = 0; tail < net->vertex_count; tail++)
         for (uint64_t own = net->first[tail]; own < net->first[tail + 1]; own++)
             u.arcs.lengths[chordal_arc(c, tail, net->heads[own])] = net->weights[own];
-    TRY(each_middle(c, UPWARD, count_above, &u, out->context));
+    const size_t arcs = 2 * (size_t)c->link_count;
+    weight *own_lengths = allocate(arcs, sizeof *own_lengths, out->context->error);
+    if (own_lengths) {
+        u.own_lengths = memcpy(own_lengths, u.arcs.lengths, arcs * sizeof *own_lengths);
+        each_middle(c, UPWARD, count_above, &u, out->context);
+    }
+    free(own_lengths);
+    TRY(status_of(out->context->error));
     return keep_shortest(prepared, t, out->context);
 }
 
@@ -117,7 +118,7 @@ static void release(void *prepared)
     shortcuts_free(prepared);
 }
 
-static SPECIALISED void hand_down(const unfolding *u, size_t arc, size_t first, size_t second)
+static SPECIALISED void hand_down(unfolding *u, size_t arc, size_t first, size_t second)
 {
     const shortcuts *s = &u->arcs;
     if (!ties_with(u, arc, length_over(u, first, second)) || u->loads[arc] == 0)
