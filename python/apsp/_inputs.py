@@ -132,7 +132,8 @@ def in_edge_order(series: Any, edge_index: Any, name: str) -> Any:
 
 def copy_of_weights(values: Any, name: str, edge_index: Callable[[int], Any]) -> NDArray[Any]:
     """In the edges' order. Integers keep every digit."""
-    if isinstance(values, getattr(sys.modules.get("pandas"), "Series", ())):
+    pandas = sys.modules.get("pandas")
+    if pandas and isinstance(values, pandas.Series):
         values = in_edge_order(values, edge_index(values.index.nlevels), name)
     array = np.asanyarray(values)
     if array.ndim != 1:

@@ -99,8 +99,7 @@ static bool is_step(const visits *s, const visit *tail, uint64_t arc)
 
 static void sort_visits(const visits *s)
 {
-    qsort(s->order, s->count, sizeof *s->order,
-          earlier_first); // NOLINT(bugprone-sizeof-expression)
+    qsort(s->order, s->count, sizeof(visit *), earlier_first);
 }
 
 static void count_zeros(const visits *s)

@@ -86,8 +86,10 @@ class RanksTest(ProgramTest):
             self.expect_same((1, 2, 3, 4), graph, "--kernel", kernel, *CPU)
 
     def test_every_skim_is_the_single_processs(self):
-        graph = ("-i", write_costs(self, 300), *CPU)
-        for flags in (), ("--long", "--cutoff", 20, "--kernel", "tiled"):
+        """Ranks close a matrix in another order, which would change inexact times' last digits."""
+        in_strips = "--long", "--cutoff", 20, "--kernel", "tiled"
+        for places, flags in (17, ("--kernel", "sparse")), (6, in_strips):
+            graph = ("-i", write_costs(self, 300, places), *CPU)
             self.apsp(*graph, *SKIMS, *flags)
             right = [(self.folder / name).read_bytes() for name in NAMES]
             for name in NAMES:

@@ -20,13 +20,19 @@ SKIMS = ("-o", "time.bin", "--skim", "length=miles.bin", "--skim", "toll=toll.cs
 NAMES = ("time.bin", "miles.bin", "toll.csv")
 
 
-def write_costs(test, vertices):
-    """A generated road network, with inexact times and two more columns."""
+def write_costs(test, vertices, places=17):
+    """A generated road network, with times of so many decimal places and two more columns."""
     chance = random.Random(1)
     lines = (test.folder / test.generate("road", vertices)).read_text().splitlines()
     edges = (line.split() for line in lines if not line.startswith("#"))
     rows = [
-        (tail, head, float(time) * chance.uniform(1, 2), chance.randrange(9), chance.random())
+        (
+            tail,
+            head,
+            round(float(time) * chance.uniform(1, 2), places),
+            chance.randrange(9),
+            chance.random(),
+        )
         for tail, head, time in edges
     ]
     text = "".join(" ".join(map(str, row)) + "\n" for row in rows)

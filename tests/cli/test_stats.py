@@ -4,7 +4,6 @@ import csv
 import random
 import unittest
 
-import igraph
 import numpy as np
 from harness import ProgramTest, has_gpu, inf
 
@@ -37,6 +36,8 @@ class Stats(ProgramTest):
         weights = [chance.randrange(1, 999) / 100 if weighted else 1 for _ in edges]
         arcs = "".join(f"a {u + 1} {v + 1} {w}\n" for (u, v), w in zip(edges, weights, strict=True))
         self.write("g.gr", f"p sp 121 {len(edges)}\n{arcs}")
+        import igraph  # only here, so that the GPU tests run on a host without it
+
         return igraph.Graph(121, edges, directed=directed), weights
 
     def test_weighted_statistics_match_igraph(self):
