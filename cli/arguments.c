@@ -7,9 +7,13 @@
 #include "base/text.h"
 
 const flag_description FLAGS[FLAG_COUNT] = {
-    [FLAG_INPUT] = {"--input", "-i", "GRAPH", "the graph, plain or gzipped; - for standard input"},
+    [FLAG_INPUT] = {"--input", "-i", "GRAPH",
+                    "the graph, which may be compressed; - for standard input"},
     [FLAG_OUTPUT] = {"--output", "-o", "FILE", "the file to write"},
     [FLAG_FORMAT] = {"--format", NULL, "NAME", "override what the content and the name say"},
+    [FLAG_MEMBER] = {"--member", NULL, "NAME", "the file to read in an archive that has several"},
+    [FLAG_ENCODING] = {"--encoding", NULL, "NAME",
+                       "the text's encoding, as iconv names it (UTF-8)"},
     [FLAG_DIRECTED] = {"--directed", NULL, NULL,
                        "take each edge one way (the default for edge lists)"},
     [FLAG_UNDIRECTED] = {"--undirected", NULL, NULL, "take each edge both ways"},
@@ -24,6 +28,9 @@ const flag_description FLAGS[FLAG_COUNT] = {
                      "the GraphML or GML node attribute that gives the labels"},
     [FLAG_ZEROS] = {"--zeros", NULL, "edge|absent",
                     "what a zero off a dense matrix's diagonal means"},
+    [FLAG_NEGATIVES] = {"--negatives", NULL, "edge|absent",
+                        "what a negative weight in a table means"},
+    [FLAG_NODES] = {"--nodes", NULL, "FILE", "a table of the nodes' zones, as GMNS's node.csv"},
     [FLAG_ALONG] = {"--along", NULL, "NAME|NUMBER",
                     "give this column's total along each shortest route"},
     [FLAG_THROUGH_ZONES] = {"--through-zones", NULL, NULL, "ignore a TNTP file's FIRST THRU NODE"},
@@ -51,6 +58,8 @@ const flag_description FLAGS[FLAG_COUNT] = {
                         "add a histogram of distances, in at most BINS bins"},
     [FLAG_OPPORTUNITIES] = {"--opportunities", NULL, "FILE",
                             "add accessibility: the total of its label,amount rows in reach"},
+    [FLAG_AMOUNT] = {"--amount", NULL, "COLUMN",
+                     "the column of the trips, or of the opportunities"},
     [FLAG_DECAY] = {"--decay", NULL, "BETA", "weigh each amount by exp(-BETA x distance)"},
     [FLAG_STATS] = {"--stats", NULL, NULL, "plan `apsp stats` in place of a solve"},
     [FLAG_RESUME] = {"--resume", NULL, NULL, "go on from what a stopped run of this command left"},

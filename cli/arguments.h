@@ -11,6 +11,8 @@ typedef enum {
     FLAG_INPUT,
     FLAG_OUTPUT,
     FLAG_FORMAT,
+    FLAG_MEMBER,
+    FLAG_ENCODING,
     FLAG_DIRECTED,
     FLAG_UNDIRECTED,
     FLAG_DIRECTION,
@@ -20,6 +22,8 @@ typedef enum {
     FLAG_COLUMNS,
     FLAG_LABELS,
     FLAG_ZEROS,
+    FLAG_NEGATIVES,
+    FLAG_NODES,
     FLAG_ALONG,
     FLAG_THROUGH_ZONES,
     FLAG_NO_THROUGH,
@@ -39,6 +43,7 @@ typedef enum {
     FLAG_HARMONIC,
     FLAG_HISTOGRAM,
     FLAG_OPPORTUNITIES,
+    FLAG_AMOUNT,
     FLAG_DECAY,
     FLAG_STATS,
     FLAG_RESUME,
@@ -80,7 +85,7 @@ typedef uint64_t flag_set;
 #define FILES_READ                                                                                 \
     (FLAG_BIT(FLAG_INPUT) | FLAG_BIT(FLAG_SOURCES) | FLAG_BIT(FLAG_TARGETS) |                      \
      FLAG_BIT(FLAG_NO_THROUGH) | FLAG_BIT(FLAG_PAIRS) | FLAG_BIT(FLAG_OPPORTUNITIES) |             \
-     FLAG_BIT(FLAG_TRIPS))
+     FLAG_BIT(FLAG_TRIPS) | FLAG_BIT(FLAG_NODES))
 
 enum { MOST_OPERANDS = 3 };
 

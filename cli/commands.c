@@ -34,7 +34,7 @@ const command COMMANDS[] = {
     {"apsp flows", "-i GRAPH --trips TRIPS -o links.csv", "load trips onto their shortest routes",
      "  apsp flows -i net.tntp --trips trips.tntp -o links.csv\n"
      "  apsp flows -i net.tntp --sources zones --targets zones --trips od.npy -o links.csv\n",
-     LOAD_FLAGS | FLAG_BIT(FLAG_TRIPS), 0, 0, flows_command},
+     LOAD_FLAGS | FLAG_BIT(FLAG_TRIPS) | FLAG_BIT(FLAG_AMOUNT), 0, 0, flows_command},
     {"apsp route", "-i GRAPH (A B | --pairs FILE)", "print a shortest route and its distance",
      "  apsp route -i road.gz 1 6784\n"
      "  apsp route -i links.csv --weight minutes --along miles --pairs trips.csv --json\n",

@@ -56,5 +56,8 @@ void graph_free(graph *g)
     free(g->listed);
     network_free(&g->cells);
     labels_free(g->labels);
+    labels_free(g->nodes.labels);
+    free(g->nodes.zone_of);
+    free(g->nodes.is_centroid);
     graph_free_arcs(g);
 }

@@ -32,6 +32,14 @@ typedef struct {
     char source[SOURCE_BYTES]; /* as for the weights */
 } second_cost;
 
+/* The zones that a table of nodes gives. A zone is no vertex, but stands for one or more. In lists
+ * of sources and targets and in trips, zone z has the number vertex_count + z. */
+typedef struct {
+    label_set *labels; /* each zone's id; NULL if there is no such table */
+    uint32_t *zone_of; /* the zone that each vertex lies in, or NO_VERTEX */
+    bool *is_centroid; /* for each vertex */
+} node_table;
+
 typedef struct {
     /* `exact` if every weight was written as a whole number (5, 5.0, 5e3) that fits an int64_t.
      * Otherwise each weight is the nearest double; the solver finds the decimal scale. */
@@ -51,6 +59,7 @@ typedef struct {
     network cells;         /* of a matrix, if `arcs` has compressed them with their mirror images */
     double bytes_beside;   /* of those, and of any graph that this one was made from */
 
+    node_table nodes;
     uint32_t zone_count;    /* the first vertices are zones; 0 if the format has none */
     uint32_t first_through; /* a route may start or end at an earlier vertex, not pass it */
 } graph;
@@ -74,6 +83,24 @@ static inline const second_cost *graph_cost(const graph *g, uint32_t index)
 static inline const char *cost_source(const graph *g, uint32_t index)
 {
     return g->costs[index].source;
+}
+
+/* Trips and opportunities belong to places: the zones of a table of nodes, or else the vertices.
+ * The place with the i-th of these labels has the number first_place + i. */
+static inline const label_set *place_labels(const graph *g)
+{
+    return g->nodes.labels ? g->nodes.labels : g->labels;
+}
+
+static inline uint32_t first_place(const graph *g)
+{
+    return g->nodes.labels ? g->arcs.vertex_count : 0;
+}
+
+/* The vertices, and then the zones of a table of nodes. */
+static inline uint32_t place_limit(const graph *g)
+{
+    return g->arcs.vertex_count + (g->nodes.labels ? labels_count(g->nodes.labels) : 0);
 }
 
 /* The vertices of a matrix's rows or columns; NULL stands for the first `count`, in order. */

@@ -21,6 +21,11 @@ static const char *const NAMES[SETTING_COUNT] = {
     [SETTING_ALONG] = "along",
     [SETTING_COLUMNS] = "columns",
     [SETTING_ZEROS] = "zeros",
+    [SETTING_NEGATIVES] = "negatives",
+    [SETTING_MEMBER] = "member",
+    [SETTING_ENCODING] = "encoding",
+    [SETTING_NODES] = "nodes",
+    [SETTING_AMOUNT] = "amount",
     [SETTING_CUTOFF] = "cutoff",
     [SETTING_KERNEL] = "kernel",
     [SETTING_DEVICE] = "device",
@@ -130,7 +135,17 @@ static apsp_status parse_reading(const char *const *values, read_options *option
     const char *zeros = values[SETTING_ZEROS];
     if (zeros && !is(zeros, "edge") && !is(zeros, "absent"))
         return refuse(values, SETTING_ZEROS, "edge or absent", error);
+    const char *negatives = values[SETTING_NEGATIVES];
+    if (negatives && !is(negatives, "edge") && !is(negatives, "absent"))
+        return refuse(values, SETTING_NEGATIVES, "edge or absent", error);
     *options = (read_options){
+        .member = values[SETTING_MEMBER],
+        .encoding = values[SETTING_ENCODING],
+        .nodes = values[SETTING_NODES],
+        .amount = values[SETTING_AMOUNT],
+        .negatives = !negatives              ? NEGATIVES_OF_FILE
+                     : is(negatives, "edge") ? NEGATIVES_EDGE
+                                             : NEGATIVES_ABSENT,
         .format = values[SETTING_FORMAT],
         .weight = values[SETTING_WEIGHT],
         .along = values[SETTING_ALONG],

@@ -6,11 +6,15 @@
 
 typedef enum { DIRECTION_OF_FORMAT, DIRECTION_DIRECTED, DIRECTION_UNDIRECTED } edge_direction;
 
+typedef enum { NEGATIVES_OF_FILE, NEGATIVES_EDGE, NEGATIVES_ABSENT } negative_meaning;
+
 enum { MOST_SKIMS = 64 };
 
 /* Zeroed means the defaults. The strings are the values of the flags of the same names. */
 typedef struct {
     const char *format;
+    const char *member, *encoding;
+    const char *nodes, *amount;
     const char *weight;
     const char *along;
     const char *const *skims; /* their columns */
@@ -23,6 +27,7 @@ typedef struct {
     bool keeps_edges; /* as listed, in the graph */
     edge_direction direction;
     zero_meaning zeros;
+    negative_meaning negatives;
     uint64_t memory_limit; /* bytes that reading may take; 0 for no limit */
     int threads;           /* 0 counts as 1 */
 
