@@ -38,7 +38,7 @@ static void solve_as_graph(batch *b, size_t index, call *c)
     graph g = {0};
     question q = {0};
     if (graph_of_matrix(c, &b->matrices[index], &g) == APSP_OK &&
-        question_begin(&q, c, &g, false) == APSP_OK)
+        question_begin(&q, c, &g) == APSP_OK)
         question_into_buffer(&q, b->type, b->distances[index], SIZE_MAX);
     question_free(&q);
     graph_free(&g);

@@ -316,8 +316,7 @@ size_t apsp_graph_vertex_count(const apsp_graph *g)
 
 const char *apsp_graph_label(const apsp_graph *g, size_t vertex)
 {
-    return vertex < apsp_graph_vertex_count(g) ? labels_text(g->graph.labels, (uint32_t)vertex)
-                                               : NULL;
+    return g && vertex < place_limit(&g->graph) ? place_text(&g->graph, (uint32_t)vertex) : NULL;
 }
 
 static apsp_status intern_all(label_set *set, const char *const *labels, size_t count,
@@ -371,7 +370,9 @@ apsp_status apsp_graph_prepare(apsp_graph *g, apsp_error *error)
 
 size_t apsp_graph_zone_count(const apsp_graph *g)
 {
-    return g ? g->graph.zone_count : 0;
+    return !g                      ? 0
+           : g->graph.nodes.labels ? labels_count(g->graph.nodes.labels)
+                                   : g->graph.zone_count;
 }
 
 const char *graph_weight_source(const apsp_graph *g)

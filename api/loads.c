@@ -21,7 +21,7 @@ static apsp_status take_trip(const question *q, const apsp_trips *given, size_t 
     const graph *g = q->graph;
     const int64_t ends[] = {integer_at(given->origins, i), integer_at(given->destinations, i)};
     for (int end = 0; end < 2; end++)
-        if ((uint64_t)ends[end] >= g->arcs.vertex_count)
+        if ((uint64_t)ends[end] >= place_limit(g))
             return FAIL(&q->call->error, APSP_ERR_INPUT,
                         "%s[%zu] is %" PRId64 ", but the graph has %u vertices",
                         end ? "destinations" : "origins", i, ends[end], g->arcs.vertex_count);
@@ -111,6 +111,8 @@ static apsp_status load(question *q, const apsp_graph *g, const apsp_trips *trip
     c->chosen.solving.orders = g->orders;
     if (trips && trips->path)
         call_prepare_reading(c);
+    if (trips)
+        TRY(question_default_to_places(q));
     TRY(question_pose_for_answer(q, APSP_AUTO));
     if (trips)
         TRY(take_trips(q, trips, table));
@@ -134,8 +136,8 @@ static apsp_status ask(const apsp_graph *g, const apsp_options *options, bool ha
     const double started = clock_seconds();
     if (loads)
         *loads = NULL;
-    if (question_open(&q, &c, g, options, false) != APSP_OK ||
-        REQUIRE(loads, &c.error) != APSP_OK || check_question(&q, g, has_trips) != APSP_OK ||
+    if (question_open(&q, &c, g, options) != APSP_OK || REQUIRE(loads, &c.error) != APSP_OK ||
+        check_question(&q, g, has_trips) != APSP_OK ||
         (has_trips && REQUIRE(trips, &c.error) != APSP_OK) ||
         load(&q, g, trips, &table, &made) != APSP_OK ||
         publish(&q, made, has_trips, started, loads) != APSP_OK) {

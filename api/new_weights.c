@@ -60,6 +60,20 @@ static label_set *copy_labels(const label_set *labels, failure *error)
     return copy;
 }
 
+static apsp_status copy_nodes(const graph *old, node_table *copy, failure *error)
+{
+    const size_t n = old->arcs.vertex_count;
+    if (!old->nodes.labels)
+        return APSP_OK;
+    *copy = (node_table){copy_labels(old->nodes.labels, error),
+                         allocate(n, sizeof *copy->zone_of, error),
+                         allocate(n, sizeof *copy->is_centroid, error)};
+    TRY(status_of(error));
+    memcpy(copy->zone_of, old->nodes.zone_of, n * sizeof *copy->zone_of);
+    memcpy(copy->is_centroid, old->nodes.is_centroid, n * sizeof *copy->is_centroid);
+    return APSP_OK;
+}
+
 static apsp_status rebuild(call *c, reweighting *r, size_t count, graph *g)
 {
     const graph *old = r->old;
@@ -85,7 +99,7 @@ static apsp_status rebuild(call *c, reweighting *r, size_t count, graph *g)
     TRY(finish_graph(c, &r->builder, copy_labels(old->labels, error), g));
     g->reading.read_undirected = old->reading.read_undirected;
     g->reading.has_reverse_weights = !is_absent(r->reverse);
-    return APSP_OK;
+    return copy_nodes(old, &g->nodes, error);
 }
 
 apsp_status apsp_graph_with_weights(const apsp_graph *g, size_t edge_count, apsp_array weights,

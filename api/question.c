@@ -9,51 +9,18 @@
 #include "solver/sinks/memory.h"
 #include "solver/small.h"
 
-/* `place_of` counts from 1. */
-static apsp_status drop_repeats(question *q, list_role role, const uint32_t *place_of,
-                                vertex_list *list)
+static apsp_status take_list(question *q, list_role role, vertex_list *taken)
 {
-    uint32_t *places = allocate(list->count, 2 * sizeof *places, &q->call->error);
-    if (!places)
-        return APSP_ERR_MACHINE;
-    uint32_t *distinct = places + list->count, count = 0;
-    for (uint32_t i = 0; i < list->count; i++) {
-        places[i] = place_of[list->vertices[i]] - 1;
-        distinct[places[i]] = list->vertices[i];
-        count = MAX(count, places[i] + 1);
-    }
-    q->places[role] = places;
-    *list = (vertex_list){distinct, count};
+    *taken = q->call->options->lists[role];
+    for (uint32_t i = 0; i < taken->count; i++)
+        if (taken->vertices[i] >= place_limit(q->graph))
+            return FAIL(&q->call->error, APSP_ERR_INPUT,
+                        "%s[%u] is %u, but the graph has %u vertices", LIST_NAMES[role], i,
+                        taken->vertices[i], q->graph->arcs.vertex_count);
     return APSP_OK;
 }
 
-static apsp_status take_list(question *q, list_role role, bool may_repeat, vertex_list *taken)
-{
-    failure *error = &q->call->error;
-    const vertex_list list = q->call->options->lists[role];
-    const uint32_t n = q->graph->arcs.vertex_count;
-    if (list.count == 0)
-        return APSP_OK;
-    uint32_t *place_of = allocate_zeroed(n, sizeof *place_of, error), distinct = 0;
-    for (uint32_t i = 0; place_of && i < list.count && !failed(error); i++) {
-        const uint32_t v = list.vertices[i];
-        if (v >= n)
-            record_failure(error, APSP_ERR_INPUT, "%s[%u] is %u, but the graph has %u vertices",
-                           LIST_NAMES[role], i, v, n);
-        else if (place_of[v] == 0)
-            place_of[v] = ++distinct;
-        else if (!may_repeat)
-            record_failure(error, APSP_ERR_INPUT, "%s lists %s twice", LIST_NAMES[role],
-                           quote(labels_text(q->graph->labels, v)).text);
-    }
-    *taken = list;
-    if (place_of && !failed(error) && distinct < list.count)
-        drop_repeats(q, role, place_of, taken);
-    free(place_of);
-    return status_of(error);
-}
-
-apsp_status question_begin(question *q, call *c, const graph *g, bool may_repeat)
+apsp_status question_begin(question *q, call *c, const graph *g)
 {
     const vertex_list *lists = c->options->lists;
     const uint32_t n = g->arcs.vertex_count;
@@ -63,9 +30,9 @@ apsp_status question_begin(question *q, call *c, const graph *g, bool may_repeat
         .rows = lists[LIST_SOURCES].vertices ? lists[LIST_SOURCES].count : n,
         .columns = lists[LIST_TARGETS].vertices ? lists[LIST_TARGETS].count : n,
     };
-    TRY(take_list(q, LIST_SOURCES, may_repeat, &c->chosen.scope.sources));
-    TRY(take_list(q, LIST_TARGETS, may_repeat, &c->chosen.scope.targets));
-    return take_list(q, LIST_BARRED, false, &c->chosen.scope.barred);
+    TRY(take_list(q, LIST_SOURCES, &c->chosen.scope.sources));
+    TRY(take_list(q, LIST_TARGETS, &c->chosen.scope.targets));
+    return take_list(q, LIST_BARRED, &c->chosen.scope.barred);
 }
 
 void question_free(question *q)
@@ -74,17 +41,32 @@ void question_free(question *q)
         shelf_leave(q->shelf, q->solver, q->posed);
     else if (q->solver)
         instance_free(q->solver);
-    free(q->places[LIST_SOURCES]);
-    free(q->places[LIST_TARGETS]);
+    free(q->zones);
 }
 
-apsp_status question_open(question *q, call *c, const apsp_graph *g, const apsp_options *options,
-                          bool may_repeat)
+apsp_status question_default_to_places(question *q)
+{
+    problem_scope *scope = &q->call->chosen.scope;
+    const uint32_t first = first_place(q->graph), count = place_limit(q->graph) - first;
+    if (first == 0)
+        return APSP_OK;
+    if (!(q->zones = allocate(count, sizeof *q->zones, &q->call->error)))
+        return APSP_ERR_MACHINE;
+    for (uint32_t i = 0; i < count; i++)
+        q->zones[i] = first + i;
+    if (!scope->sources.vertices)
+        q->rows = (scope->sources = (vertex_list){q->zones, count}).count;
+    if (!scope->targets.vertices)
+        q->columns = (scope->targets = (vertex_list){q->zones, count}).count;
+    return APSP_OK;
+}
+
+apsp_status question_open(question *q, call *c, const apsp_graph *g, const apsp_options *options)
 {
     *q = (question){.call = c};
     call_begin(c, options);
     TRY(REQUIRE(g, &c->error));
-    TRY(question_begin(q, c, &g->graph, may_repeat));
+    TRY(question_begin(q, c, &g->graph));
     q->shelf = g->shelf;
     return g->shelf ? check_file_is_unchanged(g, &c->error) : APSP_OK;
 }
@@ -199,26 +181,11 @@ __attribute__((noinline)) static bool solve_if_small(const call *c, const graph 
                                                      void *distances)
 {
     if (g->arcs.vertex_count > MOST_SMALL_VERTICES || has_along(g) || g->first_through > 0 ||
-        !allows_small_solver(c))
+        g->nodes.labels || !allows_small_solver(c))
         return false;
     small_matrix m;
     small_from_network(&m, &g->arcs);
     return solve_small(&m, (number_type)type, distances);
-}
-
-/* In place, from the end: no entry comes from a later place than its own. */
-static void spread_repeats(const question *q, const buffer_sink *solved)
-{
-    const uint32_t *rows = q->places[LIST_SOURCES], *columns = q->places[LIST_TARGETS];
-    const size_t size = solved->cell_size;
-    for (size_t row = q->rows; row-- > 0;) {
-        const char *from = solved->cells + (rows ? rows[row] : row) * solved->columns * size;
-        char *to = solved->cells + row * q->columns * size;
-        if (!columns)
-            memmove(to, from, q->columns * size);
-        for (size_t column = columns ? q->columns : 0; column-- > 0;)
-            memmove(to + column * size, from + columns[column] * size, size);
-    }
 }
 
 apsp_status question_into_buffer(question *q, apsp_type type, void *distances, size_t capacity)
@@ -239,21 +206,16 @@ apsp_status question_into_buffers(question *q, apsp_type type, void *const *matr
     if (question_is_empty(q))
         return APSP_OK;
     TRY(question_pose_for_answer(q, type));
-    const vertex_list targets = q->call->chosen.scope.targets;
     buffer_sink buffers[1 + MOST_SKIMS];
     sink *sinks[1 + MOST_SKIMS];
     for (uint32_t i = 0; i < count; i++) {
         number_type dtype = (number_type)type;
         if (type == APSP_AUTO)
             TRY(find_auto_type(q, i, &dtype));
-        buffers[i] =
-            sink_into_buffer(matrices[i], targets.vertices ? targets.count : q->columns, dtype);
+        buffers[i] = sink_into_buffer(matrices[i], q->columns, dtype);
         sinks[i] = &buffers[i].sink;
     }
-    TRY(instance_answer_all(q->solver, sinks, &q->call->context));
-    for (uint32_t i = 0; i < count && (q->places[LIST_SOURCES] || q->places[LIST_TARGETS]); i++)
-        spread_repeats(q, &buffers[i]);
-    return APSP_OK;
+    return instance_answer_all(q->solver, sinks, &q->call->context);
 }
 
 json_t *question_json(const question *q, double started)

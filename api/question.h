@@ -15,18 +15,20 @@ typedef struct {
     instance own;
     shelf *shelf; /* the graph's, or NULL */
     bool has_turn, posed;
-    uint32_t
-        *places[LIST_BARRED]; /* of a list's entries among its distinct vertices, if any repeats */
+    uint32_t *zones; /* their numbers, if the question has made a list of them */
 } question;
 
 /* Checks the lists. Call question_free whatever the outcome. */
-apsp_status question_begin(question *q, call *c, const graph *g, bool may_repeat);
+apsp_status question_begin(question *q, call *c, const graph *g);
 void question_free(question *q);
 
 /* The same two, as the first and the last step of a public call. */
-apsp_status question_open(question *q, call *c, const apsp_graph *g, const apsp_options *options,
-                          bool may_repeat);
+apsp_status question_open(question *q, call *c, const apsp_graph *g, const apsp_options *options);
 apsp_status question_close(question *q, apsp_error *error);
+
+/* For trips and opportunities. If the graph has a table of nodes, the lists default to its zones.
+ */
+apsp_status question_default_to_places(question *q);
 
 static inline bool question_is_empty(const question *q)
 {

@@ -44,8 +44,8 @@ apsp_status apsp_routes(const apsp_graph *g, const apsp_options *options, apsp_a
     call c;
     question q;
     uint32_t(*pairs)[2] = NULL;
-    if (question_open(&q, &c, g, options, true) == APSP_OK &&
-        REQUIRE(callback, &c.error) == APSP_OK && count > 0)
+    if (question_open(&q, &c, g, options) == APSP_OK && REQUIRE(callback, &c.error) == APSP_OK &&
+        count > 0)
         pairs = allocate(count, sizeof *pairs, &c.error);
     c.chosen.scope.routes = true;
     if (pairs && take_ends(&q, LIST_SOURCES, sources, pairs, count) == APSP_OK &&

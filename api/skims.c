@@ -18,8 +18,7 @@ apsp_status apsp_skim_types(const apsp_graph *g, const apsp_options *options, ap
 {
     call c;
     question q;
-    if (question_open(&q, &c, g, options, true) == APSP_OK &&
-        ask_for_skims(&q, types, count) == APSP_OK)
+    if (question_open(&q, &c, g, options) == APSP_OK && ask_for_skims(&q, types, count) == APSP_OK)
         question_auto_types(&q, types, (uint32_t)count);
     return question_close(&q, error);
 }
@@ -29,7 +28,7 @@ apsp_status apsp_skims(const apsp_graph *g, const apsp_options *options, apsp_ty
 {
     call c;
     question q;
-    if (question_open(&q, &c, g, options, true) == APSP_OK &&
+    if (question_open(&q, &c, g, options) == APSP_OK &&
         check_type(type, true, &c.error) == APSP_OK &&
         ask_for_skims(&q, matrices, count) == APSP_OK)
         question_into_buffers(&q, type, matrices, (uint32_t)count, capacity);

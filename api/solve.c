@@ -8,7 +8,7 @@ apsp_status apsp_auto_type(const apsp_graph *g, const apsp_options *options, aps
 {
     call c;
     question q;
-    if (question_open(&q, &c, g, options, true) == APSP_OK && REQUIRE(type, &c.error) == APSP_OK)
+    if (question_open(&q, &c, g, options) == APSP_OK && REQUIRE(type, &c.error) == APSP_OK)
         question_auto_types(&q, type, 1);
     return question_close(&q, error);
 }
@@ -18,7 +18,7 @@ apsp_status apsp_solve(const apsp_graph *g, const apsp_options *options, apsp_ty
 {
     call c;
     question q;
-    if (question_open(&q, &c, g, options, true) == APSP_OK &&
+    if (question_open(&q, &c, g, options) == APSP_OK &&
         check_type(type, false, &c.error) == APSP_OK)
         question_into_buffer(&q, type, distances, capacity);
     return question_close(&q, error);
@@ -45,7 +45,7 @@ apsp_status apsp_solve_to_file(const apsp_graph *g, const apsp_options *options,
 {
     call c;
     question q;
-    if (question_open(&q, &c, g, options, false) == APSP_OK)
+    if (question_open(&q, &c, g, options) == APSP_OK)
         write_file(&q, type, g->path, path);
     return question_close(&q, error);
 }
@@ -56,7 +56,7 @@ static apsp_status solve_to_callback(const apsp_graph *g, const apsp_options *op
     call c;
     question q;
     const bool callback = receiver->take_block || receiver->take_pairs;
-    if (question_open(&q, &c, g, options, false) == APSP_OK &&
+    if (question_open(&q, &c, g, options) == APSP_OK &&
         check_type(type, false, &c.error) == APSP_OK && REQUIRE(callback, &c.error) == APSP_OK &&
         !question_is_empty(&q))
         question_answer(&q, type, &receiver->sink);
@@ -82,7 +82,7 @@ apsp_status apsp_predecessors(const apsp_graph *g, const apsp_options *options,
 {
     call c;
     question q;
-    const bool begun = question_open(&q, &c, g, options, false) == APSP_OK;
+    const bool begun = question_open(&q, &c, g, options) == APSP_OK;
     c.chosen.solving.rounds_large_sums = c.chosen.scope.routes = true;
     if (begun && check_capacity(&q, predecessors, capacity) == APSP_OK && !question_is_empty(&q) &&
         call_load_profile(&c, q.graph->arcs.vertex_count <= MOST_TINY_VERTICES) == APSP_OK &&

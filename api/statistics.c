@@ -5,9 +5,10 @@
 #include "solver/report.h"
 
 /* The arrays and the JSON follow the struct, in its block. */
-static apsp_statistics *publish(const statistics *s, json_t *summary, failure *error)
+static apsp_statistics *publish(const statistics *s, const selection *sources, json_t *summary,
+                                failure *error)
 {
-    const size_t rows = s->problem->sources.count;
+    const size_t rows = sources->listed.count;
     apsp_statistics *made =
         block_with_json(sizeof *made + 5 * rows * sizeof(double), summary, error);
     if (!made)
@@ -19,7 +20,7 @@ static apsp_statistics *publish(const statistics *s, json_t *summary, failure *e
     const char *json = (const char *)(accessibility + rows);
     const bool whole = answer_is_whole(s->problem), has_harmonic = s->sink.rules.harmonic;
     for (uint32_t row = 0; row < rows; row++) {
-        const vertex_figures own = figures_of_row(s, row);
+        const vertex_figures own = figures_of_row(s, distinct_index(sources, row));
         reach[row] = own.reach;
         eccentricity[row] = whole ? (weight){.units = (int64_t)own.eccentricity}
                                   : (weight){.real = (double)own.eccentricity};
@@ -54,16 +55,19 @@ static apsp_status gather(question *q, apsp_statistics **figures)
         return FAIL(&c->error, APSP_ERR_INPUT,
                     "statistics need at least one source and one target");
     TRY(check_decay(c->options->values[SETTING_DECAY], asked.opportunities != NULL, &c->error));
-    if (asked.opportunities && c->options->opportunity_count != q->graph->arcs.vertex_count)
+    if (asked.opportunities && c->options->opportunity_count != place_limit(q->graph))
         return FAIL(&c->error, APSP_ERR_INPUT,
-                    "opportunities has %zu amounts, but the graph has %u vertices",
-                    c->options->opportunity_count, q->graph->arcs.vertex_count);
+                    "opportunities has %zu amounts, but the graph has %u vertices%s",
+                    c->options->opportunity_count, place_limit(q->graph),
+                    q->graph->nodes.labels ? " and zones" : "");
+    if (asked.opportunities)
+        TRY(question_default_to_places(q));
     c->chosen.scope.reversed = asked.reverse;
     statistics totals = statistics_sink(asked);
     if (question_answer(q, APSP_AUTO, &totals.sink) == APSP_OK) {
         json_t *summary =
             json_merged(question_json(q, started), statistics_json(&totals, asked.bins));
-        *figures = publish(&totals, summary, &c->error);
+        *figures = publish(&totals, &q->solver->sources, summary, &c->error);
     }
     statistics_free(&totals);
     return status_of(&c->error);
@@ -76,7 +80,7 @@ apsp_status apsp_stats(const apsp_graph *g, const apsp_options *options, apsp_st
     question q;
     if (figures)
         *figures = NULL;
-    if (question_open(&q, &c, g, options, false) == APSP_OK)
+    if (question_open(&q, &c, g, options) == APSP_OK)
         gather(&q, figures);
     return question_close(&q, error);
 }

@@ -28,8 +28,8 @@ static void write_csv(job *j, output *out, const staged_file *file)
                                     THREAD_LABEL_COPIES * labels + THREAD_BYTES, SIZE_MAX));
     instance_forget(&j->solver);
     if (out->rows.spool) {
-        write_spool_csv(&out->spool, j->graph.labels, p->sources, p->targets, file, &context,
-                        &out->written);
+        write_spool_csv(&out->spool, p->graph->labels, j->solver.sources.listed,
+                        j->solver.targets.listed, file, &context, &out->written);
     } else {
         result_file result;
         /* On SMB a lock is mandatory, and only the open file that holds it can read. */

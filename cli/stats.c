@@ -43,8 +43,8 @@ static apsp_status write_vertex(const text_writer *text, const statistics *s, ui
     return text_put(text, line, (size_t)(end - line));
 }
 
-static apsp_status write_vertices(const staged_file *file, const statistics *s, listener warnings,
-                                  failure *error)
+static apsp_status write_vertices(const staged_file *file, const statistics *s,
+                                  const selection *sources, listener warnings, failure *error)
 {
     text_writer text;
     staged_check_name(file, "CSV", warnings);
@@ -52,8 +52,8 @@ static apsp_status write_vertices(const staged_file *file, const statistics *s, 
     text_print(&text, "vertex,reach,eccentricity,closeness%s%s\n",
                s->sink.rules.harmonic ? ",harmonic" : "",
                s->asked.opportunities ? ",accessibility" : "");
-    for (uint32_t row = 0; row < s->problem->sources.count && !failed(error); row++)
-        write_vertex(&text, s, row);
+    for (uint32_t row = 0; row < sources->listed.count && !failed(error); row++)
+        write_vertex(&text, s, distinct_index(sources, row));
     return text_close(&text);
 }
 
@@ -115,7 +115,7 @@ apsp_status stats_command(const arguments *args, failure *error)
     statistics totals = statistics_sink(j.chosen.figures);
     const bool solved = read && job_solve(&j, (sink *[]){&totals.sink}) == APSP_OK;
     if (writes && solved && leads(j.solver.options.ranks))
-        write_vertices(&file, &totals, j.solver.options.warnings, error);
+        write_vertices(&file, &totals, &j.solver.sources, j.solver.options.warnings, error);
     if (writes)
         output_close(&file, error);
     if (solved && !failed(error) && leads(j.solver.options.ranks)) {

@@ -28,7 +28,9 @@ void print_reading(const job *j)
         fprintf(stderr, ", direction from %s", escape(reading->direction_source).text);
     if (*reading->reverse_source)
         fprintf(stderr, ", the way back from %s", escape(reading->reverse_source).text);
-    if (j->solver.problem.barred_count > 0)
+    if (j->graph.nodes.labels)
+        fprintf(stderr, ", %u zones", labels_count(j->graph.nodes.labels));
+    else if (j->solver.problem.barred_count > 0)
         fprintf(stderr,
                 j->args->values[FLAG_NO_THROUGH]
                     ? ", no route through %u of them"
@@ -121,15 +123,14 @@ static json_t *skims_json(const job *j)
 
 double output_bytes(const job *j, uint32_t output)
 {
-    const problem *p = &j->solver.problem;
-    return (double)p->sources.count * p->targets.count *
+    return (double)j->solver.sources.listed.count * j->solver.targets.listed.count *
            (double)type_size(instance_types(&j->solver, output).stored);
 }
 
 void print_matrix_size(FILE *stream, const job *j, uint32_t output)
 {
-    fprintf(stream, "%u x %u %s, %s\n", j->solver.problem.sources.count,
-            j->solver.problem.targets.count, type_name(instance_types(&j->solver, output).stored),
+    fprintf(stream, "%u x %u %s, %s\n", j->solver.sources.listed.count,
+            j->solver.targets.listed.count, type_name(instance_types(&j->solver, output).stored),
             format_bytes(output_bytes(j, output)).text);
 }
 

@@ -3,4 +3,4 @@ target_sources(apsp_library PRIVATE
   components.c compress.c dense.c dijkstra.c direction.c elimination.c forest.c from_matrix.c
   generate.c graph.c hierarchy.c labels.c least_degree.c listed_edges.c nearest.c network.c
   order_store.c pivot_order.c potential.c reach.c remaining.c rounded.c scale.c shortlist.c survey.c
-  symmetry.c ties.c tight.c triangles.c trips.c zones.c)
+  symmetry.c ties.c tight.c triangles.c trips.c zoned.c zones.c)

@@ -31,3 +31,14 @@ bool find_arc_weight(const network *net, uint32_t tail, uint32_t head, weight *l
     *length = left == 0 ? (weight){0} : buffer.lengths[left - 1];
     return left > 0;
 }
+
+static bool is_negative(weight length, void *state)
+{
+    (void)state;
+    return length.units < 0;
+}
+
+bool has_negative_weight(const network *net)
+{
+    return any_weight(net, is_negative, NULL);
+}

@@ -33,6 +33,8 @@ size_t read_dense_arcs(const network *net, uint32_t tail, uint32_t first_column,
 /* Returns whether there is such an arc. */
 bool find_arc_weight(const network *net, uint32_t tail, uint32_t head, weight *length);
 
+bool has_negative_weight(const network *net);
+
 static inline arc_cursor before_arcs(const network *net, uint32_t tail)
 {
     if (net->dense)

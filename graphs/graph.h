@@ -60,8 +60,9 @@ typedef struct {
     double bytes_beside;   /* of those, and of any graph that this one was made from */
 
     node_table nodes;
-    uint32_t zone_count;    /* the first vertices are zones; 0 if the format has none */
-    uint32_t first_through; /* a route may start or end at an earlier vertex, not pass it */
+    uint32_t added_vertices; /* of the last vertices, those that stand for such zones */
+    uint32_t zone_count;     /* the first vertices are zones; 0 if the format has none */
+    uint32_t first_through;  /* a route may start or end at an earlier vertex, not pass it */
 } graph;
 
 /* The costs, in the order in which they break ties: that of --along, if any; then the skims. */
@@ -101,6 +102,13 @@ static inline uint32_t first_place(const graph *g)
 static inline uint32_t place_limit(const graph *g)
 {
     return g->arcs.vertex_count + (g->nodes.labels ? labels_count(g->nodes.labels) : 0);
+}
+
+/* The label of a vertex or of such a zone. */
+static inline const char *place_text(const graph *g, uint32_t number)
+{
+    const uint32_t n = g->arcs.vertex_count;
+    return number < n ? labels_text(g->labels, number) : labels_text(g->nodes.labels, number - n);
 }
 
 /* The vertices of a matrix's rows or columns; NULL stands for the first `count`, in order. */

@@ -129,6 +129,11 @@ apsp_status labels_intern(label_set *labels, const char *text, size_t length, ui
     return APSP_OK;
 }
 
+apsp_status labels_append(label_set *labels, const char *text, failure *error)
+{
+    return append_text(labels, text, strlen(text), error);
+}
+
 apsp_status labels_intern_in(label_set **labels, const char *text, size_t length, uint32_t *index,
                              failure *error)
 {

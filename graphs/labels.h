@@ -30,6 +30,9 @@ apsp_status labels_intern(label_set *labels, const char *text, size_t length, ui
 apsp_status labels_intern_in(label_set **labels, const char *text, size_t length, uint32_t *index,
                              failure *error);
 
+/* Adds a label at the end, even if it is there already. Labels can then no longer be looked up. */
+apsp_status labels_append(label_set *labels, const char *text, failure *error);
+
 typedef struct {
     const char *text;
     uint32_t length;

@@ -6,7 +6,7 @@ target_sources(apsp_library PRIVATE
   verify/verifier.c
   routes/dense.c routes/map.c routes/pairs.c routes/tracer.c
   sinks/relay.c sinks/thinning.c sinks/delivery.c sinks/file.c sinks/gpu_rows.c sinks/lanes.c sinks/memory.c
-  sinks/statistics.c sinks/store.c
+  sinks/repeats.c sinks/statistics.c sinks/store.c
   engines/chordal/carrying.c engines/chordal/on_cpu.c engines/chordal/on_gpu.c
   engines/chordal/order.c engines/chordal/shortcuts.c engines/chordal/unfolding.c
   engines/closure/checkpoint.c engines/closure/closure.c engines/closure/dense.c

@@ -154,6 +154,7 @@ typedef struct {
     problem whole, own_rows;
     forecast expected;
     verifier checker;
+    repeating_sink repeating;
 } output_state;
 
 typedef struct {
@@ -176,10 +177,13 @@ static apsp_status describe_outputs(answering *a, sink *const *sinks, uint32_t v
         delivery *out = &a->outputs[i];
         *state = (output_state){instance_output(in, i), .expected = in->plan.forecast};
         state->expected.file_bytes *= i == 0;
+        const bool repeats =
+            (in->sources.index || in->targets.index) && sinks[i]->needs.form != NEEDS_TALLIES;
+        state->repeating = sink_with_repeats(sinks[i], &in->sources, &in->targets);
         *out = (delivery){in->plan.task,
                           &state->expected,
                           context,
-                          sinks[i],
+                          repeats ? &state->repeating.sink : sinks[i],
                           i ? &state->checker : &in->checker,
                           .report = &in->report};
         out->task.problem = i ? &state->whole : &in->problem;
@@ -303,19 +307,19 @@ static apsp_status deliver_all(answering *a, sink *const *sinks, uint32_t verifi
     uint32_t begun = 0;
     describe_outputs(a, sinks, verified, context);
     const bool described = !failed(error);
+    delivery *outputs = a->outputs;
     for (; described && begun < a->count && !failed(error); begun++)
-        if (sinks[begun]->begin)
-            sinks[begun]->begin(sinks[begun], &a->outputs[begun]);
+        if (outputs[begun].sink->begin)
+            outputs[begun].sink->begin(outputs[begun].sink, &outputs[begun]);
     if (!failed(error))
         run(a, error);
-    for (uint32_t i = 0; i < begun; i++)
-        if (sinks[i]->finish)
-            sinks[i]->finish(sinks[i], &a->outputs[i]);
+    for (delivery *out = outputs; out < outputs + begun; out++)
+        if (out->sink->finish)
+            out->sink->finish(out->sink, out);
     combine_reports(a->solver, error);
-    for (uint32_t i = 0; i < a->count && !failed(error); i++)
-        if (a->solver->options.mirrors && sinks[i]->mirror &&
-            rounding_breaks_symmetry(&a->outputs[i].task))
-            sinks[i]->mirror(sinks[i], context);
+    for (delivery *out = outputs; out < outputs + a->count && !failed(error); out++)
+        if (a->solver->options.mirrors && out->sink->mirror && rounding_breaks_symmetry(&out->task))
+            out->sink->mirror(out->sink, context);
     return status_of(error);
 }
 

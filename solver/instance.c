@@ -1,6 +1,7 @@
 #include "solver/instance.h"
 
 #include "base/memory.h"
+#include "graphs/arcs.h"
 #include "graphs/builder.h"
 #include "graphs/rounded.h"
 #include "solver/problem/load_keys.h"
@@ -43,18 +44,30 @@ static void turn_cycle(const potential *found)
     }
 }
 
-apsp_status instance_pose(instance *in, const graph *g, problem_scope scope,
-                          const work_context *context)
+static apsp_status refuse_negative_beside_zones(const graph *g, failure *error)
 {
-    const double n = g->arcs.vertex_count, pairs = (scope.sources.count ? scope.sources.count : n) *
-                                                   (scope.targets.count ? scope.targets.count : n);
-    if (!scope.has_cutoff && !scope.routes && in->options.device == DEVICE_AUTO)
-        planner_foresee(&in->planner, &in->options, 0, pairs);
-    in->given = g;
-    in->cutoff = scope.cutoff;
-    scope.memory = in->options.memory;
-    if (scope.loads)
-        return pose_loads(&in->problem, g, &in->keyed, &in->inexact_loads, scope, context);
+    if (!has_negative_weight(&g->arcs))
+        return APSP_OK;
+    return FAIL(error, APSP_ERR_INPUT,
+                "a weight is negative, and --nodes needs weights of 0 or more");
+}
+
+/* Routes run between vertices, so for them a table of nodes only bars some. */
+static apsp_status add_zones(instance *in, const graph **g, problem_scope *scope, failure *error)
+{
+    TRY(zoned_list_barred(&in->zoned, *g, scope->barred, scope->through_zones, error));
+    if (!scope->routes) {
+        TRY(refuse_negative_beside_zones(*g, error));
+        TRY(zoned_create(&in->zoned, *g, error));
+        *g = &in->zoned.graph;
+    }
+    scope->barred = in->zoned.barred;
+    return APSP_OK;
+}
+
+static apsp_status pose_distances(instance *in, const graph *g, problem_scope scope,
+                                  const work_context *context)
+{
     if (scope.reversed && g->reading.directed) {
         TRY(graph_reverse(g, &in->reversed, context->error));
         g = &in->reversed;
@@ -69,6 +82,25 @@ apsp_status instance_pose(instance *in, const graph *g, problem_scope scope,
              "fewer decimal places, or smaller weights, would be solved exactly",
              reweighting_tolerance(&in->problem));
     return APSP_OK;
+}
+
+apsp_status instance_pose(instance *in, const graph *g, problem_scope scope,
+                          const work_context *context)
+{
+    const vertex_list sources = scope.sources, targets = scope.targets;
+    const double n = g->arcs.vertex_count,
+                 pairs = (sources.count ? sources.count : n) * (targets.count ? targets.count : n);
+    if (!scope.has_cutoff && !scope.routes && in->options.device == DEVICE_AUTO)
+        planner_foresee(&in->planner, &in->options, 0, pairs);
+    in->given = g;
+    in->cutoff = scope.cutoff;
+    scope.memory = in->options.memory;
+    scope.sources = scope.targets = (vertex_list){0};
+    if (g->nodes.labels)
+        TRY(add_zones(in, &g, &scope, context->error));
+    TRY(scope.loads ? pose_loads(&in->problem, g, &in->keyed, &in->inexact_loads, scope, context)
+                    : pose_distances(in, g, scope, context));
+    return instance_select(in, sources, targets, context->error);
 }
 
 bool instance_adopt(instance *in, const solve_options *options)
@@ -124,7 +156,21 @@ void instance_free(instance *in)
     network_free(&in->rounded.arcs);
     network_free(&in->keyed.arcs);
     graph_free_arcs(&in->reversed);
+    zoned_free(&in->zoned);
+    selection_free(&in->sources);
+    selection_free(&in->targets);
     free(in->arc_edges);
+}
+
+static apsp_status select_list(const instance *in, selection *s, vertex_list listed, failure *error)
+{
+    const vertex_list all = {in->zoned.numbers, in->given->arcs.vertex_count};
+    for (uint32_t i = 0; listed.vertices && i < listed.count; i++)
+        if (listed.vertices[i] >= in->problem.graph->arcs.vertex_count)
+            return FAIL(error, APSP_ERR_INPUT,
+                        "routes run between vertices, and not between zones");
+    selection_free(s);
+    return selection_create(s, listed.count > 0 ? listed : all, place_limit(in->given), error);
 }
 
 apsp_status instance_select(instance *in, vertex_list sources, vertex_list targets, failure *error)
@@ -132,5 +178,7 @@ apsp_status instance_select(instance *in, vertex_list sources, vertex_list targe
     verifier_free(&in->checker);
     demand_free(&in->trips);
     in->planned = false;
-    return problem_select(&in->problem, sources, targets, error);
+    TRY(select_list(in, &in->sources, sources, error));
+    TRY(select_list(in, &in->targets, targets, error));
+    return problem_select(&in->problem, in->sources.distinct, in->targets.distinct, error);
 }

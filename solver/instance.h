@@ -5,10 +5,12 @@
 #define APSP_SOLVER_INSTANCE_H
 
 #include "graphs/trips.h"
+#include "graphs/zoned.h"
 #include "solver/planner/planner.h"
 #include "solver/problem/demand.h"
 #include "solver/problem/pose.h"
 #include "solver/routes/pairs.h"
+#include "solver/sinks/repeats.h"
 #include "solver/verify/allowance.h"
 
 /* Starts zeroed but for its options, which may change between questions, but for the
@@ -20,6 +22,7 @@ typedef struct {
     problem problem;
     route_map map;                  /* once routes have been traced */
     graph reversed, rounded, keyed; /* each stands in for the graph, if it has arcs */
+    zoned_graph zoned;              /* likewise, if the given one has a table of nodes */
     number_type rounded_for;        /* that dtype */
     bool inexact_loads;             /* loads were asked for, under inexact weights */
     int64_t *arc_edges;             /* once a route has needed them */
@@ -28,6 +31,7 @@ typedef struct {
     void *prepared; /* by the engine of planner.known.prepared */
 
     /* Of the latest question. */
+    selection sources, targets; /* the problem has their distinct vertices */
     verifier checker;
     sink_needs needs;
     demand trips;
@@ -55,7 +59,9 @@ void instance_rest(instance *in);
 void instance_release(instance *in);
 void instance_forget(instance *in);
 
-/* As problem_select, for the questions that follow. */
+/* Asks for other rows and columns from here on. The lists are kept by the caller, and are zeroed
+ * for all vertices. A vertex that is repeated has its row or column repeated, but counts once in
+ * totals and loads. Zones of a table of nodes may be listed, unless the problem is of routes. */
 apsp_status instance_select(instance *in, vertex_list sources, vertex_list targets, failure *error);
 
 /* Only needed to see the plan before it is carried out. */

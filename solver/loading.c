@@ -158,20 +158,55 @@ static apsp_status run(loading *l, instance *in, const work_context *context)
                                 all->costs, error);
 }
 
-/* What only ends at a vertex must not leave a trace of rounding there. */
-static void sum_up_vertices(const instance *in, const load_sums *all, network_loads *found)
+/* The load on one of the arcs of the problem's graph, in the trips as they were given. */
+static double load_on(const instance *in, const load_sums *all, uint32_t tail, uint64_t arc)
+{
+    return as_given(&in->trips, all->arcs[problem_arc(&in->problem, tail, arc)]);
+}
+
+/* Of the trips that enter a vertex and do not end there, those that start or end at its zone. */
+static double zone_trips_at(const instance *in, const load_sums *all, const bool *is_source,
+                            uint32_t v)
 {
     const problem *p = &in->problem;
-    const network *listed = &p->graph->arcs;
-    for (uint64_t arc = 0; arc < listed->arc_count; arc++)
-        found->vertices[listed->heads[arc]] += found->arcs[arc];
-    for (uint32_t v = 0; v < listed->vertex_count; v++) {
+    const network *arcs = &p->graph->arcs;
+    if (!in->zoned.given_arcs || in->given->nodes.zone_of[v] == NO_VERTEX)
+        return 0;
+    const uint32_t zone = in->given->arcs.vertex_count + in->given->nodes.zone_of[v];
+    const uint64_t out = network_find_arc(arcs, zone, v), back = network_find_arc(arcs, v, zone);
+    if (out == NO_ARC)
+        return 0;
+    /* Without a table, the zone and the vertex may each have one trip to the other. */
+    const bool to_vertex = !all->table && is_source[zone] && column_of_vertex(p, v) != NO_VERTEX,
+               to_zone = !all->table && is_source[v] && column_of_vertex(p, zone) != NO_VERTEX;
+    return load_on(in, all, zone, out) + load_on(in, all, v, back) - to_vertex - to_zone;
+}
+
+static apsp_status sum_up_vertices(const instance *in, const load_sums *all, network_loads *found,
+                                   failure *error)
+{
+    const problem *p = &in->problem;
+    const network *arcs = &p->graph->arcs;
+    const uint32_t n = in->given->arcs.vertex_count;
+    bool *is_source = allocate_zeroed(arcs->vertex_count, sizeof *is_source, error);
+    if (!is_source)
+        return APSP_ERR_MACHINE;
+    for (uint32_t row = 0; row < p->sources.count; row++)
+        is_source[listed_vertex(p->sources, row)] = true;
+    for (uint32_t tail = 0; tail < arcs->vertex_count; tail++)
+        for (uint64_t arc = arcs->first[tail]; arc < arcs->first[tail + 1]; arc++)
+            if (arcs->heads[arc] < n)
+                found->vertices[arcs->heads[arc]] += load_on(in, all, tail, arc);
+    for (uint32_t v = 0; v < n; v++) {
         const uint32_t column = column_of_vertex(p, v);
-        const double passing =
-            found->vertices[v] -
-            (column == NO_VERTEX ? 0 : as_given(&in->trips, all->ending[column]));
-        found->vertices[v] = passing > 1e-12 * found->vertices[v] ? passing : 0;
+        const double entering = found->vertices[v],
+                     ending = column == NO_VERTEX ? 0 : as_given(&in->trips, all->ending[column]),
+                     passing = entering - ending - zone_trips_at(in, all, is_source, v);
+        /* What only ends at a vertex must not leave a trace of rounding there. */
+        found->vertices[v] = passing > 1e-12 * entering ? passing : 0;
     }
+    free(is_source);
+    return APSP_OK;
 }
 
 /* A row's trips are unrouted where they exceed the routed ones by more than rounding. */
@@ -200,19 +235,23 @@ static apsp_status sum_up(const instance *in, const load_sums *all, network_load
               allocate_zeroed(given->arc_count + given->vertex_count, sizeof(double), error)))
         return APSP_ERR_MACHINE;
     found->vertices = found->arcs + given->arc_count;
-    long double cost = 0;
-    uint64_t place = 0;
-    arc_buffer buffer;
-    for (uint32_t tail = 0; tail < given->vertex_count; tail++) {
-        EACH_ARC (arc, given, tail, &buffer) {
-            found->arcs[place] = as_given(&in->trips, all->arcs[problem_arc(p, tail, place)]);
-            cost += found->arcs[place++] * (long double)weight_as_double(arc.length, given->exact);
+    const network *solved = &p->graph->arcs;
+    for (uint32_t tail = 0; tail < solved->vertex_count; tail++) {
+        for (uint64_t arc = solved->first[tail]; arc < solved->first[tail + 1]; arc++) {
+            const uint64_t place = in->zoned.given_arcs ? in->zoned.given_arcs[arc] : arc;
+            if (place != NO_ARC)
+                found->arcs[place] += load_on(in, all, tail, arc);
         }
     }
+    long double cost = 0;
+    const double *load = found->arcs;
+    arc_buffer buffer;
+    for (uint32_t tail = 0; tail < given->vertex_count; tail++)
+        EACH_ARC (arc, given, tail, &buffer)
+            cost += *load++ * (long double)weight_as_double(arc.length, given->exact);
     found->total_cost = (double)cost;
-    sum_up_vertices(in, all, found);
     sum_up_trips(in, all, found);
-    return APSP_OK;
+    return sum_up_vertices(in, all, found, error);
 }
 
 apsp_status instance_loads(instance *in, network *trips, network_loads *found,

@@ -30,7 +30,7 @@ json_t *answer_json(const instance *in, const char *device)
 {
     const plan *chosen = &in->plan;
     const arithmetic types = instance_types(in, 0);
-    const graph *g = in->problem.graph;
+    const graph *g = in->given;
     const char *unused = in->planner.gpu_unused.text;
     return json_pack("{sI sI ss ss ss? ss ss sb sb so sf sI s{sf sf}}", "vertices",
                      (json_int_t)g->arcs.vertex_count, "edges", (json_int_t)g->reading.edge_count,

@@ -183,6 +183,9 @@ static apsp_status find_predecessors(instance *in, int32_t *matrix, const work_c
 apsp_status instance_predecessors(instance *in, int32_t *matrix, const work_context *context)
 {
     const double started = clock_seconds();
+    if (in->sources.index || in->targets.index)
+        return FAIL(context->error, APSP_ERR_INPUT,
+                    "for predecessors, no vertex may be listed twice");
     TRY(find_predecessors(in, matrix, context));
     problem by_weight = in->problem;
     by_weight.shown = NULL;

@@ -3,12 +3,6 @@
 #include "base/memory.h"
 #include "graphs/arcs.h"
 
-static bool is_negative(weight length, void *state)
-{
-    (void)state;
-    return length.units < 0;
-}
-
 static bool count_zero(weight length, void *count)
 {
     *(uint64_t *)count += length.units == 0;
@@ -17,7 +11,7 @@ static bool count_zero(weight length, void *count)
 
 static apsp_status refuse_negative_weights(const graph *g, failure *error)
 {
-    if (!any_weight(&g->arcs, is_negative, NULL))
+    if (!has_negative_weight(&g->arcs))
         return APSP_OK;
     return FAIL(
         error, APSP_ERR_INPUT,

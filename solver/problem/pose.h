@@ -5,7 +5,7 @@
 #include "solver/problem/problem.h"
 
 typedef struct {
-    vertex_list sources, targets; /* distinct vertices, kept by the caller; zeroed for all */
+    vertex_list sources, targets; /* kept by the caller; zeroed for all */
     vertex_list barred;           /* besides the graph's own zones; zeroed for none */
     bool through_zones;
     bool reversed; /* an instance turns every arc around first */

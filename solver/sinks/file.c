@@ -21,9 +21,9 @@ static json_t *describe_reading(const task *t)
     if (p->has_cutoff && !cutoff)
         return NULL;
     return json_pack("{ss sI sI sI sb ss? ss* so* sb sb}", "format", reading->format, "vertices",
-                     (json_int_t)g->arcs.vertex_count, "edges", (json_int_t)reading->edge_count,
-                     "merged_edges", (json_int_t)reading->merged_count, "directed",
-                     reading->directed, "weight",
+                     (json_int_t)(g->arcs.vertex_count - g->added_vertices), "edges",
+                     (json_int_t)reading->edge_count, "merged_edges",
+                     (json_int_t)reading->merged_count, "directed", reading->directed, "weight",
                      *reading->weight_source ? reading->weight_source : NULL, "along",
                      p->shown ? p->shown->source : NULL, "cutoff", cutoff, "zones_barred",
                      p->barred_count > 0, "exact", t->types.stores_exactly);
@@ -116,7 +116,7 @@ static apsp_status begin(sink *self, const delivery *out)
     TRY(journal_create(&s->log, &s->writer, interval, error));
     if (s->spool)
         TRY(spool_create(s->spool, &s->writer, interval, error));
-    s->resumable = worth_keeping(options, out);
+    s->resumable = !self->needs.repeats_rows && worth_keeping(options, out);
     s->room = (workspace){s->room.file,
                           round_up(result_bytes(&s->writer) + journal_bytes(&s->writer), PAGE),
                           s->resumable ? options->checkpoint_seconds : INFINITY,

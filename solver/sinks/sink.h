@@ -17,9 +17,10 @@ typedef struct {
     bool harmonic, histogram, accessibility; /* in the tallies */
     bool lends_file;                         /* for closing a matrix that is too large for memory */
     bool fills_memory;                       /* that file is on tmpfs */
-    bool probes;                             /* single distances, and no rows */
-    double trip_count;                       /* the pairs in a table of trips; else 0 */
-    int label_copies;                        /* that it holds at once */
+    bool repeats_rows; /* it is given more rows than are solved, and so keeps no journal */
+    bool probes;       /* single distances, and no rows */
+    double trip_count; /* the pairs in a table of trips; else 0 */
+    int label_copies;  /* that it holds at once */
 
     /* Where the engine's rows are relayed, what that takes besides; else zeros. */
     struct relay_needs {
