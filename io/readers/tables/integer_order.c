@@ -1,5 +1,8 @@
 #include "io/readers/tables/integer_order.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 #include "base/memory.h"
 #include "io/readers/bytes/number.h"
 
@@ -13,6 +16,23 @@ typedef struct {
     uint32_t vertex;
 } keyed_label;
 _Static_assert(2 * sizeof(keyed_label) == RANKING_BYTES_PER_LABEL, "the keys are held twice");
+
+span canonical_id(span label, id_buffer *buffer)
+{
+    const span size = span_after(label, span_starts(label, "-"));
+    if (size.length < 3 || !is_digit(size.text[0]) ||
+        (size.text[0] == '0' && is_digit(size.text[1])))
+        return label;
+    /* 1e5 may be a code, and 1,000 a thousand. */
+    const char mark =
+        span_has(size, ',') && span_before(size, ',').length + 4 != size.length ? ',' : '.';
+    listed_weight number;
+    if (!(span_has(size, mark) || span_has(size, '+')) || !is_digit(size.text[size.length - 1]) ||
+        parse_weight(label, mark, &number) != NUMBER_OK || !number.whole)
+        return label;
+    snprintf(buffer->text, sizeof buffer->text, "%" PRId64, number.value.units);
+    return span_of(buffer->text);
+}
 
 static span without_sign(const char *text)
 {

@@ -3,8 +3,17 @@
 #define APSP_IO_READERS_TABLES_INTEGER_ORDER_H
 
 #include "graphs/labels.h"
+#include "io/readers/bytes/span.h"
 
 enum { RANKING_BYTES_PER_LABEL = 32 };
+
+typedef struct {
+    char text[24];
+} id_buffer;
+
+/* The digits of a whole number that is written as a float, such as 7.0 or 1e+05, in *buffer. Any
+ * other label is returned as it is, so 007 stays a label of its own. */
+span canonical_id(span label, id_buffer *buffer);
 
 bool are_all_integers(const label_set *labels);
 
