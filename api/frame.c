@@ -48,7 +48,7 @@ static apsp_status choose(frame_reader *r, graph *g)
                 (table_row){.fields = fields + sample->count * width, .count = width};
         for (size_t i = 0; i < width; i++)
             facts[i] = sample_column(sample, 1, i, span_trim(span_of(top->texts[i])));
-        table_facts table = {{facts, width, "columns"}, rows, .named = top->named};
+        table_facts table = {{facts, width, .noun = "columns"}, rows, .named = top->named};
         column_choice choice;
         if (choose_columns(&r->in, r->options, &table, &choice, g) == APSP_OK)
             memcpy(r->chosen, &choice, sizeof choice);

@@ -14,19 +14,34 @@ TEST(an_id_is_no_weight)
         snprintf(text, sizeof text, "from,to,%s\na,b,70\nb,c,4\n",
                  id ? ids[i] : weights[i - COUNT_OF(ids)]);
         check_graph(text, strlen(text), id ? HOPS : "a|b|c: a>b=70 b>c=4", (read_options){0});
-        check_warnings(text, id ? "--weight" : NULL, (read_options){0});
+        check_warnings(text, NULL, (read_options){0});
     }
     READS("way_id,from,to,km\n7,a,b,1.5\n3,b,c,2\n", ABC, 0);
     READS("kante,from,to\n11,a,b\n12,b,c\n13,a,b\n", HOPS, 0);
     REFUSES("id,from,to,km\n1,1,2,3\nTotal,1,2,3\n", ":3: the row \"Total\"", 0);
-    WARNS_OF("from,to,year\na,b,2020\n", "--weight", 0);
-    WARNS_OF("from,to,year\na,b,2020\n", NULL, .unweighted = true);
     WARNS_OF(",from,to,name\n0,a,b,A1\n", NULL, 0);
 }
 
-TEST(a_time_beside_the_weight_is_pointed_out)
+TEST(a_date_is_no_weight)
 {
-    WARNS_OF("from,to,Length (ft),FF Time (min)\na,b,5280,1.5\n", "may be a travel time", 0);
+    READS("from,to,year,created_at\na,b,2020,1600000000\nb,c,2021,1700000000\n", HOPS, 0);
+    READS("from,to,seen,km\na,b,2024-01-31 08:00,1.5\nb,c,31.1.2024,2\n", ABC, 0);
+    REFUSES("from,to,fare\na,b,1.234.567\n", "not a number", 0);
+}
+
+TEST(other_numbers_are_never_left_unread)
+{
+    REFUSES("from,to,label\na,b,7\n", "\"label\" holds numbers", 0);
+    READS("from,to,label\na,b,7\nb,c,2\n", HOPS, .unweighted = true);
+    READS("from,to,label,km\na,b,7,1.5\nb,c,2,2\n", ABC, 0);
+    REFUSES("from,to,n\na,b,1\na,c,2\na,d,3\na,e,4\na,f,5\na,g,6\n", "\"n\" holds numbers", 0);
+}
+
+TEST(a_time_rivals_the_weight)
+{
+    REFUSES("from,to,Length (ft),FF Time (min)\na,b,5280,1.5\n", "--weight", 0);
+    REFUSES("from,to,length,minutes\na,b,5280,1.5\n", "--weight", 0);
+    REFUSES("from,to,length,time_ab\na,b,5280,1.5\n", "--weight", 0);
     WARNS_OF("from,to,length,car_minutes\na,b,5280,1.5\n", NULL, .weight = "length");
     WARNS_OF("from,to,length,lanes\na,b,5280,2\n", NULL, 0);
 }
@@ -93,7 +108,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_id_is_no_weight),
-        cmocka_unit_test(a_time_beside_the_weight_is_pointed_out),
+        cmocka_unit_test(a_date_is_no_weight),
+        cmocka_unit_test(other_numbers_are_never_left_unread),
+        cmocka_unit_test(a_time_rivals_the_weight),
         cmocka_unit_test(the_ends_are_not_guessed),
         cmocka_unit_test(r_row_numbers_are_passed_over),
         cmocka_unit_test(a_row_of_units_is_passed_over),

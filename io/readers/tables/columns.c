@@ -4,7 +4,7 @@
 #include "io/readers/tables/names.h"
 
 /* Fewer weights, typed by hand, rise by one by chance. */
-enum { FEWEST_ROWS_TO_COUNT = 6, FEWEST_LEADING_ROWS_TO_COUNT = 3 };
+enum { FEWEST_LEADING_ROWS_TO_COUNT = 3, FEWEST_ROWS_TO_DOUBT = 6, FEWEST_ROWS_TO_COUNT = 20 };
 
 typedef struct {
     const input *in;
@@ -97,21 +97,23 @@ static void find_usual_ways(const chooser *c)
     ways[WAYS_COST] = column_called(c, "cost");
 }
 
-/* Whatever its name, a column that counts the rows is no quantity. */
-static bool is_counter(const chooser *c, size_t column)
+static bool counts_rows(const chooser *c, size_t column, size_t fewest)
 {
     const column_facts *facts = &c->list->columns[column];
-    const size_t fewest =
-        column < c->chosen->ends[SOURCE] ? FEWEST_LEADING_ROWS_TO_COUNT : FEWEST_ROWS_TO_COUNT;
+    if (column < c->chosen->ends[SOURCE])
+        fewest = FEWEST_LEADING_ROWS_TO_COUNT;
     return facts->counts_rows && c->table->row_count >= fewest &&
            meaning_of(facts->name) == NAME_OTHER && !is_unit(facts->name);
 }
 
+/* A column of unknown meaning that counts the rows is an id; among few rows it is only in doubt. */
 static apsp_status choose_named_weight(const chooser *c)
 {
-    for (size_t i = 0; i < c->list->count; i++)
-        if (is_row_number(c->list, i) || is_counter(c, i))
-            c->list->columns[i].numeric = false;
+    for (size_t i = 0; i < c->list->count; i++) {
+        column_facts *facts = &c->list->columns[i];
+        facts->taken |= is_row_number(c->list, i) || counts_rows(c, i, FEWEST_ROWS_TO_COUNT);
+        facts->numeric &= !counts_rows(c, i, FEWEST_ROWS_TO_DOUBT);
+    }
     return guess_weight(c->in, c->list, cost_flag(c->options), &c->chosen->costs[COST_WEIGHT]);
 }
 
@@ -134,30 +136,12 @@ static apsp_status choose_unnamed_weight(const chooser *c)
                   list_columns(c->list).text);
 }
 
-static void warn_of_unused_numbers(const chooser *c)
-{
-    for (size_t i = 0; i < c->list->count; i++) {
-        const column_facts *facts = &c->list->columns[i];
-        if (facts->taken || !facts->numbers || is_row_number(c->list, i) ||
-            meaning_of(facts->name) == NAME_DIRECTION)
-            continue;
-        input_warn(c->in, c->in->line_number,
-                   "every edge weighs 1, since the column %s does not look like a weight; if it is "
-                   "one, name it with --weight, or else pass --unweighted",
-                   quote_span(facts->name).text);
-        return;
-    }
-}
-
 static apsp_status choose_weight(const chooser *c)
 {
     TRY(c->table->named ? choose_named_weight(c) : choose_unnamed_weight(c));
-    if (c->chosen->costs[COST_WEIGHT] != NO_COLUMN)
-        return APSP_OK;
-    if (c->options->reverse_weight)
+    if (c->chosen->costs[COST_WEIGHT] == NO_COLUMN && c->options->reverse_weight)
         return REFUSE(c->in, "--reverse-weight leaves nothing to take as the weight; choose it "
                              "with --weight, which may name the same, or pass --unweighted");
-    warn_of_unused_numbers(c);
     return APSP_OK;
 }
 

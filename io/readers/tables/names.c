@@ -161,7 +161,18 @@ name_meaning meaning_of(span name)
 bool hints_at_time(span name)
 {
     const span last = last_word(name);
-    return ends_with(last, "time") || span_among(last, "duration minutes mins seconds secs");
+    const plain_name plain = simplify_name(name);
+    return ends_with(last, "time") || span_among(last, "duration minutes mins seconds secs") ||
+           name_among(name, "min sec hours hrs") ||
+           is_compound((span){plain.text, plain.length}, "time traveltime", "ab ba ft tf am pm");
+}
+
+bool names_key_or_date(span name)
+{
+    const span last = last_word(name);
+    return name_among(name, "key osmid timeset timestamp year startyear endyear") ||
+           span_among(last, "date datetime timestamp") ||
+           (span_is(last, "at") && last.length < name.length);
 }
 
 bool is_placeholder(span text)

@@ -46,6 +46,9 @@ name_meaning meaning_of(span name);
 /* Whether a name of no usual meaning may be a time all the same: FF Time (min), car_minutes... */
 bool hints_at_time(span name);
 
+/* Whether numbers under this name are plainly no weights: key, start_date, created_at... */
+bool names_key_or_date(span name);
+
 /* Whether the text is what programs write for a missing value: NA, null, - ... */
 bool is_placeholder(span text);
 

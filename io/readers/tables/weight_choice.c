@@ -6,11 +6,24 @@
 #include "io/readers/bytes/number.h"
 #include "io/readers/tables/names.h"
 
+/* Whether it starts as 2024-01-31, 1/31/24 or 31.01.2024 does. 1.234.567 does not. */
+static bool is_date(span value)
+{
+    size_t at = 0;
+    while (at < value.length && is_digit(value.text[at]))
+        at++;
+    if (at == 0 || at > 4 || at == value.length || !span_has(span_of("-/."), value.text[at]))
+        return false;
+    const span middle = span_before(span_after(value, at + 1), value.text[at]);
+    return middle.length <= 2 && parse_count(middle, &(uint64_t){0}) &&
+           at + middle.length + 2 < value.length;
+}
+
 bool may_be_number(span value)
 {
     for (size_t i = 0; i < value.length; i++)
         if (is_digit(value.text[i]))
-            return true;
+            return !is_date(value);
     return is_number(value);
 }
 
@@ -59,47 +72,60 @@ apsp_status refuse_weight_left_to_guess(const input *in, const char *cost_flag)
                   cost_flag);
 }
 
-static void warn_of_other_time(const input *in, const column_list *list, size_t chosen)
+/* How strongly a column claims to be the weight. */
+typedef enum {
+    CLAIM_NONE,     /* no numbers; or an id, a date or a direction */
+    CLAIM_DOUBTFUL, /* numbers that are never guessed, as under `label` */
+    CLAIM_QUANTITY,
+    CLAIM_TIME, /* a quantity that rivals a usual name */
+    CLAIM_USUAL,
+    CLAIM_COUNT
+} weight_claim;
+
+static weight_claim claim_of(const column_facts *column)
 {
-    for (size_t i = 0; i < list->count; i++) {
-        const column_facts *column = &list->columns[i];
-        if (i == chosen || column->taken || !column->numeric || !hints_at_time(column->name))
-            continue;
-        input_warn(
-            in, in->line_number,
-            "%s is taken as the weight, though %s may be a travel time; choose with --weight",
-            quote_span(list->columns[chosen].name).text, quote_span(column->name).text);
-        return;
-    }
+    const name_meaning meaning = meaning_of(column->name);
+    if (column->taken || names_key_or_date(column->name))
+        return CLAIM_NONE;
+    if (meaning == NAME_WEIGHT)
+        return CLAIM_USUAL;
+    const bool quantity = meaning == NAME_TIME || meaning == NAME_OTHER;
+    if (quantity && column->numeric)
+        return meaning == NAME_TIME || hints_at_time(column->name) ? CLAIM_TIME : CLAIM_QUANTITY;
+    return column->numbers && (quantity || meaning == NAME_REMARK) ? CLAIM_DOUBTFUL : CLAIM_NONE;
 }
 
 apsp_status guess_weight(const input *in, const column_list *list, const char *cost_flag,
                          size_t *found)
 {
-    size_t usual = 0, times = 0, others = 0, last_usual = NO_COLUMN, last_other = NO_COLUMN;
+    size_t counts[CLAIM_COUNT] = {0};
+    weight_claim best = CLAIM_NONE;
+    *found = NO_COLUMN;
     for (size_t i = 0; i < list->count; i++) {
-        const column_facts *column = &list->columns[i];
-        const name_meaning meaning = meaning_of(column->name);
-        if (column->taken)
-            continue;
-        if (meaning == NAME_WEIGHT) {
-            usual++;
-            last_usual = i;
-        } else if (column->numeric && (meaning == NAME_TIME || meaning == NAME_OTHER)) {
-            times += meaning == NAME_TIME;
-            others++;
-            last_other = i;
+        const weight_claim claim = claim_of(&list->columns[i]);
+        counts[claim]++;
+        if (claim > best) {
+            best = claim;
+            *found = i;
         }
     }
-    *found = usual > 0 ? last_usual : last_other;
-    if (*found == NO_COLUMN && cost_flag)
-        return refuse_weight_left_to_guess(in, cost_flag);
-    if (usual == 1 && times == 0)
-        warn_of_other_time(in, list, *found);
-    if ((usual > 0 ? usual + times : others) <= 1)
-        return APSP_OK;
-    return REFUSE(in,
-                  "the weight is ambiguous among the %s %s; choose it with --weight, or pass "
-                  "--unweighted",
-                  list->noun, list_columns(list).text);
+    if (best == CLAIM_NONE)
+        return cost_flag ? refuse_weight_left_to_guess(in, cost_flag) : APSP_OK;
+    if (counts[CLAIM_TIME] + counts[best == CLAIM_USUAL ? CLAIM_USUAL : CLAIM_QUANTITY] > 1)
+        return REFUSE(in,
+                      "the weight is ambiguous among the %s %s; choose it with --weight, or pass "
+                      "--unweighted",
+                      list->noun, list_columns(list).text);
+    const column_facts *column = &list->columns[*found];
+    if (best == CLAIM_DOUBTFUL || (list->usual_names_only && best != CLAIM_USUAL))
+        return REFUSE(in,
+                      "%s holds numbers, but may not be the weight; if it is, name it with "
+                      "--weight, or else pass --unweighted",
+                      quote_span(column->name).text);
+    if (column->partial)
+        return REFUSE(in,
+                      "only some edges have %s; give it to all, choose another with --weight, or "
+                      "pass --unweighted",
+                      quote_span(column->name).text);
+    return APSP_OK;
 }

@@ -8,11 +8,12 @@
 
 typedef struct {
     span name;    /* of a column without a header, its first value */
-    bool numeric; /* may hold numbers */
+    bool numeric; /* some value may_be_number */
+    bool numbers; /* nine values in ten are numbers, as text or not */
+    bool partial; /* some edge lacks it; a table leaves that for its rows to refuse */
     bool taken;   /* is an end of the edge, or has another role */
 
     /* Only tables tell the rest, from their first rows. Each is false of a column not looked at. */
-    bool numbers;     /* nine values in ten are numbers */
     bool fractions;   /* one is a number that is not whole */
     bool distinct;    /* there are several, and no two are alike */
     bool counts_rows; /* each is a whole number, one more than the last */
@@ -22,7 +23,8 @@ typedef struct {
 typedef struct {
     column_facts *columns;
     size_t count;
-    const char *noun; /* "columns" or "attributes" */
+    const char *noun;      /* "columns" or "attributes" */
+    bool usual_names_only; /* a lone quantity of another name is asked about, and not taken */
 } column_list;
 
 /* Whether a value leaves open that its column is numeric: "5 km" must be refused, not passed by. */
@@ -38,9 +40,9 @@ column_listing list_columns(const column_list *list);
 apsp_status find_column(const input *in, const column_list *list, const char *flag, span name,
                         size_t *found);
 
-/* The one column with a usual weight's name, else the one that may hold a quantity, else
- * NO_COLUMN. Refuses where there are several. Beside a `cost_flag`, whose columns are
- * taken, one must be found. */
+/* The one column with a usual weight's name, else the one that may hold a quantity. Refuses rivals,
+ * and numbers that would be left unread, so NO_COLUMN means that edges rightly weigh 1: ids and
+ * dates are passed over. Beside a `cost_flag`, whose columns are taken, one must be found. */
 apsp_status guess_weight(const input *in, const column_list *list, const char *cost_flag,
                          size_t *found);
 
