@@ -3,8 +3,8 @@
 
 #include "graphs/network.h"
 
-/* Whether this looks like an undirected graph with each edge listed once: no arc has one back, and
- * from a sample of the vertices at least half of the others cannot be reached. */
+/* Whether this looks like an undirected graph with most edges listed once: from a sample of the
+ * vertices, over a third of those that are connected to them, either way, cannot be reached. */
 apsp_status looks_undirected(const network *net, bool *suspect, failure *error);
 
 #endif

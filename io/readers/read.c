@@ -62,12 +62,20 @@ apsp_status read_graph(const char *path, const read_options *options, graph *g, 
     return status;
 }
 
+/* Other formats, like a column or a comment, say themselves which way their edges run. */
+static bool direction_is_assumed(const graph_reading *reading, const read_options *options)
+{
+    return reading->directed && options->direction == DIRECTION_OF_FORMAT &&
+           !*reading->direction_source && !*reading->reverse_source &&
+           span_among(span_of(reading->format), "edgelist csv matrix mtx npy");
+}
+
 const char *reading_hint(const graph *g, const read_options *options)
 {
     bool suspect = false; /* and stays so if memory is short: a hint is not worth a failure */
-    if (g->reading.directed && options->direction != DIRECTION_DIRECTED)
+    if (direction_is_assumed(&g->reading, options))
         looks_undirected(&g->arcs, &suspect, &(failure){0});
-    return suspect ? "no edge goes both ways and most pairs are unreachable; if each line is a "
-                     "two-way edge, add --undirected"
+    return suspect ? "over a third of the connected pairs are unreachable; if each edge runs both "
+                     "ways, add --undirected, or else --directed"
                    : NULL;
 }

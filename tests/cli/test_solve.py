@@ -122,7 +122,8 @@ class Solve(ProgramTest):
         for text, flags, hinted in (
             (chain, [], True),
             (chain, ["--directed"], False),
-            (chain + "2 1\n", [], False),
+            (chain + "2 1\n", [], True),
+            ("# Directed graph\n" + chain, [], False),
             ("1 2\n2 3\n3 1\n", [], False),
         ):
             said = self.apsp("-i", "-", "-o", "d", *flags, input=text).stderr

@@ -21,7 +21,7 @@ ROWS = [
     ("a", "d", 2, 9, 0),
 ]
 COSTS = ["time", "length", "toll"]
-pytestmark = pytest.mark.filterwarnings("ignore:no edge goes both ways")
+pytestmark = pytest.mark.filterwarnings("ignore:over a third of the connected")
 
 
 def table():

@@ -11,7 +11,7 @@ import pytest
 
 import apsp
 
-pytestmark = pytest.mark.filterwarnings("ignore:no edge goes both ways")
+pytestmark = pytest.mark.filterwarnings("ignore:over a third of the connected")
 ENDS = [(0, 1), (1, 2), (0, 2)]
 TRIANGLE = pd.DataFrame(ENDS, columns=["source", "target"])
 TENTHS = [0.1, 0.2, 0.3]
