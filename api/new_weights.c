@@ -90,7 +90,9 @@ static apsp_status rebuild(call *c, reweighting *r, size_t count, graph *g)
     for (size_t i = 0; i < count; i++)
         TRY(take_edge(r, i, error));
     if (!is_absent(r->reverse) && !r->any_way_back)
-        warn(c->options->warnings, "reverse is unused: every edge is one-way, and stays so");
+        return FAIL(error, APSP_ERR_INPUT,
+                    "every edge is one-way, and stays so; drop `reverse`, or make the graph with "
+                    "the ways back open");
     g->reading.format = "edges";
     snprintf(g->reading.weight_source, SOURCE_BYTES, "the weights array");
     g->zone_count = old->zone_count;

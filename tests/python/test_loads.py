@@ -137,8 +137,9 @@ def test_new_weights_keep_zones_and_digits(tmp_path):
     path = tmp_path / "net.tntp"
     head = "<NUMBER OF ZONES> 1\n<NUMBER OF NODES> 3\n<FIRST THRU NODE> 2\n<NUMBER OF LINKS> 2\n"
     path.write_text(head + "<END OF METADATA>\n2 1 1 1 1 ;\n1 3 1 1 1 ;\n")
-    with pytest.warns(UserWarning):
-        net = apsp.prepare(path, sources="zones").with_weights([1, 2**53 + 1], reverse=[1, 1])
+    net = apsp.prepare(path, sources="zones").with_weights([1, 2**53 + 1])
+    with pytest.raises(ValueError, match="every edge is one-way"):
+        net.with_weights([1, 1], reverse=[1, 1])
     assert net.route(1, 3).distance == 2**53 + 1 and net.route(2, 3).path == []
 
 
