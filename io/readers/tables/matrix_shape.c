@@ -169,6 +169,9 @@ static matrix_verdict judge_unlabelled(const candidate *c, const read_options *o
     if (wide)
         return signs.idle_diagonal || signs.zeros_and_ones ? MATRIX_SURE
                                                            : judge_by_size(c, options);
+    if (order == PLAIN_EDGE_COLUMNS && !signs.idle_diagonal && !c->shape.top &&
+        (signs.fractional_ends || signs.zeros_and_ones))
+        return MATRIX_DOUBTFUL;
     if (order == 1 || !signs.idle_diagonal || count_numbers(&c->rows[order - 1]) < order)
         return MATRIX_UNLIKELY;
     if (signs.fractional_ends)
