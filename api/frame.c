@@ -6,7 +6,9 @@
 #include "apsp_bindings.h"
 #include "base/memory.h"
 #include "io/readers/tables/facts.h"
+#include "io/readers/tables/integer_order.h"
 #include "io/readers/tables/twin_labels.h"
+#include "io/readers/tables/vertices.h"
 #include "io/readers/tables/ways.h"
 
 enum { FIRST_COST = 2, FIRST_WAY = FIRST_COST + COST_COUNT };
@@ -68,6 +70,14 @@ apsp_status frame_choose(const frame_top *top, const apsp_options *options,
     choose(&r, NULL);
     memcpy(chosen, r.chosen, sizeof r.chosen);
     return call_end(&c, error);
+}
+
+const char *frame_canonical_id(const char *label, char digits[FRAME_ID_BYTES])
+{
+    id_buffer buffer;
+    const bool same = canonical_id(span_of(label), &buffer).text == label;
+    _Static_assert(sizeof buffer.text == FRAME_ID_BYTES, "the digits are copied whole");
+    return same ? label : memcpy(digits, buffer.text, FRAME_ID_BYTES);
 }
 
 static span word_at(const frame_column *column, size_t row)
@@ -175,10 +185,8 @@ static apsp_status read_row(frame_reader *r, size_t row)
 static apsp_status read_rows(call *c, frame_reader *r, size_t row_count, graph *g)
 {
     enum { ROWS_BETWEEN_REPORTS = 1 << 16 };
-    r->in.warnings = (listener){0}; /* frame_choose has given them */
     TRY(builder_expect_costs(&r->builder, g, r->options->along, r->options->skim_count, &c->error));
     TRY(choose(r, g));
-    r->in.warnings = r->options->warnings;
     TRY(reserve(&r->builder.edges, &r->builder.edge_capacity, row_count, sizeof *r->builder.edges,
                 &c->error));
     for (size_t row = 0; row < row_count; row++) {
@@ -188,8 +196,8 @@ static apsp_status read_rows(call *c, frame_reader *r, size_t row_count, graph *
     }
     for (ways_role role = 0; role < WAYS_IN_WORDS; role++)
         if (r->chosen[FIRST_WAY + role] != NO_COLUMN)
-            report_way_words(&r->history, &r->in, role, name_of(r, FIRST_WAY + (int)role),
-                             &g->reading);
+            TRY(settle_way_words(&r->history, role, name_of(r, FIRST_WAY + (int)role), &r->builder,
+                                 &g->reading, &c->error));
     r->in.line_number = 0;
     return APSP_OK;
 }
@@ -198,7 +206,7 @@ static label_set *make_labels(const frame_reader *r, frame_column labels, size_t
 {
     label_set *set = labels.words ? labels_of_texts(labels.words, count, r->in.error)
                                   : labels_create(r->in.error);
-    if (set && labels.words)
+    if (set && labels.words && doubt_spellings(set, &r->in) == APSP_OK)
         warn_of_twin_labels(&r->in, set, INFINITY);
     for (size_t v = 0; set && !labels.words && v < count && !failed(r->in.error); v++) {
         char text[24];
@@ -219,7 +227,9 @@ apsp_status graph_from_frame(const frame_top *top, const frame_column columns[FR
         r.columns = columns;
         made->reading.format = "edgelist";
         const bool read = read_rows(&c, &r, row_count, made) == APSP_OK;
-        finish_graph(&c, &r.builder, read ? make_labels(&r, labels, vertex_count) : NULL, made);
+        label_set *set = read ? make_labels(&r, labels, vertex_count) : NULL;
+        if (finish_graph(&c, &r.builder, set, made) == APSP_OK)
+            doubt_negatives(&r.in, r.options, made);
         hint_at_direction(&c, made);
     }
     return end_handle(&c, g, error);

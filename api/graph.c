@@ -8,7 +8,7 @@
 #include "apsp_bindings.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "io/readers/bytes/number.h"
+#include "io/readers/tables/costs.h"
 
 /* The edges of edge arrays or of compressed rows, on their way into a graph. */
 typedef struct {
@@ -27,6 +27,7 @@ static apsp_status take_weight(const edge_intake *in, size_t edge, listed_weight
     *length = whole_weight(1);
     if (!is_absent(in->weights))
         TRY(weight_at(in->weights, "weights", edge, length, in->context->error));
+    *length = heed_negatives(in->meaning, *length);
     if (in->meaning->unweighted && !is_no_edge(*length))
         *length = whole_weight(1);
     return APSP_OK;
@@ -164,6 +165,9 @@ static apsp_status view_dense(call *c, const apsp_matrix *matrix, graph *g)
 {
     const read_options *reading = &c->chosen.reading;
     TRY(check_weights(matrix->weights, 1, "weights", &c->error));
+    if (reading->negatives == NEGATIVES_ABSENT)
+        return FAIL(&c->error, APSP_ERR_INPUT,
+                    "a dense matrix takes no --negatives absent; write inf for no edge");
     const cell_steps steps = steps_of(matrix);
     if (!steps.whole)
         return FAIL(&c->error, APSP_ERR_INPUT,

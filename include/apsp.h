@@ -71,7 +71,8 @@ APSP_API void apsp_options_free(apsp_options *options);
  * restores the default. A switch (*) takes "true" or "false"; a direction (+) only "true", as
  * the default is neither. A value that is refused, or contradicts another option, changes nothing.
  *
- *     making a graph     directed+, undirected+, unweighted*, zeros, keep-edges* (to name edges)
+ *     making a graph     directed+, undirected+, unweighted*, zeros, negatives, keep-edges*
+ *                        (to name edges)
  *     reading a file     those, and format, columns, weight, along, direction, reverse-weight,
  *                        labels
  *     solving            kernel, device, work-type, verify, cutoff, through-zones*, device-memory,

@@ -21,11 +21,15 @@ typedef struct {
 } frame_top;
 
 /* The roles are the source, the target, and then the costs and the columns of direction. */
-enum { FRAME_SAMPLE_ROWS = 199, FRAME_ROLES = 74 };
+enum { FRAME_SAMPLE_ROWS = 199, FRAME_ROLES = 77 };
 
 /* Chooses each role's column as for a CSV file; SIZE_MAX is none. */
 apsp_status frame_choose(const frame_top *top, const apsp_options *options,
                          size_t chosen[FRAME_ROLES], apsp_error *error);
+
+/* `label` itself, or the digits of a whole number that it writes as a float, such as 7.0. */
+enum { FRAME_ID_BYTES = 24 };
+const char *frame_canonical_id(const char *label, char digits[FRAME_ID_BYTES]);
 
 /* Takes a column for each role that has one. The ends hold the vertices' numbers, and `labels` has
  * integers, or else only words, for each vertex. */

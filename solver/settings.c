@@ -138,6 +138,8 @@ static apsp_status parse_reading(const char *const *values, read_options *option
     const char *negatives = values[SETTING_NEGATIVES];
     if (negatives && !is(negatives, "edge") && !is(negatives, "absent"))
         return refuse(values, SETTING_NEGATIVES, "edge or absent", error);
+    if (negatives && is(negatives, "absent")) /* which needs the weights to be read */
+        TRY(refuse_pair(values, SETTING_NEGATIVES, SETTING_UNWEIGHTED, error));
     *options = (read_options){
         .member = values[SETTING_MEMBER],
         .encoding = values[SETTING_ENCODING],

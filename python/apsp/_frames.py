@@ -35,9 +35,7 @@ def has_names(frame: pandas.DataFrame) -> bool:
     return not all(isinstance(name, Integral) for name in frame.columns)
 
 
-def matrix_of_frame(
-    frame: pandas.DataFrame, keywords: Mapping[str, Any], options: Options
-) -> NDArray[Any] | None:
+def matrix_of_frame(frame: pandas.DataFrame, keywords: Mapping[str, Any]) -> NDArray[Any] | None:
     """The masked cells of a square table with the same labels on top and at the side; else None."""
     form, zeros, size = keywords.get("format"), keywords.get("zeros"), frame.shape[1]
     if form not in (None, "edgelist", "matrix"):
@@ -70,7 +68,7 @@ def matrix_of_frame(
         raise ValueError(
             'so small a DataFrame may be edges or a matrix; pass format="edgelist" or "matrix"'
         )
-    return mask_absent_cells(cells, zeros, options)
+    return mask_absent_cells(cells, zeros, keywords.get("directed"))
 
 
 def decimals_of(column: pandas.Series) -> NDArray[np.float64]:
@@ -100,10 +98,16 @@ def reals_of(column: pandas.Series, diagonal: int) -> NDArray[np.float64]:
     return reals[codes]
 
 
-def mask_absent_cells(cells: NDArray[Any], zeros: str | None, options: Options) -> NDArray[Any]:
+def mask_absent_cells(
+    cells: NDArray[Any], zeros: str | None, directed: bool | None
+) -> NDArray[Any]:
     off_diagonal = ~np.eye(len(cells), dtype=bool)
-    if np.isnan(cells[off_diagonal]).any():
-        give_warning(options, "the DataFrame has empty cells, which are taken as no edge")
+    filled = ~np.isnan(cells)
+    if np.triu(filled, 1).any() != np.tril(filled, -1).any() and directed is None:
+        raise ValueError(
+            "only one triangle of the matrix is filled in; pass directed=False if it stands for"
+            " both ways, or else directed=True"
+        )
     if (
         zeros is None
         and (cells[off_diagonal] == 0).any()
@@ -166,6 +170,12 @@ def distinct_words(column: pandas.Series) -> tuple[NDArray[np.int64], tuple[str,
     return np.array(codes, np.int64), tuple(map(str, np.asarray(words)))
 
 
+def canonical_id(label: Any) -> Hashable:
+    """The float 7.0 becomes 7, and the text "7.0" becomes "7"."""
+    digits = _native.canonical_id(str(label))
+    return digits if isinstance(label, str) else label if digits == str(label) else int(digits)
+
+
 def number_vertices(
     sources: pandas.Series, targets: pandas.Series
 ) -> tuple[NDArray[np.int64], list[Hashable], Column]:
@@ -188,6 +198,8 @@ def number_vertices(
         return vertices, distinct.tolist(), (distinct, None)
 
     labels = [label.strip(" \t") if isinstance(label, str) else label for label in distinct]
+    if all(INTEGER.fullmatch(_native.canonical_id(str(label))) for label in labels):
+        labels = [canonical_id(label) for label in labels]
     position = {label: vertex for vertex, label in enumerate(dict.fromkeys(labels))}
     renumbered = np.array([position[label] if label != "" else -1 for label in labels] + [-1])
     vertices, labels = renumbered[vertices], list(position)

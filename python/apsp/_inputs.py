@@ -75,7 +75,7 @@ def take_input(graph: Any, keywords: Mapping[str, Any], options: Options, lastin
     refuse_keywords(keywords, ("labels", "through_zones"), "a file")
 
     if is_frame(graph):
-        cells = matrix_of_frame(graph, keywords, options)
+        cells = matrix_of_frame(graph, keywords)
         if cells is None:
             return Input(*graph_from_frame(graph, keywords, flags))
         return with_labels(from_matrix(cells, flags).graph, tuple(graph.columns), True)

@@ -36,6 +36,15 @@ PyObject *native_choose_columns(PyObject *Py_UNUSED(module), PyObject *arguments
     return good ? PyBytes_FromStringAndSize((const char *)chosen, sizeof chosen) : NULL;
 }
 
+PyObject *native_canonical_id(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    const char *label;
+    char digits[FRAME_ID_BYTES];
+    if (!PyArg_ParseTuple(arguments, "s", &label))
+        return NULL;
+    return PyUnicode_FromString(frame_canonical_id(label, digits));
+}
+
 /* From (values, words), of which either may be None. */
 static bool take_column(PyObject *pair, Py_buffer *buffer, frame_column *column)
 {

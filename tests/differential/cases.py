@@ -57,6 +57,12 @@ class Case:
 
     # These are cached, so only the last features may use them.
     @cached_property
+    def lists_both_ways(self):
+        """Whether `oneway` is left unapplied, since each two-way row has its reverse listed."""
+        pairs = {e[:2] for e, d in zip(self.edges, self.directions or (), strict=False) if d == 0}
+        return self.ways == "oneway" and all(pair[::-1] in pairs for pair in pairs)
+
+    @cached_property
     def arcs(self):
         """(tail, head, weight, position of the edge)"""
         return [arc for i in range(len(self.edges)) for arc in rules.arcs_of_edge(self, i)]
@@ -194,11 +200,16 @@ def ways(rng, case):
     if case.dense or rng.random() > 0.3:
         return
     weights = [w for _, _, w in case.edges]
-    kinds = ["directed", "Type", "direction", "reverse", "direction and reverse"]
-    case.ways = rng.choice(kinds + ["reverse_cost"] * (min(weights) >= 0))
-    if case.ways not in ("reverse", "reverse_cost"):
-        choices = [0, 1, -1] if "direction" in case.ways else [0, 1]
+    kinds = ["directed", "Type", "oneway", "direction", "reverse", "direction and reverse"]
+    case.ways = rng.choice(kinds + ["reverse_cost", "reverse_cost_s"] * (min(weights) >= 0))
+    if not case.ways.startswith("reverse"):
+        choices = [0, 1] if case.ways in ("directed", "Type") else [0, 1, -1]
         case.directions = [rng.choice(choices) if w >= 0 else 1 for w in weights]
+    if case.ways == "oneway" and case.vertices < LARGE and rng.random() < 0.4:  # as from OSMnx
+        rows = zip(case.edges, case.directions, strict=True)
+        backs = [(head, tail, abs(rng.choice(weights))) for (tail, head, _), d in rows if d == 0]
+        case.edges += backs
+        case.directions += [0] * len(backs)
     if "reverse" in case.ways:
         case.reverses = [
             abs(rng.choice(weights)) if direction == -1 or (w >= 0 and rng.random() < 0.6) else None

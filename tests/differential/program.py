@@ -44,7 +44,8 @@ def write_graph(case, folder):
         return "graph.npy", {}
     columns, flags = way_columns(case)
     met = {v for edge in case.edges for v in edge[:2]}
-    rows = [("source", "target", "cost", "toll", *columns, *skim_names(case))]
+    name = case.ways.removeprefix("reverse_") if "cost" in case.ways else "weight"
+    rows = [("source", "target", name, "toll", *columns, *skim_names(case))]
     for i, edge in enumerate(case.edges):
         ways = (values[i] for values, _ in columns.values())
         rows.append(
@@ -63,13 +64,17 @@ def skim_names(case):
 def way_columns(case):
     """Gives {name: (values, the value beside a vertex without edges)}, and the flags they take."""
     columns, flags = {}, {}
-    words = {"directed": ["false", "true"], "Type": ["Undirected", "Directed"]}.get(case.ways)
+    words = {
+        "directed": ["false", "true"],
+        "Type": ["Undirected", "Directed"],
+        "oneway": ["no", "yes", "-1"],
+    }.get(case.ways)
     if words:
         columns[case.ways] = [words[d] for d in case.directions], words[1]
     elif case.directions:
         columns["dir"], flags["direction"] = (case.directions, 1), "dir"
-    if case.ways == "reverse_cost":
-        columns["reverse_cost"] = [-1 if w is None else w for w in case.reverses], -1
+    if case.ways.startswith("reverse_cost"):
+        columns[case.ways] = [-1 if w is None else w for w in case.reverses], -1
     elif case.reverses:
         columns["back"] = ["" if w is None else w for w in case.reverses], "inf"
         flags["reverse-weight"] = "back"

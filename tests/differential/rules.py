@@ -47,7 +47,7 @@ def arcs_of_edge(case, index):
     direction = case.directions[index] if case.directions else 0 if case.reverses else 1
     if "undirected" in case.options:
         direction, back = 0, weight
-    elif "directed" in case.options:
+    elif "directed" in case.options or (direction == 0 and case.lists_both_ways):
         direction = 1
     arcs = [(tail, head, weight, index)] if direction != -1 else []
     return arcs + ([(head, tail, back, index)] if direction != 1 and back is not None else [])

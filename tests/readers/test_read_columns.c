@@ -49,8 +49,7 @@ TEST(a_time_rivals_the_weight)
 TEST(the_ends_are_not_guessed)
 {
     READS("Road,Upstream,Downstream,km\nHigh,a,b,1.5\nLow,b,c,2\n", ABC, 0);
-    WARNS_OF("id,Strasse,von,nach,km\n1,Hoch,1,7,1.5\n2,Hoch,2,8,2\n",
-             "\"von\" and \"nach\" are more", .weight = "km");
+    REFUSES("id,Strasse,von,nach,km\n1,Hoch,1,7,1.5\n2,Hoch,2,8,2\n", "--columns", .weight = "km");
     WARNS_OF("user,item,rating\nann,70,5\nbob,80,3\n", NULL, 0);
     READS("Code,Dir,Length,A,B\n9,1,1.5,a,b\n4,1,2,b,c\n", ABC, 0);
     READS("road,node1,node2,km\nHigh,a,b,1.5\nLow,b,c,2\n", ABC, 0);

@@ -55,7 +55,17 @@ TEST(labels_are_kept_and_ordered)
           0);
     READS("8 007 1\n7 8 2\n", "007|7|8: 7>8=2 8>007=1", 0);
     READS("5 3 1\n3 depot 2\n", "5|3|depot: 5>3=1 3>depot=2", 0);
-    REFUSES("1,2.0,5\n2,3.0,6\n", "\"2\" and \"2.0\" are ambiguous", 0);
+}
+
+TEST(whole_ids_have_one_spelling)
+{
+    READS("1,2.0,5\n2,3.0,6\n", NUMBERED, 0);
+    READS("1;2,0;5\n2;3,0;6\n", NUMBERED, 0);
+    READS("1.000000000000000000e+00 2e+00 5\n2 3 6\n", NUMBERED, 0);
+    READS("1e+05 7.0\n007 100000\n", "7|007|100000: 007>100000=1 100000>7=1", 0);
+    READS("1.0 1.5\n", "1.0|1.5: 1.0>1.5=1", 0);
+    READS("1e5 100000\n", "1e5|100000: 1e5>100000=1", 0);
+    REFUSES("a,2.0,5\n2,b,6\n", "\"2\" and \"2.0\" are ambiguous", 0);
 }
 
 TEST(separators_are_found)
@@ -150,12 +160,27 @@ TEST(rows_with_two_readings_are_refused)
     REFUSES("1,2\n2,3 # new\n", ":2: the label \"3 # new\"", 0);
 }
 
-TEST(a_stated_direction_needs_its_flag)
+TEST(a_stated_direction_is_obeyed)
 {
-    REFUSES("% sym unweighted\n1 2\n", "--undirected", 0);
-    REFUSES("# Undirected graph: x\n1 2\n", "--undirected", 0);
+    static const char *const both[] = {"% sym unweighted", "# Undirected graph: x",
+                                       "# Unweighted, undirected", "# directed: false",
+                                       "# Undirected, no loops"};
+    static const char *const forward[] = {"% asym", "# not undirected", "# undirected=0",
+                                          "# Directed graph\n# mail (undirected edges)"};
+    char text[80];
+    for (size_t i = 0; i < COUNT_OF(both) + COUNT_OF(forward); i++) {
+        const bool two_way = i < COUNT_OF(both);
+        snprintf(text, sizeof text, "%s\n1 2\n", two_way ? both[i] : forward[i - COUNT_OF(both)]);
+        check_graph(text, strlen(text), two_way ? "1|2: 1>2=1 2>1=1" : "1|2: 1>2=1",
+                    (read_options){0});
+    }
+    READS("Undirected links\nfrom,to,type\na,b,road\nb,c,road\n", "a|b|c: a>b=1 b>a=1 b>c=1 c>b=1",
+          0);
+    READS("# 0 undirected, 1 directed\nu,v,directed\n1,2,1\n", "1|2: 1>2=1", 0);
+    REFUSES("# undirected, made directed\n1 2\n", "--undirected", 0);
+    REFUSES("1 2\n# undirected from here\n2 3\n", ":2: ", 0);
     REFUSES("% bip unweighted\n1 1\n", "bipartite", 0);
-    READS("% sym unweighted\n1 2\n", "1|2: 1>2=1 2>1=1", .direction = DIRECTION_UNDIRECTED);
+    READS("% sym unweighted\n1 2\n", "1|2: 1>2=1", .direction = DIRECTION_DIRECTED);
 }
 
 TEST(networkx_dictionaries_are_read)
@@ -174,6 +199,7 @@ int main(void)
         cmocka_unit_test(bad_weights_are_refused_with_their_line),
         cmocka_unit_test(the_reading_is_reported),
         cmocka_unit_test(labels_are_kept_and_ordered),
+        cmocka_unit_test(whole_ids_have_one_spelling),
         cmocka_unit_test(separators_are_found),
         cmocka_unit_test(quoted_fields_hold_anything),
         cmocka_unit_test(headers_and_titles_are_found),
@@ -181,7 +207,7 @@ int main(void)
         cmocka_unit_test(ambiguous_columns_are_listed),
         cmocka_unit_test(thousands_are_never_taken_for_decimals),
         cmocka_unit_test(rows_with_two_readings_are_refused),
-        cmocka_unit_test(a_stated_direction_needs_its_flag),
+        cmocka_unit_test(a_stated_direction_is_obeyed),
         cmocka_unit_test(networkx_dictionaries_are_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

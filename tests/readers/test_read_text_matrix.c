@@ -9,8 +9,10 @@ TEST(labels_stand_on_top_or_at_the_side)
     READS("\"x\" \"y\" \"z\"\n\"x\" 0 2 Inf\n\"y\" Inf 0 1.5\n\"z\" Inf Inf 0\n", XYZ, 0);
     READS("x,y,z\n0,2,inf\ninf,0,1.5\ninf,inf,0\n", XYZ, 0);
     READS("3\nx 0 2 inf\ny inf 0 1.5\nz inf inf 0\n", XYZ, 0);
-    READS(",x,y,z\nx,,2,\ny,,,1.5\nz,,,\n", XYZ, 0);
-    WARNS_OF(",x,y\nx,,2\ny,,\n", "empty cells", 0);
+    READS(",x,y,z\nx,,2,\ny,,,1.5\nz,,,\n", XYZ, .direction = DIRECTION_DIRECTED);
+    REFUSES(",x,y\nx,0,2\ny,,0\n", "one triangle", 0);
+    READS(",x,y\nx,0,\ny,2,0\n", "x|y: x>y=2 y>x=2", .direction = DIRECTION_UNDIRECTED);
+    WARNS_OF(",x,y,z\nx,,2,\ny,,,1\nz,3,,\n", NULL, 0);
     READS(",from,to\nfrom,0,1\nto,2,0\n", "from|to: from>to=1 to>from=2", 0);
     READS(",(a,b),\"'=c\"\n(a,0,1,inf\nb),inf,0,inf\n\"'=c\",inf,inf,0\n", "(a|b)|=c: (a>b)=1", 0);
     READS(",5,6,7\n5,0,1,inf\n6,inf,0,2\n7,inf,inf,0\n", "5|6|7: 5>6=1 6>7=2", 0);

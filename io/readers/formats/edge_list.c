@@ -93,7 +93,12 @@ static apsp_status read_edge(edge_table *table)
     if (repeated_header)
         return APSP_OK;
     table->last_edge_line = table->r->in.line_number;
-    return row_costs_add_edge(&table->costs, ends);
+    TRY(row_costs_add_edge(&table->costs, ends));
+    const graph_builder *builder = &table->r->builder;
+    const listed_edge added = builder->edges[builder->edge_count - 1];
+    if (added.length.units != NO_EDGE) /* else it is reversed, or shows no direction */
+        learn_plain_way(&table->plain.shape, &table->row, added.both_ways);
+    return APSP_OK;
 }
 
 static apsp_status read_rows(edge_table *table)
@@ -109,6 +114,11 @@ static apsp_status read_rows(edge_table *table)
         TRY(row_read(&table->row, in, table->layout.sample->separator));
         if (table->row.kind == ROW_END)
             return APSP_OK;
+        if (table->row.kind == ROW_COMMENT ? in->line_number != table->layout.header_line
+                                           : in->line_number < table->layout.header_line) {
+            TRY(row_costs_heed_comment(&table->costs, table->row.line));
+            table->plain.shape.both_ways = table->costs.comment_says == SAYS_BOTH;
+        }
         if (table->row.kind == ROW_COMMENT)
             TRY(doubt_comment(table->r, &table->layout, &table->row));
         else if (in->line_number > table->layout.last_top_line)

@@ -83,6 +83,8 @@ apsp_status read_npy(reader *r)
     npy_header header;
     if (options->weight)
         return REFUSE(&r->in, "a matrix's entries are its weights; drop --weight");
+    if (options->negatives == NEGATIVES_ABSENT)
+        return REFUSE(&r->in, "a NumPy matrix takes no --negatives absent; write inf for no edge");
     TRY(parse_npy_header(&r->in, true, &header));
     if (header.size == 0)
         return REFUSE(&r->in, "the matrix is empty: it has no vertices");

@@ -8,7 +8,8 @@ typedef struct {
     matrix_shape shape;
     label_set *labels;
     decimal_marks marks;
-    uint64_t zero_line, gap_line; /* of the first such cell off the diagonal */
+    uint64_t zero_line; /* of the first zero off the diagonal */
+    bool filled[2];     /* a cell above the diagonal is not empty; one below it */
     bool has_infinity;
 } text_matrix;
 
@@ -43,14 +44,12 @@ static apsp_status read_cell(void *state, uint32_t row, uint32_t column, span te
     text_matrix *m = state;
     reader *r = m->r;
     const bool diagonal = row == column;
-    if (diagonal && is_diagonal_filler(text))
+    if (text.length == 0 || (diagonal && is_diagonal_filler(text)))
         return APSP_OK;
-    if (text.length == 0) {
-        m->gap_line = m->gap_line ? m->gap_line : r->in.line_number;
-        return APSP_OK;
-    }
+    m->filled[row > column] |= !diagonal;
     listed_weight value;
     TRY(marks_parse_cost(&m->marks, &r->in, COST_WEIGHT, text, &value));
+    value = heed_negatives(r->options, value);
     m->has_infinity |= is_no_edge(value) && !diagonal;
     if (is_no_edge(value) || (is_zero(value) && (diagonal || r->options->zeros == ZEROS_ABSENT)))
         return APSP_OK;
@@ -71,10 +70,10 @@ static apsp_status read_cells(text_matrix *m)
             &r->in, m->zero_line,
             "a zero off the matrix's diagonal is ambiguous: an edge of length 0, or no "
             "edge; pass --zeros edge or --zeros absent");
-    if (m->gap_line > 0)
-        input_warn(&r->in, m->gap_line,
-                   "empty cells of the matrix are taken as no edge; write inf to say so, and pass "
-                   "--undirected if one triangle stands for both");
+    if (m->filled[0] != m->filled[1] && r->options->direction == DIRECTION_OF_FORMAT)
+        return REFUSE_AT(&r->in, 0,
+                         "only one triangle of the matrix is filled in; pass --undirected if it "
+                         "stands for both ways, or else --directed");
     r->in.line_number = m->shape.top ? m->shape.first_line : 0;
     for (uint32_t vertex = 0; vertex < labels_count(m->labels); vertex++)
         TRY(vertices_declare(&r->vertices, &r->in, span_of(labels_text(m->labels, vertex))));

@@ -73,28 +73,59 @@ static apsp_status take_flags_and_ends(const chooser *c)
     return APSP_OK;
 }
 
-/* The first column of that name that is no end. */
-static size_t column_called(const chooser *c, const char *name)
+/* The first column with one of those names that is no end. */
+static size_t column_called(const chooser *c, const char *names)
 {
     for (size_t i = 0; i < c->list->count; i++)
-        if (name_among(c->list->columns[i].name, name) && i != c->chosen->ends[SOURCE] &&
+        if (name_among(c->list->columns[i].name, names) && i != c->chosen->ends[SOURCE] &&
             i != c->chosen->ends[TARGET])
             return i;
     return NO_COLUMN;
 }
 
-static void find_usual_ways(const chooser *c)
+/* Of pairs such as cost_s and reverse_cost_s, the weight's counts; else cost's; else the first. */
+static void find_reverse_cost(const chooser *c)
 {
     size_t *ways = c->chosen->ways;
-    if (c->options->direction == DIRECTION_OF_FORMAT && !c->options->direction_column) {
-        ways[WAYS_DIRECTED] = column_called(c, "directed");
-        ways[WAYS_TYPE] = column_called(c, "type");
+    const size_t asked = c->chosen->costs[COST_WEIGHT];
+    int best = 0;
+    for (size_t i = 0; i < c->list->count; i++) {
+        const plain_name name = simplify_name(c->list->columns[i].name);
+        if (!span_starts(span_of(name.text), "reversecost") || column_called(c, name.text) != i)
+            continue;
+        const size_t cost = column_called(c, name.text + strlen("reverse"));
+        const bool plain = name.length == strlen("reversecost");
+        if (cost == NO_COLUMN && !plain)
+            continue;
+        const int rank = asked != NO_COLUMN && (asked == cost || asked == i) ? 3 : 1 + plain;
+        c->list->columns[i].taken = true;
+        if (rank > best) {
+            best = rank;
+            ways[WAYS_COST] = cost;
+            ways[WAYS_REVERSE_COST] = i;
+        }
     }
-    ways[WAYS_REVERSE_COST] = column_called(c, "reversecost");
-    if (ways[WAYS_REVERSE_COST] == NO_COLUMN)
+}
+
+/* Beside reverse_cost, which says it all, pgRouting's other columns of direction are not read. */
+static void find_direction_columns(const chooser *c)
+{
+    size_t *ways = c->chosen->ways;
+    ways[WAYS_DIRECTED] = column_called(c, "directed isdirected");
+    ways[WAYS_TYPE] = column_called(c, "type");
+    if (ways[WAYS_REVERSE_COST] != NO_COLUMN)
         return;
-    c->list->columns[ways[WAYS_REVERSE_COST]].taken = true;
-    ways[WAYS_COST] = column_called(c, "cost");
+    ways[WAYS_TWO_WAY] =
+        column_called(c, "twoway istwoway bothways bidirectional isbidirectional bidir undirected");
+    ways[WAYS_ONE_WAY] = column_called(c, "oneway isoneway");
+    for (size_t i = 0; i < c->list->count && ways[WAYS_DOUBTFUL] == NO_COLUMN; i++) {
+        const column_facts *facts = &c->list->columns[i];
+        /* In GMNS it orders the points of the drawn line. */
+        const bool drawn = ways[WAYS_DIRECTED] != NO_COLUMN && name_among(facts->name, "dirflag");
+        if (!facts->taken && !drawn && meaning_of(facts->name) == NAME_DIRECTION &&
+            i != ways[WAYS_DIRECTED] && i != ways[WAYS_TWO_WAY] && i != ways[WAYS_ONE_WAY])
+            ways[WAYS_DOUBTFUL] = i;
+    }
 }
 
 static bool counts_rows(const chooser *c, size_t column, size_t fewest)
@@ -145,28 +176,20 @@ static apsp_status choose_weight(const chooser *c)
     return APSP_OK;
 }
 
-/* Tools disagree on what such columns mean, so only a flag applies them. */
-static void warn_of_unused_ways(const chooser *c)
+/* Tools disagree on how such a column closes a way, so only a flag applies it. */
+static apsp_status doubt_way_back(const chooser *c)
 {
-    const size_t *ways = c->chosen->ways, weight_column = c->chosen->costs[COST_WEIGHT];
-    for (size_t i = 0; i < c->list->count; i++) {
-        const span name = c->list->columns[i].name;
-        if (c->list->columns[i].taken || i == ways[WAYS_DIRECTED])
-            continue;
-        if (!c->options->direction_column && meaning_of(name) == NAME_DIRECTION)
-            input_warn(
-                c->in, c->in->line_number,
-                "the column %s is not applied; if 0, no or false in it means both ways, 1, "
-                "yes or true as written, and -1 reversed, name it with --direction; or else "
-                "pass --undirected, or --directed if each way has its own row, as from OSMnx",
-                quote_span(name).text);
-        else if (ways[WAYS_REVERSE] == NO_COLUMN && weight_column != NO_COLUMN &&
-                 names_way_back(name, c->list->columns[weight_column].name))
-            input_warn(c->in, c->in->line_number,
-                       "the column %s is not applied; if it is the weight from target to source, "
-                       "name it with --reverse-weight; or else pass --directed or --undirected",
-                       quote_span(name).text);
-    }
+    const column_facts *columns = c->list->columns;
+    const size_t weight_column = c->chosen->costs[COST_WEIGHT];
+    if (weight_column == NO_COLUMN || c->chosen->ways[WAYS_REVERSE] != NO_COLUMN)
+        return APSP_OK;
+    for (size_t i = 0; i < c->list->count; i++)
+        if (!columns[i].taken && names_way_back(columns[i].name, columns[weight_column].name))
+            return REFUSE(c->in,
+                          "the column %s may be the weight from target to source; if it is, name "
+                          "it with --reverse-weight, or else pass --directed or --undirected",
+                          quote_span(columns[i].name).text);
+    return APSP_OK;
 }
 
 static void record(const chooser *c, size_t column, char source[SOURCE_BYTES])
@@ -206,15 +229,18 @@ apsp_status choose_columns(const input *in, const read_options *options, table_f
     for (ways_role role = 0; role < WAYS_COUNT; role++)
         ways[role] = NO_COLUMN;
     TRY(take_flags_and_ends(&c));
+    const bool heeds_ways = table->named && options->direction == DIRECTION_OF_FORMAT;
     if (table->named)
-        find_usual_ways(&c);
+        find_reverse_cost(&c);
+    if (heeds_ways && !options->direction_column)
+        find_direction_columns(&c);
     if (!options->weight && !options->unweighted && !table->dictionary)
         TRY(choose_weight(&c));
     if (ways[WAYS_REVERSE] == NO_COLUMN && ways[WAYS_COST] != NO_COLUMN &&
         ways[WAYS_COST] == chosen->costs[COST_WEIGHT])
         ways[WAYS_REVERSE] = ways[WAYS_REVERSE_COST];
-    if (table->named && options->direction == DIRECTION_OF_FORMAT)
-        warn_of_unused_ways(&c);
+    if (heeds_ways)
+        TRY(doubt_way_back(&c));
     if (g)
         record_sources(&c, g);
     return APSP_OK;

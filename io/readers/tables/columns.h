@@ -18,6 +18,9 @@ typedef enum {
     WAYS_ASKED,    /* --direction */
     WAYS_DIRECTED, /* GMNS's `directed` */
     WAYS_TYPE,     /* Gephi's `Type` */
+    WAYS_TWO_WAY,  /* `two_way` or `bidirectional` */
+    WAYS_ONE_WAY,  /* OpenStreetMap's `oneway` */
+    WAYS_DOUBTFUL, /* `dir`, whose codes differ from tool to tool in all but 1 */
     WAYS_REVERSE,  /* the reverse weight */
     WAYS_COST,     /* pgRouting's two, whose signs open or close a way */
     WAYS_REVERSE_COST,
@@ -41,7 +44,7 @@ static inline bool has_ways(const column_choice *chosen)
     return false;
 }
 
-/* Chooses or refuses, warns of columns left unused, and names the chosen ones in *g, if any. `in`
+/* Chooses or refuses, and names the chosen ones in *g, if any. `in`
  * only names the table in messages. Marks columns as taken. */
 apsp_status choose_columns(const input *in, const read_options *options, table_facts *table,
                            column_choice *chosen, graph *g);

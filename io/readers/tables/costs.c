@@ -57,6 +57,28 @@ apsp_status parse_cost(const input *in, cost_role role, span text, char decimal_
     return refuse_cost(in, role, text, status);
 }
 
+apsp_status doubt_negatives(const input *in, const read_options *options, const graph *g)
+{
+    const char *source = g->reading.weight_source, *name = strchr(source, '"');
+    if (options->negatives != NEGATIVES_OF_FILE || !name || !span_starts(span_of(name + 1), "cost"))
+        return APSP_OK;
+    bool found = false;
+    for (uint64_t arc = 0; arc < g->arcs.arc_count; arc++) {
+        const weight length = g->arcs.weights[arc];
+        if (length.units >= 0) /* a double's sign is the same bit */
+            continue;
+        if (weight_as_double(length, g->arcs.exact) != -1)
+            return APSP_OK;
+        found = true;
+    }
+    if (!found)
+        return APSP_OK;
+    return REFUSE(in,
+                  "the only negative value in the %s is -1, which is ambiguous: a weight, or no "
+                  "edge; pass --negatives edge or --negatives absent",
+                  source);
+}
+
 char *source_of_cost(graph *g, cost_role role)
 {
     return role == COST_WEIGHT ? g->reading.weight_source

@@ -49,12 +49,26 @@ static inline cost_role first_further_cost(const read_options *options)
 #define EACH_FURTHER_COST(role, options)                                                           \
     for (cost_role role = first_further_cost(options); (role) < past_costs(options); (role)++)
 
+static inline bool is_negative(listed_weight cost)
+{
+    return weight_as_double(cost.value, cost.whole) < 0;
+}
+
+/* The weight, or no edge if it is negative under --negatives absent. */
+static inline listed_weight heed_negatives(const read_options *options, listed_weight length)
+{
+    return options->negatives == NEGATIVES_ABSENT && is_negative(length) ? real_weight(INFINITY)
+                                                                         : length;
+}
+
+/* Refuses a finished graph whose weight is called cost, if -1 is its only negative value. */
+apsp_status doubt_negatives(const input *in, const read_options *options, const graph *g);
+
 /* Whether a number may serve in the role: a further cost or an amount is finite and not negative.
  */
 static inline bool suits_role(listed_weight cost, cost_role role)
 {
-    return role == COST_WEIGHT || role == COST_REVERSE ||
-           (!is_no_edge(cost) && weight_as_double(cost.value, cost.whole) >= 0);
+    return role == COST_WEIGHT || role == COST_REVERSE || (!is_no_edge(cost) && !is_negative(cost));
 }
 
 /* For a text that parsed so, or that does not suit its role. */

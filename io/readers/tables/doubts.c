@@ -10,28 +10,6 @@ static span sampled_end(const table_layout *layout, size_t edge, int end)
     return row_field(&layout->sample->rows[layout->first_row + edge], layout->chosen.ends[end]);
 }
 
-static apsp_status ask_direction(const reader *r, uint64_t line_number)
-{
-    if (r->options->direction != DIRECTION_OF_FORMAT || r->options->direction_column)
-        return APSP_OK;
-    return REFUSE_AT(&r->in, line_number,
-                     "the file says that edges are undirected, but edge lists are read as "
-                     "directed; pass --undirected, or --directed to take them as listed");
-}
-
-/* The first lines of KONECT's and SNAP's files. */
-static apsp_status doubt_banner(const reader *r, span line)
-{
-    const span mark = next_word(&line), kind = next_word(&line), detail = next_word(&line);
-    if (span_is(mark, "%") && span_is(kind, "bip"))
-        return REFUSE(&r->in, "a bipartite KONECT file numbers both sides from 1, which would "
-                              "merge them; give one side a prefix, and remove this line");
-    if ((span_is(mark, "%") && span_is(kind, "sym")) ||
-        (span_is(kind, "undirected") && span_starts(detail, "graph")))
-        return ask_direction(r, r->in.line_number);
-    return APSP_OK;
-}
-
 static bool has_shape_of_edge(const table_layout *layout, const table_row *row)
 {
     if (row->fault || row->count < layout->width || row_width(row) > layout->width ||
@@ -48,8 +26,11 @@ static bool has_shape_of_edge(const table_layout *layout, const table_row *row)
 apsp_status doubt_comment(const reader *r, const table_layout *layout, table_row *row)
 {
     const span line = span_trim(row->line);
-    if (r->builder.edge_count == 0)
-        TRY(doubt_banner(r, line));
+    span rest = line;
+    if (r->builder.edge_count == 0 && span_is(next_word(&rest), "%") &&
+        span_is(next_word(&rest), "bip"))
+        return REFUSE(&r->in, "a bipartite KONECT file numbers both sides from 1, which would "
+                              "merge them; give one side a prefix, and remove this line");
     const bool above_header = r->in.line_number <= layout->last_top_line;
     if (above_header || line.length == 1 || span_has(span_of(" \t#%"), line.text[1]))
         return APSP_OK;
@@ -208,24 +189,6 @@ static apsp_status doubt_last_row(const reader *r, uint64_t line_number)
                      quote_span(label).text);
 }
 
-/* A data frame turns a column of integers into floats, and the other column stays as it was. */
-static apsp_status doubt_spellings(const reader *r)
-{
-    const label_set *labels = r->vertices.labels;
-    for (uint32_t vertex = 0; vertex < labels_count(labels); vertex++) {
-        const span label = span_of(labels_text(labels, vertex));
-        if (label.length < 3 || !span_is(span_after(label, label.length - 2), ".0"))
-            continue;
-        const span integer = {label.text, label.length - 2};
-        if (is_number(label) && is_vertex(r, integer))
-            return REFUSE_AT(&r->in, 0,
-                             "the labels %s and %s are ambiguous: one vertex or two; write them "
-                             "alike, or rename one",
-                             quote_span(integer).text, quote_span(label).text);
-    }
-    return APSP_OK;
-}
-
 apsp_status doubt_edges(const reader *r, const table_layout *layout, uint64_t last_line)
 {
     if (layout->header)
@@ -234,8 +197,5 @@ apsp_status doubt_edges(const reader *r, const table_layout *layout, uint64_t la
         return APSP_OK;
     if (!layout->header)
         TRY(doubt_first_row(r, layout));
-    if (!r->vertices.labels)
-        return APSP_OK;
-    TRY(doubt_last_row(r, last_line));
-    return doubt_spellings(r);
+    return r->vertices.labels ? doubt_last_row(r, last_line) : APSP_OK;
 }

@@ -5,7 +5,7 @@
 
 #include "io/readers/tables/layout.h"
 
-/* A comment that may be an edge, or that announces a graph other than a directed one. Splits it. */
+/* A comment that may be an edge, or that announces a bipartite graph. Splits it. */
 apsp_status doubt_comment(const reader *r, const table_layout *layout, table_row *row);
 
 /* Whether the sample's first or last edge joins two numbers. */

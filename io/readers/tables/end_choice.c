@@ -185,19 +185,16 @@ static pair_verdict take_paired_ends(const column_list *list, size_t ends[2])
 }
 
 /* Whether a name stands before two columns of whole numbers, neither of which is the weight. */
-static bool starts_with_edge_name(const column_list *list, const size_t ends[2], size_t others[2])
+static bool starts_with_edge_name(const column_list *list, const size_t ends[2])
 {
-    others[SOURCE] = ends[TARGET];
-    others[TARGET] = ends[TARGET] + 1;
-    for (int end = SOURCE; end <= TARGET; end++)
-        if (!list->columns[others[end]].numbers || is_measurement(&list->columns[others[end]]) ||
-            !may_be_end(list, true, others[end]))
+    for (size_t i = ends[TARGET]; i <= ends[TARGET] + 1; i++)
+        if (!list->columns[i].numbers || is_measurement(&list->columns[i]) ||
+            !may_be_end(list, true, i))
             return false;
-    return !list->columns[ends[SOURCE]].numbers && others[TARGET] + 1 < list->count;
+    return !list->columns[ends[SOURCE]].numbers && ends[TARGET] + 2 < list->count;
 }
 
-static bool take_first_ends(const input *in, const column_list *list, bool named,
-                            bool weight_chosen, size_t ends[2])
+static bool take_first_ends(const column_list *list, bool named, bool weight_chosen, size_t ends[2])
 {
     size_t others[2];
     const size_t candidates = find_first_ends(list, named, ends);
@@ -216,16 +213,8 @@ static bool take_first_ends(const input *in, const column_list *list, bool named
         return false;
     if (list->count > 3 && weight_chosen && list->columns[ends[SOURCE]].counts_rows)
         return false;
-    if (named && !share_values(list, ends) &&
-        (find_sharing_ends(list, true, true, others) || starts_with_edge_name(list, ends, others)))
-        input_warn(in, in->line_number,
-                   "%s and %s are taken as the source and target, though %s and %s are more "
-                   "alike; choose with --columns SOURCE,TARGET",
-                   quote_span(list->columns[ends[SOURCE]].name).text,
-                   quote_span(list->columns[ends[TARGET]].name).text,
-                   quote_span(list->columns[others[SOURCE]].name).text,
-                   quote_span(list->columns[others[TARGET]].name).text);
-    return true;
+    return !named || share_values(list, ends) ||
+           !(find_sharing_ends(list, true, true, others) || starts_with_edge_name(list, ends));
 }
 
 apsp_status guess_ends(const input *in, const read_options *options, const column_list *list,
@@ -233,7 +222,7 @@ apsp_status guess_ends(const input *in, const read_options *options, const colum
 {
     const size_t pairings = named ? find_named_ends(list, ends) : 0;
     const bool weight_chosen = options->weight || options->unweighted || cost_flag(options);
-    if (pairings == 1 || (pairings == 0 && take_first_ends(in, list, named, weight_chosen, ends)))
+    if (pairings == 1 || (pairings == 0 && take_first_ends(list, named, weight_chosen, ends)))
         return APSP_OK;
     return REFUSE(in,
                   "the source and target are ambiguous among the columns %s; choose them "

@@ -34,15 +34,16 @@ span canonical_id(span label, id_buffer *buffer)
     return span_of(buffer->text);
 }
 
-static span without_sign(const char *text)
+bool is_integer(span label)
 {
-    return span_of(text + (text[0] == '-' || text[0] == '+'));
+    const bool has_sign = span_starts(label, "-") || span_starts(label, "+");
+    return parse_count(span_after(label, has_sign), &(uint64_t){0});
 }
 
 bool are_all_integers(const label_set *labels)
 {
     for (uint32_t v = 0; v < labels_count(labels); v++)
-        if (!parse_count(without_sign(labels_text(labels, v)), &(uint64_t){0}))
+        if (!is_integer(span_of(labels_text(labels, v))))
             return false;
     return true;
 }
@@ -50,7 +51,7 @@ bool are_all_integers(const label_set *labels)
 static uint64_t key_of(const char *text)
 {
     uint64_t size = 0;
-    parse_count(without_sign(text), &size);
+    parse_count(span_of(text + (text[0] == '-' || text[0] == '+')), &size);
     size = MIN(size, ZERO_KEY - 1);
     return text[0] == '-' ? ZERO_KEY - size : ZERO_KEY + size;
 }

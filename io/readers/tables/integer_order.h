@@ -15,6 +15,7 @@ typedef struct {
  * other label is returned as it is, so 007 stays a label of its own. */
 span canonical_id(span label, id_buffer *buffer);
 
+bool is_integer(span label);
 bool are_all_integers(const label_set *labels);
 
 /* Each label's place in ascending order, where 7 and 007 stay as they were met. NULL on failure. */

@@ -25,6 +25,16 @@ static bool assign_columns(const reader *r, const column_choice *chosen, plain_s
             *column = (uint8_t)(PLAIN_COST + role);
         shape->costs[role] = *column;
     }
+    size_t count = 0;
+    for (ways_role role = 0; role < WAYS_COUNT; role++) {
+        if (chosen->ways[role] == NO_COLUMN)
+            continue;
+        shape->way_column = chosen->ways[role];
+        if (role >= WAYS_IN_WORDS || count++ > 0 ||
+            shape->columns[shape->way_column] != PLAIN_UNUSED)
+            return false;
+        shape->columns[shape->way_column] = PLAIN_WAY;
+    }
     return chosen->ends[SOURCE] != chosen->ends[TARGET];
 }
 
@@ -39,9 +49,19 @@ void shape_of_table(const reader *r, const table_layout *layout, decimal_marks *
         shape->end_names[end] =
             layout->header ? row_field(layout->header, chosen->ends[end]) : span_of("");
     memset(shape->columns, PLAIN_UNUSED, sizeof shape->columns);
-    if (!has_ways(chosen) && !layout->dictionary && layout->width <= MAX_COLUMNS &&
-        assign_columns(r, chosen, shape))
+    if (!layout->dictionary && layout->width <= MAX_COLUMNS && assign_columns(r, chosen, shape))
         shape->width = layout->width;
+}
+
+void learn_plain_way(plain_shape *shape, const table_row *row, bool both_ways)
+{
+    const span word = row->fields[shape->way_column];
+    if (shape->columns[shape->way_column] != PLAIN_WAY || word.length > sizeof shape->ways->text ||
+        shape->way_count == COUNT_OF(shape->ways) || find_known_way(shape, word))
+        return;
+    known_way *way = &shape->ways[shape->way_count++];
+    *way = (known_way){.length = word.length, .both_ways = both_ways};
+    memcpy(way->text, word.text, word.length);
 }
 
 typedef struct {

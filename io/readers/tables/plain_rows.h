@@ -17,6 +17,9 @@ typedef struct {
 void shape_of_table(const reader *r, const table_layout *layout, decimal_marks *marks,
                     plain_shape *shape);
 
+/* Lets later rows be plain whose column of direction has this row's word. */
+void learn_plain_way(plain_shape *shape, const table_row *row, bool both_ways);
+
 /* Adds the edges of the next rows, stopping no later than the first that is not plain. They mean
  * what the general path would make of them. */
 apsp_status read_plain_rows(reader *r, plain_rows *rows);

@@ -14,6 +14,7 @@ typedef struct {
     uint32_t ends[2];
     span labels[2];
     plain_number numbers[COST_COUNT];
+    bool both_ways;
 } plain_row;
 
 static inline const char *scan_digits(const char *at, uint64_t *value)
@@ -97,7 +98,7 @@ static inline const char *scan_field(const char *at, const char *end, const plai
 {
     const bool quoted = *at == '"' && shape->marks;
     const char closer = (char)(quoted ? '"' : shape->separator), *start = at + quoted;
-    span unused;
+    span text;
     if (column <= PLAIN_HEAD && !spelt) {
         at = scan_integer_label(start, &row->ends[column]);
     } else if (column >= PLAIN_COST) {
@@ -110,8 +111,13 @@ static inline const char *scan_field(const char *at, const char *end, const plai
     } else if (column == PLAIN_ARC_MARK) {
         at = *start == 'a' ? start + 1 : NULL;
     } else {
-        at = scan_text(start, end, closer, &unused);
+        at = scan_text(start, end, closer, &text);
         at = at == start && closer == BLANKS ? NULL : at;
+        if (at && column == PLAIN_WAY) {
+            const known_way *way = find_known_way(shape, text);
+            row->both_ways = way && way->both_ways;
+            at = way ? at : NULL;
+        }
     }
     return !at || !quoted ? at : *at == '"' ? at + 1 : NULL;
 }
@@ -171,6 +177,9 @@ static inline bool admit_row(const reader *r, const plain_shape *shape, decimal_
     if (r->vertices.declared && (--row->ends[0] >= r->vertices.numbered_count ||
                                  --row->ends[1] >= r->vertices.numbered_count))
         return false;
+    if (r->options->negatives == NEGATIVES_ABSENT && shape->costs[COST_WEIGHT] &&
+        is_negative(cost_in(shape, row, COST_WEIGHT)->value))
+        return false;
     bool admitted = admit_cost(r, shape, marks, row, COST_WEIGHT);
     EACH_FURTHER_COST (role, r->options)
         admitted = admitted && admit_cost(r, shape, marks, row, role);
@@ -192,9 +201,9 @@ static apsp_status scan_rows(const reader *r, const plain_shape *shape, plain_pi
                              label_list *labels)
 {
     failure *error = r->in.error;
-    const bool spelt = r->vertices.labels, both_ways = reader_both_ways(r, shape->both_ways);
+    const bool spelt = r->vertices.labels;
     const char *end = piece->text.text + piece->text.length;
-    plain_row row = {0};
+    plain_row row = {.both_ways = reader_both_ways(r, shape->both_ways)};
     for (const char *next; piece->stop < end; piece->stop = next) {
         next = scan_row(piece->stop, end, shape, spelt, &row);
         if (!next || !admit_row(r, shape, &piece->marks, &row))
@@ -204,7 +213,7 @@ static apsp_status scan_rows(const reader *r, const plain_shape *shape, plain_pi
         piece->integer_limit = MAX(piece->integer_limit, MAX(row.ends[0], row.ends[1]) + 1);
         const plain_number *length = cost_in(shape, &row, COST_WEIGHT);
         TRY(builder_add(&piece->edges, row.ends[0], row.ends[1],
-                        length ? length->value : whole_weight(1), both_ways, error));
+                        length ? length->value : whole_weight(1), row.both_ways, error));
         EACH_FURTHER_COST (role, r->options)
             TRY(builder_add_cost(&piece->edges, role - first_further_cost(r->options),
                                  cost_in(shape, &row, role)->value, error));

@@ -8,7 +8,14 @@
 #include "io/readers/tables/reader.h"
 
 /* A column of costs is PLAIN_COST plus the first role that it serves. */
-enum { PLAIN_TAIL, PLAIN_HEAD, PLAIN_UNUSED, PLAIN_ARC_MARK, PLAIN_COST };
+enum { PLAIN_TAIL, PLAIN_HEAD, PLAIN_UNUSED, PLAIN_ARC_MARK, PLAIN_WAY, PLAIN_COST };
+
+/* A word in a column of direction, as the general path has read it. */
+typedef struct {
+    char text[16];
+    size_t length;
+    bool both_ways;
+} known_way;
 
 /* What a file's plain rows look like. */
 typedef struct {
@@ -23,6 +30,9 @@ typedef struct {
     span end_names[2];    /* in the header, which may be repeated */
     bool numbered;        /* a label that is no number would be in doubt */
     bool row_numbers;     /* so would a first field */
+    size_t way_column;    /* if its entry in `columns` is PLAIN_WAY */
+    known_way ways[8];    /* a row with another word there is not plain */
+    size_t way_count;
 } plain_shape;
 
 /* Starts zeroed, and is reused. */
@@ -33,6 +43,14 @@ typedef struct {
     uint32_t integer_limit;
     decimal_marks marks;
 } plain_piece;
+
+static inline const known_way *find_known_way(const plain_shape *shape, span word)
+{
+    for (const known_way *way = shape->ways; way < shape->ways + shape->way_count; way++)
+        if (span_equals(word, (span){way->text, way->length}))
+            return way;
+    return NULL;
+}
 
 /* Where the reader has text labels, the edges' ends are left for `labels` to give, two to an edge.
  * Changes nothing but *piece and *labels. */

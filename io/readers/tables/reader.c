@@ -42,8 +42,8 @@ apsp_status reader_add_edge(reader *r, uint32_t tail, uint32_t head, listed_weig
 {
     if (r->builder.edge_count % EDGES_PER_MEMORY_CHECK == 0)
         TRY(check_memory(r));
-    return builder_add(&r->builder, tail, head, length, reader_both_ways(r, both_ways),
-                       r->in.error);
+    return builder_add(&r->builder, tail, head, heed_negatives(r->options, length),
+                       reader_both_ways(r, both_ways), r->in.error);
 }
 
 apsp_status reader_add_labelled_edge(reader *r, const span labels[2], listed_weight length,
@@ -104,5 +104,6 @@ apsp_status reader_finish(reader *r)
         return REFUSE(&r->in, "the graph is empty: it has no edges and no vertices");
     r->vertices.labels = NULL;
     TRY(builder_finish(&r->builder, labels, r->result, r->in.error));
+    TRY(doubt_negatives(&r->in, r->options, r->result));
     return r->options->keeps_edges ? builder_keep(&r->builder, r->result, r->in.error) : APSP_OK;
 }

@@ -1,5 +1,7 @@
 #include "io/readers/tables/row_costs.h"
 
+#include <stdio.h>
+
 /* The text after 'key': in a dictionary; empty if it has no such key. */
 static span dictionary_value(span dictionary, const char *key)
 {
@@ -185,8 +187,8 @@ apsp_status row_costs_add_edge(row_costs *c, const span ends[2])
         return add_edge_by_row(c, ends, way);
     listed_weight length = whole_weight(1);
     TRY(read_cost(c, COST_WEIGHT, &length));
-    TRY(reader_add_labelled_edge(c->r, ends, length, false));
-    return add_further_costs(c, is_no_edge(length));
+    TRY(reader_add_labelled_edge(c->r, ends, length, c->comment_says == SAYS_BOTH));
+    return add_further_costs(c, is_no_edge(heed_negatives(c->r->options, length)));
 }
 
 static apsp_status choose_dictionary_keys(row_costs *c)
@@ -226,13 +228,38 @@ apsp_status row_costs_start(row_costs *c, reader *r, const table_layout *layout,
     return layout->dictionary ? choose_dictionary_keys(c) : APSP_OK;
 }
 
+apsp_status row_costs_heed_comment(row_costs *c, span comment)
+{
+    const input *in = &c->r->in;
+    const way_word said = way_of_comment(comment);
+    const bool late = c->r->builder.edge_count > 0;
+    if (said == SAYS_NOTHING || c->r->options->direction != DIRECTION_OF_FORMAT ||
+        (!late && c->comment_says != SAYS_NOTHING))
+        return APSP_OK;
+    /* Above a column of direction, such words are its legend. */
+    for (ways_role role = 0; role < WAYS_COUNT; role++)
+        if (role != WAYS_TYPE && c->layout->chosen.ways[role] != NO_COLUMN)
+            return APSP_OK;
+    if (said == SAYS_OTHER || (late && (said == SAYS_BOTH) != (c->comment_says == SAYS_BOTH)))
+        return REFUSE(in,
+                      "%s leaves in doubt which edges run both ways; pass --directed or "
+                      "--undirected, or give each row a column called directed",
+                      quote_span(comment).text);
+    c->comment_says = said;
+    return APSP_OK;
+}
+
 apsp_status row_costs_finish(const row_costs *c)
 {
+    reader *r = c->r;
+    graph_reading *reading = &r->result->reading;
     for (ways_role role = 0; role < WAYS_IN_WORDS; role++) {
         const size_t column = c->layout->chosen.ways[role];
         if (column != NO_COLUMN)
-            report_way_words(&c->history, &c->r->in, role, column_name(c, column, NULL),
-                             &c->r->result->reading);
+            TRY(settle_way_words(&c->history, role, column_name(c, column, NULL), &r->builder,
+                                 reading, r->in.error));
     }
-    return marks_check(&c->marks, &c->r->in, c->layout->sample->separator);
+    if (c->comment_says != SAYS_NOTHING && !*reading->direction_source)
+        snprintf(reading->direction_source, SOURCE_BYTES, "a comment");
+    return marks_check(&c->marks, &r->in, c->layout->sample->separator);
 }

@@ -14,6 +14,7 @@ typedef struct {
     bool by_row;       /* rows may differ in direction */
     bool has_way_back; /* a column weighs or closes it */
     way_history history;
+    way_word comment_says;        /* of the rows that state no direction of their own */
     const char *keys[COST_COUNT]; /* in NetworkX's dictionaries; NULL for a cost that none gives */
 } row_costs;
 
@@ -22,6 +23,10 @@ apsp_status row_costs_start(row_costs *costs, reader *r, const table_layout *lay
 
 /* Adds the current row as one edge between `ends`. */
 apsp_status row_costs_add_edge(row_costs *costs, const span ends[2]);
+
+/* Obeys the first comment or title that states a direction. Refuses one that changes it below the
+ * first edge. */
+apsp_status row_costs_heed_comment(row_costs *costs, span comment);
 
 /* After the last row. */
 apsp_status row_costs_finish(const row_costs *costs);

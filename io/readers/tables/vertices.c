@@ -203,6 +203,45 @@ static apsp_status rank_small_integers(vertex_table *table, graph_builder *build
     return status_of(workers->error);
 }
 
+apsp_status doubt_spellings(const label_set *labels, const input *in)
+{
+    for (uint32_t v = 0; v < labels_count(labels); v++) {
+        id_buffer buffer;
+        const span label = span_of(labels_text(labels, v)), id = canonical_id(label, &buffer);
+        if (id.text != label.text && labels_find(labels, id.text) != NO_VERTEX)
+            return REFUSE(in,
+                          "the labels %s and %s are ambiguous: one vertex or two; write them "
+                          "alike, or rename one",
+                          quote_span(id).text, quote_span(label).text);
+    }
+    return APSP_OK;
+}
+
+/* Where every label is a whole number, 7.0 and 7 become one vertex, labelled 7. */
+static apsp_status respell_ids(vertex_table *table, const input *in, graph_builder *builder)
+{
+    label_set *spelt = table->labels;
+    const uint32_t count = labels_count(spelt);
+    id_buffer buffer;
+    if (are_all_integers(spelt))
+        return APSP_OK;
+    for (uint32_t v = 0; v < count; v++)
+        if (!is_integer(canonical_id(span_of(labels_text(spelt, v)), &buffer)))
+            return doubt_spellings(spelt, in);
+    TRY(check_room(in, spelt, builder, labels_bytes(spelt)));
+    uint32_t *new_number = allocate(count, sizeof *new_number, in->error);
+    table->labels = NULL;
+    for (uint32_t v = 0; v < count && !failed(in->error); v++) {
+        const span id = canonical_id(span_of(labels_text(spelt, v)), &buffer);
+        labels_intern_in(&table->labels, id.text, id.length, &new_number[v], in->error);
+    }
+    if (!failed(in->error))
+        renumber_edges(builder, new_number);
+    free(new_number);
+    labels_free(spelt);
+    return status_of(in->error);
+}
+
 static apsp_status sort_if_integers(vertex_table *table, const input *in, graph_builder *builder)
 {
     if (!are_all_integers(table->labels))
@@ -221,10 +260,12 @@ static apsp_status sort_if_integers(vertex_table *table, const input *in, graph_
 
 apsp_status vertices_settle(vertex_table *table, const input *in, graph_builder *builder)
 {
+    const work_context workers = builder_workers(builder, in->error);
+    if (table->labels && !table->declared)
+        TRY(respell_ids(table, in, builder));
     if (table->labels)
         TRY(warn_of_twin_labels(in, table->labels,
                                 input_spare_bytes(in) - bytes_held(table->labels, builder)));
-    const work_context workers = builder_workers(builder, in->error);
     if (table->declared) {
         if (!table->labels)
             table->labels = labels_of_integers(NULL, 1, table->numbered_count, &workers);

@@ -27,9 +27,12 @@ apsp_status vertices_meet(vertex_table *table, const input *in, graph_builder *b
                           const span labels[2], uint32_t ends[2]);
 
 /* Leaves the labels in their final order in table->labels, and renumbers the edges to match:
- * as declared; else ascending where all are integers; else by first appearance. Warns of labels
- * that look alike. */
+ * as declared; else ascending where all are integers; else by first appearance. Whole numbers
+ * take their canonical_id. Warns of labels that look alike. */
 apsp_status vertices_settle(vertex_table *table, const input *in, graph_builder *builder);
+
+/* Among other text, 7.0 is a label like any other. Refuses it if there is a 7 too. */
+apsp_status doubt_spellings(const label_set *labels, const input *in);
 
 void renumber_edges(graph_builder *builder, const uint32_t *new_number);
 

@@ -17,6 +17,10 @@ typedef enum {
 way_word way_of_word(ways_role role, span word);
 way_word way_of_number(ways_role role, double number);
 
+/* What a comment says of the edges: "Undirected graph", "directed: false", KONECT's "% sym".
+ * SAYS_OTHER if it speaks of both kinds. */
+way_word way_of_comment(span comment);
+
 /* What the columns of words have said so far, since a mixture is an error. Starts zeroed. */
 typedef struct {
     uint64_t first_lines[WAYS_IN_WORDS][SAYS_COUNT];
@@ -27,9 +31,11 @@ typedef struct {
 apsp_status heed_way_word(way_history *history, const input *in, ways_role role, span name,
                           span text, way_word word, way_word *way);
 
-/* After the last row, for each of those columns: names it in *reading if it counted. */
-void report_way_words(const way_history *history, const input *in, ways_role role, span name,
-                      graph_reading *reading);
+/* After the last row, for each of those columns in turn: names in *reading the first that counted.
+ * If that is `oneway`, or its opposite, and each two-way row has its reverse listed too, as from
+ * OSMnx, the edges become one-way. So they do if `oneway` is empty throughout. */
+apsp_status settle_way_words(const way_history *history, ways_role role, span name,
+                             graph_builder *builder, graph_reading *reading, failure *error);
 
 typedef struct {
     bool exists;          /* the table has the column */
