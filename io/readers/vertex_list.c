@@ -70,11 +70,11 @@ apsp_status read_vertex_list(const char *name, const graph *g, uint32_t **vertic
     if (strcmp(name, "zones") == 0) {
         for (; *count < g->zone_count; ++*count)
             (*vertices)[*count] = *count;
-        return *count > 0
-                   ? APSP_OK
-                   : FAIL(error, APSP_ERR_INPUT,
-                          "this graph has no zones, which only a TNTP file declares; list their "
-                          "labels in a file and name that, as ./zones if it is called so");
+        return *count > 0 ? APSP_OK
+                          : FAIL(error, APSP_ERR_INPUT,
+                                 "this graph has no zones, which a TNTP file declares and numbers "
+                                 "from 1; list their "
+                                 "labels in a file and name that, as ./zones if it is called so");
     }
     list_reader r = {.g = g, .listed = allocate_zeroed(g->arcs.vertex_count, sizeof(bool), error)};
     if (!r.listed)

@@ -1,4 +1,4 @@
-#include "tests/readers/warnings.h"
+#include "tests/readers/reading.h"
 
 #define COUNTS(links) "<NUMBER OF NODES> 3\n<NUMBER OF LINKS> " #links "\n<END OF METADATA>\n"
 #define ONE_LINK(header) COUNTS(1) header "\n\t1\t2\t900\t7\t2.5\t0.15\t;\n"
@@ -51,9 +51,19 @@ TEST(a_doubtful_weight_is_never_guessed)
     REFUSES(ONE_LINK("~ from to capacity minutes length b"), ":5: no free-flow time among", 0);
     REFUSES(ONE_LINK("~ from to cap length fft b power"), "6 fields but the ~ header names 7", 0);
     REFUSES(COUNTS(1) "1 2 9 ;\n", ":4: no free-flow time", 0);
-    REFUSES(COUNTS(2) "1 2 9 7 3 4\n2\t3\t\t7\t3\t4\n", "5 fields but the first link has 6", 0);
+    REFUSES(COUNTS(2) "1 2 9 7 3 4\n2\t3\t7\t3\t4\t;\n", "5 fields but the first link has 6", 0);
     REFUSES(COUNTS(1) "1 2 9 7 2,5\n", ":4: the weight \"2,5\"", 0);
     REFUSES(COUNTS(1) "1;2;9;7;3\n", ":4: the link lacks its two nodes", 0);
+}
+
+TEST(a_cell_may_be_empty_where_it_is_not_read)
+{
+#define HEADER "~ from to capacity length fftt b\n"
+    READS(COUNTS(2) "1 2 9 7 3 4\n2\t3\t\t7\t5\t4\n", "1|2|3: 1>2=3 2>3=5", 0);
+    READS(COUNTS(2) HEADER "\t1\t2\t\t7\t3\t\t;\n\t2\t3\t9\t7\t5\t4\t;\n", "1|2|3: 1>2=3 2>3=5", 0);
+    READS(COUNTS(1) HEADER "1\t2\t\t9\t7\t3\t4\n", "1|2|3: 1>2=3", 0);
+    REFUSES(COUNTS(1) HEADER "1\t2\t9\t7\t\t4\n", ":5: the weight is missing", 0);
+    REFUSES(COUNTS(1) "1\t2\t\t7\t3\t4\n", "5 fields, or 6 with its empty cells", 0);
 }
 
 static void check_zones(const char *text, uint32_t zone_count, uint32_t first_through)
@@ -104,8 +114,9 @@ TEST(nodes_may_have_numbers_of_their_own)
     check_zones("<NUMBER OF ZONES> 1\n<FIRST THRU NODE> 3\n" OWN, 1, 1);
     check_zones("<FIRST THRU NODE> 900\n" OWN, 0, 2);
     READS("<NUMBER OF ZONES> 2\n" COUNTS(1) "2 70 9 7 3\n", "1|2|70: 2>70=3", 0);
-    WARNS_ONCE("<NUMBER OF ZONES> 2\n" OWN, "the lowest numbers, 1 to 40", 0);
-    NEVER_WARNS("<NUMBER OF ZONES> 3\n" OWN, 0);
+    check_zones("<NUMBER OF ZONES> 2\n" OWN, 0, 0);
+    check_zones("<NUMBER OF ZONES> 2\n<FIRST THRU NODE> 900\n" OWN, 2, 2);
+    check_zones("<NUMBER OF ZONES> 3\n" OWN, 3, 0);
     REFUSES(COUNTS(2) "1 2 9 7 3\n3 40 9 7 3\n", "declare the 4 that the links name", 0);
     REFUSES(COUNTS(2) "10 20 9 7 3\n30 40 9 7 3\n", ":5: the links name more nodes", 0);
 }
@@ -127,6 +138,7 @@ int main(void)
         cmocka_unit_test(other_comments_are_not_the_header),
         cmocka_unit_test(weight_names_or_numbers_another_column),
         cmocka_unit_test(a_doubtful_weight_is_never_guessed),
+        cmocka_unit_test(a_cell_may_be_empty_where_it_is_not_read),
         cmocka_unit_test(zones_come_from_the_tags),
         cmocka_unit_test(the_counts_are_held_to),
         cmocka_unit_test(a_networks_other_files_are_refused_by_name),

@@ -133,20 +133,39 @@ static size_t count_fields(span link)
     return count;
 }
 
+/* Counts fields as single tabs part them, so empty ones too. A tab before the ";" parts none. */
+static size_t count_cells(span link)
+{
+    size_t count = 1;
+    for (size_t i = 0; i + 1 < link.length; i++)
+        count += link.text[i] == '\t';
+    return count;
+}
+
+static span next_cell(span *link)
+{
+    const span cell = span_before(*link, '\t');
+    *link = span_after(*link, MIN(cell.length + 1, link->length));
+    return span_trim(cell);
+}
+
 static apsp_status read_link(reader *r, span link, const tntp_columns *columns, tntp_nodes *nodes)
 {
     /* With a field left out, the next one would slide into the weight's place. */
     const size_t field_count = count_fields(link);
-    if (field_count != columns->field_count)
-        return REFUSE(&r->in,
-                      "%s has %zu fields but the first link has %zu; fill them in, or start a "
-                      "comment with ~",
-                      quote_span(link).text, field_count, columns->field_count);
+    const bool has_gaps =
+        field_count < columns->field_count && count_cells(link) == columns->field_count;
+    if (field_count != columns->field_count && !has_gaps)
+        return REFUSE(
+            &r->in,
+            "this link has %zu fields but the first link has %zu; fill them in, or start a "
+            "comment with ~",
+            field_count, columns->field_count);
     uint32_t tail = 0, head = 0;
     span cost_texts[COST_COUNT];
     memset(cost_texts, 0, past_costs(r->options) * sizeof *cost_texts);
     for (size_t column = 0; column <= columns->last_read; column++) {
-        const span field = next_word(&link);
+        const span field = has_gaps ? next_cell(&link) : next_word(&link);
         if (column == columns->tail || column == columns->head)
             TRY(tntp_nodes_meet(nodes, r, field, column == columns->tail ? &tail : &head));
         for (cost_role role = 0; role < past_costs(r->options); role++)
@@ -169,7 +188,16 @@ static apsp_status read_link(reader *r, span link, const tntp_columns *columns, 
 static apsp_status read_links(reader *r, const tntp_header *header, span line, tntp_nodes *nodes)
 {
     tntp_columns columns;
-    TRY(choose_tntp_columns(r, header, count_fields(span_before(line, ';')), &columns));
+    /* Two tabs in a row may hold an empty cell, or only line the columns up. */
+    const span first = span_before(line, ';');
+    const size_t fields = count_fields(first), cells = count_cells(first);
+    const size_t named = count_tntp_names(header);
+    if (cells > fields && named != cells && named != fields)
+        return REFUSE(
+            &r->in,
+            "the link has %zu fields, or %zu with its empty cells; name every column in a ~ header",
+            fields, cells);
+    TRY(choose_tntp_columns(r, header, cells == named ? MAX(cells, fields) : fields, &columns));
     while (line.text) {
         TRY(read_link(r, span_before(line, ';'), &columns, nodes));
         TRY(input_content_line(&r->in, "~", &line));
@@ -193,8 +221,7 @@ static apsp_status read_network(reader *r, tntp_nodes *nodes)
                          "correct the count",
                          above.values[LINKS], r->builder.edge_count);
     r->result->zone_count = (uint32_t)above.values[ZONES];
-    return tntp_nodes_settle(nodes, r, r->result->zone_count, above.values[FIRST_THROUGH],
-                             &r->result->first_through);
+    return tntp_nodes_settle(nodes, r, above.values[FIRST_THROUGH]);
 }
 
 apsp_status read_tntp(reader *r)

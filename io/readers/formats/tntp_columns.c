@@ -92,6 +92,13 @@ void consider_tntp_header(tntp_header *header, span comment)
     memcpy(header->text, comment.text, header->length);
 }
 
+size_t count_tntp_names(const tntp_header *header)
+{
+    column_facts names[MOST_NAMES];
+    const span text = {header->text, header->length};
+    return split_names(text.length > 0 ? text : span_of(standard_header), names).count;
+}
+
 bool is_flow_header(const tntp_header *header)
 {
     column_facts names[MOST_NAMES] = {0};

@@ -14,6 +14,9 @@ typedef struct {
 /* Keeps `comment`, given without its ~, if it is the likeliest header so far. */
 void consider_tntp_header(tntp_header *header, span comment);
 
+/* How many columns the header names; without one, the standard. */
+size_t count_tntp_names(const tntp_header *header);
+
 /* Whether the header is that of an assignment's link flows, not of a network. */
 bool is_flow_header(const tntp_header *header);
 

@@ -78,12 +78,6 @@ static apsp_status list_in_order(const tntp_nodes *nodes, const reader *r, uint3
             order[listed++] = (own_node){number, v};
     }
     qsort(order, count, sizeof *order, compare_numbers);
-    if (zone_count > 0 && zone_count < count &&
-        (order[0].number != 1 || order[zone_count - 1].number != zone_count))
-        input_warn(&r->in, 0,
-                   "the zones are not numbered 1 to %" PRIu32 ", so the nodes with the lowest "
-                   "numbers, %" PRIu64 " to %" PRIu64 ", are taken for them",
-                   zone_count, order[0].number, order[zone_count - 1].number);
     return APSP_OK;
 }
 
@@ -101,9 +95,10 @@ static apsp_status declare_in_order(reader *r, const own_node *order, uint32_t *
     return APSP_OK;
 }
 
-apsp_status tntp_nodes_settle(const tntp_nodes *nodes, reader *r, uint32_t zone_count,
-                              uint64_t first_through, uint32_t *barred_count)
+apsp_status tntp_nodes_settle(const tntp_nodes *nodes, reader *r, uint64_t first_through)
 {
+    uint32_t *barred_count = &r->result->first_through;
+    const uint32_t zone_count = r->result->zone_count;
     const uint32_t declared = r->vertices.numbered_count;
     *barred_count = (uint32_t)MIN(MAX(first_through, 1) - 1, declared);
     if (!nodes->outside)
@@ -122,6 +117,10 @@ apsp_status tntp_nodes_settle(const tntp_nodes *nodes, reader *r, uint32_t zone_
         while (first_through > 1 && *barred_count < declared &&
                order[*barred_count].number < first_through)
             ++*barred_count;
+        /* Zones are the first vertices, if their numbers or the first through node say so. */
+        if (zone_count > 0 && zone_count < declared && zone_count != *barred_count &&
+            (order[0].number != 1 || order[zone_count - 1].number != zone_count))
+            r->result->zone_count = 0;
         status = declare_in_order(r, order, rank);
     }
     free(rank);

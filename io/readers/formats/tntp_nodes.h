@@ -13,9 +13,9 @@ typedef struct {
 /* Gives a link's end its provisional vertex. */
 apsp_status tntp_nodes_meet(tntp_nodes *nodes, const reader *r, span text, uint32_t *vertex);
 
-/* Leaves the vertices in ascending order, and stores how many are below the number `first_through`.
- * Own numbers must be exactly as many as declared, which tells them from a slip. */
-apsp_status tntp_nodes_settle(const tntp_nodes *nodes, reader *r, uint32_t zone_count,
-                              uint64_t first_through, uint32_t *barred_count);
+/* Leaves the vertices in ascending order, and records how many are below the number
+ * `first_through`. Own numbers must be exactly as many as declared, which tells them from a slip.
+ * If they leave open which nodes are the result's zones, it has none. */
+apsp_status tntp_nodes_settle(const tntp_nodes *nodes, reader *r, uint64_t first_through);
 
 #endif
