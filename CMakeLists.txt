@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(apsp VERSION 0.3.0 DESCRIPTION "Exact all-pairs shortest paths" LANGUAGES C CXX)
 
 set(APSP_CUDA AUTO CACHE STRING "AUTO (if nvcc works), LOCAL (for the GPUs here, if any), ON or OFF")
-option(APSP_IGRAPH "Read GraphML, GML and LGL, with igraph, which is under the GPL" ON)
+option(APSP_IGRAPH "Read LGL, UCINET's DL and GraphDB, with igraph, which is under the GPL" ON)
 option(APSP_TESTS "Build the tests and benchmarks" ON)
 option(APSP_WERROR "Treat warnings as errors" OFF)
 option(APSP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)

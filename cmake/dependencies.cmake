@@ -12,6 +12,7 @@ macro(require_library name module least)
   endif()
 endmacro()
 
+require_library(libxml libxml-2.0 2.9)
 require_library(jansson jansson 2.13)
 require_library(xxhash libxxhash 0.8.1)
 

@@ -1,7 +1,6 @@
-# igraph and libxml2, which only GraphML, GML and LGL need.
-set(advice "-DAPSP_IGRAPH=OFF builds without it, and so without GraphML, GML and LGL.")
+# igraph, which only LGL, UCINET's DL and GraphDB need.
+set(advice "-DAPSP_IGRAPH=OFF builds without it, and so without LGL, UCINET's DL and GraphDB.")
 require_library(igraph igraph 0.10 ${advice})
-require_library(libxml libxml-2.0 2.9 ${advice})
 
 # A program built from the headers of one igraph and the library of another links, and then crashes.
 function(refuse_other_igraph library)

@@ -9,18 +9,10 @@
 extern FILE *original_stdin ORIGINAL(stdin);
 extern FILE *original_stdout ORIGINAL(stdout);
 extern FILE *original_stderr ORIGINAL(stderr);
-extern void (*original_xml_free)(void *) ORIGINAL(xmlFree);
-
-/* Looked up at each call, because a host may replace libxml2's allocator after loading us. */
-static void forward_xml_free(void *memory)
-{
-    original_xml_free(memory);
-}
 
 FILE *copy_of_stdin COPY(stdin);
 FILE *copy_of_stdout COPY(stdout);
 FILE *copy_of_stderr COPY(stderr);
-void (*copy_of_xml_free)(void *) COPY(xmlFree) = forward_xml_free;
 
 __attribute__((constructor)) static void copy_streams(void)
 {

@@ -11,16 +11,16 @@ refuse_other_igraph(${APSP_IGRAPH_ARCHIVE})
 
 set(variables ${CMAKE_CURRENT_LIST_DIR}/igraph_variables.c)
 set(private_copy LINKER:--exclude-libs=libigraph.a
-                 LINKER:--wrap=stdin,--wrap=stdout,--wrap=stderr,--wrap=xmlFree)
+                 LINKER:--wrap=stdin,--wrap=stdout,--wrap=stderr)
 set(readers "
   #include <igraph.h>
   int main(void) {
       igraph_set_attribute_table(&igraph_cattribute_table);
-      return igraph_read_graph_gml(0, 0) + igraph_read_graph_graphml(0, 0, 0) +
+      return igraph_read_graph_dl(0, 0, 0) + igraph_read_graph_graphdb(0, 0, 0) +
              igraph_read_graph_lgl(0, 0, 0, 0, 0);
   }")
 set(CMAKE_REQUIRED_INCLUDES ${igraph_INCLUDE_DIRS})
-set(CMAKE_REQUIRED_LIBRARIES ${APSP_IGRAPH_ARCHIVE} ${libxml_LINK_LIBRARIES} m)
+set(CMAKE_REQUIRED_LIBRARIES ${APSP_IGRAPH_ARCHIVE} m)
 check_c_source_compiles("${readers}" APSP_IGRAPH_LINKS_ALONE)
 set(CMAKE_POSITION_INDEPENDENT_CODE OFF) # or the check adds -fPIE, which undoes -fPIC
 set(CMAKE_REQUIRED_FLAGS -fPIC)

@@ -159,7 +159,7 @@ typedef struct {
 APSP_API apsp_status apsp_graph_from_matrix(const apsp_matrix *matrix, const apsp_options *options,
                                             apsp_graph **g, apsp_error *error);
 
-/* Reads a file of any format that the program reads; "-" is standard input. GraphML, GML and LGL go
+/* Reads a file of any format that the program reads; "-" is standard input. LGL, DL and GraphDB go
  * through igraph, which may not be thread-safe: no other thread may call igraph meanwhile. */
 APSP_API apsp_status apsp_graph_read(const char *path, const apsp_options *options, apsp_graph **g,
                                      apsp_error *error);

@@ -2,7 +2,7 @@
 set(igraph_terms "It was built without igraph, and holds none of its code.")
 if(APSP_IGRAPH)
   set(igraph_terms [[
-Its programs and libraries are linked with libxml2 (MIT) and with igraph, which is
+Its programs and libraries are linked with igraph, which is
 
     Copyright (C) The igraph development team
 

@@ -8,6 +8,6 @@ if(APSP_IGRAPH)
   set_property(SOURCE formats.c TARGET_DIRECTORY apsp_library
                PROPERTY COMPILE_DEFINITIONS APSP_WITH_IGRAPH)
   include(${PROJECT_SOURCE_DIR}/cmake/static_igraph.cmake)
-  target_link_libraries(apsp_library INTERFACE $<LINK_ONLY:PkgConfig::igraph>
-                        $<LINK_ONLY:PkgConfig::libxml>)
+  target_link_libraries(apsp_library INTERFACE $<LINK_ONLY:PkgConfig::igraph>)
 endif()
+target_link_libraries(apsp_library INTERFACE $<LINK_ONLY:PkgConfig::libxml>)

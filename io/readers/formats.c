@@ -6,7 +6,7 @@
 #include "io/readers/formats/parsers.h"
 
 enum { EDGE_LIST_FLAGS = TAKES_COLUMNS | TAKES_COSTS | TAKES_WAYS };
-enum { MARKUP_FLAGS = TAKES_COSTS | TAKES_LABELS | NEEDS_IGRAPH };
+enum { MARKUP_FLAGS = TAKES_COSTS | TAKES_LABELS };
 
 #ifdef APSP_WITH_IGRAPH
 #define WITH_IGRAPH(read) read
@@ -25,14 +25,15 @@ static const graph_format formats[] = {
     {"tntp", "TNTP", "tntp", TAKES_COSTS, recognise_tntp, read_tntp},
     {"pace", "PACE", "", 0, recognise_pace, read_pace},
     {"dimacs", "DIMACS", "gr dimacs", 0, recognise_dimacs, read_dimacs},
-    {"graphml", "GraphML", "graphml", MARKUP_FLAGS, recognise_graphml, WITH_IGRAPH(read_graphml)},
-    {"gml", "GML", "gml", MARKUP_FLAGS, recognise_gml, WITH_IGRAPH(read_gml)},
+    {"graphml", "GraphML", "graphml", MARKUP_FLAGS, recognise_graphml, read_graphml},
+    {"gml", "GML", "gml", MARKUP_FLAGS, recognise_gml, read_gml},
     {"dot", "Graphviz DOT", "dot gv", 0, recognise_dot, NULL},
     {"json", "JSON", "json", 0, recognise_json, NULL},
     {"sif", "Cytoscape's SIF", "sif", 0, recognise_sif, NULL},
     {"tsplib", "TSPLIB", "", 0, recognise_tsplib, NULL},
-    {"ucinet", "UCINET's DL", "", 0, recognise_ucinet, NULL},
+    {"ucinet", "UCINET's DL", "dl", NEEDS_IGRAPH, recognise_ucinet, WITH_IGRAPH(read_ucinet)},
     {"lgl", "LGL", "lgl", NEEDS_IGRAPH, recognise_lgl, WITH_IGRAPH(read_lgl)},
+    {"graphdb", "GraphDB", "graphdb", NEEDS_IGRAPH, NULL, WITH_IGRAPH(read_graphdb)},
     {"metis", "METIS", "graph metis", 0, recognise_metis, read_metis},
     {"adjlist", "an adjacency list", "adjlist", 0, NULL, NULL},
 };
@@ -77,7 +78,7 @@ static const graph_format *format_named(const char *name)
 
 bool igraph_support_built(void)
 {
-    return format_named("graphml")->read != NULL;
+    return format_named("lgl")->read != NULL;
 }
 
 /* Only its rows tell a matrix from an edge list, and no flag may have said that it has columns. */

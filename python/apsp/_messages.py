@@ -21,7 +21,7 @@ VALUES = {
     "device": "auto|cpu|cuda(?::\\d+)?",
     "zeros": "edge|absent",
     "kernel": "auto|sparse|dijkstra|bfs|bellman-ford|tiled|collapsed|naive|reference",
-    "format": "edgelist|matrix|dimacs|pace|tntp|mtx|metis|pajek|lgl|gml|graphml|npy",
+    "format": "edgelist|matrix|dimacs|pace|tntp|mtx|metis|pajek|lgl|ucinet|graphdb|gml|graphml|npy",
 }
 WITH_VALUE = "|".join(f"--{name} (?:{values})" for name, values in VALUES.items())
 # A user's own text is quoted, and stays as it is.

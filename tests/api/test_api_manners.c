@@ -5,7 +5,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "io/readers/formats.h"
 #include "tests/api/calling.h"
 
 enum { N = 300, PAIRS = N * N };
@@ -60,7 +59,7 @@ TEST(threads_share_a_graph_and_options)
 {
     apsp_options *options[] = {options_of("kernel=tiled threads=3"),
                                options_of("kernel=sparse threads=2")};
-    shared_file = scratch_with(igraph_support_built() ? GOOD_GML : "1 2\n");
+    shared_file = scratch_with(GOOD_GML);
     pthread_t threads[4];
     for (size_t i = 0; i < COUNT_OF(threads); i++)
         assert_int_equal(pthread_create(&threads[i], NULL, read_and_solve, options[i % 2]), 0);
@@ -191,6 +190,7 @@ static int count_refusals(void)
         "<?xml version='1.0' encoding='EUC-JP'?><graphml><graph>\xff\xff</graph></graphml>",
         "graph [ node [ id 1 ] edge [ source 1 target 5 ] ]",
         "1 2 nan\n",
+        "dl n=2 format=edgelist1 data: 1 2 1e-320\n",
         "graph [ node [ id 1 graphics [ x 1 ] label \"&odd;\" ] edge [ source 1 target 1 ] ]",
         "<graphml><odd/><graph edgedefault='directed'><node id='a'/></graph></graphml>",
     };
@@ -222,7 +222,7 @@ TEST(nothing_is_printed)
     close(out);
     close(err);
     assert_int_equal(lseek(fileno(capture), 0, SEEK_END), 0);
-    assert_int_equal(refusals, igraph_support_built() ? 5 : 7);
+    assert_int_equal(refusals, 6);
     assert_true(solved);
     fclose(capture);
 }

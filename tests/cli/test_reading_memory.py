@@ -35,6 +35,14 @@ def gml(edges, attributes=0, name=str):
     return f"graph [ {nodes}{edge * edges} ]"
 
 
+def lgl(edges):
+    return "# hub\n" + "".join(f"v{v}\n" for v in range(edges))
+
+
+def ucinet(edges):
+    return "dl n=10 format=edgelist1 data:\n" + "1 2 3\n" * edges
+
+
 def long_name(vertex):
     return f"v{vertex}" + "x" * (4 * MIB)
 
@@ -61,17 +69,20 @@ class ReadingMemory(ProgramTest):
         if status:
             self.assertIn("raise --memory", said)
 
-    @needs_igraph
     def test_other_attributes_take_no_memory(self):
         for spell in graphml, gml:
             self.within(16, spell(5000, attributes=100), "--weight", "a7", status=0)
 
-    @needs_igraph
-    def test_what_igraph_takes_is_counted(self):
+    def test_edges_are_counted(self):
         for spell in graphml, gml:
-            self.within(16, spell(300_000), status=2)
+            self.within(16, spell(400_000), status=2)
 
     @needs_igraph
+    def test_what_igraph_takes_is_counted(self):
+        for spell in lgl, ucinet:
+            self.within(16, spell(5000), status=0)
+            self.within(16, spell(300_000), status=2)
+
     def test_long_labels_are_counted(self):
         rows = "".join(f"{'x' * 10_000}{v},a\n" for v in range(6000))
         for text in graphml(1, name=long_name), gml(1, name=long_name), "from,to\n" + rows:
@@ -93,8 +104,9 @@ class ReadingMemory(ProgramTest):
             )
 
         texts = (
-            graphml(100_000),
-            gml(50_000),
+            graphml(200_000),
+            gml(200_000),
+            lgl(20_000),
             graphml(1, name=lambda v: str(v) * (3 * MIB // (v + 1))),
         )
         for text in texts:

@@ -77,7 +77,7 @@ class Compatibility(ProgramTest):
             given = dict(lines)
             statuses = [int(status) for status in given.get("exit", "0").split()]
             text = given.get("input", "").replace("\\n", "\n")
-            if not HAS_IGRAPH and re.search("--format (graphml|gml|lgl)", command):
+            if not HAS_IGRAPH and "--format lgl" in command:
                 statuses = [2]
             for words in expansions(command):
                 with self.subTest(" ".join(["apsp", *words])):

@@ -27,6 +27,8 @@ static const fuzz_target targets[] = {
     {"metis", NULL},
     {"pajek", NULL},
     {"lgl", NULL},
+    {"ucinet", NULL},
+    {"graphdb", NULL},
     {"graphml", NULL},
     {"gml", NULL},
     {"npy", NULL},

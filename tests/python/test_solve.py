@@ -141,14 +141,14 @@ def test_zones(tmp_path):
     assert apsp.solve(path, through_zones=True)[1, 3] == 2
 
 
-def test_reading_graphml_leaves_python_igraph_working(tmp_path, command):
+def test_reading_lgl_leaves_python_igraph_working(tmp_path, command):
     graph = igraph.Graph([(0, 1)], edge_attrs={"weight": [2.5]})
-    graph.write_graphml(str(tmp_path / "graph.graphml"))
+    graph.write_lgl(str(tmp_path / "graph.lgl"), names=None)
     if b"without igraph" in command("--version"):
-        with pytest.raises(ValueError, match="GraphML needs igraph"):
-            apsp.solve(tmp_path / "graph.graphml")
+        with pytest.raises(ValueError, match="LGL needs igraph"):
+            apsp.solve(tmp_path / "graph.lgl")
     else:
-        assert apsp.solve(tmp_path / "graph.graphml").matrix[1, 0] == 2.5
+        assert apsp.solve(tmp_path / "graph.lgl").matrix[1, 0] == 2.5
     assert graph.copy().es["weight"] == [2.5]
 
 

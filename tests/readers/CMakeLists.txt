@@ -1,15 +1,15 @@
 add_test_helper(test_reading reading.c)
 if(APSP_IGRAPH)
-  set(by_igraph lgl markup fork)
+  set(by_igraph igraph)
 else()
   set(by_igraph without_igraph)
 endif()
 foreach(name number source edge_list ways columns text_matrix
-             dimacs pace tntp matrix_market metis pajek
+             dimacs pace tntp matrix_market metis pajek markup fork
              lookalikes twin_labels along round_trip threads out_of_memory ${by_igraph})
   add_unit_test(test_read_${name} $<TARGET_OBJECTS:test_reading>)
 endforeach()
 target_link_options(test_read_out_of_memory PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
 if(APSP_IGRAPH)
-  target_link_libraries(test_read_markup PRIVATE PkgConfig::igraph)
+  target_link_libraries(test_read_igraph PRIVATE PkgConfig::igraph)
 endif()

@@ -59,8 +59,7 @@ TEST(the_second_cost_is_never_guessed_as_the_weight)
     REFUSES("7 8 2\n", mend, .along = "3");
     REFUSES("7 8 {'weight': 2}\n", mend, .along = "weight");
     REFUSES(TNTP("1 2 7 2 0"), mend, .along = "free_flow_time");
-    if (igraph_support_built())
-        REFUSES(GML(EDGE("length 2")), mend, .along = "length");
+    REFUSES(GML(EDGE("length 2")), mend, .along = "length");
     REFUSES("7 8 2 9\n", "the weight is ambiguous", .along = "3");
 }
 
@@ -103,8 +102,6 @@ TEST(tntp_gives_it)
 
 TEST(graphml_and_gml_give_it)
 {
-    if (!igraph_support_built())
-        skip();
     READS(GRAPHML("edge", "double", DATA("2", "7.5")), "a|b: a>b=2/7.5", .along = "length");
     READS(GRAPHML("edge", "string", DATA("2", "7.5")), "a|b: a>b=1/7.5", .along = "length",
           .unweighted = true);

@@ -98,7 +98,6 @@ TEST(other_formats_are_refused_by_name)
 {
     REFUSES("p53 pp mdm2\nlone\nmdm2 pd x y\n", "SIF", .unweighted = true);
     REFUSES("NAME : tour\nTYPE : ATSP\nDIMENSION : 2\n", "TSPLIB", 0);
-    REFUSES("DL\nN=2\nDATA:\n0 1\n1 0\n", "UCINET", 0);
     READS("dl n 3\n", "dl|n: dl>n=3", 0);
     READS("a pp 3\n", "a|pp: a>pp=3", 0);
 }

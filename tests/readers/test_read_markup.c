@@ -1,6 +1,3 @@
-#include <igraph.h>
-#include <pthread.h>
-
 #include "tests/readers/warnings.h"
 
 /* The edges start on line 2. */
@@ -25,7 +22,8 @@ TEST(graphml_weights_are_exact_or_refused)
           "y|x: x>y=4", 0);
     READS(WEIGHTED("long", "9007199254740993"), "y|x: x>y=9007199254740993", 0);
     READS(WEIGHTED("double", "<![CDATA[2]]>&#46;5"), "y|x: x>y=2.5", 0);
-    REFUSES("<!DOCTYPE graphml SYSTEM 'none'>" WEIGHTED("double", "1&half;"), "1&half;", 0);
+    REFUSES("<!DOCTYPE graphml SYSTEM 'none'>" WEIGHTED("double", "1&half;"), "the entity \"half\"",
+            0);
     REFUSES(WEIGHTED("boolean", "1"), "cannot be the weight", 0);
     REFUSES(WEIGHTED("string", "3 km"), ":2: the weight \"3 km\"", 0);
     REFUSES(WEIGHTED("double", "3 km"), ":2: the weight \"3 km\"", 0);
@@ -98,31 +96,63 @@ TEST(gml_weights_are_exact_or_refused)
     REFUSES("graph [ node [ id 1 ]", "not valid GML", 0);
 }
 
-static void *read_repeatedly(void *successes)
+TEST(graphml_expands_only_its_own_entities)
 {
-    static const char text[] = GML("edge [ source 8 target 3 weight 2 ]");
-    for (int i = 0; i < 50; i++) {
-        graph g;
-        failure error;
-        if (read_bytes(text, strlen(text), "", &(read_options){0}, &g, &error) == APSP_OK)
-            *(int *)successes += g.arcs.weights[0].units == 2;
-        graph_free(&g);
-    }
-    return NULL;
+#define DEFINING(entities) "<!DOCTYPE graphml [" entities "]>"
+    READS(DEFINING("<!ENTITY a '2'><!ENTITY b '&a;.5'>") WEIGHTED("double", "1&b;"),
+          "y|x: x>y=12.5", 0);
+    READS(DEFINING("<!ENTITY x 'x'><!ENTITY e \"<edge source='&x;' target='y'/>\">")
+              GRAPHML("", "directed", "&e;"),
+          "y|x: x>y=1", 0);
+    REFUSES(DEFINING("<!ENTITY a '&a;'>") WEIGHTED("double", "&a;"), "XML", 0);
+    REFUSES("<!DOCTYPE graphml SYSTEM 'none'>" GRAPHML("", "directed", "<node id='z&half;'/>"),
+            ":2: the entity \"half\" is external or undefined", 0);
 }
 
-TEST(threads_may_read_at_once_and_leave_igraph_as_it_was)
+TEST(graphml_loads_no_other_file)
 {
-    igraph_set_error_handler(igraph_error_handler_printignore);
-    int successes[2] = {0, 0};
-    pthread_t other;
-    assert_int_equal(pthread_create(&other, NULL, read_repeatedly, &successes[0]), 0);
-    read_repeatedly(&successes[1]);
-    pthread_join(other, NULL);
-    assert_int_equal(successes[0] + successes[1], 100);
-    assert_true(igraph_set_error_handler(igraph_error_handler_abort) ==
-                igraph_error_handler_printignore);
-    assert_null(igraph_set_attribute_table(NULL));
+    char path[] = "/tmp/apsp-entities-XXXXXX", text[1024];
+    FILE *file = fdopen(mkstemp(path), "w");
+    fputs("<!ENTITY a '7'>", file);
+    fclose(file);
+    static const char *const doctypes[][2] = {
+        {"[<!ENTITY a SYSTEM '", "'>]"}, {"[<!ENTITY % p SYSTEM '", "'>%p;]"}, {"SYSTEM '", "'"}};
+    for (size_t i = 0; i < COUNT_OF(doctypes); i++) {
+        sprintf(text, "<!DOCTYPE graphml %s%s%s>" WEIGHTED("double", "&a;"), doctypes[i][0], path,
+                doctypes[i][1]);
+        check_refusal(text, strlen(text), i == 1 ? "" : "is external or undefined",
+                      (read_options){0});
+    }
+    remove(path);
+}
+
+TEST(graphml_entities_cannot_expand_without_end)
+{
+    static char text[64 << 10];
+    char *end = stpcpy(text, "<!DOCTYPE graphml [<!ENTITY a '");
+    end = stpcpy((char *)memset(end, ' ', 20000) + 20000, "'>]><graphml>");
+    for (int i = 0; i < 10000; i++)
+        end = stpcpy(end, "&a;");
+    stpcpy(end, "</graphml>");
+    check_refusal(text, strlen(text), "entities expand past the limit", (read_options){0});
+}
+
+TEST(graphml_passes_over_other_namespaces)
+{
+    READS(GRAPHML("", "directed", "<v:edge xmlns:v='urn:v' source='x' target='y'/>"), "y|x:", 0);
+    READS(GRAPHML("", "directed", "<v:view xmlns:v='urn:v'>" EDGE("") "</v:view>"), "y|x:", 0);
+    READS(GRAPHML("", "directed", "<node xmlns='urn:v' id='z'/>" EDGE("")), "y|x: x>y=1", 0);
+    READS("<g:graphml xmlns:g='http://graphml.graphdrawing.org/xmlns'><g:graph "
+          "edgedefault='directed'><g:node id='a'/></g:graph></g:graphml>",
+          "a:", 0);
+}
+
+TEST(gml_strings_have_entities)
+{
+#define LABELLED(text) "graph [ node [ id 1 label \"" text "\" ] ]"
+    READS(LABELLED("&Uuml;&uuml;&#252;&#xFC;&euro;&quot;&apos;"), "Üüüü€\"':", 0);
+    READS(LABELLED("R&D; &amp;lt; &#0; &#x110000; &; &uuml"),
+          "R&D; &lt; &#0; &#x110000; &; &uuml:", 0);
 }
 
 TEST(graphml_keys_count_by_name_and_use)
@@ -149,7 +179,7 @@ TEST(an_attribute_that_wins_late_has_no_values_of_its_rival)
     REFUSES(GML("edge [ source 8 target 3 km 4 ]\nedge [ source 3 target 8 cost 2 ]"),
             ":2: the weight is missing", 0);
     REFUSES(GML("edge [ source 8 target 3 km \"far\" ]\nedge [ source 3 target 8 km 2 ]"),
-            ":2: the weight, \"km\", is not a number", 0);
+            ":2: the weight \"far\" is not a number", 0);
     READS(GML("edge [ source 8 target 3 KM 4 km 5 ]"), "8|3: 8>3=5", .weight = "km");
 }
 
@@ -162,15 +192,16 @@ TEST(ids_and_captions_are_no_weights)
     READS(GML("edge [ root_index -4 source 8 target 3 ]"), "8|3: 8>3=1", 0);
 }
 
-TEST(weights_of_one_beside_other_numbers_are_warned_of)
+TEST(weights_of_one_beside_other_numbers_are_refused)
 {
 #define CAPTIONED(text) GML("edge [ source 8 target 3 label \"" text "\" ]")
-    WARNS_ONCE(CAPTIONED("5"),
-               "\"label\" holds numbers; if they are the weights, name it with --weight", 0);
-    NEVER_WARNS(CAPTIONED("5"), .unweighted = true);
+    REFUSES(CAPTIONED("5"), "\"label\" holds numbers", 0);
+    READS(CAPTIONED("5"), "8|3: 8>3=1", .unweighted = true);
     NEVER_WARNS(CAPTIONED("road 5"), 0);
-    WARNS_ONCE(GML("edge [ id 0 source 8 target 3 value 1.0 km 7 ]"), "\"km\"", 0);
-    NEVER_WARNS(GML("edge [ id 0 source 8 target 3 value 1.0 ]"), 0);
+    REFUSES(GML("edge [ source 8 target 3 ] edge [ source 3 target 8 km \"7\" ]"), "--unweighted",
+            0);
+    REFUSES(GML("edge [ id 0 source 8 target 3 value 1.0 km 7 ]"), "\"km\" holds numbers", 0);
+    NEVER_WARNS(GML("edge [ id 0 source 8 target 3 value 1.0 year 1999 ]"), 0);
     NEVER_WARNS(GML("edge [ source 8 target 3 value 2 km 7 ]"), 0);
 }
 
@@ -186,7 +217,7 @@ TEST(yed_gives_captions_and_groups)
         "<edge source='g::a' target='g'><data "
         "key='e'><y:EdgeLabel>5</y:EdgeLabel></data></edge></graph></graphml>";
     READS(text, "town|mill: mill>town=5", .labels = "label", .weight = "label");
-    WARNS_ONCE(text, "--weight", 0);
+    REFUSES(text, "--weight", 0);
 }
 
 TEST(labels_names_a_node_attribute)
@@ -252,11 +283,15 @@ int main(void)
         cmocka_unit_test(gml_is_undirected_unless_it_says),
         cmocka_unit_test(gml_labels_count_where_all_are_distinct),
         cmocka_unit_test(gml_weights_are_exact_or_refused),
-        cmocka_unit_test(threads_may_read_at_once_and_leave_igraph_as_it_was),
+        cmocka_unit_test(graphml_expands_only_its_own_entities),
+        cmocka_unit_test(graphml_loads_no_other_file),
+        cmocka_unit_test(graphml_entities_cannot_expand_without_end),
+        cmocka_unit_test(graphml_passes_over_other_namespaces),
+        cmocka_unit_test(gml_strings_have_entities),
         cmocka_unit_test(graphml_keys_count_by_name_and_use),
         cmocka_unit_test(an_attribute_that_wins_late_has_no_values_of_its_rival),
         cmocka_unit_test(ids_and_captions_are_no_weights),
-        cmocka_unit_test(weights_of_one_beside_other_numbers_are_warned_of),
+        cmocka_unit_test(weights_of_one_beside_other_numbers_are_refused),
         cmocka_unit_test(yed_gives_captions_and_groups),
         cmocka_unit_test(labels_names_a_node_attribute),
         cmocka_unit_test(gml_ids_are_any_words_or_numbers),

@@ -53,14 +53,13 @@ TEST(every_failed_allocation_is_reported)
         "*Vertices 2\n1 a\n2 b\n*Arcs\n1 2 3\n",
         "<NUMBER OF NODES> 2\n<NUMBER OF LINKS> 1\n10 20 9 7 3\n",
         "from,to\n007,08\n",
-    };
-    static const char *const for_igraph[] = {
-        "# a\nb\n",
         ("graph [ node [ id 1 label \"a\" ] node [ id 2 ] edge [ source 1 target 2 w 2 ] ]"),
         ("<graphml><key id='k' for='edge' attr.name='w' attr.type='int'/><graph edgedefault="
          "'directed'><node id='a'/><edge source='a' target='a'><data key='k'>1</data></edge>"
          "</graph></graphml>"),
     };
+    static const char *const for_igraph[] = {"# a\nb\n",
+                                             "dl n=2 format=el1 labels embedded data: a b 3"};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         fail_each_allocation(texts[i], (read_options){0});
     for (size_t i = 0; igraph_support_built() && i < COUNT_OF(for_igraph); i++)
@@ -72,9 +71,8 @@ TEST(so_is_one_for_a_second_cost)
     const read_options options = {.along = "4"};
     fail_each_allocation("5 2 3 4\n2 3 4 0.5\n", options);
     fail_each_allocation("<NUMBER OF NODES> 2\n<NUMBER OF LINKS> 1\n1 2 9 7 3\n", options);
-    if (igraph_support_built())
-        fail_each_allocation("graph [ node [ id 1 ] edge [ source 1 target 1 w 2 km 3 ] ]",
-                             (read_options){.along = "km"});
+    fail_each_allocation("graph [ node [ id 1 ] edge [ source 1 target 1 w 2 km 3 ] ]",
+                         (read_options){.along = "km"});
 }
 
 int main(void)

@@ -21,16 +21,16 @@ static const file_style styles[] = {
     {"", "c made up\n", "", "a S T W\n", ""},
     {"", "%%MatrixMarket matrix coordinate real general\n@ @ $\n", "", "S T W\n", ""},
     {"", "*Vertices @\r\n*Arcs $\r\n", "", "S T W c Red\r\n", ""},
-    {"n", "# n0\n", "# S\n", "# S\nT W\n", ""},
     {"", "graph [ directed 1\n", "node [ id S ]\n", "edge [ source S target T weight W ]\n", "]"},
     {"n",
      "<graphml xmlns='http://graphml.graphdrawing.org/xmlns'><key id='w' for='edge' "
      "attr.name='weight' attr.type='double'/><graph edgedefault='directed'>",
      "<node id='S'/>", "<edge source='S' target='T'><data key='w'>W</data></edge>\n",
      "</graph></graphml>"},
+    {"n", "# n0\n", "# S\n", "# S\nT W\n", ""},
 };
 
-enum { IGRAPH_STYLES = 3 }; /* the last */
+enum { IGRAPH_STYLES = 1 }; /* the last */
 
 typedef struct {
     const file_style *style;

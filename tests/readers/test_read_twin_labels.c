@@ -17,14 +17,13 @@ TEST(labels_that_look_alike_stay_distinct_with_one_warning)
 TEST(every_format_with_labels_warns)
 {
     WARNS_ONCE("*Vertices 2\n1 \"a \"\n2 \"a\"\n*Arcs\n", "blanks", 0);
-    if (!igraph_support_built())
-        return;
     WARNS_ONCE("graph [ node [ id 1 label \"a&#160;b\" ] node [ id 2 label \"a b\" ] ]", "no-break",
                0);
     WARNS_ONCE(
         "<graphml><graph edgedefault='directed'><node id='01'/><node id='1'/></graph></graphml>",
         "zeros", 0);
-    WARNS_ONCE("# 01\n1\n", "zeros", .format = "lgl");
+    if (igraph_support_built())
+        WARNS_ONCE("# 01\n1\n", "zeros", .format = "lgl");
 }
 
 TEST(labels_that_look_different_pass_in_silence)

@@ -5,21 +5,19 @@
 
 TEST(its_formats_are_refused_by_their_content)
 {
-    REFUSES("<graphml><graph edgedefault='directed'/></graphml>", LACKING("GraphML"), 0);
-    REFUSES("graph [ node [ id 1 ] ]", LACKING("GML"), 0);
+    REFUSES("dl n=2\ndata:\n", LACKING("UCINET's DL"), 0);
     REFUSES("# a\nb 3\n", LACKING("LGL"), 0);
 }
 
 TEST(and_when_they_are_named)
 {
-    REFUSES("1 2\n", LACKING("GraphML"), .format = "graphml");
-    REFUSES("1 2\n", LACKING("GML"), .format = "gml");
+    REFUSES("1 2\n", LACKING("GraphDB"), .format = "graphdb");
     REFUSES("1 2\n", LACKING("LGL"), .format = "lgl");
 }
 
 TEST(they_are_not_offered)
 {
-    REFUSES("1 2\n", "pace, dimacs, metis", .format = "other");
+    REFUSES("1 2\n", "pace, dimacs, graphml, gml, metis", .format = "other");
 }
 
 int main(void)

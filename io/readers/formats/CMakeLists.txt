@@ -1,11 +1,13 @@
-target_sources(apsp_library PRIVATE dimacs.c edge_list.c element_heads.c gml_pairs.c matrix_market.c
-               metis.c metis_header.c npy.c npy_header.c pace.c pajek.c pajek_names.c text_matrix.c
-               tntp.c tntp_columns.c tntp_nodes.c unread.c)
+target_sources(apsp_library PRIVATE attributes.c dimacs.c edge_list.c elements.c gml.c gml_pairs.c
+               graphml.c graphml_keys.c matrix_market.c metis.c metis_header.c npy.c npy_header.c
+               pace.c pajek.c pajek_names.c parser_lock.c text_matrix.c tntp.c tntp_columns.c
+               tntp_nodes.c unread.c xml_events.c)
+set_property(SOURCE gml_pairs.c xml_events.c TARGET_DIRECTORY apsp_library
+             PROPERTY INCLUDE_DIRECTORIES ${libxml_INCLUDE_DIRS})
 
 if(APSP_IGRAPH)
   # Apart, so that every other file is compiled alike with igraph and without.
-  add_library(igraph_readers OBJECT attributes.c element_graph.c elements.c gml.c graphml.c
-              graphml_keys.c igraph_file.c lgl.c xml_events.c)
-  target_link_libraries(igraph_readers PRIVATE PkgConfig::igraph PkgConfig::libxml)
+  add_library(igraph_readers OBJECT graphdb.c igraph_file.c lgl.c ucinet.c)
+  target_link_libraries(igraph_readers PRIVATE PkgConfig::igraph)
   target_sources(apsp_library PRIVATE $<TARGET_OBJECTS:igraph_readers>)
 endif()

@@ -4,15 +4,21 @@
 #include "io/readers/tables/names.h"
 #include "io/readers/tables/weight_choice.h"
 
-/* Beside the names that tables have, those that Cytoscape, Gephi and yEd give every edge. */
-static name_meaning meaning_of_attribute(span name)
+/* What Cytoscape, Gephi and yEd give every edge, to identify or draw it. */
+static bool is_editors_own(span name)
 {
-    if (name_among(name, "suid rootindex"))
-        return NAME_ROW_NUMBER;
-    if (name_among(name, "sharedname canonicalname interaction sharedinteraction selected "
-                         "edgelabel url fill directed source target"))
-        return NAME_REMARK;
-    return meaning_of(name);
+    return name_among(name, "suid rootindex sharedname canonicalname interaction sharedinteraction "
+                            "selected url fill directed source target");
+}
+
+static bool may_be_cost(const read_options *options, span name)
+{
+    for (cost_role role = 0; role < past_costs(options); role++)
+        if (asked_cost(options, role) && span_is(name, asked_cost(options, role)))
+            return true;
+    const name_meaning meaning = meaning_of(name);
+    return !options->weight && !options->unweighted && !is_editors_own(name) &&
+           (meaning == NAME_WEIGHT || meaning == NAME_TIME || meaning == NAME_OTHER);
 }
 
 static uint32_t count_of(const attribute_set *set)
@@ -25,73 +31,121 @@ static span name_of(const attribute_set *set, size_t index)
     return span_of(labels_text(set->names, (uint32_t)index));
 }
 
-apsp_status attributes_meet(attribute_set *set, span name, uint32_t *index, failure *error)
+apsp_status attributes_meet(attribute_set *set, const reader *r, span name, uint32_t *index)
 {
     const uint32_t known = count_of(set);
-    TRY(reserve(&set->all, &set->capacity, (size_t)known + 1, sizeof *set->all, error));
-    TRY(labels_intern_in(&set->names, name.text, name.length, index, error));
-    if (*index == known)
-        set->all[known] =
-            (attribute){.fallback = NO_DEFAULT, .meaning = (uint8_t)meaning_of_attribute(name)};
+    TRY(labels_intern_in(&set->names, name.text, name.length, index, r->in.error));
+    if (*index < known)
+        return APSP_OK;
+    TRY(reserve(&set->all, &set->capacity, (size_t)known + 1, sizeof *set->all, r->in.error));
+    const bool kept = set->label ? span_is(name, set->label) : may_be_cost(r->options, name);
+    set->all[known] = (attribute){.fallback = NO_DEFAULT, .kept = kept};
     return APSP_OK;
 }
 
-void attribute_observe(attribute *of, span value)
+static void observe(attribute *of, span value)
 {
-    if (value.length == 0 || span_is(value, "nan"))
+    if (span_is(value, "nan"))
         return;
     of->used = true;
+    of->not_all_one = of->not_all_one || !span_among(value, "1 1.0");
     of->numeric = of->numeric || (!of->boolean && may_be_number(value));
-    /* Only a remark has to prove itself a number, to be worth a warning. */
-    if (of->meaning == NAME_REMARK)
-        of->wordy = of->wordy || !is_number(value);
+    of->has_number = of->has_number || (!of->boolean && is_number(value));
 }
 
-int claim_by_name(const attribute_set *set, uint32_t index, const char *asked)
+apsp_status attributes_add_value(attribute_set *set, uint32_t index, span value, failure *error)
 {
-    const span name = name_of(set, index);
-    return span_is(name, asked) + span_equals(name, span_of(asked));
+    observe(&set->all[index], value);
+    if (!set->all[index].kept)
+        return APSP_OK;
+    const size_t start = set->value_bytes;
+    set->value_bytes += sizeof index + value.length + 1;
+    TRY(reserve(&set->values, &set->value_capacity, set->value_bytes, 1, error));
+    char *text = mempcpy(set->values + start, &index, sizeof index);
+    memcpy(text, value.text, value.length);
+    text[value.length] = '\0';
+    return APSP_OK;
 }
 
-int claim_as_weight(const attribute *of)
+apsp_status attributes_add_default(attribute_set *set, uint32_t index, span value, failure *error)
 {
-    if (of->meaning == NAME_WEIGHT)
-        return of->used ? 2 : 0;
-    return of->numeric && (of->meaning == NAME_TIME || of->meaning == NAME_OTHER);
+    observe(&set->all[index], value);
+    uint32_t number, *fallback = &set->all[index].fallback;
+    TRY(labels_intern_in(&set->defaults, value.text, value.length, &number, error));
+    *fallback = *fallback == NO_DEFAULT || *fallback == number ? number : RIVAL_DEFAULTS;
+    return APSP_OK;
 }
 
-static apsp_status list_attributes(const attribute_set *set, const char *noun, column_list *list,
-                                   failure *error)
+apsp_status attributes_find_value(const attribute_set *set, const input *in, size_t start,
+                                  size_t end, uint32_t index, span *found)
+{
+    *found = span_of("");
+    for (uint32_t owner; start < end;) {
+        memcpy(&owner, set->values + start, sizeof owner);
+        const span value = span_of(set->values + start + sizeof owner);
+        start += sizeof owner + value.length + 1;
+        if (owner != index)
+            continue;
+        if (found->length > 0 && !span_equals(*found, value))
+            return REFUSE(in, "this %s has %s twice; keep one", set->label ? "node" : "edge",
+                          quote_span(name_of(set, index)).text);
+        *found = value;
+    }
+    if (found->length == 0 && set->all[index].fallback < RIVAL_DEFAULTS)
+        *found = span_of(labels_text(set->defaults, set->all[index].fallback));
+    return APSP_OK;
+}
+
+static apsp_status list_attributes(const attribute_set *set, column_list *list, failure *error)
 {
     *list = (column_list){.columns = allocate(count_of(set), sizeof(column_facts), error),
                           .count = count_of(set),
-                          .noun = noun};
+                          .noun = set->label ? "node attributes" : "edge attributes"};
     if (!list->columns)
         return APSP_ERR_MACHINE;
-    for (size_t i = 0; i < list->count; i++)
+    for (size_t i = 0; i < list->count; i++) {
+        const attribute *of = &set->all[i];
         list->columns[i] = (column_facts){.name = name_of(set, i),
-                                          .numeric = set->all[i].numeric,
-                                          .taken = claim_as_weight(&set->all[i]) == 0};
+                                          .numeric = of->numeric,
+                                          .numbers = of->has_number,
+                                          .taken = !of->used || is_editors_own(name_of(set, i))};
+    }
     return APSP_OK;
 }
 
-static apsp_status choose_among(reader *r, const attribute_set *set, const column_list *list,
-                                uint32_t chosen[COST_COUNT])
+/* Editors give every edge a weight of 1 unasked, so such a weight rules out no other. */
+static apsp_status guess_weight_attribute(const reader *r, const attribute_set *set,
+                                          const column_list *list, size_t *found)
 {
-    size_t indices[COST_COUNT];
-    for (cost_role role = 0; role < COST_COUNT; role++) {
-        indices[role] = NO_COLUMN;
-        if (role >= past_costs(r->options) || !asked_cost(r->options, role))
+    TRY(guess_weight(&r->in, list, cost_flag(r->options), found));
+    if (*found == NO_COLUMN || set->all[*found].not_all_one)
+        return APSP_OK;
+    size_t other;
+    list->columns[*found].taken = true;
+    TRY(guess_weight(&r->in, list, NULL, &other));
+    if (other == NO_COLUMN)
+        return APSP_OK;
+    return REFUSE(&r->in,
+                  "%s is 1 on every edge, but %s holds numbers; choose the weight with --weight, "
+                  "or pass --unweighted",
+                  quote_span(name_of(set, *found)).text, quote_span(name_of(set, other)).text);
+}
+
+static apsp_status choose_among(reader *r, const attribute_set *set, const column_list *list,
+                                size_t chosen[COST_COUNT])
+{
+    for (cost_role role = 0; role < past_costs(r->options); role++) {
+        chosen[role] = NO_COLUMN;
+        if (!asked_cost(r->options, role))
             continue;
         TRY(find_column(&r->in, list, cost_wording(role)->flag,
-                        span_of(asked_cost(r->options, role)), &indices[role]));
-        list->columns[indices[role]].taken = true;
+                        span_of(asked_cost(r->options, role)), &chosen[role]));
+        list->columns[chosen[role]].taken = true;
     }
     if (!r->options->weight && !r->options->unweighted)
-        TRY(guess_weight(&r->in, list, cost_flag(r->options), &indices[COST_WEIGHT]));
-    for (cost_role role = 0; role < COST_COUNT; role++) {
-        chosen[role] = indices[role] == NO_COLUMN ? NO_ATTRIBUTE : (uint32_t)indices[role];
-        if (chosen[role] == NO_ATTRIBUTE)
+        TRY(guess_weight_attribute(r, set, list, &chosen[COST_WEIGHT]));
+    for (cost_role role = 0; role < past_costs(r->options); role++) {
+        if (chosen[role] == NO_COLUMN)
             continue;
         const span name = name_of(set, chosen[role]);
         if (set->all[chosen[role]].boolean)
@@ -103,61 +157,36 @@ static apsp_status choose_among(reader *r, const attribute_set *set, const colum
     return APSP_OK;
 }
 
-apsp_status choose_cost_attributes(reader *r, const attribute_set *set, uint32_t chosen[COST_COUNT])
+apsp_status choose_cost_attributes(reader *r, const attribute_set *set, size_t chosen[COST_COUNT])
 {
     column_list list;
-    TRY(list_attributes(set, "edge attributes", &list, r->in.error));
+    TRY(list_attributes(set, &list, r->in.error));
     const apsp_status status = choose_among(r, set, &list, chosen);
     free(list.columns);
     return status;
 }
 
-apsp_status check_label_attribute(const reader *r, const attribute_set *set)
+apsp_status choose_label_attribute(const reader *r, const attribute_set *set, size_t *chosen)
 {
+    *chosen = NO_COLUMN;
+    bool has_namesake = false;
+    for (uint32_t i = 0; i < count_of(set); i++) {
+        has_namesake |= set->all[i].kept;
+        if (span_equals(name_of(set, i), span_of(set->label)))
+            *chosen = i;
+    }
+    if (!r->options->labels || (!has_namesake && span_is(span_of(set->label), "id")))
+        return APSP_OK;
     column_list list;
-    TRY(list_attributes(set, "node attributes", &list, r->in.error));
-    size_t found;
-    const apsp_status status =
-        find_column(&r->in, &list, "--labels", span_of(r->options->labels), &found);
+    TRY(list_attributes(set, &list, r->in.error));
+    const apsp_status status = find_column(&r->in, &list, "--labels", span_of(set->label), chosen);
     free(list.columns);
     return status;
 }
 
-/* An id is worth a word only where no weight was found, and only if nothing else is. */
-static int suspicion_of(const attribute *of, bool has_weight)
-{
-    if (!of->numeric || of->wordy)
-        return 0;
-    if (claim_as_weight(of) > 0)
-        return 3;
-    return has_weight ? 0 : of->meaning == NAME_REMARK ? 2 : 1;
-}
-
-void warn_of_unused_weight(const reader *r, const attribute_set *set,
-                           const uint32_t chosen[COST_COUNT])
-{
-    uint32_t suspect = NO_ATTRIBUTE;
-    int strongest = 0;
-    for (uint32_t i = 0; i < count_of(set); i++) {
-        const int suspicion = suspicion_of(&set->all[i], chosen[COST_WEIGHT] != NO_ATTRIBUTE);
-        bool is_read = false;
-        for (cost_role role = 0; role < past_costs(r->options); role++)
-            is_read = is_read || i == chosen[role];
-        if (suspicion > strongest && !is_read) {
-            strongest = suspicion;
-            suspect = i;
-        }
-    }
-    if (suspect != NO_ATTRIBUTE)
-        input_warn(&r->in, 0,
-                   "every edge weighs 1, but the attribute %s holds numbers; if they are the "
-                   "weights, name it with --weight; if not, pass --unweighted",
-                   quote_span(name_of(set, suspect)).text);
-}
-
 size_t attributes_bytes(const attribute_set *set)
 {
-    return labels_bytes(set->names) + labels_bytes(set->defaults) +
+    return labels_bytes(set->names) + labels_bytes(set->defaults) + set->value_bytes +
            count_of(set) * (sizeof(attribute) + sizeof(column_facts));
 }
 
@@ -166,4 +195,5 @@ void attributes_free(attribute_set *set)
     labels_free(set->names);
     labels_free(set->defaults);
     free(set->all);
+    free(set->values);
 }

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "base/memory.h"
-#include "io/readers/formats/element_graph.h"
+#include "io/readers/formats/elements.h"
 #include "io/readers/formats/gml_pairs.h"
 #include "io/readers/formats/parsers.h"
 
@@ -56,22 +56,21 @@ static apsp_status read_attribute(gml_file *f, element_kind kind, const gml_pair
     if (!elements_want_values(f->list, kind))
         return APSP_OK;
     uint32_t index;
-    span text = pair->value;
-    TRY(attributes_meet(&f->list->attributes[kind], pair->key, &index, f->in->error));
-    if (kind == NODE)
-        TRY(text_of(f, pair, &text));
-    return elements_set_value(f->list, kind, index, text);
+    span text;
+    TRY(attributes_meet(&f->list->attributes[kind], f->list->r, pair->key, &index));
+    TRY(text_of(f, pair, &text));
+    return elements_set_value(f->list, kind, index, kind == EDGE ? span_trim_lines(text) : text);
 }
 
 static apsp_status read_node_pair(gml_file *f, const gml_pair *pair)
 {
     if (!has_key(pair, "id"))
         return read_attribute(f, NODE, pair);
-    listed_node *node = last_node(f->list);
-    TRY(read_id(f, pair, &node->id));
+    element *node = last_element(f->list, NODE);
+    TRY(read_id(f, pair, &node->ids[0]));
     span written;
     TRY(text_of(f, pair, &written));
-    return elements_number_id(f->list, written, &node->written_id);
+    return elements_number_id(f->list, written, &node->ids[1]);
 }
 
 static apsp_status read_direction(const gml_file *f, const gml_pair *pair, bool *directed)
@@ -86,14 +85,14 @@ static apsp_status read_direction(const gml_file *f, const gml_pair *pair, bool 
 
 static apsp_status read_edge_pair(gml_file *f, const gml_pair *pair)
 {
-    element_list *list = f->list;
+    element *edge = last_element(f->list, EDGE);
     if (has_key(pair, "source") || has_key(pair, "target"))
-        return read_id(f, pair, &list->ends[list->edge_count - 1][has_key(pair, "target")]);
+        return read_id(f, pair, &edge->ids[has_key(pair, "target")]);
     if (!has_key(pair, "directed"))
         return read_attribute(f, EDGE, pair);
     bool directed;
     TRY(read_direction(f, pair, &directed));
-    last_edge(list)->way = directed ? ONE_WAY : BOTH_WAYS;
+    edge->way = directed ? ONE_WAY : BOTH_WAYS;
     return APSP_OK;
 }
 
@@ -168,6 +167,5 @@ static apsp_status gather_gml(element_list *list)
 
 apsp_status read_gml(reader *r)
 {
-    return read_elements(&(element_list){.r = r, .syntax = SYNTAX_GML, .usual_label = "label"},
-                         gather_gml);
+    return read_elements(r, "label", gather_gml);
 }

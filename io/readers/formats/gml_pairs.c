@@ -1,7 +1,12 @@
 #include "io/readers/formats/gml_pairs.h"
 
+/* libxml2 2.15 deprecates its table of HTML's entities, and offers nothing in its place. */
+#define XML_DEPRECATED
+#include <libxml/HTMLparser.h>
+
 #include "base/memory.h"
 #include "io/readers/bytes/utf8.h"
+#include "io/readers/formats/parsers.h"
 
 enum { MOST_PAIRS_ABOVE_GRAPH = 16 };
 
@@ -41,7 +46,8 @@ static span next_token(span *rest)
     return (span){text.text, length};
 }
 
-bool gml_starts_with_graph(span head)
+/* The first list must be a graph. */
+bool recognise_gml(span head)
 {
     for (int pairs = 0; pairs < MOST_PAIRS_ABOVE_GRAPH; pairs++) {
         const span key = next_token(&head), value = next_token(&head);
@@ -132,22 +138,27 @@ apsp_status gml_skip_list(input *in)
     return APSP_OK;
 }
 
+/* The character that the text between & and ; stands for, or 0. */
+static uint32_t entity_code(const char *name)
+{
+    if (name[0] != '#') {
+        const htmlEntityDesc *entity = htmlEntityLookup((const xmlChar *)name);
+        return entity ? entity->value : 0;
+    }
+    const bool hex = lower_case(name[1]) == 'x';
+    char *end;
+    const unsigned long code = strtoul(name + 1 + hex, &end, hex ? 16 : 10);
+    return *end == '\0' && code <= 0x10ffff ? (uint32_t)code : 0;
+}
+
 /* Returns the entity's length, or 0 if the text starts with none. */
 static size_t decode_entity(span text, uint32_t *code)
 {
-    static const char *const names[] = {"&quot;", "&amp;", "&apos;", "&lt;", "&gt;"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        *code = (uint32_t) "\"&'<>"[i];
-        if (span_starts(text, names[i]))
-            return strlen(names[i]);
-    }
-    const bool hex = span_starts(text, "&#x");
-    if (!span_starts(text, "&#") || text.length < 4 || (!hex && !is_digit(text.text[2])))
-        return 0;
-    char *end; /* the string's closing quote stops the scan */
-    const unsigned long number = strtoul(text.text + 2 + hex, &end, hex ? 16 : 10);
-    *code = (uint32_t)number;
-    return *end == ';' && number > 0 && number <= 0x10ffff ? (size_t)(end + 1 - text.text) : 0;
+    char name[16] = "";
+    const span entity = span_before((span){text.text, MIN(text.length, sizeof name)}, ';');
+    memcpy(name, entity.text + 1, entity.length - 1);
+    *code = entity.length < MIN(text.length, sizeof name) ? entity_code(name) : 0;
+    return *code > 0 ? entity.length + 1 : 0;
 }
 
 span gml_decode(span string, char *out)

@@ -21,11 +21,8 @@ apsp_status gml_next_in_list(input *in, gml_pair *pair);
 /* Passes the rest of the list just opened. */
 apsp_status gml_skip_list(input *in);
 
-/* Whether the first list in the head of a file is a graph. */
-bool gml_starts_with_graph(span head);
-
-/* GML is ASCII, and spells other characters as &#252; or &#xfc;. Writes a string's value as UTF-8,
- * which is no longer, and returns that. */
+/* GML is ASCII, and spells other characters as &uuml;, &#252; or &#xfc;. Writes a string's value
+ * as UTF-8, which is no longer, and returns that. */
 span gml_decode(span string, char *out);
 
 #endif

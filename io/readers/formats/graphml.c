@@ -1,7 +1,7 @@
 /* GraphML: <key>s declare attributes, and a <graph> holds <node>s and <edge>s with their <data>. */
 #include "base/memory.h"
+#include "io/readers/bytes/head.h"
 #include "io/readers/bytes/input_limits.h"
-#include "io/readers/formats/element_graph.h"
 #include "io/readers/formats/graphml_keys.h"
 #include "io/readers/formats/parsers.h"
 #include "io/readers/tables/weight_choice.h"
@@ -16,7 +16,7 @@ typedef struct {
     bool is_group;     /* it is a group of yEd's */
     bool has_caption;  /* the text that yEd draws on it has been taken */
 
-    int data_depth;                  /* of <data> or <default>, in which no tag is GraphML's */
+    int data_depth;                  /* of <data>, <default> or a foreign tag: none inside counts */
     bool is_drawing, is_undeclared;  /* of that <data>'s key */
     int value_depth;                 /* of the element whose text is being collected */
     uint32_t indices[ELEMENT_KINDS]; /* of the attribute that it, or the open key, is for */
@@ -25,6 +25,15 @@ typedef struct {
 } graphml_file;
 
 /* Any XML, so that another kind is refused by the name of its root. */
+bool recognise_graphml(span head)
+{
+    const span line = next_head_line(&head, "");
+    return span_starts(line, "<?xml") || span_starts(line, "<graphml") || span_starts(line, "<!") ||
+           span_starts(line, "<gexf") || span_starts(line, "<html") ||
+           (span_starts(line, "<") &&
+            span_starts(span_after(line, span_before(line, ':').length), ":graphml"));
+}
+
 static apsp_status make_room(void *state, size_t bytes)
 {
     graphml_file *f = state;
@@ -99,9 +108,9 @@ static apsp_status visit_node(graphml_file *f, const xml_tag *tag)
     if (id.length == 0)
         return REFUSE(&f->list->r->in, "a node without an id; give it one");
     TRY(open_element(f, NODE, tag));
-    listed_node *node = last_node(f->list);
-    TRY(elements_number_id(f->list, id, &node->id));
-    node->written_id = node->id;
+    element *node = last_element(f->list, NODE);
+    TRY(elements_number_id(f->list, id, &node->ids[0]));
+    node->ids[1] = node->ids[0];
     return APSP_OK;
 }
 
@@ -113,18 +122,17 @@ static apsp_status visit_edge(graphml_file *f, const xml_tag *tag)
         return REFUSE(&list->r->in, "directed is %s; write true or false",
                       quote_span(directed).text);
     TRY(open_element(f, EDGE, tag));
+    element *edge = last_element(list, EDGE);
     if (directed.length > 0)
-        last_edge(list)->way = span_among(directed, "false 0") ? BOTH_WAYS : ONE_WAY;
-    uint32_t *ends = list->ends[list->edge_count - 1];
-    TRY(elements_number_id(list, xml_attribute(tag, "source"), &ends[0]));
-    return elements_number_id(list, xml_attribute(tag, "target"), &ends[1]);
+        edge->way = span_among(directed, "false 0") ? BOTH_WAYS : ONE_WAY;
+    TRY(elements_number_id(list, xml_attribute(tag, "source"), &edge->ids[0]));
+    return elements_number_id(list, xml_attribute(tag, "target"), &edge->ids[1]);
 }
 
 static apsp_status collect_by_name(graphml_file *f, span name)
 {
     collect_value(f);
-    return attributes_meet(&f->list->attributes[f->kind], name, &f->indices[f->kind],
-                           f->list->r->in.error);
+    return attributes_meet(&f->list->attributes[f->kind], f->list->r, name, &f->indices[f->kind]);
 }
 
 static apsp_status visit_data(graphml_file *f, const xml_tag *tag)
@@ -172,6 +180,10 @@ static apsp_status on_start(void *state, const xml_tag *tag)
     if (f->depth == 1 && strcmp(tag->name, "graphml") != 0)
         return REFUSE(in, "the file is XML with the root %s; export it as GraphML",
                       quote(tag->name).text);
+    if (tag->is_foreign) {
+        f->data_depth = f->depth;
+        return APSP_OK;
+    }
     for (size_t i = 0; i < COUNT_OF(visitors); i++)
         if (strcmp(tag->name, visitors[i].name) == 0)
             return visitors[i].visit(f, tag);
@@ -197,8 +209,9 @@ static apsp_status take_value(graphml_file *f, span value)
     const reader *r = f->list->r;
     if (f->key_depth > 0) {
         for (element_kind kind = 0; kind < ELEMENT_KINDS; kind++)
-            if (f->indices[kind] != NO_ATTRIBUTE)
-                TRY(elements_set_default(f->list, kind, f->indices[kind], value));
+            if (f->indices[kind] != NO_ATTRIBUTE && value.length > 0)
+                TRY(attributes_add_default(&f->list->attributes[kind], f->indices[kind], value,
+                                           r->in.error));
         return APSP_OK;
     }
     const uint32_t index = f->indices[f->kind];
@@ -208,14 +221,14 @@ static apsp_status take_value(graphml_file *f, span value)
                       "no key %s is declared for edges; add its <key>, choose the weight with "
                       "--weight, or pass --unweighted",
                       quote(labels_text(f->list->attributes[EDGE].names, index)).text);
-    return elements_set_value(f->list, f->kind, index, span_trim_lines(value));
+    return elements_set_value(f->list, f->kind, index, value);
 }
 
 static apsp_status on_end(void *state)
 {
     graphml_file *f = state;
     if (f->value_depth == f->depth && f->value_length > 0)
-        TRY(take_value(f, (span){f->value, f->value_length}));
+        TRY(take_value(f, span_trim_lines((span){f->value, f->value_length})));
     if (f->data_depth == f->depth)
         f->is_drawing = f->is_undeclared = false;
     int *const depths[] = {&f->value_depth, &f->data_depth, &f->element_depth, &f->graph_depth,
@@ -245,5 +258,5 @@ static apsp_status gather_graphml(element_list *list)
 
 apsp_status read_graphml(reader *r)
 {
-    return read_elements(&(element_list){.r = r, .syntax = SYNTAX_GRAPHML}, gather_graphml);
+    return read_elements(r, NULL, gather_graphml);
 }

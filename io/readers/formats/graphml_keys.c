@@ -3,13 +3,13 @@
 #include "base/memory.h"
 
 /* The type is otherwise ignored: writers omit it, and put numbers under "string". */
-static apsp_status attribute_of_key(attribute_set *set, const xml_tag *key, uint32_t *index,
-                                    failure *error)
+static apsp_status attribute_of_key(attribute_set *set, const reader *r, const xml_tag *key,
+                                    uint32_t *index)
 {
     const span name = xml_attribute(key, "attr.name");
     if (name.length == 0 && xml_attribute(key, "yfiles.type").length > 0)
         return APSP_OK;
-    TRY(attributes_meet(set, name.length > 0 ? name : xml_attribute(key, "id"), index, error));
+    TRY(attributes_meet(set, r, name.length > 0 ? name : xml_attribute(key, "id"), index));
     set->all[*index].declared = true;
     set->all[*index].boolean |= span_is(xml_attribute(key, "attr.type"), "boolean");
     return APSP_OK;
@@ -25,7 +25,7 @@ apsp_status keys_declare(key_table *keys, element_list *list, element_kind kind,
     if (!elements_want_values(list, kind) ||
         (!for_all && !span_is(scope, kind == NODE ? "node" : "edge")))
         return APSP_OK;
-    TRY(attribute_of_key(&list->attributes[kind], key, index, in->error));
+    TRY(attribute_of_key(&list->attributes[kind], list->r, key, index));
     uint32_t earlier, number;
     if (keys_find(keys, id, &earlier)) {
         if (earlier == *index || for_all)

@@ -6,6 +6,8 @@
 #include "io/readers/formats/elements.h"
 #include "io/readers/formats/xml_events.h"
 
+#define NO_ATTRIBUTE UINT32_MAX
+
 /* Starts zeroed. Nodes and edges have one each: Cytoscape gives both the same ids. */
 typedef struct {
     label_set *ids;

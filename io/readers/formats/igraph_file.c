@@ -1,157 +1,160 @@
 #include "io/readers/formats/igraph_file.h"
 
 #include <igraph.h>
-#include <inttypes.h>
-#include <pthread.h>
-#include <stdio.h>
+#include <locale.h>
 #include <sys/mman.h>
 
-#include "base/memory.h"
+#include "base/number_text.h"
+#include "io/readers/formats/parser_lock.h"
 
-enum { PARSER_BYTES = 256 << 10, ID_DIGITS = 10 };
+/* igraph's peak, measured and rounded up. Names are held several times over. */
+enum { PARSER_BYTES = 256 << 10, VERTEX_BYTES = 240, EDGE_BYTES = 100, TEXT_COPIES = 5 };
 
-static igraph_error_t parse_graphml(igraph_t *parsed, FILE *file)
+/* A copy may have a long number for each short label, and a longer header. */
+enum { MOST_GROWTH = 5, HEADER_BYTES = 128 };
+
+#define LARGEST_EXACT (INT64_C(1) << 53)
+
+/* igraph's handlers take no context. This is guarded by the parsers' lock. */
+static struct {
+    igraph_error_t code;
+    short_text reason;
+} first_error;
+
+/* The later errors of one failure are vague or empty. */
+static void keep_first_error(const char *reason, const char *file, int line, igraph_error_t code)
 {
-    return igraph_read_graph_graphml(parsed, file, 0);
-}
-
-static igraph_error_t parse_lgl(igraph_t *parsed, FILE *file)
-{
-    return igraph_read_graph_lgl(parsed, file, false, IGRAPH_ADD_WEIGHTS_NO, IGRAPH_DIRECTED);
-}
-
-/* Every skeleton is directed, since igraph would reorder the ends of an undirected edge. */
-static const struct spelling {
-    igraph_error_t (*parse)(igraph_t *parsed, FILE *file);
-    const char *opening, *node[2], *edge[3], *closing; /* ids go between the parts */
-    double node_bytes, edge_bytes; /* igraph 0.10's peak, measured and rounded up */
-} spellings[] = {
-    [SYNTAX_GRAPHML] = {parse_graphml,
-                        "<graphml xmlns='http://graphml.graphdrawing.org/xmlns'>"
-                        "<graph edgedefault='directed'>",
-                        {"<node id='", "'/>"},
-                        {"<edge source='", "' target='", "'/>"},
-                        "</graph></graphml>",
-                        240,
-                        100},
-    [SYNTAX_GML] = {igraph_read_graph_gml,
-                    "graph [ directed 1\n",
-                    {"node [ id ", " ]\n"},
-                    {"edge [ source ", " target ", " ]\n"},
-                    "]\n",
-                    600,
-                    600},
-    [SYNTAX_LGL] = {parse_lgl, "", {"# ", "\n"}, {"# ", "\n", "\n"}, "", 240, 100},
-};
-
-/* igraph's handlers are process-wide and take no context, so this state has to be too. */
-static pthread_mutex_t parsers_lock = PTHREAD_MUTEX_INITIALIZER;
-
-static void lock_parsers(void)
-{
-    pthread_mutex_lock(&parsers_lock);
-}
-
-void release_foreign_parsers(void)
-{
-    pthread_mutex_unlock(&parsers_lock);
-}
-
-/* At load time: a fork already under way would miss handlers that a first reading registered. */
-__attribute__((constructor)) static void make_forks_wait(void)
-{
-    pthread_atfork(lock_parsers, release_foreign_parsers, release_foreign_parsers);
-}
-
-void hold_foreign_parsers(void)
-{
-    lock_parsers();
-}
-
-static size_t text_bound(const struct spelling *as, size_t node_count, size_t edge_count)
-{
-    return strlen(as->opening) + strlen(as->closing) + 1 +
-           node_count * (strlen(as->node[0]) + strlen(as->node[1]) + ID_DIGITS) +
-           edge_count * (strlen(as->edge[0]) + strlen(as->edge[1]) + strlen(as->edge[2]) +
-                         2 * (size_t)ID_DIGITS);
-}
-
-double igraph_bytes(igraph_syntax syntax, size_t node_count, size_t edge_count)
-{
-    const struct spelling *as = &spellings[syntax];
-    return PARSER_BYTES + (double)text_bound(as, node_count, edge_count) +
-           (double)node_count * as->node_bytes + (double)edge_count * as->edge_bytes;
-}
-
-static size_t write_skeleton(const skeleton *bones, char *text)
-{
-    const struct spelling *as = &spellings[bones->syntax];
-    char *out = stpcpy(text, as->opening);
-    for (size_t i = 0; i < bones->node_count; i++)
-        out += sprintf(out, "%s%" PRIu32 "%s", as->node[0], bones->node_ids[i], as->node[1]);
-    for (size_t i = 0; i < bones->edge_count; i++)
-        out += sprintf(out, "%s%" PRIu32 "%s%" PRIu32 "%s", as->edge[0], bones->ends[i][0],
-                       as->edge[1], bones->ends[i][1], as->edge[2]);
-    return (size_t)(stpcpy(out, as->closing) - text);
-}
-
-static igraph_error_t parse_ends(const skeleton *bones, FILE *file)
-{
-    igraph_t parsed;
-    const igraph_error_t code = spellings[bones->syntax].parse(&parsed, file);
-    if (code != IGRAPH_SUCCESS)
-        return code;
-    const bool whole = (size_t)igraph_vcount(&parsed) == bones->node_count &&
-                       (size_t)igraph_ecount(&parsed) == bones->edge_count;
-    for (size_t i = 0; whole && i < bones->edge_count; i++) {
-        bones->ends[i][0] = (uint32_t)IGRAPH_FROM(&parsed, i);
-        bones->ends[i][1] = (uint32_t)IGRAPH_TO(&parsed, i);
+    (void)file, (void)line;
+    if (first_error.code == IGRAPH_SUCCESS) {
+        first_error.code = code;
+        first_error.reason = escape(reason);
     }
-    igraph_destroy(&parsed);
-    return whole ? IGRAPH_SUCCESS : IGRAPH_ENOMEM;
+    IGRAPH_FINALLY_FREE();
 }
 
-static igraph_error_t parse_alone(const skeleton *bones, FILE *file)
+apsp_status igraph_copy_weight(const igraph_file *f, span text)
+{
+    if (text.length == 0 || f->r->options->unweighted)
+        return APSP_OK;
+    listed_weight length;
+    TRY(reader_parse_weight(f->r, text, '.', &length));
+    if (length.whole ? llabs(length.value.units) > LARGEST_EXACT
+                     : is_no_edge(length) && f->syntax == SYNTAX_UCINET)
+        return REFUSE(&f->r->in,
+                      "igraph cannot hold the weight %s in this format; use an edge list",
+                      quote_span(text).text);
+    char number[1 + NUMBER_TEXT_ROOM] = " ";
+    const char *end = put_double(number + 1, weight_as_double(length.value, length.whole));
+    fwrite(number, 1, (size_t)(end - number), f->copy);
+    return APSP_OK;
+}
+
+/* A DL edge without a value has NaN from igraph, and counts as 1 in UCINET. */
+static listed_weight weight_of(double value)
+{
+    if (isnan(value))
+        return whole_weight(1);
+    const bool whole = fabs(value) <= (double)LARGEST_EXACT && value == trunc(value);
+    return whole ? whole_weight((int64_t)value) : real_weight(value);
+}
+
+static apsp_status take_graph(const igraph_file *f, const igraph_t *loaded)
+{
+    reader *r = f->r;
+    if (igraph_cattribute_has_attr(loaded, IGRAPH_ATTRIBUTE_VERTEX, "name"))
+        for (igraph_integer_t v = 0; v < igraph_vcount(loaded); v++)
+            TRY(vertices_declare(&r->vertices, &r->in, span_of(VAS(loaded, "name", v))));
+    const uint32_t declared =
+        r->vertices.labels ? labels_count(r->vertices.labels) : r->vertices.numbered_count;
+    if (igraph_vcount(loaded) != declared || fgetc(f->copy) != EOF)
+        return REFUSE(&r->in,
+                      "the file holds more than its count of vertices allows; check its format");
+    const bool weighted = igraph_cattribute_has_attr(loaded, IGRAPH_ATTRIBUTE_EDGE, "weight");
+    if (weighted)
+        reader_describe_weight(r, f->syntax == SYNTAX_LGL ? "column 2" : "column 3");
+    for (igraph_integer_t e = 0; e < igraph_ecount(loaded); e++)
+        TRY(reader_add_edge(r, (uint32_t)IGRAPH_FROM(loaded, e), (uint32_t)IGRAPH_TO(loaded, e),
+                            weight_of(weighted ? EAN(loaded, "weight", e) : 1),
+                            f->syntax == SYNTAX_LGL));
+    return APSP_OK;
+}
+
+/* Every graph is loaded as directed, since igraph would reorder the ends of an undirected edge. */
+static apsp_status load(const igraph_file *f)
+{
+    igraph_t loaded;
+    first_error.code = IGRAPH_SUCCESS;
+    const igraph_error_t code =
+        f->syntax == SYNTAX_LGL
+            ? igraph_read_graph_lgl(&loaded, f->copy, true, IGRAPH_ADD_WEIGHTS_IF_PRESENT, true)
+        : f->syntax == SYNTAX_UCINET ? igraph_read_graph_dl(&loaded, f->copy, true)
+                                     : igraph_read_graph_graphdb(&loaded, f->copy, true);
+    if (code != IGRAPH_SUCCESS && first_error.code == IGRAPH_ENOMEM)
+        return input_out_of_memory(&f->r->in);
+    if (code != IGRAPH_SUCCESS)
+        return REFUSE(&f->r->in, "igraph cannot load the file: %s", first_error.reason.text);
+    const apsp_status status = take_graph(f, &loaded);
+    igraph_destroy(&loaded);
+    return status;
+}
+
+/* igraph parses numbers in the thread's locale. Asking for the "C" locale takes no memory. */
+static apsp_status load_alone(const igraph_file *f)
 {
     hold_foreign_parsers();
-    igraph_error_handler_t *on_error = igraph_set_error_handler(igraph_error_handler_ignore);
+    const locale_t locale = uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
+    igraph_error_handler_t *on_error = igraph_set_error_handler(keep_first_error);
     igraph_warning_handler_t *on_warning =
         igraph_set_warning_handler(igraph_warning_handler_ignore);
-    igraph_attribute_table_t *attributes = igraph_set_attribute_table(NULL);
-    const igraph_error_t code = parse_ends(bones, file);
+    igraph_attribute_table_t *attributes = igraph_set_attribute_table(&igraph_cattribute_table);
+    const apsp_status status = load(f);
     igraph_set_attribute_table(attributes);
     igraph_set_warning_handler(on_warning);
     igraph_set_error_handler(on_error);
+    freelocale(uselocale(locale));
     release_foreign_parsers();
-    return code;
+    return status;
 }
 
 /* After some failed allocations igraph aborts, so the room is tried first. malloc would not do:
  * freeing a large block changes how it places later ones. */
-static bool has_room(const skeleton *bones)
+static apsp_status check_room(const igraph_file *f)
 {
-    const size_t bytes = (size_t)igraph_bytes(bones->syntax, bones->node_count, bones->edge_count);
-    void *room = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return room != MAP_FAILED && munmap(room, bytes) == 0;
+    const input *in = &f->r->in;
+    const double bytes = PARSER_BYTES + (double)in->filled * TEXT_COPIES +
+                         f->most_vertices * VERTEX_BYTES + f->most_edges * EDGE_BYTES;
+    TRY(input_check_memory(in, bytes + (double)labels_bytes(f->r->vertices.labels) +
+                                   builder_bytes(f->most_edges, f->most_edges, 0)));
+    void *room =
+        mmap(NULL, (size_t)bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return room != MAP_FAILED && munmap(room, (size_t)bytes) == 0 ? APSP_OK
+                                                                  : input_out_of_memory(in);
 }
 
-apsp_status load_through_igraph(const input *in, const skeleton *bones)
+static apsp_status copy_and_load(igraph_file *f, apsp_status (*copy)(igraph_file *))
 {
-    if (!has_room(bones))
-        return input_out_of_memory(in);
-    const size_t bound =
-        text_bound(&spellings[bones->syntax], bones->node_count, bones->edge_count);
-    char *text = allocate(bound, 1, in->error);
-    if (!text)
-        return APSP_ERR_MACHINE;
-    FILE *file = fmemopen(text, write_skeleton(bones, text), "r");
-    const igraph_error_t code = file ? parse_alone(bones, file) : IGRAPH_ENOMEM;
-    if (file)
-        fclose(file);
-    free(text);
-    if (code == IGRAPH_UNIMPLEMENTED)
-        return FAIL(in->error, APSP_ERR_MACHINE,
-                    "could not read %s: igraph was built without its format", in->name.text);
-    /* A skeleton is always valid, but igraph calls most failed allocations parse errors. */
-    return code == IGRAPH_SUCCESS ? APSP_OK : input_out_of_memory(in);
+    TRY(copy(f));
+    f->r->in.line_number = 0;
+    TRY(check_room(f));
+    rewind(f->copy);
+    return load_alone(f);
+}
+
+apsp_status read_with_igraph(reader *r, igraph_syntax syntax, apsp_status (*copy)(igraph_file *))
+{
+    if (r->options->weight)
+        return REFUSE(&r->in, "this format has at most one weight an edge; drop --weight");
+    span text;
+    TRY(input_whole(&r->in, &text));
+    if (span_trim_lines(text).length == 0)
+        return REFUSE(&r->in, "the file is empty");
+    input_stream(&r->in);
+    igraph_file f = {.r = r, .syntax = syntax};
+    TRY(check_room(&f));
+    f.copy = fmemopen(NULL, MOST_GROWTH * r->in.filled + HEADER_BYTES, "w+");
+    if (!f.copy)
+        return input_out_of_memory(&r->in);
+    const apsp_status status = copy_and_load(&f, copy);
+    fclose(f.copy);
+    return status == APSP_OK ? reader_finish(r) : status;
 }

@@ -1,30 +1,27 @@
-/* Loading a graph with igraph 0.10 or 1.0, which is kept from aborting, printing or being entered
- * by two threads. It is handed a skeleton of the file: the nodes and edges alone, with numbers for
- * ids. So its time and memory depend on neither attributes nor labels. */
+/* Loading a file with igraph 0.10 or 1.0, which is kept from aborting, printing or being entered by
+ * two threads. The file is read into memory first, so igraph meets no slow pipe or late fault. */
 #ifndef APSP_IO_READERS_FORMATS_IGRAPH_FILE_H
 #define APSP_IO_READERS_FORMATS_IGRAPH_FILE_H
 
-#include "io/readers/bytes/input.h"
+#include <stdio.h>
 
-typedef enum { SYNTAX_GRAPHML, SYNTAX_GML, SYNTAX_LGL } igraph_syntax;
+#include "io/readers/tables/reader.h"
+
+typedef enum { SYNTAX_LGL, SYNTAX_UCINET, SYNTAX_GRAPHDB } igraph_syntax;
 
 typedef struct {
+    reader *r;
     igraph_syntax syntax;
-    const uint32_t *node_ids; /* distinct, and below 2^31 */
-    size_t node_count;
-    uint32_t (*ends)[2]; /* of each edge: ids of nodes */
-    size_t edge_count;
-} skeleton;
+    FILE *copy;                       /* what igraph is to read */
+    double most_vertices, most_edges; /* that the copy can make, for the memory limit */
+} igraph_file;
 
-/* The most memory that loading takes. */
-double igraph_bytes(igraph_syntax syntax, size_t node_count, size_t edge_count);
+/* Builds the reader's result. `copy` is called once the input is whole and its lines stay put. It
+ * writes the file as igraph takes it, and refuses what igraph would misread. Vertices that it does
+ * not declare get igraph's names. */
+apsp_status read_with_igraph(reader *r, igraph_syntax syntax, apsp_status (*copy)(igraph_file *));
 
-/* Replaces each end's id by its node's position. Fails only for want of memory or of a parser. */
-apsp_status load_through_igraph(const input *in, const skeleton *bones);
-
-/* Around any call that takes a lock of igraph's or libxml2's. A fork waits for the release, so that
- * no child inherits such a lock; hence no callback of the caller's may run in between. */
-void hold_foreign_parsers(void);
-void release_foreign_parsers(void);
+/* Copies a weight that is asked for, and refuses one that is none, or that igraph cannot hold. */
+apsp_status igraph_copy_weight(const igraph_file *f, span text);
 
 #endif

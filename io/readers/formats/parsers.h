@@ -34,6 +34,11 @@ apsp_status read_pajek(reader *r);
 bool recognise_lgl(span head);
 apsp_status read_lgl(reader *r);
 
+bool recognise_ucinet(span head);
+apsp_status read_ucinet(reader *r);
+
+apsp_status read_graphdb(reader *r);
+
 bool recognise_graphml(span head);
 apsp_status read_graphml(reader *r);
 
@@ -44,6 +49,5 @@ bool recognise_dot(span head);
 bool recognise_json(span head);
 bool recognise_sif(span head);
 bool recognise_tsplib(span head);
-bool recognise_ucinet(span head);
 
 #endif

@@ -1,4 +1,5 @@
-/* Formats that are only recognised, so that they are refused by name and not misread as edges. */
+/* Formats that are only recognised, so that they are refused by name and not misread as edges. DL
+ * and LGL are such in a build without igraph. */
 #include "io/readers/bytes/head.h"
 #include "io/readers/formats/parsers.h"
 
@@ -63,5 +64,27 @@ bool recognise_ucinet(span head)
     if (span_has(line, '='))
         return span_among(setting, "n nr nc nm format");
     return span_is(next_word(&setting), "n") && is_number(next_word(&setting)) &&
-           span_has(head, ':');
+           (span_has(line, ':') || span_has(head, ':'));
+}
+
+/* "# vertex" lines, each above "neighbour [weight]" lines. One such line alone is more likely an
+ * edge list's comment, unless names stand before numbers. */
+bool recognise_lgl(span head)
+{
+    size_t groups = 0;
+    bool after_vertex = false, named = false;
+    for (span line; (line = next_head_line(&head, "")).length > 0;) {
+        const span first = next_word(&line), second = next_word(&line);
+        const bool vertex = span_is(first, "#");
+        if (line.length > 0 || (!vertex && groups == 0 && !after_vertex))
+            return false;
+        if (!vertex && (second.length > 0
+                            ? !is_number(second)
+                            : span_has(first, ',') || span_has(first, ';') || span_has(first, '|')))
+            return false;
+        groups += !vertex && after_vertex;
+        named |= !vertex && !is_number(first);
+        after_vertex = vertex;
+    }
+    return groups > 1 || named;
 }

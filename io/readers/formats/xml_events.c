@@ -2,15 +2,21 @@
 
 #include <errno.h>
 #include <libxml/SAX2.h>
+#include <libxml/entities.h>
 #include <libxml/parser.h>
 
 #include "base/memory.h"
-#include "io/readers/formats/igraph_file.h"
+#include "io/readers/formats/parser_lock.h"
 
 enum {
     ATTRIBUTE_POINTERS = 5,
     MOST_FEED_BYTES = 1 << 20, /* libxml2 refuses to hold 10 MB unparsed */
     PARSER_COPIES = 3,         /* of unparsed text: as read, as UTF-8, and as a value */
+    /* Entities may expand to this much, and to so many times the file. Only libxml2 2.11 and later
+     * bound that in a stream, with these figures. */
+    FREE_EXPANSION = 1000000,
+    MOST_AMPLIFICATION = 5,
+    REFERENCE_COST = 20,
 };
 
 #if LIBXML_VERSION >= 21200
@@ -28,7 +34,10 @@ typedef struct {
     const xml_visitor *visitor;
     xmlParserCtxt *parser;
     apsp_status status;
-    size_t unparsed; /* bytes fed since the last event */
+    size_t unparsed;      /* bytes fed since the last event */
+    size_t fed, expanded; /* bytes of the file, and of entities */
+    bool root_seen;
+    const xmlChar *root_namespace;
 } walker;
 
 span xml_attribute(const xml_tag *tag, const char *name)
@@ -51,12 +60,17 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
                      int namespace_count, const xmlChar **namespaces, int attribute_count,
                      int defaulted_count, const xmlChar **attributes)
 {
-    (void)prefix, (void)uri, (void)namespace_count, (void)namespaces, (void)defaulted_count;
+    (void)namespace_count, (void)namespaces, (void)defaulted_count;
     walker *w = context;
     if (!is_listening(w))
         return;
     w->in->line_number = (uint64_t)xmlSAX2GetLineNumber(w->parser);
-    const xml_tag tag = {(const char *)name, (const char *const *)attributes, attribute_count};
+    if (!w->root_seen)
+        w->root_namespace = uri;
+    w->root_seen = true;
+    const bool is_foreign = uri ? !xmlStrEqual(uri, w->root_namespace) : prefix != NULL;
+    const xml_tag tag = {(const char *)name, is_foreign, (const char *const *)attributes,
+                         attribute_count};
     w->status = w->visitor->start(w->visitor->state, &tag);
 }
 
@@ -75,14 +89,33 @@ static void on_text(void *context, const xmlChar *text, int length)
         w->status = w->visitor->text(w->visitor->state, (span){(const char *)text, (size_t)length});
 }
 
-/* An entity of a DTD that is not read stays as written, so that "1&half;" is not taken for 1. Every
- * libxml2 looks it up, but only older ones then report a reference. */
+static apsp_status admit_entity(walker *w, const xmlChar *name, const xmlEntity *entity)
+{
+    const uint64_t line_number = (uint64_t)xmlSAX2GetLineNumber(w->parser);
+    if (!entity && errno == ENOMEM)
+        return input_out_of_memory(w->in);
+    if (!entity || entity->SystemID)
+        return REFUSE_AT(w->in, line_number,
+                         "the entity %s is external or undefined, and no other file is loaded; "
+                         "write its text in its place",
+                         quote((const char *)name).text);
+    w->expanded += (size_t)entity->length + REFERENCE_COST;
+    if (w->expanded > FREE_EXPANSION && w->expanded / MOST_AMPLIFICATION > w->fed)
+        return REFUSE_AT(w->in, line_number,
+                         "entities expand past the limit of %d times the file's size; write their "
+                         "text in their place",
+                         MOST_AMPLIFICATION);
+    return w->visitor->make_room(w->visitor->state, w->expanded);
+}
+
+/* Without handlers for a DTD, libxml2 keeps the general entities in a document of its own. */
 static xmlEntity *on_entity(void *context, const xmlChar *name)
 {
-    on_text(context, (const xmlChar *)"&", 1);
-    on_text(context, name, xmlStrlen(name));
-    on_text(context, (const xmlChar *)";", 1);
-    return NULL;
+    walker *w = context;
+    xmlEntity *entity = xmlGetDocEntity(w->parser->myDoc, name);
+    if (w->status == APSP_OK)
+        w->status = admit_entity(w, name, entity);
+    return w->status == APSP_OK ? entity : NULL;
 }
 
 /* libxml2 reports some failed allocations as the syntax errors that follow from them. */
@@ -119,6 +152,7 @@ static apsp_status feed_quietly(walker *w, span text, bool last)
     void *printer_context = xmlGenericErrorContext;
     xmlSetGenericErrorFunc(NULL, drop_message);
     w->unparsed += text.length;
+    w->fed += text.length;
     errno = 0;
     xmlParseChunk(w->parser, text.text, (int)text.length, last);
     if (w->status == APSP_OK && (!w->parser->wellFormed || xmlCtxtIsStopped(w->parser)))
@@ -144,7 +178,7 @@ static apsp_status feed_all(walker *w)
     return APSP_OK;
 }
 
-/* No handler keeps entity declarations, so only XML's own five and numbers are ever replaced. */
+/* No handler gives a parameter entity or an external DTD, so neither is ever loaded. */
 apsp_status walk_xml(input *in, const xml_visitor *visitor)
 {
     xmlSAXHandler handlers = {.initialized = XML_SAX2_MAGIC,

@@ -6,6 +6,7 @@
 
 typedef struct {
     const char *name; /* without its prefix */
+    bool is_foreign;  /* in another namespace than the root */
     const char *const *attributes;
     int attribute_count;
 } xml_tag;
@@ -22,7 +23,8 @@ typedef struct {
     void *state;
 } xml_visitor;
 
-/* After input_stream. Refuses malformed XML. */
+/* After input_stream. Expands the entities that the file defines, and refuses others, and malformed
+ * XML. */
 apsp_status walk_xml(input *in, const xml_visitor *visitor);
 
 #endif
