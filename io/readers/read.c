@@ -14,6 +14,9 @@ static apsp_status check_flags(const reader *r, const graph_format *format)
     if (options->zeros != ZEROS_OF_FILE && !(format->flags & TAKES_ZEROS))
         return REFUSE(&r->in, "%s is not a matrix, and a zero in it is a weight; drop --zeros",
                       format->title);
+    if (options->weight && !(format->flags & TAKES_COSTS))
+        return REFUSE(&r->in, "%s holds at most one number for each edge; drop --weight",
+                      format->title);
     if (cost_flag(options) && !(format->flags & TAKES_COSTS))
         return REFUSE(&r->in,
                       "%s holds at most one number for each edge, so it has no second cost; drop "

@@ -97,8 +97,6 @@ static apsp_status read_lines(reader *r, plain_rows *plain, problem_line *proble
 
 apsp_status read_dimacs(reader *r)
 {
-    if (r->options->weight)
-        return REFUSE(&r->in, "DIMACS has one weight an arc; drop --weight");
     input_stream(&r->in);
     problem_line problem = {0};
     const bool weighted = !r->options->unweighted;

@@ -142,8 +142,6 @@ static apsp_status copy_and_load(igraph_file *f, apsp_status (*copy)(igraph_file
 
 apsp_status read_with_igraph(reader *r, igraph_syntax syntax, apsp_status (*copy)(igraph_file *))
 {
-    if (r->options->weight)
-        return REFUSE(&r->in, "this format has at most one weight an edge; drop --weight");
     span text;
     TRY(input_whole(&r->in, &text));
     if (span_trim_lines(text).length == 0)

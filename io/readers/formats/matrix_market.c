@@ -169,8 +169,6 @@ static apsp_status read_entries(reader *r, matrix_file *m)
 
 apsp_status read_matrix_market(reader *r)
 {
-    if (r->options->weight)
-        return REFUSE(&r->in, "Matrix Market has one value an entry; drop --weight");
     input_stream(&r->in);
     matrix_file m = {0};
     TRY(read_banner(r, &m));

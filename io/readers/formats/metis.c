@@ -216,8 +216,6 @@ static apsp_status read_edges(reader *r, metis_file *m)
 
 apsp_status read_metis(reader *r)
 {
-    if (r->options->weight)
-        return REFUSE(&r->in, "METIS has at most one weight an edge; drop --weight");
     input_stream(&r->in);
     metis_file m = {0};
     const apsp_status status = read_edges(r, &m);

@@ -81,8 +81,6 @@ apsp_status read_npy(reader *r)
 {
     const read_options *options = r->options;
     npy_header header;
-    if (options->weight)
-        return REFUSE(&r->in, "a matrix's entries are its weights; drop --weight");
     if (options->negatives == NEGATIVES_ABSENT)
         return REFUSE(&r->in, "a NumPy matrix takes no --negatives absent; write inf for no edge");
     TRY(parse_npy_header(&r->in, true, &header));

@@ -1,6 +1,7 @@
 #include "io/readers/formats/npy_header.h"
 
 #include "base/memory.h"
+#include "io/readers/bytes/number.h"
 
 /* The text after `'key':` in the header's Python dictionary; empty if the key is missing. */
 static span value_of(span dictionary, const char *key)
@@ -40,13 +41,9 @@ static bool take_dimension(span *text, uint64_t *size)
 {
     const span digits = span_trim(span_before(*text, ','));
     *text = span_after(*text, MIN(span_before(*text, ',').length + 1, text->length));
-    *size = 0;
-    for (size_t i = 0; i < digits.length; i++) {
-        if (!is_digit(digits.text[i]))
-            return false;
-        *size = MIN(*size * 10 + (uint64_t)(digits.text[i] - '0'), UINT64_C(1) << 60);
-    }
-    return digits.length > 0;
+    const bool parsed = parse_count(digits, size);
+    *size = parsed ? MIN(*size, UINT64_C(1) << 60) : 0;
+    return parsed;
 }
 
 static apsp_status parse_shape(const input *in, span text, bool must_be_square, npy_header *header)

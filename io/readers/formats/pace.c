@@ -58,8 +58,6 @@ static apsp_status read_edges(reader *r, plain_rows *plain)
 
 apsp_status read_pace(reader *r)
 {
-    if (r->options->weight)
-        return REFUSE(&r->in, "PACE has no weights; drop --weight");
     input_stream(&r->in);
     uint64_t edge_count;
     TRY(read_problem(r, &edge_count));

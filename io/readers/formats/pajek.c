@@ -225,8 +225,6 @@ static apsp_status read_sections(reader *r, pajek_file *p)
 
 apsp_status read_pajek(reader *r)
 {
-    if (r->options->weight)
-        return REFUSE(&r->in, "Pajek has one weight an edge; drop --weight");
     input_stream(&r->in);
     pajek_file p = {0};
     const apsp_status status = read_sections(r, &p);

@@ -83,8 +83,6 @@ static apsp_status read_cells(text_matrix *m)
 
 apsp_status read_text_matrix(reader *r)
 {
-    if (r->options->weight)
-        return REFUSE(&r->in, "a matrix's entries are its weights; drop --weight");
     text_matrix m = {.r = r};
     TRY(find_matrix_shape(&r->in, r->options, &m.shape));
     if (m.shape.order == 0)
