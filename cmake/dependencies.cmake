@@ -15,6 +15,8 @@ endmacro()
 require_library(libxml libxml-2.0 2.9)
 require_library(jansson jansson 2.13)
 require_library(xxhash libxxhash 0.8.1)
+require_library(archive libarchive 3.6)
+require_library(utf8proc libutf8proc 2.5)
 
 check_cxx_source_compiles("#include <charconv>
   int main() { char text[8]; std::to_chars(text, text + 8, 0.5); }" APSP_PRINTS_DOUBLES)

@@ -12,19 +12,22 @@ set_target_properties(_native PROPERTIES STATIC_IGRAPH ON)
 install(FILES ${PROJECT_BINARY_DIR}/copyright DESTINATION ${SKBUILD_METADATA_DIR}/licenses
         COMPONENT python)
 
-# For `./dev wheel`, whose wheel carries the libraries, and so their notices. Auditwheel would put a
-# program that needs any behind a Python script, which fails after `pip install --user`.
-if(APSP_BUNDLE)
-  foreach(library jansson xxhash png)
-    find_library(${library}_archive lib${library}.a)
-    if(${library}_archive)
-      target_link_options(apsp PRIVATE
-                          LINKER:--whole-archive,${${library}_archive},--no-whole-archive)
-    endif()
-    install(FILES /usr/share/doc/lib${library}-dev/copyright RENAME copyright-${library} OPTIONAL
-            DESTINATION ${SKBUILD_METADATA_DIR}/licenses COMPONENT python)
-  endforeach()
-endif()
-
 install(TARGETS _native LIBRARY DESTINATION apsp COMPONENT python)
-install(TARGETS apsp RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
+
+# The wheel of `./dev wheel` carries its libraries, and so their notices. The program must lie where
+# it can find them. Auditwheel would move it too, behind a script that fails after `pip install --user`.
+if(APSP_BUNDLE)
+  foreach(library acl archive bz2 icu jansson lz4 lzma nettle png utf8proc xml2 xxhash zstd)
+    file(GLOB notices /usr/share/doc/lib${library}[0-9-]*/copyright /usr/share/doc/lib${library}/copyright)
+    if(notices)
+      list(GET notices 0 notice)
+      install(FILES ${notice} RENAME copyright-${library}
+              DESTINATION ${SKBUILD_METADATA_DIR}/licenses COMPONENT python)
+    endif()
+  endforeach()
+  install(TARGETS apsp RUNTIME DESTINATION apsp COMPONENT python)
+  install(PROGRAMS ${PROJECT_SOURCE_DIR}/packaging/launcher RENAME apsp
+          DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
+else()
+  install(TARGETS apsp RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
+endif()
