@@ -12,6 +12,11 @@ TEST(labels_that_look_alike_stay_distinct_with_one_warning)
     WARNS_ONCE(PAIR("old  mill", "old mill"), "blanks", 0);
     WARNS_ONCE(PAIR("Ko\u0308ln", "K\u00f6ln"), "accent", 0);
     WARNS_ONCE(PAIR("Vie\u0323\u0302t", "Vi\u1ec7t"), "accent", 0);
+    WARNS_ONCE(PAIR("\u304b\u3099", "\u304c"), "accent", 0);
+    WARNS_ONCE(PAIR("Ford", "FORD"), "only in case,", 0);
+    WARNS_ONCE(PAIR("ford", "Ford"), "only in case,", 0);
+    WARNS_ONCE(PAIR("K\u00d6LN", "K\u00f6ln"), "only in case,", 0);
+    WARNS_ONCE(PAIR("Old  Mill", "old mill"), "in case and in no-break spaces", 0);
 }
 
 TEST(every_format_with_labels_warns)
@@ -30,7 +35,7 @@ TEST(labels_that_look_different_pass_in_silence)
 {
     NEVER_WARNS(PAIR("007", "070"), 0);
     NEVER_WARNS(PAIR("0", "08") "0a,a\n", 0);
-    NEVER_WARNS(PAIR("Ko\u0308ln", "Koln") "K\u00f3ln,koln\n", 0);
+    NEVER_WARNS(PAIR("Ko\u0308ln", "Koln") "K\u00f3ln,kol\n", 0);
     NEVER_WARNS(PAIR("old\u00a0mill", "oldmill"), 0);
 }
 

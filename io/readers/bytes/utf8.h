@@ -1,4 +1,4 @@
-/* Characters to and from UTF-8. The C library's calls depend on the locale. */
+/* Characters to UTF-8. The C library's calls depend on the locale. */
 #ifndef APSP_IO_READERS_BYTES_UTF8_H
 #define APSP_IO_READERS_BYTES_UTF8_H
 
@@ -15,18 +15,6 @@ static inline char *append_utf8(char *out, uint32_t code)
     for (int i = tail - 1; i >= 0; i--)
         *out++ = (char)(0x80 | (code >> 6 * i & 0x3f));
     return out;
-}
-
-/* Takes a character off well-formed text that is not empty. */
-static inline uint32_t take_utf8(span *text)
-{
-    const unsigned char *bytes = (const unsigned char *)text->text;
-    const int tail = (bytes[0] >= 0xc0) + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
-    uint32_t code = bytes[0] & (0x7fU >> tail);
-    for (int i = 1; i <= tail; i++)
-        code = code << 6 | (bytes[i] & 0x3fU);
-    *text = span_after(*text, (size_t)tail + 1);
-    return code;
 }
 
 #endif

@@ -1,66 +1,16 @@
 #include "io/readers/tables/twin_labels.h"
 
-#include <uchar.h>
+#include <stdio.h>
+#include <utf8proc.h>
 
 #include "base/memory.h"
 #include "io/readers/bytes/number.h"
-#include "io/readers/bytes/utf8.h"
 
-enum { FIRST_MARK = 0x300, LAST_MARK = 0x328 };
+/* Longer labels are not compared, for utf8proc sorts a run of accents in quadratic time. */
+enum { LONGEST_LABEL = 256, MOST_CODES = 2 * LONGEST_LABEL };
 
-/* Unicode's compositions for the letters of European languages and Vietnamese: for each combining
- * mark, pairs of a letter and that letter with the mark. */
-static const struct {
-    uint32_t mark;
-    const char32_t *pairs;
-} compositions[] = {
-    {0x300, U"AÀEÈIÌOÒUÙaàeèiìoòuùЕЀИЍеѐиѝÂẦâầĂẰăằÊỀêềÔỒôồƠỜơờƯỪưừYỲyỳ"},
-    {0x301, U"AÁEÉIÍOÓUÚYÝaáeéiíoóuúyýCĆcćLĹlĺNŃnńRŔrŕSŚsśZŹzźΑΆΕΈΗΉΙΊΟΌΥΎΩΏϊΐαάεέηήιί"
-            U"ϋΰοόυύωώГЃКЌгѓкќÂẤâấĂẮăắÊẾêếÔỐôốƠỚơớƯỨưứ"},
-    {0x302, U"AÂEÊIÎOÔUÛaâeêiîoôuûCĈcĉGĜgĝHĤhĥJĴjĵSŜsŝWŴwŵYŶyŷẠẬạậẸỆẹệỌỘọộ"},
-    {0x303, U"AÃNÑOÕaãnñoõIĨiĩUŨuũÂẪâẫĂẴăẵEẼeẽÊỄêễÔỖôỗƠỠơỡƯỮưữYỸyỹ"},
-    {0x304, U"AĀaāEĒeēIĪiīOŌoōUŪuū"},
-    {0x306, U"AĂaăEĔeĕGĞgğIĬiĭOŎoŏUŬuŭУЎИЙийуўẠẶạặ"},
-    {0x307, U"CĊcċEĖeėGĠgġIİZŻzż"},
-    {0x308, U"AÄEËIÏOÖUÜaäeëiïoöuüyÿYŸΙΪΥΫιϊυϋЕЁІЇеёії"},
-    {0x309, U"AẢaảÂẨâẩĂẲăẳEẺeẻÊỂêểIỈiỉOỎoỏÔỔôổƠỞơởUỦuủƯỬưửYỶyỷ"},
-    {0x30a, U"AÅaåUŮuů"},
-    {0x30b, U"OŐoőUŰuű"},
-    {0x30c, U"CČcčDĎdďEĚeěLĽlľNŇnňRŘrřSŠsšTŤtťZŽzž"},
-    {0x31b, U"OƠoơUƯuư"},
-    {0x323, U"AẠaạEẸeẹIỊiịOỌoọƠỢơợUỤuụƯỰưựYỴyỵ"},
-    {0x326, U"SȘsșTȚtț"},
-    {0x327, U"CÇcçGĢgģKĶkķLĻlļNŅnņRŖrŗSŞsşTŢtţ"},
-    {0x328, U"AĄaąEĘeęIĮiįUŲuų"},
-};
-
-/* What sets a label apart from its plain form. */
-enum { ZEROS = 1, SPACES = 2, ACCENTS = 4 };
-
-static uint32_t composed(uint32_t letter, uint32_t mark)
-{
-    if (mark < FIRST_MARK || mark > LAST_MARK)
-        return 0;
-    for (size_t i = 0; i < COUNT_OF(compositions); i++)
-        for (const char32_t *pair = compositions[i].pairs; compositions[i].mark == mark && *pair;
-             pair += 2)
-            if (pair[0] == letter)
-                return pair[1];
-    return 0;
-}
-
-static bool looks_blank(uint32_t code)
-{
-    return code <= ' ' || code == 0xa0 || (code >= 0x2000 && code <= 0x200a) || code == 0x202f ||
-           code == 0x205f || code == 0x3000;
-}
-
-/* A soft hyphen, a space of no width, a mark of direction or of byte order. */
-static bool is_invisible(uint32_t code)
-{
-    return code == 0xad || code == 0x200b || code == 0x200e || code == 0x200f ||
-           (code >= 0x202a && code <= 0x202e) || code == 0x2060 || code == 0xfeff;
-}
+/* What a comparison overlooks, beside how accents are encoded. */
+enum { CASE = 1, SPACES = 2, ZEROS = 4 };
 
 static span without_leading_zeros(span text)
 {
@@ -73,37 +23,36 @@ static span without_leading_zeros(span text)
     return digits;
 }
 
-/* Writes the label with single blanks between words and its accents composed, which is no longer.
- * Returns 0 if that changes nothing. */
-static int simplify(span label, char *buffer, span *plain)
+/* The label in Unicode's decomposed form, less the `overlooked` differences; written over `codes`.
+ */
+static span plain_form(const char *label, int overlooked, int32_t codes[MOST_CODES + 1])
 {
-    int changes = 0;
-    char *out = buffer, *last_start = buffer;
-    uint32_t last = ' ';
-    while (label.length > 0) {
-        const uint32_t code = take_utf8(&label), joined = composed(last, code);
-        if (is_invisible(code) || (looks_blank(code) && last == ' ')) {
-            changes |= SPACES;
-            continue;
-        }
-        changes |= joined ? ACCENTS : looks_blank(code) && code != ' ' ? SPACES : 0;
-        last = joined ? joined : looks_blank(code) ? ' ' : code;
-        last_start = joined ? last_start : out;
-        out = append_utf8(last_start, last);
+    const utf8proc_ssize_t count = utf8proc_decompose(
+        (const uint8_t *)label, 0, codes, MOST_CODES,
+        UTF8PROC_NULLTERM | UTF8PROC_DECOMPOSE | (overlooked & CASE ? UTF8PROC_CASEFOLD : 0) |
+            (overlooked & SPACES ? UTF8PROC_IGNORE : 0));
+    if (count < 0 || count > MOST_CODES)
+        return span_of(label);
+    utf8proc_ssize_t kept = 0;
+    for (utf8proc_ssize_t i = 0; i < count; i++) {
+        const bool blank = overlooked & SPACES &&
+                           (codes[i] <= ' ' || utf8proc_category(codes[i]) == UTF8PROC_CATEGORY_ZS);
+        if (!blank || (kept > 0 && codes[kept - 1] != ' '))
+            codes[kept++] = blank ? ' ' : codes[i];
     }
-    const span written = span_between(buffer, out), trimmed = span_trim(written);
-    *plain = without_leading_zeros(trimmed);
-    return changes | (trimmed.length < written.length ? SPACES : 0) |
-           (plain->length < trimmed.length ? ZEROS : 0);
+    span form = {(const char *)codes, (size_t)utf8proc_reencode(codes, kept, 0)};
+    form = overlooked & SPACES ? span_trim(form) : form;
+    return overlooked & ZEROS ? without_leading_zeros(form) : form;
 }
 
 /* Clears most labels at a glance, with no hashing. */
-static bool is_surely_plain(const char *label)
+static bool is_surely_plain(const char *label, int overlooked)
 {
     if (label[0] == '+' || label[0] == ' ' || (label[0] == '0' && label[1] != '\0'))
         return false;
     for (const unsigned char *at = (const unsigned char *)label; *at; at++)
-        if (*at < ' ' || *at >= 0x80 || (*at == ' ' && at[1] <= ' '))
+        if (*at < ' ' || *at >= 0x80 || (*at == ' ' && at[1] <= ' ') ||
+            (overlooked & CASE && *at >= 'A' && *at <= 'Z'))
             return false;
     return true;
 }
@@ -121,54 +70,59 @@ static bool are_digits_of_one_width(const label_set *labels)
     return true;
 }
 
-typedef struct {
-    const input *in;
-    const label_set *labels;
-    char *buffer;
-    size_t buffer_capacity;
-    label_set *forms; /* the plain forms of the labels that have one of their own */
-    struct owner {
-        uint32_t vertex;
-        int changes;
-    } * owners; /* of each form */
-    size_t owner_capacity;
-    bool found;
-} twin_search;
-
-static void warn_of(twin_search *s, uint32_t a, uint32_t b, int changes)
+/* Codes such as N17, whose letters each come in one case, would else all be looked up too. */
+static bool may_differ_in_case(const label_set *labels)
 {
-    s->found = true;
-    input_warn(s->in, 0,
-               "the labels %s and %s differ only in %s, and are read as two vertices; if they are "
-               "one, write them alike",
-               quote(labels_text(s->labels, MIN(a, b))).text,
-               quote(labels_text(s->labels, MAX(a, b))).text,
-               changes & SPACES    ? "no-break spaces, other blanks or invisible characters"
-               : changes & ACCENTS ? "how an accent is encoded"
-                                   : "leading zeros or a plus sign");
+    bool seen[UINT8_MAX + 1] = {false};
+    for (uint32_t v = 0; v < labels_count(labels); v++)
+        for (const unsigned char *at = (const unsigned char *)labels_text(labels, v); *at; at++)
+            seen[*at] = true;
+    for (int c = 'A'; c <= UINT8_MAX; c++)
+        if (seen[c] && (c >= 0x80 || (c <= 'Z' && seen[c - 'A' + 'a'])))
+            return true;
+    return false;
 }
 
-static apsp_status look_for_twin(twin_search *s, uint32_t vertex, span label)
+static void warn_of(const input *in, const char *a, const char *b)
 {
-    failure *error = s->in->error;
-    TRY(reserve(&s->buffer, &s->buffer_capacity, label.length + 1, 1, error));
-    span plain;
-    const int changes = simplify(label, s->buffer, &plain);
-    if (changes == 0)
-        return APSP_OK;
-    const uint32_t twin = labels_find_bytes(s->labels, plain.text, plain.length);
-    if (twin != NO_VERTEX) {
-        warn_of(s, vertex, twin, changes);
-        return APSP_OK;
+    static const char *const causes[] = {"case",
+                                         "no-break spaces, other blanks or invisible characters",
+                                         "leading zeros or a plus sign"};
+    int32_t first[MOST_CODES + 1], second[MOST_CODES + 1];
+    short_text list = {""};
+    for (size_t i = 0, used = 0; i < COUNT_OF(causes); i++) {
+        const int others = (CASE | SPACES | ZEROS) & ~(1 << i);
+        if (!span_equals(plain_form(a, others, first), plain_form(b, others, second)))
+            used += (size_t)snprintf(list.text + used, sizeof list.text - used, "%s%s",
+                                     used ? " and in " : "", causes[i]);
     }
+    input_warn(in, 0,
+               "the labels %s and %s differ only in %s, and are read as two vertices; if they are "
+               "one, write them alike",
+               quote(a).text, quote(b).text, *list.text ? list.text : "how an accent is encoded");
+}
+
+typedef struct {
+    const label_set *labels;
+    int overlooked;
+    label_set *forms; /* the plain forms of the labels that are not surely plain */
+    uint32_t *owners; /* the vertex of each form */
+    size_t owner_capacity;
+} twin_search;
+
+static apsp_status find_twin(twin_search *s, uint32_t vertex, uint32_t *twin, failure *error)
+{
+    int32_t codes[MOST_CODES + 1];
+    const span plain = plain_form(labels_text(s->labels, vertex), s->overlooked, codes);
+    *twin = labels_find_bytes(s->labels, plain.text, plain.length);
+    if (*twin != NO_VERTEX) /* any label of this form finds that one */
+        return APSP_OK;
     const uint32_t known = s->forms ? labels_count(s->forms) : 0;
     uint32_t form;
     TRY(reserve(&s->owners, &s->owner_capacity, (size_t)known + 1, sizeof *s->owners, error));
     TRY(labels_intern_in(&s->forms, plain.text, plain.length, &form, error));
-    if (form < known)
-        warn_of(s, vertex, s->owners[form].vertex, changes | s->owners[form].changes);
-    else
-        s->owners[form] = (struct owner){vertex, changes};
+    s->owners[known] = vertex;
+    *twin = s->owners[form];
     return APSP_OK;
 }
 
@@ -176,16 +130,20 @@ apsp_status warn_of_twin_labels(const input *in, const label_set *labels, double
 {
     if (labels_count(labels) < 2 || are_digits_of_one_width(labels))
         return APSP_OK;
-    twin_search s = {.in = in, .labels = labels};
+    twin_search s = {labels,
+                     .overlooked = SPACES | ZEROS | (may_differ_in_case(labels) ? CASE : 0)};
     apsp_status status = APSP_OK;
-    for (uint32_t v = 0; v < labels_count(labels) && !s.found && status == APSP_OK; v++) {
-        if (is_surely_plain(labels_text(labels, v)))
+    for (uint32_t v = 0, twin; v < labels_count(labels) && status == APSP_OK; v++) {
+        const char *label = labels_text(labels, v);
+        if (is_surely_plain(label, s.overlooked) || strlen(label) > LONGEST_LABEL ||
+            (double)(2 * labels_bytes(s.forms)) > spare_bytes)
             continue;
-        const span label = span_of(labels_text(labels, v));
-        if ((double)(2 * (labels_bytes(s.forms) + label.length)) <= spare_bytes)
-            status = look_for_twin(&s, v, label);
+        status = find_twin(&s, v, &twin, in->error);
+        if (status == APSP_OK && twin != v) {
+            warn_of(in, labels_text(labels, MIN(v, twin)), labels_text(labels, MAX(v, twin)));
+            break;
+        }
     }
-    free(s.buffer);
     free(s.owners);
     labels_free(s.forms);
     return status;
