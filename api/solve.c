@@ -1,5 +1,6 @@
 /* The public ways to solve one graph. */
 #include "api/question.h"
+#include "io/other_formats.h"
 #include "solver/sinks/file.h"
 #include "solver/sinks/memory.h"
 
@@ -34,6 +35,7 @@ static apsp_status write_file(question *q, apsp_type type, const char *input, co
     staged_file file;
     TRY(staged_spare(path, input, error));
     TRY(staged_spare(path, q->call->options->values[SETTING_PROFILE], error));
+    TRY(check_output_name(path, OUTPUT_RESULT, error));
     TRY(staged_open(&file, path, error));
     file_sink result = sink_into_file(&file, &q->call->chosen.solving);
     question_answer(q, type, &result.sink);

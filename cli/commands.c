@@ -62,7 +62,7 @@ const command COMMANDS[] = {
      "  apsp info dist.bin\n  apsp info dist.bin --json    # with the rows' and columns' labels\n",
      FLAG_BIT(FLAG_THREADS) | FLAG_BIT(FLAG_JSON), 1, 1, info_command},
     {"apsp export", "dist.bin -o FILE [--long]",
-     "write a result as CSV, gzipped if FILE ends in .gz",
+     "write a result as CSV or TSV, gzipped if FILE ends in .gz",
      "  apsp export dist.bin -o matrix.csv\n  apsp export dist.bin --long -o pairs.csv.gz\n",
      FLAG_BIT(FLAG_OUTPUT) | FLAG_BIT(FLAG_THREADS) | FLAG_BIT(FLAG_LONG), 1, 1, export_command},
     {"apsp query", "dist.bin A B | --pairs FILE",

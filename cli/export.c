@@ -6,6 +6,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/result_job.h"
+#include "io/csv_field.h"
 
 csv_shape csv_shape_from(const arguments *args)
 {
@@ -16,7 +17,8 @@ void print_csv_summary(const arguments *args, const char *path, const csv_report
 {
     if (args->values[FLAG_QUIET])
         return;
-    fprintf(stderr, "wrote     %s: CSV, ", escape(path).text);
+    fprintf(stderr, "wrote     %s: %s, ", escape(path).text,
+            separator_for(path) == ',' ? "CSV" : "TSV");
     if (written->shape == CSV_LONG)
         fprintf(stderr, "%" PRIu64 " reachable pair%s of %u x %u", written->pairs,
                 written->pairs == 1 ? "" : "s", written->rows, written->columns);
@@ -29,8 +31,7 @@ static apsp_status export_result(result_job *j)
 {
     staged_file file;
     csv_report written;
-    TRY(output_open(&file, &j->args, j->context.error));
-    staged_check_name(&file, "CSV", (listener){print_warning, &j->args});
+    TRY(output_open(&file, &j->args, OUTPUT_TABLE, j->context.error));
     write_result_csv(&j->result, csv_shape_from(&j->args), &file, &j->context, &written);
     progress_erase(&j->bar);
     TRY(output_close(&file, j->context.error));

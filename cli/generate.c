@@ -6,6 +6,7 @@
 #include "graphs/generate.h"
 #include "graphs/nearest.h"
 #include "graphs/scale.h"
+#include "io/result_csv.h"
 #include "io/text_writer.h"
 
 enum { MOST_GENERATED_VERTICES = 100000000 };
@@ -23,11 +24,11 @@ static apsp_status print_edge(void *state, uint32_t tail, uint32_t head, uint32_
     const uint32_t scale = (uint32_t)power_of_ten(places);
     printer->count++;
     if (printer->kind->unweighted)
-        return text_print(&printer->text, "%u %u\n", tail, head);
+        return text_print_fields(&printer->text, "%u,%u\n", tail, head);
     if (places == 0)
-        return text_print(&printer->text, "%u %u %u\n", tail, head, units);
-    return text_print(&printer->text, "%u %u %u.%0*u\n", tail, head, units / scale, places,
-                      units % scale);
+        return text_print_fields(&printer->text, "%u,%u,%u\n", tail, head, units);
+    return text_print_fields(&printer->text, "%u,%u,%u.%0*u\n", tail, head, units / scale, places,
+                             units % scale);
 }
 
 static apsp_status read_settings(const arguments *args, const generator *kind,
@@ -53,7 +54,10 @@ static apsp_status print_heading(text_writer *text, const generator *kind,
                    kind->description, kind->name, settings.vertex_count));
     if (kind->spatial)
         TRY(text_print(text, " --dimensions %u", settings.dimensions));
-    return text_print(text, " --seed %" PRIu64 "\n", settings.seed);
+    TRY(text_print(text, " --seed %" PRIu64 "\n", settings.seed));
+    if (text->separator == ' ')
+        return APSP_OK;
+    return text_print_fields(text, "source,target%s\n", kind->unweighted ? "" : ",weight");
 }
 
 apsp_status generate_command(const arguments *args, failure *error)
@@ -67,10 +71,12 @@ apsp_status generate_command(const arguments *args, failure *error)
     generator_settings settings;
     staged_file file;
     TRY(read_settings(args, kind, &settings, error));
-    TRY(output_open(&file, args, error));
+    TRY(output_open(&file, args, OUTPUT_EDGE_LIST, error));
 
     edge_printer printer = {.kind = kind};
     if (text_open(&printer.text, &file, error) == APSP_OK) {
+        if (!names_csv(file.path))
+            printer.text.separator = ' ';
         if (print_heading(&printer.text, kind, settings) == APSP_OK)
             kind->generate(settings, print_edge, &printer, error);
         text_close(&printer.text);

@@ -16,25 +16,26 @@ typedef struct {
 static void write_vertices(const text_writer *text, const load_job *l)
 {
     const graph *g = &l->job.graph;
-    text_print(text, "vertex,betweenness\n");
+    text_print_fields(text, "vertex,betweenness\n");
     for (uint32_t v = 0; v < g->arcs.vertex_count && !failed(text->error); v++) {
         text_put_csv_field(text, labels_text(g->labels, v));
-        text_print(text, ",%s\n", format_double(l->found.vertices[v]).text);
+        text_print_fields(text, ",%s\n", format_double(l->found.vertices[v]).text);
     }
 }
 
 static void write_edges(const text_writer *text, const load_job *l)
 {
     const edge_loads *edges = &l->edges;
-    text_print(text, "edge,source,target,%s\n", l->has_trips ? "flow,reverse_flow" : "betweenness");
+    text_print_fields(text, "edge,source,target,%s\n",
+                      l->has_trips ? "flow,reverse_flow" : "betweenness");
     for (size_t i = 0; i < edges->count && !failed(text->error); i++) {
-        text_print(text, "%zu,", i + 1);
+        text_print_fields(text, "%zu,", i + 1);
         text_put_csv_field(text, labels_text(l->job.graph.labels, edges->tails[i]));
-        text_put(text, ",", 1);
+        text_put(text, &text->separator, 1);
         text_put_csv_field(text, labels_text(l->job.graph.labels, edges->heads[i]));
-        text_print(text, ",%s%s%s\n", format_double(edges->forward[i]).text,
-                   l->has_trips ? "," : "",
-                   l->has_trips ? format_double(edges->reverse[i]).text : "");
+        text_print_fields(text, ",%s%s%s\n", format_double(edges->forward[i]).text,
+                          l->has_trips ? "," : "",
+                          l->has_trips ? format_double(edges->reverse[i]).text : "");
     }
 }
 
@@ -44,7 +45,6 @@ static apsp_status write_table(const staged_file *file, const load_job *l,
     text_writer text;
     if (!file->path)
         return APSP_OK;
-    staged_check_name(file, "CSV", l->job.solver.options.warnings);
     TRY(text_open(&text, file, l->job.context.error));
     write_rows(&text, l);
     return text_close(&text);

@@ -69,12 +69,14 @@ static apsp_status spare_inputs(const arguments *args, const char *path, failure
     return staged_spare(path, usual ? profile : args->values[FLAG_PROFILE], error);
 }
 
-/* `resumable` says that a failure may leave the file behind. */
+/* A failure may leave a result behind, for --resume. */
 static apsp_status open_staged(staged_file *file, const arguments *args, const char *path,
-                               bool resumable, failure *error)
+                               output_kind kind, failure *error)
 {
+    const bool resumable = kind == OUTPUT_RESULT;
     const bool resumes = resumable && args->values[FLAG_RESUME], leader = leads(launched_ranks());
     TRY(spare_inputs(args, path, error));
+    TRY(check_output_name(path, kind, error));
     TRY(ranks_agree(launched_ranks(), error));
     TRY((!leader ? staged_join : resumes ? staged_reopen : staged_open)(file, path, error));
     file->sync = args->values[FLAG_SYNC] != NULL;
@@ -89,10 +91,10 @@ static apsp_status open_staged(staged_file *file, const arguments *args, const c
     return APSP_OK;
 }
 
-apsp_status output_open(staged_file *file, const arguments *args, failure *error)
+apsp_status output_open(staged_file *file, const arguments *args, output_kind kind, failure *error)
 {
     TRY(require_flag(args, FLAG_OUTPUT, error));
-    return open_staged(file, args, args->values[FLAG_OUTPUT], false, error);
+    return open_staged(file, args, args->values[FLAG_OUTPUT], kind, error);
 }
 
 typedef struct {
@@ -110,7 +112,7 @@ static long_path rows_path(const char *name)
 static apsp_status open_rows(staged_file *file, const arguments *args, const char *name,
                              failure *error)
 {
-    TRY(open_staged(file, args, rows_path(name).text, true, error));
+    TRY(open_staged(file, args, rows_path(name).text, OUTPUT_RESULT, error));
     const ranks *all = launched_ranks();
     if (leads(all))
         staged_take_mode(file, name);
@@ -136,7 +138,7 @@ apsp_status outputs_open(solve_files *files, const arguments *args, failure *err
     for (uint32_t i = 0; i <= args->skim_count; i++) {
         const char *name = output_name(args, i);
         if (names_csv(name))
-            TRY(open_staged(&files->named[i], args, name, false, error));
+            TRY(open_staged(&files->named[i], args, name, OUTPUT_TABLE, error));
         TRY(open_rows(names_csv(name) ? &files->matrices[i] : &files->named[i], args, name, error));
     }
     return APSP_OK;
@@ -149,7 +151,7 @@ apsp_status tables_open(solve_files *files, const arguments *args, failure *erro
         TRY(staged_keep_apart(names[0], names[1], error));
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (names[i])
-            TRY(open_staged(&files->named[i], args, names[i], false, error));
+            TRY(open_staged(&files->named[i], args, names[i], OUTPUT_TABLE, error));
     return APSP_OK;
 }
 

@@ -5,13 +5,14 @@
 
 #include "base/text.h"
 #include "cli/arguments.h"
+#include "io/other_formats.h"
 #include "io/staged_file.h"
 #include "solver/report.h"
 
 void handle_signals(void);
 
 /* As staged_open and staged_close, for the file that -o names. */
-apsp_status output_open(staged_file *file, const arguments *args, failure *error);
+apsp_status output_open(staged_file *file, const arguments *args, output_kind kind, failure *error);
 apsp_status output_close(staged_file *file, failure *error);
 
 /* The files of a solve's outputs, in order. Starts zeroed. */

@@ -91,7 +91,7 @@ apsp_status solve_command(const arguments *args, failure *error)
         any_csv |= outputs[i].is_csv = output_name(args, i) && names_csv(output_name(args, i));
     if (args->values[FLAG_LONG] && !any_csv)
         return FAIL(error, APSP_ERR_INPUT,
-                    "--long needs a CSV output: -o FILE.csv or -o FILE.csv.gz");
+                    "--long needs a CSV output: -o FILE.csv or FILE.tsv, perhaps with .gz");
     if (outputs_open(&files, args, error) == APSP_OK)
         solve_into(&j, &files, outputs);
     for (uint32_t i = 0; i <= args->skim_count; i++)

@@ -39,19 +39,17 @@ static apsp_status write_vertex(const text_writer *text, const statistics *s, ui
         end = put_field(end, or_blank(own.harmonic));
     if (s->asked.opportunities)
         end = put_field(end, or_blank(own.accessibility));
-    *end++ = '\n';
-    return text_put(text, line, (size_t)(end - line));
+    return text_print_fields(text, "%s\n", line);
 }
 
 static apsp_status write_vertices(const staged_file *file, const statistics *s,
-                                  const selection *sources, listener warnings, failure *error)
+                                  const selection *sources, failure *error)
 {
     text_writer text;
-    staged_check_name(file, "CSV", warnings);
     TRY(text_open(&text, file, error));
-    text_print(&text, "vertex,reach,eccentricity,closeness%s%s\n",
-               s->sink.rules.harmonic ? ",harmonic" : "",
-               s->asked.opportunities ? ",accessibility" : "");
+    text_print_fields(&text, "vertex,reach,eccentricity,closeness%s%s\n",
+                      s->sink.rules.harmonic ? ",harmonic" : "",
+                      s->asked.opportunities ? ",accessibility" : "");
     for (uint32_t row = 0; row < sources->listed.count && !failed(error); row++)
         write_vertex(&text, s, distinct_index(sources, row));
     return text_close(&text);
@@ -106,7 +104,7 @@ apsp_status stats_command(const arguments *args, failure *error)
     TRY(job_configure(&j, args, error));
     const uint32_t bins = j.chosen.figures.bins;
     if (writes)
-        TRY(output_open(&file, args, error));
+        TRY(output_open(&file, args, OUTPUT_TABLE, error));
 
     const bool read = job_read(&j) == APSP_OK;
     if (read && !writes && j.chosen.figures.opportunities && leads(j.solver.options.ranks))
@@ -115,7 +113,7 @@ apsp_status stats_command(const arguments *args, failure *error)
     statistics totals = statistics_sink(j.chosen.figures);
     const bool solved = read && job_solve(&j, (sink *[]){&totals.sink}) == APSP_OK;
     if (writes && solved && leads(j.solver.options.ranks))
-        write_vertices(&file, &totals, &j.solver.sources, j.solver.options.warnings, error);
+        write_vertices(&file, &totals, &j.solver.sources, error);
     if (writes)
         output_close(&file, error);
     if (solved && !failed(error) && leads(j.solver.options.ranks)) {

@@ -5,6 +5,17 @@
 #include "base/memory.h"
 #include "base/text.h"
 
+char separator_for(const char *path)
+{
+    return has_suffix(path, ".tsv") || has_suffix(path, ".tsv.gz") ? '\t' : ',';
+}
+
+void replace_commas(char *text, char separator)
+{
+    while ((text = strchr(text, ',')))
+        *text++ = separator;
+}
+
 /* Some spreadsheets trim the spaces before a formula. */
 bool needs_apostrophe(const char *text)
 {

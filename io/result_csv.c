@@ -11,7 +11,8 @@
 /* A block's text stays in the L2 cache, and is long enough to compress well. */
 enum { CELLS_PER_BLOCK = 1 << 15 };
 
-/* Labels as CSV fields, each followed by a comma: label i lies from starts[i] to starts[i + 1]. */
+/* Labels as CSV fields, each followed by the separator: label i lies from starts[i] to starts[i +
+ * 1]. */
 typedef struct {
     char *text;
     size_t *starts;
@@ -21,6 +22,7 @@ typedef struct {
     const result_file *result; /* with a spool, only its shape and labels */
     const pair_spool *spool;   /* or NULL */
     csv_shape shape;
+    char separator;
     field_list sources, targets;
     uint32_t *first_rows; /* of each block past the header's, and then the number of rows */
     char *cells;          /* a row for each worker */
@@ -30,11 +32,11 @@ typedef struct {
 
 bool names_csv(const char *path)
 {
-    return has_suffix(path, ".csv") || has_suffix(path, ".csv.gz");
+    return has_suffix(path, ".csv") || has_suffix(path, ".csv.gz") || separator_for(path) == '\t';
 }
 
 static apsp_status list_fields(field_list *list, const char *const *labels, uint32_t count,
-                               failure *error)
+                               char separator, failure *error)
 {
     size_t room = 0;
     for (uint32_t i = 0; i < count; i++)
@@ -45,7 +47,7 @@ static apsp_status list_fields(field_list *list, const char *const *labels, uint
         return APSP_ERR_MACHINE;
     for (uint32_t i = 0; i < count; i++) {
         char *end = put_csv_field(list->text + list->starts[i], labels[i]);
-        *end++ = ',';
+        *end++ = separator;
         list->starts[i + 1] = (size_t)(end - list->text);
     }
     return APSP_OK;
@@ -72,6 +74,7 @@ static apsp_status compose_header(const csv_writer *w, text_block *block)
     const size_t target_bytes = w->targets.starts[w->result->columns];
     TRY(make_room(w, block, sizeof PAIR_HEADER + target_bytes));
     char *to = stpcpy(block->bytes, w->shape == CSV_LONG ? PAIR_HEADER : ",");
+    replace_commas(block->bytes, w->separator);
     if (w->shape == CSV_MATRIX)
         to = mempcpy(to, w->targets.text, target_bytes);
     to[-1] = '\n';
@@ -87,7 +90,7 @@ static apsp_status compose_matrix_row(const csv_writer *w, size_t row, const voi
     char *to = put_field(block->bytes + block->length, &w->sources, row);
     for (size_t column = 0; column < columns; column++) {
         to = put_stored(to, cells, column, w->result->dtype);
-        *to++ = ',';
+        *to++ = w->separator;
     }
     to[-1] = '\n';
     block->length = (size_t)(to - block->bytes);
@@ -163,12 +166,13 @@ static apsp_status write_csv(csv_writer w, const staged_file *file, const work_c
 {
     const result_file *result = w.result;
     failure *error = w.error = context->error;
+    w.separator = separator_for(file->path);
     w.cells = allocate((size_t)context->threads, result->row_bytes, error);
     w.first_rows = allocate((size_t)result->rows + 1, sizeof *w.first_rows, error);
     *report = (csv_report){.shape = w.shape, .rows = result->rows, .columns = result->columns};
     if (w.cells && w.first_rows &&
-        list_fields(&w.sources, result->sources, result->rows, error) == APSP_OK &&
-        list_fields(&w.targets, result->targets, result->columns, error) == APSP_OK)
+        list_fields(&w.sources, result->sources, result->rows, w.separator, error) == APSP_OK &&
+        list_fields(&w.targets, result->targets, result->columns, w.separator, error) == APSP_OK)
         write_blocks(file, divide_rows(&w), compose_block, &w, context, &report->file_bytes);
     report->pairs = w.pairs;
     free(w.cells);

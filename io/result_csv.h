@@ -1,4 +1,4 @@
-/* A result as CSV, which docs/results.md describes. It holds a few rows a thread at once. */
+/* A result as CSV or TSV, which docs/results.md describes. It holds a few rows a thread at once. */
 #ifndef APSP_IO_RESULT_CSV_H
 #define APSP_IO_RESULT_CSV_H
 
@@ -20,7 +20,7 @@ typedef struct {
     uint64_t file_bytes;
 } csv_report;
 
-/* Whether the name ends in .csv or .csv.gz, in any case. */
+/* Whether the name ends in .csv or .tsv, perhaps with .gz, in any case. */
 bool names_csv(const char *path);
 
 /* Writes into a staged file, which the caller then closes. */

@@ -143,17 +143,6 @@ apsp_status staged_keep_apart(const char *path, const char *other, failure *erro
     return APSP_OK;
 }
 
-void staged_check_name(const staged_file *file, const char *content, listener warnings)
-{
-    static const char *const foreign[] = {
-        ".omx",  ".h5",  ".hdf5", ".parquet", ".feather", ".arrow",  ".xlsx", ".xls", ".ods",
-        ".json", ".npz", ".mat",  ".rds",     ".pkl",     ".sqlite", ".zip",  ".tsv"};
-    for (size_t i = 0; i < COUNT_OF(foreign); i++)
-        if (has_suffix(file->path, foreign[i]))
-            warn(warnings, "%s will hold %s, not what %s suggests", escape(file->path).text,
-                 content, foreign[i]);
-}
-
 /* Until it is closed its owner can write it, as resuming and other ranks need to. */
 void staged_take_mode(staged_file *file, const char *path)
 {

@@ -24,9 +24,6 @@ typedef struct {
  * through whatever links. `input` may be NULL, or "-" for standard input. Comes before opening. */
 apsp_status staged_spare(const char *path, const char *input, failure *error);
 
-/* Warns if the name promises another format than the `content`. */
-void staged_check_name(const staged_file *file, const char *content, listener warnings);
-
 /* On failure there is nothing to close. */
 apsp_status staged_open(staged_file *file, const char *path, failure *error);
 

@@ -1,6 +1,7 @@
 #include "io/text_writer.h"
 
 #include <stdarg.h>
+#include <string.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -12,7 +13,7 @@ apsp_status text_open(text_writer *writer, const staged_file *file, failure *err
 {
     const int descriptor = dup(file->descriptor);
     *writer = (text_writer){file, gzdopen(descriptor, has_suffix(file->path, ".gz") ? "w1" : "wT"),
-                            error};
+                            error, separator_for(file->path)};
     if (writer->stream)
         return APSP_OK;
     staged_write_failed(file, error);
@@ -34,6 +35,17 @@ apsp_status text_print(const text_writer *writer, const char *format, ...)
     const int written = gzvprintf(writer->stream, format, arguments);
     va_end(arguments);
     return written > 0 ? APSP_OK : staged_write_failed(writer->file, writer->error);
+}
+
+apsp_status text_print_fields(const text_writer *writer, const char *format, ...)
+{
+    char line[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    replace_commas(line, writer->separator);
+    return text_put(writer, line, strlen(line));
 }
 
 apsp_status text_put_csv_field(const text_writer *writer, const char *text)

@@ -8,6 +8,7 @@ typedef struct {
     const staged_file *file;
     struct gzFile_s *stream;
     failure *error;
+    char separator; /* of fields, as the name suggests */
 } text_writer;
 
 apsp_status text_open(text_writer *writer, const staged_file *file, failure *error);
@@ -15,6 +16,10 @@ apsp_status text_put(const text_writer *writer, const char *bytes, size_t count)
 
 /* For short texts: under 8 KiB. */
 apsp_status text_print(const text_writer *writer, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* The same, for a table's own words and numbers: each comma becomes the separator. Under 2 KiB. */
+apsp_status text_print_fields(const text_writer *writer, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
 /* See io/csv_field.h. */

@@ -259,8 +259,6 @@ class Network:
         """
         question = self._ask(keywords, Solving)
         output = question.keywords.get("output")
-        if output is not None and os.fsdecode(output).lower().endswith((".csv", ".csv.gz")):
-            raise ValueError("output names a result file, not a table; use to_pandas().to_csv()")
         if output is not None and (fault := self._open().text_fault):
             raise ValueError(f"a result file holds labels as text: {fault}")
         with question.running() as options:

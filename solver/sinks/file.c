@@ -109,8 +109,6 @@ static apsp_status begin(sink *self, const delivery *out)
     file_sink *s = (file_sink *)self;
     const solve_options *options = s->options;
     failure *error = out->context->error;
-    staged_check_name(s->room.file, "a NumPy matrix (a name that ends in .csv gives a table)",
-                      options->warnings);
     TRY(begin_result(s, &out->task, error));
     const double interval = fmin(SECONDS_BETWEEN_FLUSHES, options->checkpoint_seconds);
     TRY(journal_create(&s->log, &s->writer, interval, error));

@@ -1,5 +1,7 @@
 """An output takes nothing with it: no input, no permission, and no checkpoint."""
 
+import csv
+import gzip
 import os
 import resource
 import signal
@@ -73,13 +75,43 @@ class Outputs(ProgramTest):
 
     def test_a_name_that_promises_another_format(self):
         words = ["-i", self.write("g", GRAPH), "-o"]
-        for name in ("d.omx", "d.PARQUET", "d.xlsx"):
-            self.assertRegex(self.apsp(*words, name).stderr, r"(?m)^warning .*NumPy")
-            self.assertIn("NumPy", self.json(*words, name)["warnings"][0])
-            self.assertIn("CSV", self.json("stats", *words, name)["warnings"][0])
-        self.assertEqual(self.json(*words, "d.npy")["warnings"], [])
-        self.assertEqual(self.apsp(*words, "d.omx", "--quiet").stderr, "")
-        self.assertRegex(self.apsp("export", "d.npy", "-o", "e.xlsx").stderr, "^warning .*CSV")
+        self.apsp(*words, "d.npy")
+        before = self.files()
+        for *command, name, saying in (
+            (*words, "d.omx", "write_omx"),
+            (*words, "d.csv.xz", "only gzip"),
+            (*words, "d.bin.gz", "result file"),
+            ("stats", *words, "d.PARQUET", "to_parquet"),
+            ("betweenness", *words, "v.csv", "--edges", "e.gpkg", "GeoPackage"),
+            ("export", "d.npy", "-o", "e.json.gz", "JSON"),
+            ("plot", "d.npy", "-o", "d.svg", ".png"),
+            ("generate", "road", "--vertices", 9, "-o", "g.graphml", "edge list"),
+        ):
+            self.refused(*command, name, saying=saying)
+        self.assertEqual(self.files(), before)
+
+    def test_tsv_is_csv_with_tabs(self):
+        graph = "-i", self.write("g", 'from,to,km\n"a,b","c\td",1.5\n')
+        trips = "--trips", self.write("t", 'from,to,trips\n"a,b","c\td",2\n')
+        for words in (
+            graph,
+            (*graph, "--long"),
+            (*graph, "--long", "--cutoff", 9),
+            ("stats", *graph),
+            ("betweenness", *graph),
+            ("flows", *graph, *trips),
+        ):
+            self.apsp(*words, "-o", "o.csv")
+            self.apsp(*words, "-o", "o.TSV.gz")
+            with open(self.folder / "o.csv") as a, gzip.open(self.folder / "o.TSV.gz", "rt") as b:
+                self.assertEqual(list(csv.reader(a)), list(csv.reader(b, delimiter="\t")))
+
+    def test_a_generated_table(self):
+        expected = self.solve(self.generate("road", 30))
+        for name, header in ("g.csv", "source,target,weight"), ("g.tsv", "source\ttarget\tweight"):
+            self.apsp("generate", "road", "--vertices", 30, "-o", name)
+            self.assertIn(header, (self.folder / name).read_text().splitlines())
+            self.assertEqual(self.solve(name).tolist(), expected.tolist())
 
     def test_pairs_within_a_cutoff_need_no_room_for_a_matrix(self):
         def limit():

@@ -29,14 +29,15 @@ def test_the_commands_hint(tmp_path):
 
 
 def test_a_misleading_output_name(tmp_path):
-    with pytest.warns(UserWarning, match="NumPy matrix.*omx"):
+    with pytest.raises(ValueError, match="OMX.*write_omx"):
         apsp.solve(networkx.path_graph(3), output=tmp_path / "skim.omx")
 
 
 @pytest.mark.filterwarnings("error")
 def test_a_warning_made_an_error_stops_the_solve(tmp_path):
+    graph = np.array([[0, -1e9 / 3, 0], [0, 0, 1e-3 / 7], [0, 0, 0]])
     with pytest.raises(UserWarning):
-        apsp.solve(networkx.path_graph(3), output=tmp_path / "skim.omx")
+        apsp.solve(graph, output=tmp_path / "dist.bin")
     assert list(tmp_path.iterdir()) == []
 
 

@@ -1,0 +1,25 @@
+/* Formats that apsp neither reads nor writes. A refusal names them, and the way round. */
+#ifndef APSP_IO_OTHER_FORMATS_H
+#define APSP_IO_OTHER_FORMATS_H
+
+#include "base/error.h"
+
+typedef struct {
+    const char *title;
+    const char *suffixes; /* blank-separated */
+    const char *way_in;   /* NULL for a format that is only refused as an output */
+    const char *way_out;  /* NULL where there is no better advice than another name */
+} other_format;
+
+/* Of a file with this start, or of binary bytes under this name; or NULL. */
+const other_format *other_format_of_file(const char *head, size_t length, const char *name);
+
+/* Of an archive that has a member at this path, such as a workbook's sheets; or NULL. */
+const other_format *other_format_of_archive(const char *member);
+
+typedef enum { OUTPUT_RESULT, OUTPUT_TABLE, OUTPUT_EDGE_LIST, OUTPUT_PICTURE } output_kind;
+
+/* Refuses a name that promises another format than the output will hold. */
+apsp_status check_output_name(const char *path, output_kind kind, failure *error);
+
+#endif
