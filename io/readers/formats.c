@@ -51,10 +51,13 @@ short_text readable_formats(void)
 static span extension_of(const char *path)
 {
     span name = span_of(path);
-    if (name.length > 3 && span_is(span_after(name, name.length - 3), ".gz"))
-        name.length -= 3;
-    const char *dot = memrchr(name.text, '.', name.length);
-    return dot ? span_between(dot + 1, name.text + name.length) : span_of("");
+    for (const char *dot; (dot = memrchr(name.text, '.', name.length));) {
+        const span extension = span_between(dot + 1, name.text + name.length);
+        if (!span_among(extension, "gz xz bz2 zst lz4"))
+            return extension;
+        name = span_between(name.text, dot);
+    }
+    return span_of("");
 }
 
 static const graph_format *detect_format(span head, const char *path)

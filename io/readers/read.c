@@ -45,7 +45,7 @@ static apsp_status read_path(reader *r, const char *path, failure *error)
         return FAIL(error, APSP_ERR_INPUT, "--weight and --unweighted contradict; pass only one");
     TRY(input_open(&r->in, path, options, error));
     const graph_format *format;
-    TRY(choose_format(r, path, &format));
+    TRY(choose_format(r, r->in.file_name, &format));
     TRY(check_flags(r, format));
     TRY(builder_expect_costs(&r->builder, r->result, options->along, options->skim_count, error));
     r->result->reading.format = format->name;

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import sys
 from collections.abc import Callable, Hashable, Mapping
@@ -63,7 +64,8 @@ def take_input(graph: Any, keywords: Mapping[str, Any], options: Options, lastin
         flags["directed" if directed else "undirected"] = switch(True)
 
     if isinstance(graph, str | bytes | os.PathLike):
-        os.stat(graph)  # for Python's own FileNotFoundError
+        with contextlib.suppress(NotADirectoryError):  # an archive's member
+            os.stat(graph)  # for Python's own FileNotFoundError
         for name in (*COSTS, *OF_TABLES, "labels"):
             value = keywords.get(name)
             if name == "columns" and isinstance(value, list | tuple):

@@ -1,5 +1,6 @@
 """The trips that `flows` takes, as the library's: a path, a list of pairs, or a matrix."""
 
+import contextlib
 import os
 import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
@@ -31,7 +32,8 @@ def take_trips(
     given: Any, sources: NDArray[np.int64], targets: NDArray[np.int64], find: Find
 ) -> Trips:
     if isinstance(given, str | bytes | os.PathLike):
-        os.stat(given)  # for Python's own FileNotFoundError
+        with contextlib.suppress(NotADirectoryError):  # an archive's member
+            os.stat(given)  # for Python's own FileNotFoundError
         return Trips(path=os.fsencode(given))
     if is_frame(given):
         return from_frame(given, find)

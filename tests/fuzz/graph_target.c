@@ -66,3 +66,16 @@ void fuzz_ways(fuzz_input given)
     options.reverse_weight = reverses[chosen / COUNT_OF(directions)];
     read_and_check(given, options);
 }
+
+void fuzz_bytes(fuzz_input given)
+{
+    static const char *const members[] = {NULL, "g", "./net/g", ""};
+    static const char *const encodings[] = {NULL,     "cp1252",      "utf-16", "shift_jis",
+                                            "cp1258", "iso-2022-jp", "utf-8"};
+    read_and_check(
+        given,
+        (read_options){.member = members[choice(given, CHOICE_COLUMNS, COUNT_OF(members))],
+                       .encoding = encodings[choice(given, CHOICE_WEIGHT, COUNT_OF(encodings))],
+                       .memory_limit = MEMORY_LIMIT,
+                       .threads = 2});
+}

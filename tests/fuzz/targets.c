@@ -17,6 +17,7 @@ static void fuzz_detection(fuzz_input given)
 
 static const fuzz_target targets[] = {
     {"detect", fuzz_detection},
+    {"bytes", fuzz_bytes},
     {"edgelist", NULL},
     {"ways", fuzz_ways},
     {"matrix", NULL},

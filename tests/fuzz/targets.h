@@ -34,6 +34,8 @@ static inline size_t choice(fuzz_input given, int which, size_t count)
 void fuzz_graph(fuzz_input given, const char *format);
 /* An edge list under --direction and --reverse-weight, which CHOICE_ZEROS then chooses. */
 void fuzz_ways(fuzz_input given);
+/* A graph under --member and --encoding, which CHOICE_COLUMNS and CHOICE_WEIGHT then choose. */
+void fuzz_bytes(fuzz_input given);
 void fuzz_vertex_list(fuzz_input given);
 void fuzz_pair_list(fuzz_input given);
 void fuzz_amount_list(fuzz_input given);

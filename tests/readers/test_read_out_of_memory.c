@@ -66,6 +66,11 @@ TEST(every_failed_allocation_is_reported)
         fail_each_allocation(for_igraph[i], (read_options){0});
 }
 
+TEST(so_is_one_for_an_encoding)
+{
+    fail_each_allocation("K\xf6ln Bonn\n", (read_options){.encoding = "cp1252"});
+}
+
 TEST(so_is_one_for_a_second_cost)
 {
     const read_options options = {.along = "4"};
@@ -79,6 +84,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_failed_allocation_is_reported),
+        cmocka_unit_test(so_is_one_for_an_encoding),
         cmocka_unit_test(so_is_one_for_a_second_cost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

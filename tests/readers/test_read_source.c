@@ -74,10 +74,10 @@ TEST(every_line_ending_counts_once)
 
 TEST(other_containers_are_refused_by_name)
 {
-    REFUSES("\xfd\x37zXZ\0\0", "xz -dc", 0);
-    REFUSES("BZh91AY&SY", "bzip2 -dc", 0);
-    REFUSES("\x28\xb5\x2f\xfd", "zstd -dc", 0);
-    REFUSES("PK\x03\x04", "xlsx", 0);
+    REFUSES("\xfd\x37zXZ\0\0", "the xz data is truncated", 0);
+    REFUSES("BZh91AY&SY", "the bzip2 data is truncated", 0);
+    REFUSES("\x28\xb5\x2f\xfd", "the zstd data is truncated", 0);
+    REFUSES("PK\x03\x04", "the zip data is truncated", 0);
     REFUSES("\xff\xfe\x31\0", "UTF-16", 0);
     REFUSES("1 2\n3\0 4\n", ":2: a NUL byte", 0);
     REFUSES("a b 1\nb K\xf6ln 2\n", ":2: the label \"K\\xf6ln\" is not UTF-8", 0);

@@ -186,12 +186,13 @@ TEST(the_first_error_is_reported_with_its_line)
     check_file(&dimacs, 40000, "a 0 1 1", ":40002: vertex");
 }
 
-TEST(a_bad_row_is_reported_before_later_damage_to_the_gzip_stream)
+TEST(damage_to_the_gzip_stream_is_reported_in_place_of_a_bad_row)
 {
     char *text = compose(&integers, "\n", ROWS - RARELY, "3 6 far");
     unsigned char *packed = malloc(strlen(text));
     const size_t length = gzip_member(text, strlen(text), packed, strlen(text));
-    check_refusal(packed, length - 4, ":60029: the weight", (read_options){.threads = 16});
+    check_refusal(packed, length, ":60029: the weight", (read_options){.threads = 16});
+    check_refusal(packed, length - 4, "truncated", (read_options){.threads = 16});
     check_refusal(packed, length / 2, "truncated", (read_options){.threads = 16});
     free(packed);
     free(text);
@@ -224,7 +225,7 @@ int main(void)
         cmocka_unit_test(plain_files_read_alike),
         cmocka_unit_test(so_do_files_with_other_rows_among_the_plain),
         cmocka_unit_test(the_first_error_is_reported_with_its_line),
-        cmocka_unit_test(a_bad_row_is_reported_before_later_damage_to_the_gzip_stream),
+        cmocka_unit_test(damage_to_the_gzip_stream_is_reported_in_place_of_a_bad_row),
         cmocka_unit_test(rows_hold_the_least_weight_listed_either_way),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,1 +1,2 @@
-target_sources(apsp_library PRIVATE input.c number.c read_ahead.c source.c)
+target_sources(
+    apsp_library PRIVATE archive.c encoding.c gzip.c input.c layer.c number.c read_ahead.c source.c)

@@ -8,26 +8,6 @@
 #include "base/memory.h"
 #include "io/readers/bytes/input_limits.h"
 
-#define MAGIC(bytes) bytes, sizeof(bytes) - 1
-
-static const struct {
-    const char *magic;
-    size_t length;
-    const char *kind, *mend;
-} foreign_files[] = {
-    {MAGIC("\xfd\x37zXZ\0"), "compressed with xz", "pipe it through `xz -dc` into `-i -`"},
-    {MAGIC("\x28\xb5\x2f\xfd"), "compressed with zstd", "pipe it through `zstd -dc` into `-i -`"},
-    {MAGIC("\x04\x22\x4d\x18"), "compressed with lz4", "pipe it through `lz4 -dc` into `-i -`"},
-    {MAGIC("\x1f\x9d"), "compressed with compress", "pipe it through `gzip -dc` into `-i -`"},
-    {MAGIC("\x1f\x8b"), "gzipped twice", "pipe it through `gzip -dc` into `-i -`"},
-    {MAGIC("7z\xbc\xaf\x27\x1c"), "a 7z archive", "unpack it"},
-    {MAGIC("PK\x03\x04"), "a zip archive or an xlsx workbook", "unpack it, or save it as CSV"},
-    {MAGIC("\xd0\xcf\x11\xe0"), "an xls workbook", "save it as CSV"},
-    {MAGIC("PAR1\x15"), "a Parquet table", "save it as CSV"},
-    {MAGIC("\xff\xfe"), "UTF-16 text", "save it as UTF-8, or use `iconv -f UTF-16 -t UTF-8`"},
-    {MAGIC("\xfe\xff"), "UTF-16 text", "save it as UTF-8, or use `iconv -f UTF-16 -t UTF-8`"},
-};
-
 static void place_message(char message[MESSAGE_CAPACITY], const input *in, uint64_t line_number,
                           const char *format, va_list arguments)
 {
@@ -39,6 +19,15 @@ static void place_message(char message[MESSAGE_CAPACITY], const input *in, uint6
     vsnprintf(message + used, MESSAGE_CAPACITY - (size_t)used, format, arguments);
 }
 
+/* Messages spell a byte that is not UTF-8 as \xNN. */
+static bool quotes_other_bytes(const char *message)
+{
+    while ((message = strstr(message, "\\x")))
+        if (*(message += 2) >= '8')
+            return true;
+    return false;
+}
+
 void record_refusal(const input *in, uint64_t line_number, const char *format, ...)
 {
     char message[MESSAGE_CAPACITY];
@@ -46,7 +35,9 @@ void record_refusal(const input *in, uint64_t line_number, const char *format, .
     va_start(arguments, format);
     place_message(message, in, line_number, format, arguments);
     va_end(arguments);
-    record_failure(in->error, APSP_ERR_INPUT, "%s", message);
+    const bool hint = quotes_other_bytes(message + strlen(in->name.text)) && in->file_name;
+    record_failure(in->error, APSP_ERR_INPUT, "%s%s", message,
+                   hint ? "; name the file's encoding, as in --encoding cp1252" : "");
 }
 
 void input_warn(const input *in, uint64_t line_number, const char *format, ...)
@@ -143,28 +134,9 @@ apsp_status input_gather(input *in, size_t bytes)
     return APSP_OK;
 }
 
-static bool has_magic(const input *in, size_t offset, const char *magic, size_t length)
-{
-    return in->filled >= offset + length && memcmp(in->buffer + offset, magic, length) == 0;
-}
-
-static apsp_status refuse_foreign_file(const input *in)
-{
-    for (size_t i = 0; i < COUNT_OF(foreign_files); i++)
-        if (has_magic(in, 0, foreign_files[i].magic, foreign_files[i].length))
-            return REFUSE(in, "the file is %s; %s", foreign_files[i].kind, foreign_files[i].mend);
-    if (has_magic(in, 0, MAGIC("BZh")) && has_magic(in, 4, MAGIC("1AY&SY")))
-        return REFUSE(in, "the file is compressed with bzip2; pipe it through `bzip2 -dc` into "
-                          "`-i -`");
-    if (has_magic(in, 257, MAGIC("ustar")) && has_magic(in, 99, MAGIC("\0")))
-        return REFUSE(in, "the file is a tar archive; unpack it");
-    return APSP_OK;
-}
-
 apsp_status input_open(input *in, const char *path, const read_options *options, failure *error)
 {
     *in = (input){
-        .name = escape(strcmp(path, "-") == 0 ? "standard input" : path),
         .error = error,
         .watched = {1, options->observer, options->observer_state, error},
         .workers = {.threads = MAX(options->threads, 1), .error = error},
@@ -172,14 +144,15 @@ apsp_status input_open(input *in, const char *path, const read_options *options,
         .warnings = options->warnings,
         .rewindable = true,
     };
-    TRY(source_open(path, in->name.text, &in->source, error));
+    TRY(source_open(path, options, &in->source, error));
+    in->name = in->source->stack.member_name;
+    in->file_name = in->source->stack.file_name.text;
     TRY(input_read_more(in));
-    TRY(refuse_foreign_file(in));
-    const source_kind kind = source_kind_of(in->source);
-    in->batch_bytes = kind == SOURCE_PLAIN_FILE  ? MOST_BATCH_BYTES
-                      : kind == SOURCE_GZIP_FILE ? RING_CHUNKS / 2 * CHUNK_BYTES
-                                                 : CHUNK_BYTES;
-    if (options->threads > 1 && !in->ended && kind == SOURCE_GZIP_FILE)
+    const source_kind kind = in->source->kind;
+    in->batch_bytes = kind == SOURCE_PLAIN_FILE    ? MOST_BATCH_BYTES
+                      : kind == SOURCE_PACKED_FILE ? RING_CHUNKS / 2 * CHUNK_BYTES
+                                                   : CHUNK_BYTES;
+    if (options->threads > 1 && !in->ended && kind == SOURCE_PACKED_FILE)
         TRY(read_ahead_start(in->source, &in->ahead, error));
     in->workers.threads -= in->ahead != NULL;
     return APSP_OK;
@@ -188,6 +161,8 @@ apsp_status input_open(input *in, const char *path, const read_options *options,
 void input_close(input *in)
 {
     read_ahead_stop(in->ahead);
+    if (in->file_name && status_of(in->error) == APSP_ERR_INPUT)
+        source_explain(in->source, in->error);
     source_close(in->source);
     free(in->buffer);
     *in = (input){0};
@@ -212,8 +187,9 @@ static apsp_status find_line_end(input *in, size_t *end)
         length += strcspn(in->buffer + in->next_line + length, "\r\n");
         *end = in->next_line + length;
         if (*end < in->filled && in->buffer[*end] == '\0')
-            return REFUSE_AT(in, in->lines_read + 1,
-                             "a NUL byte, so this is binary or UTF-16; save it as UTF-8 text");
+            return REFUSE_AT(
+                in, in->lines_read + 1,
+                "a NUL byte, so this is binary, or text that needs --encoding UTF-16LE");
         if (*end - in->line_start > MAX_LINE_BYTES)
             return REFUSE_AT(in, in->lines_read + 1,
                              "the line is longer than the limit of %d MiB; write one edge a line",

@@ -14,7 +14,7 @@ typedef struct {
     short_text name;
     failure *error;
     work_context watched; /* lets the caller cancel between chunks */
-    work_context workers; /* unwatched; every thread but one that inflates */
+    work_context workers; /* unwatched; every thread but one that unpacks */
     size_t batch_bytes;   /* how much to gather at once, so that the source is not kept waiting */
     uint64_t line_number; /* of the line last given, from 1; messages name it unless it is 0 */
     bool has_rows;        /* of a table in memory, in place of lines */
@@ -22,6 +22,7 @@ typedef struct {
     double held_bytes; /* of the limit, what is in use elsewhere */
     listener warnings;
 
+    const char *file_name; /* of the file or member that is open, for its extension */
     byte_source *source;
     read_ahead *ahead; /* NULL unless a second thread reads the source */
     char *buffer;      /* buffer[filled] is NUL */
@@ -34,8 +35,8 @@ typedef struct {
     bool rewindable; /* nothing has been dropped from the buffer */
 } input;
 
-/* Refuses archives, other compressors and UTF-16 by name. *in must not move until it is closed,
- * which it must be even on failure. */
+/* Opens as source_open does. *in must not move until it is closed, which it must be even on
+ * failure. Closing may reword a refusal in *error, as source_explain does. */
 apsp_status input_open(input *in, const char *path, const read_options *options, failure *error);
 void input_close(input *in);
 

@@ -1,4 +1,4 @@
-/* Reads a source on a second thread, so that inflating overlaps parsing. */
+/* Reads a source on a second thread, so that unpacking overlaps parsing. */
 #ifndef APSP_IO_READERS_BYTES_READ_AHEAD_H
 #define APSP_IO_READERS_BYTES_READ_AHEAD_H
 

@@ -1,129 +1,176 @@
-/* gzread takes a cut stream for a whole one and skips a member with a damaged start, so this
- * drives inflate itself. */
 #include "io/readers/bytes/source.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <string.h>
+#include <limits.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include "base/context.h"
 #include "base/memory.h"
+#include "io/other_formats.h"
 #include "io/read_at.h"
+#include "io/readers/bytes/input_limits.h"
 
-enum { RAW_CAPACITY = 64 << 10, GZIP_ONLY = 16 + MAX_WBITS };
+enum { ALLOWANCE_WITHOUT_LIMIT = 1 << 30, BYTES_TO_EXPLAIN = 64 << 20 };
 
-struct byte_source {
-    const char *name;
-    int descriptor;
-    bool owns_descriptor, file_ended;
-    bool gzip, inside_member;
-    z_stream stream; /* next_in and avail_in track `raw` for plain files too */
-    unsigned char raw[RAW_CAPACITY];
+#define MAGIC(bytes)                                                                               \
+    {                                                                                              \
+        bytes, sizeof(bytes) - 1                                                                   \
+    }
+
+typedef struct {
+    const char *kind;
+    size_t offset;
+    span magic;
+} wrapper;
+
+static const wrapper wrappers[] = {
+    {"gzip", 0, MAGIC("\x1f\x8b")},         {"xz", 0, MAGIC("\xfd\x37zXZ")},
+    {"bzip2", 4, MAGIC("1AY&SY")},          {"zstd", 0, MAGIC("\x28\xb5\x2f\xfd")},
+    {"zstd", 0, MAGIC("\x50\x2a\x4d\x18")}, /* a skippable frame, which pzstd puts first */
+    {"lz4", 0, MAGIC("\x04\x22\x4d\x18")},  {"zip", 0, MAGIC("PK\x03\x04")},
+    {"tar", 257, MAGIC("ustar\0")},         {"tar", 257, MAGIC("ustar  \0")},
 };
 
-static apsp_status system_failure(const byte_source *source, const char *action, failure *error)
+static const wrapper *wrapper_of(span head)
+{
+    for (const wrapper *w = wrappers; w < wrappers + COUNT_OF(wrappers); w++)
+        if (head.length >= w->offset + w->magic.length &&
+            memcmp(head.text + w->offset, w->magic.text, w->magic.length) == 0)
+            return w;
+    return NULL;
+}
+
+static apsp_status system_failure(layer_stack *stack, const char *action)
 {
     const int code = errno;
     char buffer[128];
-    return FAIL(error, code == EIO || code == ENOMEM ? APSP_ERR_MACHINE : APSP_ERR_INPUT,
-                "%s: cannot %s: %s", source->name, action, strerror_r(code, buffer, sizeof buffer));
+    return FAIL(&stack->error, code == EIO || code == ENOMEM ? APSP_ERR_MACHINE : APSP_ERR_INPUT,
+                "%s: cannot %s: %s", stack->name.text, action,
+                strerror_r(code, buffer, sizeof buffer));
 }
 
-static apsp_status read_fully(byte_source *source, void *bytes, size_t capacity, size_t *count,
-                              failure *error)
+static apsp_status yield_file(layer *self, char *bytes, size_t capacity, size_t *count)
 {
-    *count = 0;
-    while (*count < capacity && !source->file_ended) {
-        const ssize_t got = read(source->descriptor, (char *)bytes + *count, capacity - *count);
-        if (got < 0 && errno != EINTR)
-            return system_failure(source, "read", error);
-        source->file_ended = got == 0;
-        *count += (size_t)MAX(got, 0);
+    const byte_source *source = (const byte_source *)self->stack;
+    ssize_t got;
+    while ((got = read(source->descriptor, bytes, capacity)) < 0)
+        if (errno != EINTR)
+            return system_failure(self->stack, "read");
+    self->stack->stored += *count = (size_t)got;
+    return APSP_OK;
+}
+
+/* A path that goes on past a file, as in net.zip/link.csv, names a member. */
+static apsp_status open_file(layer *self, const char *path)
+{
+    byte_source *source = (byte_source *)self->stack;
+    const char *end = path + strlen(path);
+    char file[PATH_MAX];
+    self->yield = yield_file;
+    source->owns_descriptor = strcmp(path, "-") != 0;
+    source->descriptor = source->owns_descriptor ? open(path, O_RDONLY | O_CLOEXEC) : STDIN_FILENO;
+    while (source->descriptor < 0 && errno == ENOTDIR &&
+           (end = memrchr(path, '/', (size_t)(end - path)))) {
+        snprintf(file, sizeof file, "%.*s", (int)(end - path), path);
+        self->stack->name = escape(file);
+        self->stack->member = end + 1;
+        source->descriptor = open(file, O_RDONLY | O_CLOEXEC);
     }
+    struct stat facts;
+    if (source->descriptor < 0 || fstat(source->descriptor, &facts) != 0)
+        return system_failure(self->stack, "open");
+    source->kind = S_ISREG(facts.st_mode) ? SOURCE_PLAIN_FILE : SOURCE_STREAM;
     return APSP_OK;
 }
 
-static apsp_status refill(byte_source *source, failure *error)
+static apsp_status add_layer(byte_source *source, apsp_status (*set_up)(layer *, const char *),
+                             const char *argument)
 {
-    size_t count;
-    TRY(read_fully(source, source->raw, sizeof source->raw, &count, error));
-    source->stream.next_in = source->raw;
-    source->stream.avail_in = (uInt)count;
+    layer *added = allocate_zeroed(1, sizeof *added, &source->stack.error);
+    if (!added)
+        return APSP_ERR_MACHINE;
+    added->stack = &source->stack;
+    added->below = source->top;
+    added->held.text = added->buffer;
+    source->top = added;
+    if (source->kind == SOURCE_PLAIN_FILE)
+        source->kind = SOURCE_PACKED_FILE;
+    TRY(set_up(added, argument));
+    return layer_fill(added);
+}
+
+static apsp_status unwrap(byte_source *source)
+{
+    for (int depth = 0; depth <= MAX_WRAPPERS; depth++) {
+        const span head = source->top->held;
+        const wrapper *found = wrapper_of(head);
+        const bool may_be_other = /* workbooks and NPZ are zip archives too */
+            found ? strcmp(found->kind, "zip") == 0 : !span_starts(head, "\x93NUMPY");
+        const other_format *other =
+            may_be_other
+                ? other_format_of_file(head.text, head.length, source->stack.file_name.text)
+                : NULL;
+        if (other)
+            return FAIL(&source->stack.error, APSP_ERR_INPUT,
+                        "%s: the file is %s, which is not read directly; %s",
+                        source->stack.member_name.text, other->title, other->way_in);
+        if (!found)
+            return APSP_OK;
+        TRY(add_layer(source, found == wrappers ? gzip_open : archive_open, found->kind));
+    }
+    return REFUSE_BYTES(source->top, "the file is packed over %d times; unpack it", MAX_WRAPPERS);
+}
+
+static apsp_status open_layers(byte_source *source, const char *path, const read_options *options)
+{
+    TRY(add_layer(source, open_file, path));
+    source->stack.member_name = source->stack.name;
+    TRY(unwrap(source));
+    if (source->stack.member && source->stack.member != options->member)
+        return REFUSE_BYTES(source->top, "the file is no folder or archive, so it holds no %s",
+                            quote(source->stack.member).text);
+    const span head = source->top->held;
+    /* One --encoding serves every input, of which some may be binary or say that they are UTF-8. */
+    if (span_starts(head, "\x93NUMPY") || span_starts(head, "\xef\xbb\xbf"))
+        return APSP_OK;
+    source->is_decoded = options->encoding != NULL;
+    if (source->is_decoded)
+        TRY(add_layer(source, encoding_open, options->encoding));
+    else if (span_starts(head, "\xff\xfe") || span_starts(head, "\xfe\xff"))
+        return REFUSE_BYTES(source->top, "the file is UTF-16 text; pass --encoding %s", "UTF-16");
     return APSP_OK;
 }
 
-static apsp_status inflate_failure(const byte_source *source, int code, failure *error)
+static apsp_status report(const byte_source *source, apsp_status status, failure *error)
 {
-    if (code == Z_MEM_ERROR)
-        return FAIL(error, APSP_ERR_MACHINE, "out of memory: could not inflate %s", source->name);
-    if (source->stream.total_in <= 2) /* a later member's magic number */
-        return FAIL(error, APSP_ERR_INPUT,
-                    "%s: trailing bytes after the gzip stream, or a damaged member; "
-                    "copy or compress the file again",
-                    source->name);
-    return FAIL(error, APSP_ERR_INPUT,
-                "%s: the gzip stream is damaged (%s); copy or compress the file again",
-                source->name, source->stream.msg ? source->stream.msg : zError(code));
+    const failure *met = &source->stack.error;
+    return status == APSP_OK ? APSP_OK : FAIL(error, met->status, "%s", met->message);
 }
 
-apsp_status source_open(const char *path, const char *name, byte_source **opened, failure *error)
+apsp_status source_open(const char *path, const read_options *options, byte_source **opened,
+                        failure *error)
 {
-    byte_source *source = *opened = allocate_zeroed(1, sizeof *source, error);
+    byte_source *source = *opened = allocate(1, sizeof *source, error);
     if (!source)
         return APSP_ERR_MACHINE;
-    const bool standard_input = strcmp(path, "-") == 0;
-    source->name = name;
-    source->descriptor = standard_input ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-    if (source->descriptor < 0)
-        return system_failure(source, "open", error);
-    source->owns_descriptor = !standard_input;
-    TRY(refill(source, error));
-    source->gzip = source->raw[0] == 0x1f && source->raw[1] == 0x8b;
-    const int code = source->gzip ? inflateInit2(&source->stream, GZIP_ONLY) : Z_OK;
-    return code == Z_OK ? APSP_OK : inflate_failure(source, code, error);
-}
-
-static apsp_status read_gzip(byte_source *source, char *bytes, size_t capacity, size_t *count,
-                             failure *error)
-{
-    z_stream *stream = &source->stream;
-    stream->next_out = (Bytef *)bytes;
-    stream->avail_out = (uInt)capacity;
-    while (stream->avail_out > 0) {
-        if (stream->avail_in == 0)
-            TRY(refill(source, error));
-        if (stream->avail_in == 0 && !source->inside_member)
-            break;
-        const int code = inflate(stream, Z_NO_FLUSH);
-        if (code == Z_BUF_ERROR)
-            return FAIL(error, APSP_ERR_INPUT,
-                        "%s: the gzip stream is truncated; copy or download the file again",
-                        source->name);
-        if (code != Z_OK && code != Z_STREAM_END)
-            return inflate_failure(source, code, error);
-        source->inside_member = code == Z_OK;
-        if (code == Z_STREAM_END)
-            inflateReset(stream);
-    }
-    *count = capacity - stream->avail_out;
-    return APSP_OK;
+    const char *slash = strrchr(path, '/');
+    *source = (byte_source){
+        .stack.name = escape(strcmp(path, "-") == 0 ? "standard input" : path),
+        .stack.file_name = escape(slash ? slash + 1 : path),
+        .stack.member = options->member,
+        .stack.allowance = options->memory_limit ? options->memory_limit : ALLOWANCE_WITHOUT_LIMIT,
+        .kind = SOURCE_STREAM,
+    };
+    return report(source, open_layers(source, path, options), error);
 }
 
 apsp_status source_read(byte_source *source, char *bytes, size_t capacity, size_t *count,
                         failure *error)
 {
-    if (source->gzip)
-        return read_gzip(source, bytes, capacity, count, error);
-    const size_t held = MIN(capacity, source->stream.avail_in);
-    memcpy(bytes, source->stream.next_in, held);
-    source->stream.next_in += held;
-    source->stream.avail_in -= (uInt)held;
-    TRY(read_fully(source, bytes + held, capacity - held, count, error));
-    *count += held;
-    return APSP_OK;
+    return report(source, layer_read(source->top, bytes, capacity, count), error);
 }
 
 typedef struct {
@@ -146,8 +193,8 @@ static void read_chunk(void *state, int worker, size_t chunk)
 size_t source_read_chunks(byte_source *source, char *bytes, size_t count, int threads)
 {
     struct stat facts;
-    if (source->gzip || source->stream.avail_in > 0 || fstat(source->descriptor, &facts) != 0 ||
-        !S_ISREG(facts.st_mode))
+    if (source->kind != SOURCE_PLAIN_FILE || source->top->held.length > 0 ||
+        fstat(source->descriptor, &facts) != 0)
         return 0;
     const off_t offset = lseek(source->descriptor, 0, SEEK_CUR);
     if (offset < 0 || offset >= facts.st_size)
@@ -162,21 +209,30 @@ size_t source_read_chunks(byte_source *source, char *bytes, size_t count, int th
     return count * CHUNK_BYTES;
 }
 
-source_kind source_kind_of(const byte_source *source)
+void source_explain(byte_source *source, failure *refusal)
 {
-    struct stat facts;
-    if (fstat(source->descriptor, &facts) != 0 || !S_ISREG(facts.st_mode))
-        return SOURCE_STREAM;
-    return source->gzip ? SOURCE_GZIP_FILE : SOURCE_PLAIN_FILE;
+    layer *top = source->top;
+    while (top->below && !top->ended && top->yielded < BYTES_TO_EXPLAIN) {
+        top->held.length = 0;
+        if (layer_fill(top) != APSP_OK) {
+            *refusal = source->stack.error;
+            return;
+        }
+    }
 }
 
 void source_close(byte_source *source)
 {
     if (!source)
         return;
-    if (source->gzip)
-        inflateEnd(&source->stream);
-    if (source->owns_descriptor)
+    for (layer *top = source->top, *below; top; top = below) {
+        below = top->below;
+        if (top->release)
+            top->release(top->state);
+        free(top->state);
+        free(top);
+    }
+    if (source->owns_descriptor && source->descriptor >= 0)
         close(source->descriptor);
     free(source);
 }

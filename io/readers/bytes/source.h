@@ -1,18 +1,28 @@
-/* The bytes of a file or of standard input, inflated if they are gzip. */
+/* The bytes of a file or of standard input: unpacked, and in UTF-8 if --encoding is given. */
 #ifndef APSP_IO_READERS_BYTES_SOURCE_H
 #define APSP_IO_READERS_BYTES_SOURCE_H
 
-#include "base/error.h"
+#include "io/readers/bytes/layer.h"
 
-enum { CHUNK_BYTES = 64 << 10 };
+/* A regular file never waits for a writer. */
+typedef enum { SOURCE_PLAIN_FILE, SOURCE_PACKED_FILE, SOURCE_STREAM } source_kind;
 
-typedef struct byte_source byte_source;
+typedef struct {
+    layer_stack stack; /* first, so that the file's layer finds the source */
+    layer *top;
+    source_kind kind;
+    bool is_decoded; /* from the encoding that was asked for */
+    int descriptor;
+    bool owns_descriptor;
+} byte_source;
 
-/* `name` is how messages call the file, and outlives the source. Close *opened even on failure. */
-apsp_status source_open(const char *path, const char *name, byte_source **opened, failure *error);
+/* `path` may go on past an archive, to a member. Formats that are not read are refused by name.
+ * Close *opened even on failure. */
+apsp_status source_open(const char *path, const read_options *options, byte_source **opened,
+                        failure *error);
 
-/* Stores up to `capacity` bytes (below 2^32), and fewer only at the end. A gzip stream that is
- * cut, damaged or followed by anything else fails. */
+/* Stores up to `capacity` bytes (below 2^32), and fewer only at the end. A stream that is cut,
+ * damaged or followed by anything else fails, as does an archive with a rival member. */
 apsp_status source_read(byte_source *source, char *bytes, size_t capacity, size_t *count,
                         failure *error);
 
@@ -20,9 +30,9 @@ apsp_status source_read(byte_source *source, char *bytes, size_t capacity, size_
  * bytes read, and leaves the file's end and any failure for source_read to meet. */
 size_t source_read_chunks(byte_source *source, char *bytes, size_t count, int threads);
 
-/* A regular file never waits for a writer. */
-typedef enum { SOURCE_PLAIN_FILE, SOURCE_GZIP_FILE, SOURCE_STREAM } source_kind;
-source_kind source_kind_of(const byte_source *source);
+/* Text that was refused may be garbled, or of the wrong member, which shows only further on. This
+ * reads up to the first 64 MiB, and puts any such cause in the refusal's place. */
+void source_explain(byte_source *source, failure *refusal);
 
 /* Safe on NULL. Standard input stays open. */
 void source_close(byte_source *source);

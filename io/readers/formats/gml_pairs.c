@@ -63,8 +63,9 @@ static apsp_status pass_text(input *in, const char *end)
     const char *start = input_unread(in);
     for (const char *at = start; at < end; at++) {
         if (*at == '\0')
-            return REFUSE_AT(in, in->lines_read + 1,
-                             "a NUL byte, so this is binary or UTF-16; save it as UTF-8 text");
+            return REFUSE_AT(
+                in, in->lines_read + 1,
+                "a NUL byte, so this is binary, or text that needs --encoding UTF-16LE");
         in->lines_read += *at == '\n' || (*at == '\r' && at[1] != '\n');
     }
     input_pass(in, (size_t)(end - start));

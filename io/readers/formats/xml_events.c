@@ -195,7 +195,8 @@ apsp_status walk_xml(input *in, const xml_visitor *visitor)
     release_foreign_parsers();
     if (!w.parser)
         return w.status != APSP_OK ? w.status : input_out_of_memory(in);
-    xmlCtxtUseOptions(w.parser, XML_PARSE_NONET | XML_PARSE_NOENT);
+    xmlCtxtUseOptions(w.parser, XML_PARSE_NONET | XML_PARSE_NOENT |
+                                    (in->source->is_decoded ? XML_PARSE_IGNORE_ENC : 0));
     const apsp_status status = feed_all(&w);
     hold_foreign_parsers();
     xmlFreeDoc(w.parser->myDoc);

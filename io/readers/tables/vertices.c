@@ -36,10 +36,7 @@ static apsp_status check_text(const input *in, span label)
         const unsigned char lead = (unsigned char)label.text[at];
         size = utf8_character_length(label.text + at, label.length - at);
         if (size == 0)
-            return REFUSE(in,
-                          "the label %s is not UTF-8; save the file as UTF-8, or convert it "
-                          "with iconv",
-                          quote_span(label).text);
+            return REFUSE(in, "the label %s is not UTF-8", quote_span(label).text);
         if (lead < ' ' && lead != '\t' && lead != '\n' && lead != '\r')
             return REFUSE(in, "the label %s holds a control character; remove it",
                           quote_span(label).text);

@@ -1,0 +1,54 @@
+/* A source is a stack of layers: the file, and then each wrapper that is taken off its bytes. */
+#ifndef APSP_IO_READERS_BYTES_LAYER_H
+#define APSP_IO_READERS_BYTES_LAYER_H
+
+#include "io/readers/bytes/read_options.h"
+#include "io/readers/bytes/span.h"
+
+enum { CHUNK_BYTES = 64 << 10 };
+
+/* What the layers of one source share. */
+typedef struct {
+    short_text name;        /* the file's, for messages */
+    short_text member_name; /* the same, followed by the path of any member */
+    short_text file_name;   /* the end of the file's or member's path, which has the extension */
+    const char *member;     /* the one asked for, or NULL */
+    uint64_t stored;        /* bytes read from the file */
+    uint64_t allowance;     /* bytes that a layer may yield however few are stored */
+    failure error;
+} layer_stack;
+
+typedef struct layer {
+    layer_stack *stack;
+    struct layer *below; /* NULL for the file */
+
+    /* Stores from 1 to `capacity` bytes, or none at the end. */
+    apsp_status (*yield)(struct layer *self, char *bytes, size_t capacity, size_t *count);
+    void (*release)(void *state); /* may be NULL */
+    void *state;                  /* freed with the layer */
+
+    uint64_t yielded;
+    bool ended;
+    span held; /* of the buffer, the bytes not yet taken */
+    char buffer[CHUNK_BYTES];
+} layer;
+
+#define REFUSE_BYTES(self, format, ...)                                                            \
+    FAIL(&(self)->stack->error, APSP_ERR_INPUT, "%s: " format, (self)->stack->name.text,           \
+         __VA_ARGS__)
+
+/* Adds to `yielded`, and refuses a file that seems to expand without end. */
+apsp_status layer_count(layer *self, size_t bytes);
+
+/* Stores `capacity` bytes, or fewer at the end. */
+apsp_status layer_read(layer *self, char *bytes, size_t capacity, size_t *count);
+
+/* Reads on until a whole chunk is held, or all that is left. */
+apsp_status layer_fill(layer *self);
+
+/* Each of these sets up a layer whose `below` is filled. `kind` is the wrapper's name. */
+apsp_status gzip_open(layer *self, const char *kind);
+apsp_status archive_open(layer *self, const char *kind);
+apsp_status encoding_open(layer *self, const char *kind);
+
+#endif
