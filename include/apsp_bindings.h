@@ -37,6 +37,22 @@ apsp_status graph_from_frame(const frame_top *top, const frame_column columns[FR
                              size_t row_count, frame_column labels, size_t vertex_count,
                              const apsp_options *options, apsp_graph **g, apsp_error *error);
 
+/* A column of numbers, or of indices into `words`, as a frame_column is; but its values lie
+ * `stride` bytes apart. Without values, it counts the rows from 0. */
+typedef struct {
+    const char *name;
+    apsp_array values;
+    ptrdiff_t stride;
+    const char *const *words;
+} table_column;
+
+/* A table beside a graph: a file; or, without a path, the columns that a DataFrame would save. */
+typedef struct given_table {
+    const char *path;
+    const table_column *columns;
+    size_t column_count, row_count;
+} given_table;
+
 /* Where the weights came from, as `column 3` or `attribute "length"`; empty if each is 1. */
 const char *graph_weight_source(const apsp_graph *g);
 

@@ -1,4 +1,4 @@
-target_sources(apsp_library PRIVATE amount_list.c formats.c label_table.c pair_list.c read.c
+target_sources(apsp_library PRIVATE amount_list.c formats.c label_table.c node_file.c pair_list.c read.c
                trip_file.c vertex_list.c)
 add_subdirectory(bytes)
 add_subdirectory(tables)

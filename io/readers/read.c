@@ -2,6 +2,7 @@
 
 #include "graphs/direction.h"
 #include "io/readers/formats.h"
+#include "io/readers/node_file.h"
 
 static apsp_status check_flags(const reader *r, const graph_format *format)
 {
@@ -56,10 +57,12 @@ apsp_status read_graph(const char *path, const read_options *options, graph *g, 
 {
     *g = (graph){0};
     reader r = {.path = path, .options = options, .builder.threads = options->threads, .result = g};
-    const apsp_status status = read_path(&r, path, error);
+    apsp_status status = read_path(&r, path, error);
     input_close(&r.in);
     labels_free(r.vertices.labels);
     builder_free(&r.builder);
+    if (status == APSP_OK && options->nodes)
+        status = read_nodes(options->nodes, options, g, error);
     if (status != APSP_OK)
         graph_free(g);
     return status;

@@ -15,6 +15,7 @@ typedef struct {
     const char *format;
     const char *member, *encoding;
     const char *nodes, *amount;
+    const struct given_table *frame; /* a side table in memory, to be read in place of a path */
     const char *weight;
     const char *along;
     const char *const *skims; /* their columns */

@@ -1,5 +1,5 @@
-/* Tells a table's titles and header from its first edges. A row is dropped only on evidence:
- * where there is none it is an edge, and doubts.c looks at it again once all is read. */
+/* Tells a table's titles and header from its first records. A row is dropped only on evidence:
+ * where there is none it is a record, and doubts.c looks at an edge again once all is read. */
 #include "base/memory.h"
 #include "io/readers/tables/facts.h"
 #include "io/readers/tables/layout.h"
@@ -36,6 +36,21 @@ static bool has_asked_names(const table_row *row, const read_options *options)
                      is_asked_name(row, span_of(comma + 1)));
 }
 
+static bool is_label(const header_signs *signs, span field)
+{
+    return signs->labels && labels_find_bytes(signs->labels, field.text, field.length) != NO_VERTEX;
+}
+
+static bool has_usual_names(const header_signs *signs, const table_sample *sample,
+                            const table_row *row)
+{
+    size_t usual = 0;
+    for (size_t i = 0; i < row->count; i++)
+        usual += name_among(row->fields[i], signs->names) && !is_label(signs, row->fields[i]);
+    return usual >= signs->label_count && row_width(row) >= MIN(sample->usual_width, 2) &&
+           (row->count > 2 || count_numbers(row) == 0);
+}
+
 /* "5km", "$5" and "NA" are bad values, not names. */
 static bool may_be_name(span field)
 {
@@ -55,7 +70,7 @@ static bool holds_numbers_from(const table_sample *sample, size_t first_row, siz
 }
 
 /* ",,km" or "id,id,[min]": a unit above numbers, beside nothing that could be an edge's ends. */
-static bool holds_units(const table_sample *sample, size_t index)
+static bool holds_units(const table_sample *sample, size_t index, size_t label_count)
 {
     if (index + 1 >= sample->count)
         return false;
@@ -80,16 +95,17 @@ static bool holds_units(const table_sample *sample, size_t index)
         else
             return false;
     }
-    return !row->fault && above_numbers && (fillers >= 2 || (words == 0 && fillers + units >= 3));
+    return !row->fault && above_numbers &&
+           (fillers >= label_count || (words == 0 && fillers + units > label_count));
 }
 
-static bool stands_above_numbers(const table_sample *sample, size_t index)
+static bool stands_above_numbers(const table_sample *sample, size_t index, size_t label_count)
 {
     const table_row *row = &sample->rows[index];
     if (index + 1 == sample->count || row->count != sample->rows[index + 1].count ||
-        row_field(row, 1).length == 0)
+        row_field(row, row->count > 1 || label_count > 1).length == 0)
         return false;
-    const size_t below = index + 1 + holds_units(sample, index + 1);
+    const size_t below = index + 1 + holds_units(sample, index + 1, label_count);
     size_t above_numbers = 0;
     for (size_t i = 0; i < row->count; i++) {
         if (!may_be_name(row->fields[i]))
@@ -100,17 +116,17 @@ static bool stands_above_numbers(const table_sample *sample, size_t index)
         above_numbers += numbers && row->fields[i].length > 0;
     }
     /* Of two columns, both must change kind: "depot a" above "depot 1" is an edge. */
-    return above_numbers >= (row_width(row) == 2 ? 2 : 1);
+    return above_numbers >= (row_width(row) == 2 ? label_count : 1);
 }
 
 /* What pandas writes above columns that have no names: ",0,1,2". */
-static bool numbers_the_columns(const table_row *row)
+static bool numbers_the_columns(const table_row *row, size_t label_count)
 {
     uint64_t number;
     for (size_t i = 1; i < row->count; i++)
         if (!parse_count(row->fields[i], &number) || number != i - 1)
             return false;
-    return row->count >= 3 && row->fields[0].length == 0;
+    return row->count > label_count && row->fields[0].length == 0;
 }
 
 /* What R and pandas write above row numbers and text: ",V1,V2". No edge has an empty source. */
@@ -176,20 +192,27 @@ static bool may_be_title(const table_sample *sample, const table_row *row)
 }
 
 /* A title may speak of "from" and "to" too, so a header of unusual width yields to a later one. */
-static void search_top_rows(const reader *r, const table_sample *sample, table_layout *layout)
+static void search_top_rows(const header_signs *signs, const table_sample *sample,
+                            table_layout *layout)
 {
     for (size_t i = 0; i < MIN(sample->count, MAX_TITLE_ROWS); i++) {
         const table_row *row = &sample->rows[i];
-        const bool named = names_both_ends(row) || has_asked_names(row, r->options);
-        const bool guessed = !named && !layout->header && stands_above_numbers(sample, i);
+        const bool certain = i == 0 && signs->is_first;
+        if (!certain && signs->label_count == 1 && is_label(signs, row_field(row, 0)))
+            return;
+        const bool named = certain || names_both_ends(row) ||
+                           has_asked_names(row, signs->options) ||
+                           has_usual_names(signs, sample, row);
+        const bool guessed =
+            !named && !layout->header && stands_above_numbers(sample, i, signs->label_count);
         if (!row->fault &&
-            (named || guessed || numbers_the_columns(row) ||
+            (named || guessed || numbers_the_columns(row, signs->label_count) ||
              (!layout->header && (heads_row_numbers(sample, i) || is_short_header(sample, i))))) {
             layout->header = row;
             layout->header_line = sample->line_numbers[i];
             layout->header_guessed = guessed;
             layout->first_row = i + 1;
-            if (row->count == sample->usual_width)
+            if (row->count == MAX(sample->usual_width, signs->label_count))
                 return;
         } else if (!may_be_title(sample, row)) {
             return;
@@ -219,12 +242,17 @@ static apsp_status check_first_row(const reader *r, const table_sample *sample)
     return APSP_OK;
 }
 
-static apsp_status settle_header(const reader *r, table_sample *sample, table_layout *layout)
+apsp_status seek_header(const header_signs *signs, table_sample *sample, table_layout *layout,
+                        failure *error)
 {
+    *layout = (table_layout){.sample = sample};
+    search_top_rows(signs, sample, layout);
+    if (!layout->header)
+        return APSP_OK;
     const size_t index = layout->first_row - 1;
     if (omits_row_numbers(sample, index))
-        TRY(row_prepend_empty(&sample->rows[index], r->in.error));
-    layout->first_row += holds_units(sample, layout->first_row);
+        TRY(row_prepend_empty(&sample->rows[index], error));
+    layout->first_row += holds_units(sample, layout->first_row, signs->label_count);
     layout->last_top_line = sample->line_numbers[layout->first_row - 1];
     layout->width = row_width(layout->header);
     return APSP_OK;
@@ -232,14 +260,13 @@ static apsp_status settle_header(const reader *r, table_sample *sample, table_la
 
 apsp_status find_header(const reader *r, table_sample *sample, table_layout *layout)
 {
-    *layout = (table_layout){.sample = sample};
-    search_top_rows(r, sample, layout);
+    TRY(seek_header(&(header_signs){r->options, 2, .names = ""}, sample, layout, r->in.error));
     if (layout->first_row == sample->count)
         return REFUSE_AT(&r->in, 0,
                          "the file has no edges: it is empty but for comments, blank "
                          "lines or a header");
     if (layout->header)
-        return settle_header(r, sample, layout);
+        return APSP_OK;
     TRY(check_first_row(r, sample));
     layout->width = width_of_rows(sample);
     if (row_width(&sample->comment_header) == layout->width) {

@@ -18,7 +18,21 @@ typedef struct {
     bool dictionary; /* the third column is NetworkX's dictionary of attributes */
 } table_layout;
 
-/* Fills in all but the choice of columns. Gives R's short header its missing first field. */
+/* What tells a table's header from its first record. */
+typedef struct {
+    const read_options *options; /* whose flags may name columns */
+    size_t label_count;          /* in each record: 1 or 2 */
+    const char *names;           /* usual ones beside those of the ends, simplified */
+    const label_set *labels;     /* NULL unless they are known beforehand */
+    bool is_first;               /* the header is known to be the first row */
+} header_signs;
+
+/* Fills in the header, if there is one, and the first row after it. Gives R's short header its
+ * missing first field. */
+apsp_status seek_header(const header_signs *signs, table_sample *sample, table_layout *layout,
+                        failure *error);
+
+/* For a table of edges: fills in all but the choice of columns, or refuses. */
 apsp_status find_header(const reader *r, table_sample *sample, table_layout *layout);
 
 #endif

@@ -38,7 +38,7 @@ int end_family(span name, int end)
         {"start init", "end term"},
     };
     static const char nouns[] = "id node nodeid vertex vertexid name label zone station stationid "
-                                "stop stopid city airport";
+                                "stop stopid city airport zoneid taz";
     const plain_name plain = simplify_name(name);
     const span word = {plain.text, plain.length};
     for (int i = 0; i < (int)COUNT_OF(stems); i++) {
@@ -48,7 +48,8 @@ int end_family(span name, int end)
             is_compound(word, "id node vertex", stems[i][end]))
             return 2 * i + 1;
     }
-    return NO_FAMILY;
+    /* GMNS's o_zone_id is of the family of origin_zone. */
+    return is_compound(word, end == SOURCE ? "o" : "d", "zone zoneid taz nodeid") ? 1 : NO_FAMILY;
 }
 
 bool names_pair_up(span source, span target)

@@ -7,8 +7,8 @@ static const char open_quote[] = "a quote is never closed; close it";
 static const char stray_quote[] = "text follows a closing quote; quote the whole field, and "
                                   "double each quote inside it";
 static const char *const too_wide[] = {
-    [TABLE_OF_EDGES] = "more than 1024 columns; keep only those of the edges",
-    [TABLE_OF_MATRIX] = "more than 262144 columns; list the edges instead",
+    "more than 1024 columns; keep only those of the edges",
+    "more than 262144 columns; list the edges instead",
 };
 enum { MAX_MATRIX_COLUMNS = 262144 };
 _Static_assert(MAX_COLUMNS == 1024, "too_wide states the limit");
@@ -101,7 +101,7 @@ static const char *take_field(cursor *c, table_row *row)
         row->quoted_count++;
         return take_quoted(c, field);
     }
-    if (first == '(' && row->count < 2 && row->table == TABLE_OF_EDGES &&
+    if (first == '(' && row->count < 2 && row->table != TABLE_OF_MATRIX &&
         (c->separator == BLANKS || c->separator == ',') && take_tuple(c, field))
         return NULL;
     if (first == '{' && row->count == 2 && row->table == TABLE_OF_EDGES) {
@@ -129,7 +129,7 @@ apsp_status row_split(table_row *row, span line, char separator, failure *error)
             return APSP_OK;
         if (row->count == row->capacity)
             TRY(reserve(&row->fields, &row->capacity, row->count + 1, sizeof *row->fields, error));
-        row->fault = row->count == most ? too_wide[row->table] : take_field(&c, row);
+        row->fault = row->count == most ? too_wide[most > MAX_COLUMNS] : take_field(&c, row);
         row->count += !row->fault;
         if (row->fault || c.at == c.end)
             return APSP_OK;
@@ -147,7 +147,22 @@ size_t row_width(const table_row *row)
 static bool is_comment(span line)
 {
     line = span_trim(line);
-    return line.length > 0 && (line.text[0] == '#' || line.text[0] == '%');
+    return line.length > 0 && (line.text[0] == '#' || line.text[0] == '%' ||
+                               (line.length == strlen("sep=,") && span_starts(line, "sep=")));
+}
+
+static bool is_label(const table_row *row, span text)
+{
+    return row->labels && labels_find_bytes(row->labels, text.text, text.length) != NO_VERTEX;
+}
+
+static apsp_status take_whole_line(table_row *row, failure *error)
+{
+    TRY(reserve(&row->fields, &row->capacity, 1, sizeof *row->fields, error));
+    row->fields[0] = row->line;
+    row->count = 1;
+    row->quoted_count = 0;
+    return APSP_OK;
 }
 
 /* Joins lines for as long as a quoted field runs on. */
@@ -172,9 +187,16 @@ apsp_status row_read(table_row *row, input *in, char separator)
         row->count = 0;
         row->fault = NULL;
         TRY(input_line(in, &row->line));
-        row->kind = !row->line.text ? ROW_END : is_comment(row->line) ? ROW_COMMENT : ROW_FIELDS;
-        if (row->kind != ROW_FIELDS)
+        row->kind = row->line.text ? ROW_FIELDS : ROW_END;
+        if (row->kind == ROW_END)
             return APSP_OK;
+        if (row->table == TABLE_OF_LABELS &&
+            (is_label(row, row->line) || is_label(row, span_trim(row->line))))
+            return take_whole_line(row, in->error);
+        if (is_comment(row->line) && !is_label(row, span_trim(span_before(row->line, separator)))) {
+            row->kind = ROW_COMMENT;
+            return APSP_OK;
+        }
         TRY(split_joining(row, in, separator));
     } while (!row->fault && row_width(row) == 0);
     return APSP_OK;

@@ -2,19 +2,25 @@
 #ifndef APSP_IO_READERS_TABLES_ROWS_H
 #define APSP_IO_READERS_TABLES_ROWS_H
 
+#include "graphs/labels.h"
 #include "io/readers/bytes/input.h"
 
 /* As a separator: any run of spaces and tabs. */
 enum { BLANKS = ' ' };
 
-/* A matrix has any number of columns, and none of NetworkX's unquoted tuples and dictionaries. */
-typedef enum { TABLE_OF_EDGES, TABLE_OF_MATRIX } table_kind;
+typedef enum {
+    TABLE_OF_EDGES,
+    TABLE_OF_MATRIX,  /* has any number of columns, and no unquoted tuples or dictionaries */
+    TABLE_OF_RECORDS, /* trips, pairs and the like, which may be as wide */
+    TABLE_OF_LABELS,  /* a line that is a label is not split */
+} table_kind;
 
 typedef enum { ROW_FIELDS, ROW_COMMENT, ROW_END } row_kind;
 
 /* Starts zeroed, and is reused from row to row. */
 typedef struct {
-    table_kind table; /* the caller sets it */
+    table_kind table;        /* the caller sets it */
+    const label_set *labels; /* likewise, if known: a row that starts with one is no comment */
     row_kind kind;
     span line;
     span *fields; /* unquoted; trimmed unless they were quoted */
@@ -26,7 +32,7 @@ typedef struct {
 } table_row;
 
 /* Reads the next row that is not empty; it is valid until the input moves on. A comment, which
- * starts with # or %, is not split. */
+ * starts with # or % or is Excel's sep= line, is not split. */
 apsp_status row_read(table_row *row, input *in, char separator);
 
 /* Splits `line`, whatever it starts with. */

@@ -80,13 +80,12 @@ static void find_usual_width(table_sample *sample)
     }
 }
 
-static apsp_status take_sample(input *in, table_kind kind, char separator, table_sample **taken)
+static apsp_status take_sample(input *in, table_row row, char separator, table_sample **taken)
 {
     table_sample *sample = *taken = allocate_zeroed(1, sizeof *sample, in->error);
     if (!sample)
         return APSP_ERR_MACHINE;
     sample->separator = separator;
-    table_row row = {.table = kind};
     const apsp_status status = collect_rows(sample, in, &row);
     row_free(&row);
     find_usual_width(sample);
@@ -133,14 +132,14 @@ static bool fits_better(const table_sample *sample, const table_sample *rival)
     return sample->separator == BLANKS && blanks_fit_better(sample, rival);
 }
 
-apsp_status sample_table(input *in, table_kind kind, table_sample **best)
+apsp_status sample_rows_like(input *in, table_row pattern, table_sample **best)
 {
     /* The less a character is used inside fields, the earlier it stands. */
     static const char separators[] = {'\t', ';', ',', '|', BLANKS};
-    TRY(take_sample(in, kind, separators[0], best));
+    TRY(take_sample(in, pattern, separators[0], best));
     for (size_t i = 1; i < COUNT_OF(separators); i++) {
         table_sample *other;
-        const apsp_status status = take_sample(in, kind, separators[i], &other);
+        const apsp_status status = take_sample(in, pattern, separators[i], &other);
         if (status == APSP_OK && fits_better(other, *best)) {
             table_sample *beaten = *best;
             *best = other;
@@ -150,6 +149,11 @@ apsp_status sample_table(input *in, table_kind kind, table_sample **best)
         TRY(status);
     }
     return APSP_OK;
+}
+
+apsp_status sample_table(input *in, table_kind kind, table_sample **best)
+{
+    return sample_rows_like(in, (table_row){.table = kind}, best);
 }
 
 void sample_free(table_sample *sample)

@@ -20,6 +20,9 @@ typedef struct {
 
 /* Finds the separator and samples the table with it. Free *best even on failure. */
 apsp_status sample_table(input *in, table_kind kind, table_sample **best);
+
+/* The same, with rows of the kind and the labels of `pattern`. */
+apsp_status sample_rows_like(input *in, table_row pattern, table_sample **best);
 void sample_free(table_sample *sample);
 
 /* Whether the row holds usual names for both ends of an edge, and no number beside them alone. */

@@ -1,0 +1,121 @@
+#include "io/readers/node_file.h"
+
+#include "base/memory.h"
+#include "io/readers/tables/integer_order.h"
+#include "io/readers/tables/names.h"
+#include "io/readers/tables/side_columns.h"
+
+#define NODE_NAMES "nodeid node vertex vertexid label id n"
+#define ZONE_NAMES "zoneid zone taz tazid"
+
+static const table_role NODES = {"nodes",
+                                 "a node and its zone",
+                                 "node_id,zone_id",
+                                 TABLE_OF_RECORDS,
+                                 .label_count = 1,
+                                 .names = NODE_NAMES " " ZONE_NAMES,
+                                 .label_names = NODE_NAMES};
+
+typedef struct {
+    node_table *nodes;
+    size_t zone_column, type_column; /* either may be NO_COLUMN */
+    vertex_table zones;              /* holds their labels to the rules for vertices' */
+    bool *listed;                    /* each vertex */
+    bool has_vertex;
+} node_reader;
+
+static apsp_status take_zone(side_table *t, node_reader *r, span text, uint32_t *zone)
+{
+    id_buffer buffer;
+    const span label = canonical_id(span_trim(text), &buffer);
+    const label_set *known = r->zones.labels;
+    *zone = known ? labels_find_bytes(known, label.text, label.length) : NO_VERTEX;
+    if (*zone != NO_VERTEX || label.length == 0 || is_placeholder(label))
+        return APSP_OK;
+    *zone = known ? labels_count(known) : 0;
+    return vertices_declare(&r->zones, &t->in, label);
+}
+
+static apsp_status take_node(side_table *t, void *state)
+{
+    node_reader *r = state;
+    const span label = side_text(t, t->columns[0]);
+    const bool centroid =
+        r->type_column != NO_COLUMN && name_among(side_text(t, r->type_column), "centroid");
+    const uint32_t vertex = side_find(t, 0, label);
+    uint32_t zone;
+    TRY(take_zone(t, r,
+                  r->zone_column != NO_COLUMN ? side_text(t, r->zone_column)
+                  : centroid                  ? label
+                                              : span_of(""),
+                  &zone));
+    if (vertex == NO_VERTEX)
+        return APSP_OK;
+    if (r->listed[vertex] &&
+        (r->nodes->zone_of[vertex] != zone || r->nodes->is_centroid[vertex] != centroid))
+        return REFUSE(&t->in,
+                      "the node %s is listed twice, with another zone or type; keep one row",
+                      quote_span(label).text);
+    r->has_vertex = r->listed[vertex] = true;
+    r->nodes->zone_of[vertex] = zone;
+    r->nodes->is_centroid[vertex] = centroid;
+    return APSP_OK;
+}
+
+/* As vertices are: ascending if all are integers, and otherwise as they were met. */
+static apsp_status order_zones(node_table *nodes, uint32_t vertex_count, failure *error)
+{
+    if (!nodes->labels || !are_all_integers(nodes->labels))
+        return APSP_OK;
+    uint32_t *rank = rank_integers(nodes->labels, error);
+    if (rank && labels_renumber(nodes->labels, rank, error) == APSP_OK)
+        for (uint32_t v = 0; v < vertex_count; v++)
+            if (nodes->zone_of[v] != NO_VERTEX)
+                nodes->zone_of[v] = rank[nodes->zone_of[v]];
+    free(rank);
+    return status_of(error);
+}
+
+static apsp_status read_node_rows(side_table *t, node_reader *r, uint32_t vertex_count)
+{
+    node_table *nodes = r->nodes;
+    failure *error = t->in.error;
+    TRY(side_sample(t));
+    TRY(side_choose_columns(t));
+    r->zone_column = side_column_named(t, ZONE_NAMES);
+    r->type_column = side_column_named(t, "nodetype type");
+    if (r->zone_column == t->columns[0] ||
+        (r->zone_column == NO_COLUMN && r->type_column == NO_COLUMN &&
+         side_column_named(t, "xcoord x lon longitude") == NO_COLUMN))
+        return REFUSE(&t->in, "a table of nodes needs a header that names node_id, and zone_id or "
+                              "node_type");
+    nodes->zone_of = allocate(vertex_count, sizeof *nodes->zone_of, error);
+    nodes->is_centroid = allocate_zeroed(vertex_count, sizeof *nodes->is_centroid, error);
+    r->listed = allocate_zeroed(vertex_count, sizeof *r->listed, error);
+    if (!nodes->zone_of || !nodes->is_centroid || !r->listed)
+        return APSP_ERR_MACHINE;
+    for (uint32_t v = 0; v < vertex_count; v++)
+        nodes->zone_of[v] = NO_VERTEX;
+    TRY(side_read_rows(t, take_node, r));
+    return r->has_vertex ? APSP_OK
+                         : REFUSE_AT(&t->in, 0,
+                                     "none of these nodes is a vertex of the graph; "
+                                     "give the table that belongs to it");
+}
+
+apsp_status read_nodes(const char *path, const read_options *options, graph *g, failure *error)
+{
+    side_table t = {&NODES, {g->labels}, .label_nouns = {"vertex"}};
+    node_reader r = {.nodes = &g->nodes};
+    if (side_open(&t, path, options, error) == APSP_OK)
+        read_node_rows(&t, &r, g->arcs.vertex_count);
+    side_close(&t);
+    free(r.listed);
+    g->nodes.labels = r.zones.labels;
+    if (!g->nodes.labels) {
+        free(g->nodes.zone_of);
+        free(g->nodes.is_centroid);
+        g->nodes = (node_table){0};
+    }
+    return failed(error) ? status_of(error) : order_zones(&g->nodes, g->arcs.vertex_count, error);
+}

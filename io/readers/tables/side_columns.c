@@ -1,0 +1,237 @@
+#include "io/readers/tables/side_columns.h"
+
+#include "base/memory.h"
+#include "io/readers/tables/end_choice.h"
+#include "io/readers/tables/facts.h"
+#include "io/readers/tables/names.h"
+
+static const char *const SHORT_END_NAMES[] = {"o oid", "d did"};
+
+bool names_end(span name, int end)
+{
+    return end_family(name, end) != NO_FAMILY || name_among(name, SHORT_END_NAMES[end]);
+}
+
+size_t side_column_named(const side_table *t, const char *names)
+{
+    span rest = span_of(names);
+    for (span name; t->layout.header && (name = next_word(&rest)).length > 0;)
+        for (size_t column = 0; column < t->layout.header->count; column++)
+            if (span_is(name, simplify_name(t->layout.header->fields[column]).text))
+                return column;
+    return NO_COLUMN;
+}
+
+size_t side_count_known(const side_table *t, size_t first_row, size_t column)
+{
+    size_t known = 0;
+    for (size_t i = first_row; i < t->sample->count; i++)
+        known += side_find(t, SOURCE, row_field(&t->sample->rows[i], column)) != NO_VERTEX;
+    return known;
+}
+
+static size_t sampled_rows(const side_table *t)
+{
+    return t->sample->count - t->layout.first_row;
+}
+
+static bool starts_with_labels(const side_table *t, const table_row *row)
+{
+    return side_find(t, SOURCE, row_field(row, 0)) != NO_VERTEX &&
+           (t->role->label_count == 1 || side_find(t, TARGET, row_field(row, 1)) != NO_VERTEX);
+}
+
+/* Whether the row is 0, 1, 2... from its field `first` on, as pandas heads unnamed columns. */
+static bool counts_columns(const table_row *row, size_t first)
+{
+    uint64_t number;
+    for (size_t i = first; i < row->count; i++)
+        if (!parse_count(row->fields[i], &number) || number != i - first)
+            return false;
+    return first < row->count;
+}
+
+static apsp_status find_side_header(side_table *t)
+{
+    const table_role *role = t->role;
+    const table_row *first = &t->sample->rows[0];
+    table_layout *layout = &t->layout;
+    const read_options asked = {.weight = role->amount_names ? t->options->amount : NULL};
+    const header_signs signs = {&asked, role->label_count, role->names, t->labels[SOURCE],
+                                .is_first = t->options->frame};
+    TRY(seek_header(&signs, t->sample, layout, t->in.error));
+    if (layout->header_guessed && starts_with_labels(t, layout->header))
+        *layout = (table_layout){.sample = t->sample};
+    const bool numbered = !layout->header && role->amount_names && t->sample->count > 1 &&
+                          t->sample->separator == ',' && counts_columns(first, 0);
+    if (numbered)
+        *layout = (table_layout){t->sample, first, t->sample->line_numbers[0], .first_row = 1};
+    const table_row *top = layout->header ? layout->header : first;
+    t->in.line_number = t->sample->line_numbers[top - first];
+    if (layout->header && !t->options->frame && starts_with_labels(t, top) &&
+        (numbered || (row_width(top) == 2 && !role->amount_names)))
+        return REFUSE(&t->in, "this line may be a header or %s; start the file with the header %s",
+                      role->expected, numbered ? role->header : "source_id,target_id");
+    const size_t needed = role->label_count + (role->amount_names != NULL);
+    layout->width = t->options->frame ? top->count : MAX(row_width(top), MIN(top->count, needed));
+    return top->fault ? REFUSE(&t->in, "%s", top->fault) : APSP_OK;
+}
+
+static apsp_status take_asked_amount(side_table *t, const column_list *list)
+{
+    const span asked = span_trim(span_of(t->options->amount));
+    uint64_t number;
+    if (!parse_count(asked, &number) || number < 1 || number > list->count)
+        return find_column(&t->in, list, "--amount", asked, &t->amount);
+    t->amount = number - 1;
+    return APSP_OK;
+}
+
+/* Edge lists' choice, without its advice, since --columns is the graph's. */
+static bool choose_ends(side_table *t, const column_list *list)
+{
+    size_t *ends = t->columns;
+    for (int end = SOURCE; end <= TARGET; end++)
+        ends[end] = side_column_named(t, SHORT_END_NAMES[end]);
+    if (ends[SOURCE] != NO_COLUMN && ends[TARGET] != NO_COLUMN &&
+        !names_both_ends(t->layout.header))
+        return true;
+    const input unheard = {.error = &(failure){0}};
+    return guess_ends(&unheard, &(read_options){0}, list, true, ends) == APSP_OK;
+}
+
+/* By its name; else the one column that holds labels. Of just two, the first counts. */
+static bool choose_label(side_table *t, const column_list *list)
+{
+    t->columns[0] = side_column_named(t, t->role->label_names);
+    if (t->columns[0] != NO_COLUMN && !list->columns[t->columns[0]].taken)
+        return true;
+    size_t found = 0;
+    for (size_t i = list->count; i-- > 0;) {
+        const bool known = 2 * side_count_known(t, t->layout.first_row, i) >= sampled_rows(t);
+        if (list->columns[i].taken || (!known && list->count > 2))
+            continue;
+        if (known && meaning_of(list->columns[i].name) == NAME_IDENTIFIER && list->count == 2) {
+            t->columns[0] = i;
+            return true;
+        }
+        if (known || found == 0)
+            t->columns[0] = i;
+        found += known;
+    }
+    return found == 1 || (list->count <= 2 && t->columns[0] != NO_COLUMN);
+}
+
+/* Ids, times and the like describe a single trip, and do not count any. */
+static bool describes_row(const side_table *t, const column_facts *facts, size_t column)
+{
+    const span value = row_field(&t->sample->rows[t->layout.first_row], column);
+    const size_t fewest_counted = column < t->columns[0] ? 3 : 6;
+    if (meaning_of(facts->name) != NAME_OTHER)
+        return !name_among(facts->name, "weight w value");
+    return hints_at_time(facts->name) || names_key_or_date(facts->name) ||
+           name_among(facts->name,
+                      "hour day weekday month period departure arrival mode purpose") ||
+           span_has(value, ':') || span_has(value, '/') ||
+           (t->role->label_count == 2 && facts->counts_rows && sampled_rows(t) >= fewest_counted);
+}
+
+/* The one other column with numbers. Among single trips, that may as well be a fare or an age. */
+static apsp_status guess_amount(side_table *t, const column_list *list)
+{
+    size_t found[2] = {0, 0}, last[2] = {NO_COLUMN, NO_COLUMN};
+    bool single_trips = false;
+    for (size_t i = 0; i < list->count; i++) {
+        const column_facts *facts = &list->columns[i];
+        if (facts->taken || !facts->numeric || is_row_number(list, i))
+            continue;
+        if (describes_row(t, facts, i) && (t->role->label_count == 2 || list->count > 2)) {
+            single_trips = t->role->label_count == 2;
+        } else if (facts->numbers || row_field(&t->sample->rows[t->layout.first_row], i).length) {
+            found[facts->numbers]++;
+            last[facts->numbers] = i;
+        }
+    }
+    const bool numbers = found[true] > 0;
+    t->amount = last[numbers];
+    if (found[numbers] == 0 ? t->role->label_count == 2 : found[numbers] == 1 && !single_trips)
+        return APSP_OK;
+    return REFUSE(&t->in,
+                  "the header does not say which column holds the %s, of %s; choose it with "
+                  "--amount%s",
+                  t->role->noun, list_columns(list).text,
+                  t->role->label_count == 2 ? ", or keep only the two ends if each row is one trip"
+                                            : "");
+}
+
+/* Where the header is none, or pandas' numbers after an index. */
+static apsp_status choose_by_position(side_table *t, const column_list *list, size_t first)
+{
+    const size_t labels = t->role->label_count,
+                 rest = list->count - MIN(list->count, first + labels);
+    t->columns[0] = first + (t->amount == first);
+    t->columns[1] = t->columns[0] + (labels == 2 ? 1 + (t->amount == t->columns[0] + 1) : 0);
+    if (t->role->amount_names && t->amount == NO_COLUMN && (rest > 0 || labels == 1)) {
+        t->amount = first + labels;
+        if (!t->layout.header && rest > 1) /* the row is then refused */
+            t->layout.width = labels + 1;
+        else if (rest != 1)
+            return REFUSE(&t->in, "expected %s, but found the columns %s; name them %s",
+                          t->role->expected, list_columns(list).text, t->role->header);
+    }
+    if (!t->role->amount_names && !t->layout.header) /* further fields are ignored after a pair */
+        t->layout.width = labels == 2 ? SIZE_MAX : 1;
+    return APSP_OK;
+}
+
+static apsp_status choose(side_table *t, const column_list *list)
+{
+    const table_role *role = t->role;
+    const table_row *header = t->layout.header;
+    if (role->amount_names && t->options->amount)
+        TRY(take_asked_amount(t, list));
+    else if (role->amount_names)
+        t->amount = side_column_named(t, role->amount_names);
+    if (t->amount != NO_COLUMN)
+        list->columns[t->amount].taken = true;
+    size_t unnamed = 0;
+    while (header && unnamed < list->count && header->fields[unnamed].length == 0)
+        unnamed++;
+    const bool by_index =
+        role->amount_names && unnamed == role->label_count && list->count == unnamed + 1;
+    if (!header || counts_columns(header, unnamed))
+        return choose_by_position(t, list, by_index ? 0 : unnamed);
+    if (by_index) {
+        t->columns[1] = 1;
+    } else if (!(role->label_count == 2 ? choose_ends(t, list) : choose_label(t, list)) ||
+               list->columns[t->columns[0]].taken ||
+               list->columns[t->columns[role->label_count - 1]].taken) {
+        return REFUSE(&t->in, "expected %s, which are ambiguous among the columns %s; name them %s",
+                      role->expected, list_columns(list).text, role->header);
+    }
+    t->columns[1] = t->columns[role->label_count - 1];
+    list->columns[t->columns[0]].taken = list->columns[t->columns[1]].taken = true;
+    return role->amount_names && t->amount == NO_COLUMN ? guess_amount(t, list) : APSP_OK;
+}
+
+apsp_status side_choose_columns(side_table *t)
+{
+    const table_layout *layout = &t->layout;
+    TRY(find_side_header(t));
+    if (sampled_rows(t) == 0)
+        return REFUSE_AT(&t->in, 0, "the list of %s is empty", t->role->noun);
+    const column_list list = {allocate(layout->width, sizeof *list.columns, t->in.error),
+                              layout->width, .noun = "columns"};
+    if (!list.columns)
+        return APSP_ERR_MACHINE;
+    const table_row *names = layout->header ? layout->header : &t->sample->rows[0];
+    for (size_t i = 0; i < list.count; i++)
+        list.columns[i] = sample_column(t->sample, layout->first_row, i, row_field(names, i));
+    t->amount = NO_COLUMN;
+    if (choose(t, &list) == APSP_OK && layout->header &&
+        MAX(t->columns[0], t->columns[1]) >= list.count)
+        record_refusal(&t->in, t->in.line_number, "expected %s, but found the columns %s",
+                       t->role->expected, list_columns(&list).text);
+    free(list.columns);
+    return status_of(t->in.error);
+}

@@ -1,0 +1,19 @@
+/* Which of a side table's columns hold its labels and its amount. */
+#ifndef APSP_IO_READERS_TABLES_SIDE_COLUMNS_H
+#define APSP_IO_READERS_TABLES_SIDE_COLUMNS_H
+
+#include "io/readers/tables/side_table.h"
+
+/* Finds the header and the columns of a table that has been sampled, or refuses it. */
+apsp_status side_choose_columns(side_table *t);
+
+/* The header's column with the foremost of the simplified names, or NO_COLUMN. */
+size_t side_column_named(const side_table *t, const char *names);
+
+/* As end_family tells, but o and d count too. */
+bool names_end(span name, int end);
+
+/* How many of the sampled rows from `first_row` on hold a known label in the column. */
+size_t side_count_known(const side_table *t, size_t first_row, size_t column);
+
+#endif

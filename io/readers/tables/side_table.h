@@ -1,0 +1,70 @@
+/* A table beside a graph: trips, pairs, amounts, labels or nodes, in a file or a DataFrame. Its
+ * separator, titles and header are found as an edge list's are, and its labels are looked up. */
+#ifndef APSP_IO_READERS_TABLES_SIDE_TABLE_H
+#define APSP_IO_READERS_TABLES_SIDE_TABLE_H
+
+#include "apsp_bindings.h"
+#include "base/number_text.h"
+#include "io/readers/tables/decimal_marks.h"
+#include "io/readers/tables/layout.h"
+
+/* What the columns of one kind of table are. Names are simplified, and the foremost come first. */
+typedef struct {
+    const char *noun;     /* "trips" */
+    const char *expected; /* of a row: "an origin, a destination and trips" */
+    const char *header;   /* to suggest: "origin,destination,trips" */
+    table_kind kind;
+    size_t label_count;       /* in a row: 1 or 2 */
+    const char *names;        /* those that show a header */
+    const char *label_names;  /* of a row's one label */
+    const char *amount_names; /* NULL if there is no amount */
+} table_role;
+
+/* Starts zeroed but for the first three members. Not to be moved. */
+typedef struct {
+    const table_role *role;
+    const label_set *labels[2]; /* in which a row's first and second labels are looked up */
+    const char *label_nouns[2]; /* what those label: "vertex" */
+
+    input in;
+    const read_options *options;
+    table_sample *sample;
+    table_layout layout;
+    size_t columns[2], amount; /* the latter may be NO_COLUMN */
+
+    table_row row;
+    uint64_t first_line; /* of the records */
+    decimal_marks marks;
+    char (*digits)[NUMBER_TEXT_ROOM]; /* for each column of a DataFrame */
+    struct found_integer {
+        uint32_t successor, index; /* the first is the integer plus one, so 0 is a free entry */
+    } (*found)[2];                 /* recent look-ups, for each set of labels */
+} side_table;
+
+/* Opens options->frame, or else the path. Call side_close whatever the outcome. */
+apsp_status side_open(side_table *t, const char *path, const read_options *options, failure *error);
+void side_close(side_table *t);
+
+/* Takes the first rows, of which there is at least one. */
+apsp_status side_sample(side_table *t);
+
+/* Calls `take` on each row from the sample's `layout.first_row` on, but for a repeated header.
+ * Refuses a row that is wider than `layout.width`. */
+typedef apsp_status row_taker(side_table *t, void *state);
+apsp_status side_read_rows(side_table *t, row_taker *take, void *state);
+
+/* A field of the current row. */
+span side_text(side_table *t, size_t column);
+
+/* The number of the label among labels[end], however it is spelt; or NO_VERTEX. */
+uint32_t side_find(const side_table *t, int end, span text);
+apsp_status side_refuse_label(const side_table *t, int end, span text, uint64_t line);
+
+/* The number of the current row's first or second label, which must be known. */
+apsp_status side_label(side_table *t, int end, uint32_t *index);
+
+/* An amount, finite and not negative: of a text, or of a field of the current row. */
+apsp_status side_parse_amount(side_table *t, cost_role role, span text, double *amount);
+apsp_status side_amount(side_table *t, cost_role role, size_t column, double *amount);
+
+#endif
