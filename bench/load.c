@@ -1,10 +1,11 @@
 /* Reads one graph for reading.py, and prints as JSON how long that took and what was read.
  *
  *     bench_load apsp GRAPH THREADS
+ *     bench_load trips GRAPH TRIPS
  *     bench_load ncol GRAPH
  *     bench_load edgelist GRAPH
  *
- * The last two are igraph's readers. */
+ * Trips count as edges, and only their reading is timed. The last two are igraph's readers. */
 #include <igraph.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -14,6 +15,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "io/readers/read.h"
+#include "io/readers/trip_file.h"
 
 typedef struct {
     const char *version;
@@ -34,6 +36,25 @@ static apsp_status load_with_apsp(const char *path, int threads, load_report *re
         report->hundredths += llround(100 * weight_as_double(g.arcs.weights[arc], g.arcs.exact));
     graph_free(&g);
     return APSP_OK;
+}
+
+static apsp_status load_trips(const char *graph_path, const char *path, load_report *report,
+                              failure *error)
+{
+    const read_options defaults = {0};
+    graph g;
+    trip_table trips = {0};
+    TRY(read_graph(graph_path, &defaults, &g, error));
+    const double started = clock_seconds();
+    if (trips_begin(&trips, &g, (trip_budget){0}, error) == APSP_OK)
+        read_trip_file(path, &defaults, (vertex_list){0}, (vertex_list){0}, &trips, error);
+    *report = (load_report){apsp_version(), clock_seconds() - started, g.arcs.vertex_count,
+                            trips.pairs.arc_count, 0};
+    for (uint64_t pair = 0; pair < trips.pairs.arc_count; pair++)
+        report->hundredths += llround(100 * trips.pairs.weights[pair].real);
+    trips_free(&trips);
+    graph_free(&g);
+    return status_of(error);
 }
 
 /* igraph aborts by itself on failure. NCOL's names are dropped, which is in igraph's favour. */
@@ -64,11 +85,14 @@ static apsp_status load(int count, char **words, load_report *report, failure *e
 {
     if (count == 4 && strcmp(words[1], "apsp") == 0)
         return load_with_apsp(words[2], (int)strtol(words[3], NULL, 10), report, error);
+    if (count == 4 && strcmp(words[1], "trips") == 0)
+        return load_trips(words[2], words[3], report, error);
     if (count == 3 && strcmp(words[1], "ncol") == 0)
         return load_with_igraph(words[2], true, report, error);
     if (count == 3 && strcmp(words[1], "edgelist") == 0)
         return load_with_igraph(words[2], false, report, error);
-    return FAIL(error, APSP_ERR_INPUT, "pass apsp GRAPH THREADS, ncol GRAPH or edgelist GRAPH");
+    return FAIL(error, APSP_ERR_INPUT,
+                "pass apsp GRAPH THREADS, trips GRAPH TRIPS, ncol GRAPH or edgelist GRAPH");
 }
 
 int main(int count, char **words)

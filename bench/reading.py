@@ -1,6 +1,6 @@
-"""Times apsp reading edge lists on one, two and all threads, and beside igraph, in Markdown tables.
+"""Times apsp reading edge lists on one, two and all threads, and beside igraph; and reading trips.
 
-A wrong count or sum of weights ends the benchmark with exit 1.
+It prints Markdown tables. A wrong count or sum of weights ends the benchmark with exit 1.
 """
 
 import argparse
@@ -16,6 +16,7 @@ from processes import BenchmarkError, Run, interleave, median_seconds, run, work
 from tables import duration, hardware, print_row, ratio, start_table
 
 DEGREE = 10
+ZONES = 1000
 BUDGET_SECONDS = 1.5
 IGRAPH_READERS = {"ncol": "Weighted", "edgelist": "Unweighted"}
 
@@ -77,6 +78,34 @@ def print_scaling(program: Path, edges: EdgeList, counts: list[int]) -> None:
     print_row(*cells)
 
 
+def write_trips(folder: Path) -> dict[str, int]:
+    """Trips between all zones, in two forms, and a ring of the zones. Gives their contents."""
+    zones = range(1, ZONES + 1)
+    (folder / "ring").write_text("".join(f"{zone} {zone % ZONES + 1}\n" for zone in zones))
+    hundredths = 0
+    with (folder / "CSV").open("w") as rows, (folder / "TNTP").open("w") as tntp:
+        rows.write("origin,destination,trips\n")
+        for origin in zones:
+            trips = {zone: origin * zone % 9973 + 1 for zone in zones}
+            hundredths += sum(trips.values())
+            rows.writelines(f"{origin},{zone},{n / 100}\n" for zone, n in trips.items())
+            tntp.write(f"\nOrigin {origin}\n")
+            tntp.writelines(
+                f"{zone:7} : {n / 100:10};" + "\n" * (zone % 5 == 0) for zone, n in trips.items()
+            )
+    return {"vertices": ZONES, "edges": ZONES**2, "hundredths": hundredths}
+
+
+def print_trips(program: Path, edges: EdgeList, folder: Path) -> None:
+    trips = replace(edges, contents=write_trips(folder))
+    reads = {edges.plain: partial(load, program, edges, "apsp", edges.plain, "1")}
+    for path in folder / "CSV", folder / "TNTP":
+        reads[path] = partial(load, program, trips, "trips", folder / "ring", path)
+    start_table("Trips beside edges, on one thread", "File", "Time", "peak", "MB/s")
+    for path, runs in interleave(reads, BUDGET_SECONDS).items():
+        print_row(path.name, *cost(runs), f"{path.stat().st_size / 1e6 / median_seconds(runs):.0f}")
+
+
 def print_tables(arguments: argparse.Namespace, scratch: Path, worker: Executor) -> None:
     cores = len(os.sched_getaffinity(0))
     print(f"Measured on {hardware()}.")
@@ -86,6 +115,7 @@ def print_tables(arguments: argparse.Namespace, scratch: Path, worker: Executor)
     for millions in arguments.millions:
         edges = worker.submit(generate, scratch, millions, True).result()
         print_scaling(arguments.load.absolute(), edges, counts)
+    print_trips(arguments.load.absolute(), edges, scratch)
     for reader in arguments.beside:
         start_table(
             f"{IGRAPH_READERS[reader]}, beside `igraph_read_graph_{reader}`",
