@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "api/question.h"
+#include "apsp_bindings.h"
 #include "base/clock.h"
 #include "base/memory.h"
 #include "graphs/listed_edges.h"
@@ -104,11 +105,12 @@ static apsp_status publish(const question *q, held_loads loads, bool has_trips, 
 }
 
 static apsp_status load(question *q, const apsp_graph *g, const apsp_trips *trips,
-                        trip_table *table, held_loads *loads)
+                        const given_table *frame, trip_table *table, held_loads *loads)
 {
     call *c = q->call;
     c->chosen.scope.loads = true;
     c->chosen.solving.orders = g->orders;
+    c->chosen.reading.frame = frame;
     if (trips && trips->path)
         call_prepare_reading(c);
     if (trips)
@@ -127,7 +129,8 @@ static apsp_status load(question *q, const apsp_graph *g, const apsp_trips *trip
 }
 
 static apsp_status ask(const apsp_graph *g, const apsp_options *options, bool has_trips,
-                       const apsp_trips *trips, apsp_loads **loads, apsp_error *error)
+                       const apsp_trips *trips, const given_table *frame, apsp_loads **loads,
+                       apsp_error *error)
 {
     call c;
     question q;
@@ -139,7 +142,7 @@ static apsp_status ask(const apsp_graph *g, const apsp_options *options, bool ha
     if (question_open(&q, &c, g, options) != APSP_OK || REQUIRE(loads, &c.error) != APSP_OK ||
         check_question(&q, g, has_trips) != APSP_OK ||
         (has_trips && REQUIRE(trips, &c.error) != APSP_OK) ||
-        load(&q, g, trips, &table, &made) != APSP_OK ||
+        load(&q, g, trips, frame, &table, &made) != APSP_OK ||
         publish(&q, made, has_trips, started, loads) != APSP_OK) {
         free(made.found.arcs);
         free(made.edges.forward);
@@ -151,13 +154,20 @@ static apsp_status ask(const apsp_graph *g, const apsp_options *options, bool ha
 apsp_status apsp_betweenness(const apsp_graph *g, const apsp_options *options, apsp_loads **loads,
                              apsp_error *error)
 {
-    return ask(g, options, false, NULL, loads, error);
+    return ask(g, options, false, NULL, NULL, loads, error);
 }
 
 apsp_status apsp_flows(const apsp_graph *g, const apsp_options *options, const apsp_trips *trips,
                        apsp_loads **loads, apsp_error *error)
 {
-    return ask(g, options, true, trips, loads, error);
+    return ask(g, options, true, trips, NULL, loads, error);
+}
+
+apsp_status flows_of_table(const apsp_graph *g, const apsp_options *options,
+                           const given_table *table, apsp_loads **loads, apsp_error *error)
+{
+    const apsp_trips trips = {.path = table->path ? table->path : ""};
+    return ask(g, options, true, &trips, table->path ? NULL : table, loads, error);
 }
 
 void apsp_loads_free(apsp_loads *loads)

@@ -69,7 +69,8 @@ const command COMMANDS[] = {
      "print the distance from A to B, or inf; or those of many pairs, as CSV",
      "  apsp query dist.bin 1 6784\n  apsp query dist.bin 'Mill, upper' 'Dock #2'\n"
      "  apsp query dist.bin --pairs trips.csv\n",
-     FLAG_BIT(FLAG_PAIRS) | FLAG_BIT(FLAG_JSON), 1, 3, query_command},
+     FLAG_BIT(FLAG_PAIRS) | FLAG_BIT(FLAG_MEMBER) | FLAG_BIT(FLAG_ENCODING) | FLAG_BIT(FLAG_JSON),
+     1, 3, query_command},
     {"apsp plot", "dist.bin -o FILE", "draw a result as a heat map, in a PNG file",
      "  apsp plot dist.bin -o map.png\n  apsp plot dist.bin -o poster.png --size 3000\n",
      FLAG_BIT(FLAG_OUTPUT) | FLAG_BIT(FLAG_THREADS) | FLAG_BIT(FLAG_SIZE), 1, 1, plot_command},

@@ -7,9 +7,8 @@
 #include "base/text.h"
 #include "cli/output.h"
 #include "cli/settings.h"
-#include "io/readers/amount_list.h"
+#include "io/readers/label_lists.h"
 #include "io/readers/trip_file.h"
-#include "io/readers/vertex_list.h"
 #include "io/result_csv.h"
 #include "solver/planner/table.h"
 #include "solver/problem/identity.h"
@@ -78,8 +77,8 @@ static apsp_status blame_input(const job *j)
 static apsp_status select_vertices(const job *j, flag which, vertex_list *list)
 {
     const char *name = j->args->values[which];
-    return name ? read_vertex_list(name, &j->graph, (uint32_t **)&list->vertices, &list->count,
-                                   j->context.error)
+    return name ? read_vertex_list(name, &j->chosen.reading, &j->graph,
+                                   (uint32_t **)&list->vertices, &list->count, j->context.error)
                 : APSP_OK;
 }
 
@@ -140,6 +139,10 @@ static network *trips_of(job *j)
 
 apsp_status job_read(job *j)
 {
+    const char *const *values = j->args->values;
+    if (values[FLAG_AMOUNT] && !values[FLAG_TRIPS] && !values[FLAG_OPPORTUNITIES])
+        return FAIL(j->context.error, APSP_ERR_INPUT,
+                    "--amount names a column of --trips or --opportunities; give one of those too");
     TRY(ask_for_skims(j));
     j->chosen.reading.foresee_matrix = foresee_matrix;
     j->chosen.reading.foresight_state = j;
@@ -150,7 +153,7 @@ apsp_status job_read(job *j)
     TRY(select_vertices(j, FLAG_TARGETS, &j->chosen.scope.targets));
     TRY(select_vertices(j, FLAG_NO_THROUGH, &j->chosen.scope.barred));
     if (j->args->values[FLAG_OPPORTUNITIES])
-        TRY(read_amount_list(j->args->values[FLAG_OPPORTUNITIES], &j->graph,
+        TRY(read_amount_list(j->args->values[FLAG_OPPORTUNITIES], &j->chosen.reading, &j->graph,
                              (double **)&j->chosen.figures.opportunities, j->context.error));
     j->read_ended = clock_seconds();
     return APSP_OK;

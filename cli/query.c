@@ -82,7 +82,8 @@ static apsp_status print_pairs(result_job *j)
 {
     pair_distances found;
     failure *error = j->context.error;
-    if (result_look_up_pairs(&j->result, j->args.values[FLAG_PAIRS], &found, error) == APSP_OK)
+    if (result_look_up_pairs(&j->result, j->args.values[FLAG_PAIRS], &j->reading, &found, error) ==
+        APSP_OK)
         (j->args.values[FLAG_JSON] ? print_pairs_json : print_pairs_csv)(&j->result, &found, error);
     pair_distances_free(&found);
     return status_of(error);

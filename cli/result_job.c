@@ -11,6 +11,7 @@ apsp_status work_on_result(const arguments *args, apsp_status (*work)(result_job
     if (result_open(&j.result, args->operands[0], error) == APSP_OK &&
         settings_from(args, &chosen, error) == APSP_OK) {
         j.context.threads = chosen.solving.threads;
+        j.reading = chosen.reading;
         progress_attach(&j.bar, args, &j.context);
         work(&j);
     }

@@ -3,11 +3,13 @@
 #define APSP_CLI_RESULT_JOB_H
 
 #include "cli/progress.h"
+#include "io/readers/bytes/read_options.h"
 #include "io/result_reader.h"
 
 typedef struct {
     arguments args; /* with the result as their input */
     result_file result;
+    read_options reading; /* of a list of pairs */
     work_context context;
     progress_bar bar;
 } result_job;

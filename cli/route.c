@@ -5,7 +5,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/summary.h"
-#include "io/readers/pair_list.h"
+#include "io/readers/label_lists.h"
 
 typedef struct {
     job job;
@@ -18,8 +18,8 @@ static apsp_status read_pairs(routing *r, failure *error)
     const arguments *args = r->job.args;
     const label_set *labels = r->job.graph.labels;
     if (args->values[FLAG_PAIRS])
-        return read_pair_list(args->values[FLAG_PAIRS], labels, labels, &r->pairs, &r->count,
-                              error);
+        return read_pair_list(args->values[FLAG_PAIRS], &r->job.chosen.reading, labels, labels,
+                              &r->pairs, &r->count, error);
     r->pairs = allocate(1, sizeof *r->pairs, error);
     if (!r->pairs)
         return APSP_ERR_MACHINE;

@@ -13,7 +13,7 @@ enum {
 
 double trips_bytes_at_most(const graph *g, double count)
 {
-    return (double)g->arcs.vertex_count * VERTEX_BYTES + count * (PAIR_BYTES + ORIGIN_BYTES);
+    return (double)place_limit(g) * VERTEX_BYTES + count * (PAIR_BYTES + ORIGIN_BYTES);
 }
 
 static double bytes_for(const trip_table *table, uint64_t count, bool with_origins)
@@ -36,7 +36,7 @@ static bool has_room(const trip_table *table, uint64_t count, bool with_origins)
 apsp_status trips_begin(trip_table *table, const graph *g, trip_budget budget, failure *error)
 {
     *table = (trip_table){.graph = g, .budget = budget};
-    return network_create(&table->pairs, g->arcs.vertex_count, 0, false, error);
+    return network_create(&table->pairs, place_limit(g), 0, false, error);
 }
 
 void trips_free(trip_table *table)
@@ -171,8 +171,8 @@ apsp_status trips_add(trip_table *table, listed_trip trip, failure *error)
     if (!(trip.trips >= 0 && trip.trips < INFINITY))
         return FAIL(error, APSP_ERR_INPUT,
                     "the trips from %s to %s are %g; give a finite number, 0 or more",
-                    quote(labels_text(table->graph->labels, trip.origin)).text,
-                    quote(labels_text(table->graph->labels, trip.destination)).text, trip.trips);
+                    quote(place_text(table->graph, trip.origin)).text,
+                    quote(place_text(table->graph, trip.destination)).text, trip.trips);
     if (trip.trips == 0)
         return APSP_OK;
     const bool with_origins = table->origins || trip.origin < table->last_origin;

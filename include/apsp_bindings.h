@@ -37,8 +37,8 @@ apsp_status graph_from_frame(const frame_top *top, const frame_column columns[FR
                              size_t row_count, frame_column labels, size_t vertex_count,
                              const apsp_options *options, apsp_graph **g, apsp_error *error);
 
-/* A column of numbers, or of indices into `words`, as a frame_column is; but its values lie
- * `stride` bytes apart. Without values, it counts the rows from 0. */
+/* As a frame_column, but its values lie `stride` bytes apart.
+ * Without values, it counts the rows from 0. */
 typedef struct {
     const char *name;
     apsp_array values;
@@ -52,6 +52,19 @@ typedef struct given_table {
     const table_column *columns;
     size_t column_count, row_count;
 } given_table;
+
+typedef enum { GIVEN_NODES, GIVEN_PAIRS, GIVEN_AMOUNTS } given_role;
+
+/* Nodes go into a graph that has none and is not yet in use. Pairs are two uint32_t each, and
+ * amounts a double for each vertex and zone. Free *items, which starts NULL, whatever the outcome.
+ */
+apsp_status read_given_table(apsp_graph *handle, given_role role, const given_table *table,
+                             const apsp_options *options, void **items, size_t *bytes,
+                             apsp_error *error);
+
+/* As apsp_flows. */
+apsp_status flows_of_table(const apsp_graph *g, const apsp_options *options,
+                           const given_table *table, apsp_loads **loads, apsp_error *error);
 
 /* Where the weights came from, as `column 3` or `attribute "length"`; empty if each is 1. */
 const char *graph_weight_source(const apsp_graph *g);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "io/readers/pair_list.h"
+#include "io/readers/label_lists.h"
 
 #define NO_PAIR SIZE_MAX
 
@@ -20,13 +20,13 @@ static label_set *index_labels(const char *const *texts, uint32_t count, failure
     return labels;
 }
 
-static apsp_status read_pairs(const result_file *result, const char *path, pair_distances *found,
-                              failure *error)
+static apsp_status read_pairs(const result_file *result, const char *path,
+                              const read_options *options, pair_distances *found, failure *error)
 {
     label_set *sources = index_labels(result->sources, result->rows, error);
     label_set *targets = index_labels(result->targets, result->columns, error);
     if (sources && targets)
-        read_pair_list(path, sources, targets, &found->pairs, &found->count, error);
+        read_pair_list(path, options, sources, targets, &found->pairs, &found->count, error);
     labels_free(sources);
     labels_free(targets);
     return status_of(error);
@@ -52,11 +52,11 @@ static apsp_status copy_distances(const result_file *result, const pair_distance
     return APSP_OK;
 }
 
-apsp_status result_look_up_pairs(const result_file *result, const char *path, pair_distances *found,
-                                 failure *error)
+apsp_status result_look_up_pairs(const result_file *result, const char *path,
+                                 const read_options *options, pair_distances *found, failure *error)
 {
     *found = (pair_distances){0};
-    TRY(read_pairs(result, path, found, error));
+    TRY(read_pairs(result, path, options, found, error));
     found->distances = allocate(found->count, type_size(result->dtype), error);
     size_t *first = allocate(result->rows, sizeof *first, error);
     size_t *next = allocate(found->count, sizeof *next, error);

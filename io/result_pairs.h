@@ -2,6 +2,7 @@
 #ifndef APSP_IO_RESULT_PAIRS_H
 #define APSP_IO_RESULT_PAIRS_H
 
+#include "io/readers/bytes/read_options.h"
 #include "io/result_reader.h"
 
 typedef struct {
@@ -12,7 +13,8 @@ typedef struct {
 
 /* Looks up the pairs that the file at `path` lists, reading each row that they need once.
  * Call pair_distances_free whatever the outcome. */
-apsp_status result_look_up_pairs(const result_file *result, const char *path, pair_distances *found,
+apsp_status result_look_up_pairs(const result_file *result, const char *path,
+                                 const read_options *options, pair_distances *found,
                                  failure *error);
 void pair_distances_free(pair_distances *found);
 

@@ -1,5 +1,4 @@
-target_sources(apsp_library PRIVATE amount_list.c formats.c label_table.c node_file.c pair_list.c read.c
-               trip_file.c vertex_list.c)
+target_sources(apsp_library PRIVATE formats.c label_lists.c node_file.c read.c trip_file.c)
 add_subdirectory(bytes)
 add_subdirectory(tables)
 add_subdirectory(formats)

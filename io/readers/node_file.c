@@ -105,7 +105,7 @@ static apsp_status read_node_rows(side_table *t, node_reader *r, uint32_t vertex
 
 apsp_status read_nodes(const char *path, const read_options *options, graph *g, failure *error)
 {
-    side_table t = {&NODES, {g->labels}, .label_nouns = {"vertex"}};
+    side_table t = {&NODES, .labels = {g->labels}};
     node_reader r = {.nodes = &g->nodes};
     if (side_open(&t, path, options, error) == APSP_OK)
         read_node_rows(&t, &r, g->arcs.vertex_count);

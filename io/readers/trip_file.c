@@ -1,23 +1,35 @@
 #include "io/readers/trip_file.h"
 
-#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "io/readers/formats/npy_header.h"
-#include "io/readers/label_table.h"
-#include "io/readers/tables/decimal_marks.h"
-#include "io/readers/tables/matrix_cells.h"
 #include "io/readers/tables/names.h"
+#include "io/readers/tables/pivot.h"
+#include "io/readers/tables/side_columns.h"
+
+#define AMOUNT_NAMES "trips demand flow volume amount count n"
+
+static const table_role TRIPS = {
+    "trips",
+    "an origin, a destination and trips",
+    "origin,destination,trips",
+    TABLE_OF_RECORDS,
+    .label_count = 2,
+    "o d oid did origin destination from to source target " AMOUNT_NAMES,
+    .amount_names = AMOUNT_NAMES};
 
 typedef struct {
-    label_table table; /* its input serves every format */
+    side_table table; /* its input serves every format */
     trip_table *trips;
-    decimal_marks marks;
+    vertex_list sources, targets;
     long double total;
 
-    matrix_shape shape;
-    label_set *matrix_labels;
-    uint32_t *matrix_vertices; /* of those labels */
+    pivot matrix;
+    uint32_t *column_places; /* NO_VERTEX for a label that is no place */
+    size_t row_count;
 } trip_reader;
 
 /* The input's buffer and the table grow under one cap, so each is told of the other. */
@@ -27,24 +39,18 @@ static void share_cap(input *in, trip_table *trips)
     in->held_bytes = trips_bytes(trips);
 }
 
-static apsp_status add_trips(trip_reader *r, uint32_t origin, uint32_t destination, span text)
+static apsp_status add_trips(trip_reader *r, uint32_t origin, uint32_t destination, double trips)
 {
-    input *in = &r->table.in;
-    listed_weight parsed;
-    TRY(marks_parse_cost(&r->marks, in, COST_TRIPS, span_trim(text), &parsed));
-    const double trips = weight_as_double(parsed.value, parsed.whole);
-    r->total += trips;
-    share_cap(in, r->trips);
-    return trips_add(r->trips, (listed_trip){origin, destination, trips}, in->error);
+    enum { PAIRS_BETWEEN_SHARES = 256 };
+    if (r->trips->pairs.arc_count % PAIRS_BETWEEN_SHARES == 0)
+        share_cap(&r->table.in, r->trips);
+    return trips_add(r->trips, (listed_trip){origin, destination, trips}, r->table.in.error);
 }
 
-static apsp_status find_vertex(const trip_reader *r, span label, uint64_t line, uint32_t *vertex)
+static uint32_t find_place(const trip_reader *r, span label)
 {
-    *vertex = labels_find_bytes(r->trips->graph->labels, label.text, label.length);
-    if (*vertex != NO_VERTEX)
-        return APSP_OK;
-    return REFUSE_AT(&r->table.in, line, "the graph has no vertex labelled %s",
-                     quote_span(label).text);
+    const uint32_t index = side_find(&r->table, SOURCE, label);
+    return index == NO_VERTEX ? index : first_place(r->trips->graph) + index;
 }
 
 /* ---- TNTP: metadata, then "Origin 1" above entries such as "2 : 100.0;" ---- */
@@ -61,20 +67,35 @@ static bool starts_tntp(span line)
             (span_trim(rest).length == 0 || span_has(rest, ':')));
 }
 
-static apsp_status read_entries(trip_reader *r, uint32_t origin, span rest)
+typedef struct {
+    uint64_t line; /* 0 before the first */
+    uint32_t place;
+    short_text label;
+} tntp_origin;
+
+static apsp_status read_entries(trip_reader *r, const tntp_origin *origin, span rest)
 {
-    const input *in = &r->table.in;
+    side_table *t = &r->table;
     while ((rest = span_trim(rest)).length > 0) {
         const span entry = span_before(rest, ';'), label = span_before(entry, ':');
-        uint32_t destination;
-        if (origin == NO_VERTEX || label.length == entry.length)
-            return REFUSE(in, "expected %s, but found %s",
-                          origin == NO_VERTEX ? "a line such as \"Origin 1\""
-                                              : "an entry such as \"2 : 100.0;\"",
+        double trips;
+        if (origin->line == 0 || label.length == entry.length)
+            return REFUSE(&t->in, "expected %s, but found %s",
+                          origin->line == 0 ? "a line such as \"Origin 1\""
+                                            : "an entry such as \"2 : 100.0;\"",
                           quote_span(entry).text);
-        TRY(find_vertex(r, span_trim(label), in->line_number, &destination));
-        TRY(add_trips(r, origin, destination, span_after(entry, label.length + 1)));
+        TRY(side_parse_amount(t, COST_TRIPS, span_trim(span_after(entry, label.length + 1)),
+                              &trips));
         rest = span_after(rest, MIN(entry.length + 1, rest.length));
+        if (trips == 0)
+            continue;
+        const uint32_t destination = find_place(r, span_trim(label));
+        if (origin->place == NO_VERTEX)
+            return side_refuse_label(t, SOURCE, span_of(origin->label.text), origin->line);
+        if (destination == NO_VERTEX)
+            return side_refuse_label(t, TARGET, span_trim(label), t->in.line_number);
+        r->total += trips;
+        TRY(add_trips(r, origin->place, destination, trips));
     }
     return APSP_OK;
 }
@@ -83,9 +104,8 @@ static apsp_status read_tntp_trips(trip_reader *r)
 {
     static const char total_tag[] = "<TOTAL OD FLOW>";
     input *in = &r->table.in;
-    uint32_t origin = NO_VERTEX;
+    tntp_origin origin = {0};
     double declared = NAN;
-    r->table.separator = BLANKS;
     input_stream(in);
     for (span line; input_content_line(in, TNTP_COMMENTS, &line) == APSP_OK && line.text;) {
         span rest = line = span_before(line, '~');
@@ -94,10 +114,12 @@ static apsp_status read_tntp_trips(trip_reader *r)
             parse_weight(span_trim(span_after(line, strlen(total_tag))), '.', &total) == NUMBER_OK)
             declared = weight_as_double(total.value, total.whole);
         if (span_is(next_word(&rest), "origin")) {
-            TRY(find_vertex(r, next_word(&rest), in->line_number, &origin));
-            TRY(read_entries(r, origin, rest));
+            const span label = next_word(&rest);
+            origin = (tntp_origin){in->line_number, find_place(r, label),
+                                   escape_bytes(label.text, label.length)};
+            TRY(read_entries(r, &origin, rest));
         } else if (!span_starts(line, "<")) {
-            TRY(read_entries(r, origin, line));
+            TRY(read_entries(r, &origin, line));
         }
     }
     TRY(status_of(in->error));
@@ -107,162 +129,116 @@ static apsp_status read_tntp_trips(trip_reader *r)
             "the trips come to %.10Lg, but %s says %.10g, so the file seems cut short; "
             "if it is whole, correct that line or remove it",
             r->total, total_tag, declared);
-    if (origin == NO_VERTEX)
-        return REFUSE_AT(in, 0, "the file lists no origin");
-    if (fabsl(r->total - declared) > 0.5 + 1e-4 * declared)
-        input_warn(in, 0, "the trips come to %.10Lg, although %s says %.10g", r->total, total_tag,
-                   declared);
-    return APSP_OK;
+    return origin.line > 0 ? marks_check(&r->table.marks, in, BLANKS)
+                           : REFUSE_AT(in, 0, "the file lists no origin");
 }
 
-/* ---- A row for each pair ---- */
+/* ---- A row for each pair, or for each trip ---- */
 
-/* Modellers also write o and d, as in GMNS. */
-static bool names_ends(const table_row *row, size_t columns[2])
+static apsp_status take_pair(side_table *t, void *state)
 {
-    static const char *const short_names[] = {"o oid ozone ozoneid otaz",
-                                              "d did dzone dzoneid dtaz"};
-    if (find_end_columns(row, columns))
-        return true;
-    for (int end = SOURCE; end <= TARGET; end++)
-        for (columns[end] = 0;
-             columns[end] < row->count && !name_among(row->fields[columns[end]], short_names[end]);)
-            columns[end]++;
-    return columns[SOURCE] < row->count && columns[TARGET] < row->count;
-}
-
-static apsp_status judge_trip(label_table *table, row_fit *fit)
-{
-    uint32_t origin, destination;
-    size_t columns[2];
-    TRY(label_table_find(table, SOURCE, &origin));
-    TRY(label_table_find(table, TARGET, &destination));
-    *fit = origin != NO_VERTEX && destination != NO_VERTEX ? FIT_PAIR
-           : names_ends(&table->row, columns)              ? FIT_HEADER
-           : origin != destination                         ? FIT_ONE_LABEL
-                                                           : FIT_TWO_FIELDS;
-    return APSP_OK;
-}
-
-/* The only column that is left beside the ends, or else the only one with a usual name. */
-static apsp_status choose_trips_column(const label_table *table, size_t *chosen)
-{
-    const table_row *row = &table->row;
-    for (int named = 0; named < 2; named++) {
-        size_t found = 0;
-        for (size_t i = 0; i < row->count; i++) {
-            const span name = row->fields[i];
-            if (i != table->columns[SOURCE] && i != table->columns[TARGET] && name.length > 0 &&
-                (named ? name_among(name, "trips demand flow volume")
-                       : meaning_of(name) != NAME_ROW_NUMBER)) {
-                *chosen = i;
-                found++;
-            }
-        }
-        if (found == 1)
-            return APSP_OK;
-    }
-    return REFUSE(&table->in, "the header %s does not say which column to load; name one trips",
-                  quote_span(row->line).text);
-}
-
-static apsp_status take_row(trip_reader *r, size_t trips_column, size_t width, bool first)
-{
-    label_table *table = &r->table;
-    const table_row *row = &table->row;
-    const char *mend = first ? "; name a header's columns origin, destination and trips, put # "
-                               "before a title, and label a matrix on top and at the side"
-                             : "";
+    trip_reader *r = state;
+    double trips = 1;
     uint32_t ends[2];
-    TRY(label_table_check_row(table));
-    if (row_width(row) > width || row_width(row) < 2)
-        return REFUSE(&table->in, "expected an origin, a destination and trips, but found %s%s",
-                      quote_span(row->line).text, mend);
-    for (int end = SOURCE; end <= TARGET; end++) {
-        TRY(label_table_find(table, end, &ends[end]));
-        if (ends[end] == NO_VERTEX)
-            return REFUSE(&table->in, "the graph has no vertex labelled %s%s",
-                          quote_span(row_field(row, table->columns[end])).text, mend);
-    }
-    return add_trips(r, ends[SOURCE], ends[TARGET], row_field(row, trips_column));
+    if (t->amount != NO_COLUMN)
+        TRY(side_amount(t, COST_TRIPS, t->amount, &trips));
+    if (trips == 0)
+        return APSP_OK;
+    for (int end = SOURCE; end <= TARGET; end++)
+        TRY(side_label(t, end, &ends[end]));
+    const uint32_t first = first_place(r->trips->graph);
+    return add_trips(r, first + ends[SOURCE], first + ends[TARGET], trips);
 }
 
-static apsp_status read_rows(trip_reader *r)
+static bool lies_beside(const char *path, const char *name)
 {
-    label_table *table = &r->table;
-    size_t columns[2], trips_column = 2, width = 3;
-    TRY(label_table_begin(table, judge_trip));
-    const uint64_t top = table->in.line_number;
-    if (table->row.kind != ROW_END && names_ends(&table->row, columns) &&
-        !(row_width(&table->row) == width && is_number(table->row.fields[trips_column]))) {
-        memcpy(table->columns, columns, sizeof columns);
-        width = row_width(&table->row);
-        TRY(choose_trips_column(table, &trips_column));
-        TRY(label_table_next(table));
-    }
-    if (table->row.kind == ROW_END)
-        return REFUSE_AT(&table->in, 0, "the table of trips is empty");
-    while (table->row.kind != ROW_END) {
-        TRY(take_row(r, trips_column, width, table->in.line_number == top));
-        TRY(label_table_next(table));
-    }
-    return APSP_OK;
+    char other[PATH_MAX];
+    const char *slash = strrchr(path, '/');
+    snprintf(other, sizeof other, "%.*s%s", slash ? (int)(slash + 1 - path) : 0, path, name);
+    return access(other, F_OK) == 0;
+}
+
+/* Many tables borrow GMNS's names for zones that are vertices. In GMNS itself they are not, and it
+ * shows in the names of the links' ends, or in a table of nodes beside the trips. */
+static apsp_status doubt_zones(const side_table *t, const char *path, const graph *g)
+{
+    if (g->nodes.labels || g->zone_count > 0 ||
+        side_column_named(t, "ozoneid") != t->columns[SOURCE])
+        return APSP_OK;
+    if (!strstr(g->reading.end_sources[SOURCE], "from_node_id") &&
+        (t->options->frame || !(lies_beside(path, "node.csv") || lies_beside(path, "node.csv.gz"))))
+        return APSP_OK;
+    return REFUSE(&t->in,
+                  "GMNS's trips run between zones, which are not nodes; give its node.csv "
+                  "to --nodes, or name the columns origin and destination if they hold nodes");
 }
 
 /* ---- Matrices ---- */
 
-/* An empty corner counts even where the rest is amiss, so that the matrix's fault is named. */
-static apsp_status probe_matrix(trip_reader *r, bool *found)
+static apsp_status refuse_shape(const trip_reader *r, size_t rows, size_t columns)
 {
-    table_row *row = &r->table.row;
-    size_t columns[2];
-    TRY(find_matrix_shape(&r->table.in, &(read_options){0}, &r->shape));
-    *found = r->shape.top && r->shape.side;
-    if (!*found || r->shape.verdict != MATRIX_NONE)
+    return REFUSE_AT(&r->table.in, 0,
+                     "the matrix is %zu x %zu, but there are %u sources and %u targets; say what "
+                     "its rows and columns are with --sources and --targets",
+                     rows, columns, r->sources.count, r->targets.count);
+}
+
+/* A label that is no place is passed over if it has no trips, or heads a margin of totals. */
+static apsp_status take_matrix_row(side_table *t, void *state)
+{
+    trip_reader *r = state;
+    const pivot *m = &r->matrix;
+    const span label = side_text(t, t->columns[0]);
+    const size_t row = r->row_count++;
+    if (!m->top && (row >= r->sources.count || m->count != r->targets.count))
+        return APSP_OK; /* refused once the rows are counted */
+    const uint32_t side = m->top ? find_place(r, label) : listed_vertex(r->sources, row);
+    if (side == NO_VERTEX && names_margin(label))
         return APSP_OK;
-    do
-        TRY(row_read(row, &r->table.in, r->shape.separator));
-    while (row->kind == ROW_COMMENT);
-    *found = row_field(row, 0).length == 0 && !names_ends(row, columns);
+    for (size_t i = 0; i < m->count; i++) {
+        const uint32_t top = m->top ? r->column_places[i] : listed_vertex(r->targets, i);
+        const span heading = m->top ? m->top[i] : span_of("");
+        double trips;
+        if ((top == NO_VERTEX && names_margin(heading)) || side_is_blank(t, m->first_cell + i))
+            continue;
+        TRY(side_amount(t, COST_TRIPS, m->first_cell + i, &trips));
+        if (trips == 0)
+            continue;
+        if (side == NO_VERTEX || top == NO_VERTEX)
+            return side == NO_VERTEX ? side_refuse_label(t, SOURCE, label, t->in.line_number)
+                                     : side_refuse_label(t, TARGET, heading, m->top_line);
+        TRY(add_trips(r, m->turned ? top : side, m->turned ? side : top, trips));
+    }
     return APSP_OK;
 }
 
-static apsp_status take_cell(void *state, uint32_t row, uint32_t column, span text)
+static apsp_status read_matrix(trip_reader *r)
 {
-    trip_reader *r = state;
-    if (!r->matrix_vertices) {
-        if (!(r->matrix_vertices = allocate(r->shape.order, sizeof(uint32_t), r->table.in.error)))
-            return APSP_ERR_MACHINE;
-        for (uint32_t i = 0; i < r->shape.order; i++)
-            TRY(find_vertex(r, span_of(labels_text(r->matrix_labels, i)), r->shape.first_line,
-                            &r->matrix_vertices[i]));
-    }
-    return row == column && is_diagonal_filler(text)
-               ? APSP_OK
-               : add_trips(r, r->matrix_vertices[row], r->matrix_vertices[column], text);
-}
-
-static apsp_status read_square(trip_reader *r)
-{
-    r->table.separator = r->shape.separator;
-    r->shape.holds_trips = true;
-    if (!(r->matrix_labels = labels_create(r->table.in.error)))
+    side_table *t = &r->table;
+    const pivot *m = &r->matrix;
+    static const table_role matrix_rows = {"trips", "a whole row of the matrix",
+                                           .kind = TABLE_OF_RECORDS};
+    if (!(r->column_places = allocate(m->count, sizeof *r->column_places, t->in.error)))
         return APSP_ERR_MACHINE;
-    return walk_matrix(&r->table.in, &r->shape, r->matrix_labels, take_cell, r);
+    for (size_t i = 0; m->top && i < m->count; i++)
+        r->column_places[i] = find_place(r, m->top[i]);
+    t->role = &matrix_rows;
+    TRY(side_read_rows(t, take_matrix_row, r));
+    return m->top || (r->row_count == r->sources.count && m->count == r->targets.count)
+               ? APSP_OK
+               : refuse_shape(r, r->row_count, m->count);
 }
 
-static apsp_status read_npy_trips(input *in, vertex_list sources, vertex_list targets,
-                                  trip_table *trips)
+static apsp_status read_npy_trips(trip_reader *r)
 {
+    input *in = &r->table.in;
+    trip_table *trips = r->trips;
     npy_header header;
     TRY(parse_npy_header(in, false, &header));
-    if (header.size != sources.count || header.columns != targets.count)
-        return REFUSE(in,
-                      "the matrix is %" PRIu64 " x %" PRIu64 ", but there are %u sources and %u "
-                      "targets; say what its rows and columns are with --sources and --targets",
-                      header.size, header.columns, sources.count, targets.count);
+    if (header.size != r->sources.count || header.columns != r->targets.count)
+        return refuse_shape(r, header.size, header.columns);
     const size_t size = cell_size(header.type), count = header.size * header.columns;
-    trip_cells run = {sources, targets, header.type, .column_major = header.fortran_order};
+    trip_cells run = {r->sources, r->targets, header.type, .column_major = header.fortran_order};
     input_stream(in);
     input_pass(in, header.data_offset);
     for (;;) {
@@ -284,34 +260,39 @@ static apsp_status read_npy_trips(input *in, vertex_list sources, vertex_list ta
     return APSP_OK;
 }
 
-static apsp_status read_text_trips(trip_reader *r)
+static apsp_status read_any_form(trip_reader *r, const char *path)
 {
-    input *in = &r->table.in;
-    span first;
-    bool square = false;
-    TRY(input_content_line(in, TNTP_COMMENTS, &first));
-    const bool tntp = first.text && starts_tntp(first);
-    if (!tntp)
-        TRY(probe_matrix(r, &square));
-    TRY(tntp ? read_tntp_trips(r) : square ? read_square(r) : read_rows(r));
-    return marks_check(&r->marks, in, r->table.separator);
+    side_table *t = &r->table;
+    const bool npy = !t->options->frame && span_starts(input_head(&t->in), NPY_MAGIC);
+    span first = {0};
+    share_cap(&t->in, r->trips);
+    if (!t->options->frame && !npy)
+        TRY(input_content_line(&t->in, TNTP_COMMENTS, &first));
+    if (npy || (first.text && starts_tntp(first))) {
+        if (t->options->amount)
+            return REFUSE_AT(&t->in, 0, "these trips have no columns to choose; drop --amount");
+        return npy ? read_npy_trips(r) : read_tntp_trips(r);
+    }
+    TRY(side_sample(t));
+    if (!t->options->amount)
+        TRY(find_pivot(t, r->sources.count, r->targets.count, &r->matrix));
+    if (r->matrix.count > 0)
+        return read_matrix(r);
+    TRY(side_choose_columns(t));
+    TRY(side_check_places(t, r->trips->graph));
+    TRY(doubt_zones(t, path, r->trips->graph));
+    return side_read_rows(t, take_pair, r);
 }
 
 apsp_status read_trip_file(const char *path, const read_options *options, vertex_list sources,
                            vertex_list targets, trip_table *trips, failure *error)
 {
     const graph *g = trips->graph;
-    trip_reader r = {.table.labels = {g->labels, g->labels}, .trips = trips};
-    input *in = &r.table.in;
-    if (input_open(in, path, options, error) == APSP_OK) {
-        share_cap(in, trips);
-        if (span_starts(input_head(in), NPY_MAGIC))
-            read_npy_trips(in, all_unless_listed(g, sources), all_unless_listed(g, targets), trips);
-        else
-            read_text_trips(&r);
-    }
-    label_table_close(&r.table);
-    labels_free(r.matrix_labels);
-    free(r.matrix_vertices);
+    trip_reader r = {side_table_of_places(&TRIPS, g), trips, all_unless_listed(g, sources),
+                     .targets = all_unless_listed(g, targets)};
+    if (side_open(&r.table, path, options, error) == APSP_OK)
+        read_any_form(&r, path);
+    side_close(&r.table);
+    free(r.column_places);
     return failed(error) ? status_of(error) : trips_end(trips, error);
 }

@@ -4,9 +4,9 @@
 #include "graphs/trips.h"
 #include "io/readers/bytes/read_options.h"
 
-/* Reads TNTP trips; a table of origin, destination and trips; a labelled square table; or an NPY
- * matrix of the sources by the targets, where a zeroed list is all vertices. Of the options, only
- * the limits and the listeners count. The table has been begun, and is ended here. */
+/* Reads TNTP trips; a side table of pairs or of single trips; a labelled matrix; or a bare or NPY
+ * matrix of the sources by the targets, where a zeroed list is all vertices. The table has been
+ * begun, and is ended here. */
 apsp_status read_trip_file(const char *path, const read_options *options, vertex_list sources,
                            vertex_list targets, trip_table *trips, failure *error);
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from datetime import date, timedelta
+from os import PathLike
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Amounts = Mapping[Any, float] | ArrayLike
+Amounts = Mapping[Any, float] | ArrayLike | PathLike[str]
 NARROW_FLOATS = (np.float16, np.float32)
 TIME_TYPES = (np.timedelta64, np.datetime64, timedelta, date)
 
@@ -15,10 +16,12 @@ TIME_TYPES = (np.timedelta64, np.datetime64, timedelta, date)
 def amounts_by_vertex(
     given: Amounts, labels: Sequence[Hashable], find: Callable[[Iterable[Hashable]], list[int]]
 ) -> NDArray[np.float64]:
-    """A mapping or a Series goes by label, and leaves the rest at 0; an array goes by position."""
+    """A mapping goes by label, and leaves the rest at 0; an array goes by position."""
     listed: Any = given
-    if hasattr(listed, "columns") or isinstance(listed, str) or np.isscalar(listed):
-        raise TypeError("opportunities must be a mapping or a Series by label, or an array")
+    if np.isscalar(listed):
+        raise TypeError(
+            "opportunities must be a table, a mapping or a Series by label, or an array"
+        )
     if hasattr(listed, "items"):
         vertices = find(label for label, _ in listed.items())
         values = as_reals([amount for _, amount in listed.items()], "opportunities")

@@ -35,6 +35,14 @@ def has_names(frame: pandas.DataFrame) -> bool:
     return not all(isinstance(name, Integral) for name in frame.columns)
 
 
+def with_side_as_index(frame: pandas.DataFrame) -> pandas.DataFrame:
+    """A matrix that was read without `index_col` has the labels of its rows in its first column."""
+    fits = 1 < len(frame) == frame.shape[1] - 1 and isinstance(frame.columns[0], str)
+    if fits and sorted(map(str, frame.iloc[:, 0])) == sorted(map(str, frame.columns[1:])):
+        return frame.iloc[:, 1:].set_axis(frame.iloc[:, 0])
+    return frame
+
+
 def matrix_of_frame(frame: pandas.DataFrame, keywords: Mapping[str, Any]) -> NDArray[Any] | None:
     """The masked cells of a square table with the same labels on top and at the side; else None."""
     form, zeros, size = keywords.get("format"), keywords.get("zeros"), frame.shape[1]

@@ -14,9 +14,10 @@ from scipy.sparse import issparse
 
 from . import _native
 from ._amounts import as_decimals
-from ._frames import graph_from_frame, matrix_of_frame
+from ._frames import graph_from_frame, matrix_of_frame, with_side_as_index
 from ._graph_objects import graph_from_object
 from ._options import Options, switch, text
+from ._tables import Role, is_pandas, is_table, table_of
 
 COSTS = ("weight", "along")
 OF_TABLES = ("format", "columns", "zeros", "direction", "reverse_weight")
@@ -36,7 +37,7 @@ def refuse_keywords(keywords: Mapping[str, Any], names: tuple[str, ...], kind: s
 
 
 def is_frame(graph: object) -> bool:
-    return isinstance(graph, getattr(sys.modules.get("pandas"), "DataFrame", ()))
+    return is_pandas(graph, "DataFrame")
 
 
 def with_labels(graph: _native.Graph, labels: tuple[Hashable, ...], is_dense: bool) -> Input:
@@ -58,6 +59,15 @@ def take_input(graph: Any, keywords: Mapping[str, Any], options: Options, lastin
 
     Beside the public keywords there may be `skims`, a tuple of columns that is not empty.
     """
+    given = take_edges(graph, keywords, options, lasting)
+    if (nodes := keywords.get("nodes")) is not None:
+        if not is_table(nodes):
+            raise TypeError("nodes must be a file or a DataFrame")
+        _native.read_table(given.graph, Role.NODES, table_of(nodes, given.text_fault, {}), options)
+    return given
+
+
+def take_edges(graph: Any, keywords: Mapping[str, Any], options: Options, lasting: bool) -> Input:
     directed, unweighted = keywords.get("directed"), keywords.get("unweighted", False)
     flags: Options = {**options, "unweighted": switch(unweighted)}
     if directed is not None:
@@ -77,10 +87,11 @@ def take_input(graph: Any, keywords: Mapping[str, Any], options: Options, lastin
     refuse_keywords(keywords, ("labels", "through_zones"), "a file")
 
     if is_frame(graph):
-        cells = matrix_of_frame(graph, keywords)
+        square = with_side_as_index(graph)
+        cells = matrix_of_frame(square, keywords)
         if cells is None:
             return Input(*graph_from_frame(graph, keywords, flags))
-        return with_labels(from_matrix(cells, flags).graph, tuple(graph.columns), True)
+        return with_labels(from_matrix(cells, flags).graph, tuple(square.columns), True)
     refuse_keywords(keywords, OF_TABLES, "a file or a DataFrame")
 
     if issparse(graph) or isinstance(graph, np.ndarray):

@@ -24,6 +24,7 @@ class Reading(TypedDict, total=False):
     direction: Hashable | None
     reverse_weight: Hashable | None
     labels: str | None
+    nodes: object
 
 
 class Running(TypedDict, total=False):

@@ -8,6 +8,9 @@ from ._options import Options
 
 Graph = NewType("Graph", object)
 
+TableColumn = tuple[str, NDArray[Any] | None, tuple[str, ...] | None]  # see table_column
+Table = bytes | tuple[TableColumn, ...]
+
 VERSION: str
 
 def graph_from_matrix(matrix: object, options: Options, /) -> Graph: ...
@@ -81,6 +84,9 @@ def graph_from_frame(
 ) -> Graph:
     """Takes the values and the words of each role's column, and then of the labels."""
 
+def read_table(graph: Graph, role: int, table: Table, options: Options, /) -> bytes:
+    """See read_given_table. Each column's values have one dimension, and all have one length."""
+
 def stats(
     graph: Graph, options: Options, /
 ) -> tuple[str, int, bytearray, bytearray, bytearray, bytearray | None, bytearray | None]:
@@ -92,7 +98,7 @@ def loads(
     amounts: NDArray[Any] | None,
     origins: NDArray[Any] | None,
     destinations: NDArray[Any] | None,
-    path: bytes | None,
+    table: Table | None,
     /,
 ) -> tuple[str, bytes, bytes, bytearray, bytearray, Any]:
     """Betweenness, unless there are trips: the JSON, tails, heads, vertices, edges and reverse."""

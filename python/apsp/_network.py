@@ -37,6 +37,7 @@ from ._loads import Betweenness, Flows
 from ._messages import reworded, warn
 from ._options import DTYPES, TYPE_CODES, Options, result_dtype, switch, text
 from ._skims import Columns, Origin, distinct_columns
+from ._tables import Role, is_table, series_as_frame, table_of
 from ._trips import Trips, take_trips
 
 if TYPE_CHECKING:
@@ -244,6 +245,13 @@ class Network:
                 question.columns = labels
         return question
 
+    def _read_table(
+        self, question: Question, role: Role, given: object, amount: Hashable | None = None
+    ) -> bytes:
+        with question.running() as options:
+            table = table_of(given, self._open().text_fault, options, amount)
+            return _native.read_table(question.graph, role, table, options)
+
     def _figures(self, summary: str, question: Question, started: float) -> dict[str, Any]:
         """The library's JSON, with the reading's time and the warnings."""
         figures = json.loads(summary)
@@ -356,6 +364,7 @@ class Network:
         histogram: int | None = None,
         reverse: bool = False,
         opportunities: Amounts | None = None,
+        amount: Hashable | None = None,
         decay: float | None = None,
         **keywords: Unpack[Asking],
     ) -> Statistics:
@@ -367,14 +376,19 @@ class Network:
         {'Leeds': 40, 'York': 35, 'Hull': 95}
 
         `opportunities` adds `accessibility`: the amounts at the targets in reach, each weighed by
-        exp(-decay * distance). It is a mapping or a Series by label, or an array like `labels`.
+        exp(-decay * distance). It is a file or a DataFrame, whose column `amount` may name; a
+        mapping or a Series by label; or an array like `labels`.
 
         >>> net.stats(opportunities={"York": 10, "Hull": 5}, cutoff=60).accessibility.tolist()
         [10.0, 15.0, 5.0]
         """
         started = time.perf_counter()
         question = self._ask(keywords, Asking)
-        if opportunities is not None:
+        opportunities = series_as_frame(opportunities, 1)
+        if is_table(opportunities, amount):
+            read = self._read_table(question, Role.AMOUNTS, opportunities, amount)
+            question.options["opportunities"] = np.frombuffer(read)
+        elif opportunities is not None:
             find = partial(self._vertices, "opportunities")
             question.options["opportunities"] = amounts_by_vertex(opportunities, self.labels, find)
         with question.running() as options:
@@ -422,19 +436,25 @@ class Network:
         figures.update(vertices=np.frombuffer(vertices), edges=np.frombuffer(edges))
         return Betweenness(**figures, vertex=self.labels)
 
-    def flows(self, trips: object, **keywords: Unpack[Asking]) -> Flows:
+    def flows(
+        self, trips: object, *, amount: Hashable | None = None, **keywords: Unpack[Asking]
+    ) -> Flows:
         """Loads trips onto their shortest routes, which share them equally where they tie.
 
-        `trips` is a file; a matrix of the sources by the targets, dense or sparse; a DataFrame of
-        origin, destination and trips, or a labelled one; or a mapping by (origin, destination).
+        `trips` is a file or a DataFrame, whose column `amount` may name; a matrix of the sources by
+        the targets, dense or sparse; or a mapping or a Series by (origin, destination).
 
         >>> net.flows({("Leeds", "Hull"): 10, ("York", "Hull"): 5}).flow.tolist()
         [10.0, 15.0, 0.0, 0.0]
         """
         started = time.perf_counter()
         question = self._ask(keywords, Asking)
-        ends = question.vertices("sources"), question.vertices("targets")
-        table = take_trips(trips, *ends, partial(self._vertices, "trips"))
+        trips = series_as_frame(trips, 2)
+        if is_table(trips, amount):
+            table = Trips(table=table_of(trips, self._open().text_fault, question.options, amount))
+        else:
+            ends = question.vertices("sources"), question.vertices("targets")
+            table = take_trips(trips, *ends, partial(self._vertices, "trips"))
         figures, (_, flow, back) = self._load(question, table, started)
         return Flows(**figures, flow=np.frombuffer(flow), reverse_flow=np.frombuffer(back))
 
@@ -473,14 +493,12 @@ class Network:
         """
         return self.routes([(source, target)], **keywords)[0]
 
-    def routes(self, pairs: Iterable[Any], **keywords: Unpack[Routing]) -> Routes:
-        """A shortest route for each (source, target), or for each row of a two-column DataFrame.
-
-        >>> [route.path for route in net.routes([("York", "Hull"), ("Hull", "York")])]
-        [['York', 'Hull'], []]
-        """
-        question, given = self._ask(keywords, Routing), self._open()
-        listed = list(pairs.itertuples(index=False) if hasattr(pairs, "itertuples") else pairs)
+    def _ends_of(self, question: Question, pairs: Any) -> NDArray[np.int64]:
+        """The sources above the targets."""
+        if is_table(pairs):
+            read = np.frombuffer(self._read_table(question, Role.PAIRS, pairs), np.uint32)
+            return np.ascontiguousarray(read.reshape(-1, 2).T, np.int64)
+        listed = list(pairs)
         if any(
             isinstance(pair, str) or not hasattr(pair, "__len__") or len(pair) != 2
             for pair in listed
@@ -488,8 +506,20 @@ class Network:
             raise TypeError("pairs must list a source and a target for each route")
         sources = self._vertices("source", (source for source, _ in listed))
         targets = self._vertices("target", (target for _, target in listed))
-        lengths = np.empty((len(listed), 2), np.longdouble)
-        ends = np.array([sources, targets], np.int64)
+        return np.array([sources, targets], np.int64)
+
+    def routes(
+        self, pairs: Iterable[Any] | os.PathLike[str], **keywords: Unpack[Routing]
+    ) -> Routes:
+        """A shortest route for each (source, target), or for each row of a file or a DataFrame.
+
+        >>> [route.path for route in net.routes([("York", "Hull"), ("Hull", "York")])]
+        [['York', 'Hull'], []]
+        """
+        question, given = self._ask(keywords, Routing), self._open()
+        ends = self._ends_of(question, series_as_frame(pairs, 0))
+        sources, targets = ends.tolist()
+        lengths = np.empty((len(sources), 2), np.longdouble)
         with question.running() as options:
             words = _native.routes(question.graph, options, ends[0], ends[1], lengths)
         steps, labels, found = np.frombuffer(words, np.int64), self._label_array, Routes()

@@ -67,6 +67,7 @@ def solve(
     direction: Hashable | None = None,
     reverse_weight: Hashable | None = None,
     labels: str | None = None,
+    nodes: object = None,
     work_type: str | None = None,
     device_memory: int | str | None = None,
     profile: str | os.PathLike[str] | None = None,
@@ -78,7 +79,7 @@ def solve(
     The keywords are the flags of the apsp command:
 
     - reading: weight, unweighted, along, directed, direction, reverse_weight, columns, format,
-      zeros, labels;
+      zeros, labels, nodes;
     - the pairs: sources, targets and no_through, which list labels or are "zones"; cutoff,
       through_zones;
     - the result: dtype; output, a file that is written and mapped, so need not fit in memory;
@@ -141,6 +142,7 @@ def stats(
     histogram: int | None = None,
     reverse: bool = False,
     opportunities: Amounts | None = None,
+    amount: Hashable | None = None,
     decay: float | None = None,
     **keywords: Unpack[ReadingAndAsking],
 ) -> Statistics:
@@ -156,6 +158,7 @@ def stats(
         histogram=histogram,
         reverse=reverse,
         opportunities=opportunities,
+        amount=amount,
         decay=decay,
     )
 
@@ -170,14 +173,20 @@ def betweenness(graph: object, **keywords: Unpack[ReadingAndAsking]) -> Betweenn
     return Network(graph, keywords, lasting=False, routed=True).betweenness()
 
 
-def flows(graph: object, trips: object, **keywords: Unpack[ReadingAndAsking]) -> Flows:
+def flows(
+    graph: object,
+    trips: object,
+    *,
+    amount: Hashable | None = None,
+    **keywords: Unpack[ReadingAndAsking],
+) -> Flows:
     """As `Network.flows`, with the graphs and the keywords of `solve`.
 
     >>> apsp.flows(roads, [[10, 5]], sources=["Leeds"], targets=["York", "Hull"]).flow.tolist()
     [15.0, 5.0, 0.0, 0.0]
     """
     check_keywords(keywords, ReadingAndAsking)
-    return Network(graph, keywords, lasting=False, routed=True).flows(trips)
+    return Network(graph, keywords, lasting=False, routed=True).flows(trips, amount=amount)
 
 
 def route(
@@ -191,7 +200,9 @@ def route(
     return routes(graph, [(source, target)], **keywords)[0]
 
 
-def routes(graph: object, pairs: Iterable[Any], **keywords: Unpack[ReadingAndRouting]) -> Routes:
+def routes(
+    graph: object, pairs: Iterable[Any] | os.PathLike[str], **keywords: Unpack[ReadingAndRouting]
+) -> Routes:
     """As `Network.routes`, with the graphs and the keywords of `solve`.
 
     >>> apsp.routes(roads, [("Leeds", "York"), ("Hull", "Leeds")])

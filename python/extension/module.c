@@ -26,6 +26,7 @@ static PyMethodDef functions[] = {
     {"canonical_id", native_canonical_id, METH_VARARGS, NULL},
     {"choose_columns", native_choose_columns, METH_VARARGS, NULL},
     {"graph_from_frame", native_graph_from_frame, METH_VARARGS, NULL},
+    {"read_table", native_read_table, METH_VARARGS, NULL},
     {"stats", native_stats, METH_VARARGS, NULL},
     {"loads", native_loads, METH_VARARGS, NULL},
     {"with_weights", native_with_weights, METH_VARARGS, NULL},

@@ -1,7 +1,7 @@
 /* Statistics, loads, routes and devices. */
 #include "python/extension/arrays.h"
 #include "python/extension/call.h"
-#include "python/extension/functions.h"
+#include "python/extension/tables.h"
 
 /* A bytearray, so that NumPy's view of it can be written to; None of NULL. */
 static PyObject *copy_of(const void *words, size_t count)
@@ -39,23 +39,26 @@ static PyObject *loads_tuple(const apsp_graph *graph, const apsp_loads *l)
 PyObject *native_loads(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
     const apsp_graph *graph;
-    PyObject *options, *path, *found = NULL;
+    PyObject *options, *table, *found = NULL;
     Py_buffer amounts, origins, destinations;
     if (!PyArg_ParseTuple(arguments, "O&O!O&O&O&O", parse_graph, &graph, &PyDict_Type, &options,
                           parse_input_array, &amounts, parse_input_array, &origins,
-                          parse_input_array, &destinations, &path))
+                          parse_input_array, &destinations, &table))
         return NULL;
     const apsp_trips trips = {buffer_count(&amounts), buffer_array(&amounts),
-                              buffer_array(&origins), buffer_array(&destinations),
-                              PyBytes_Check(path) ? PyBytes_AsString(path) : NULL};
+                              buffer_array(&origins), buffer_array(&destinations), NULL};
+    borrowed_table given;
     apsp_loads *loads = NULL;
     library_call call;
-    if (enter_library(&call, options) &&
-        leave_library(&call, trips.path || amounts.obj
-                                 ? apsp_flows(graph, call.options, &trips, &loads, &call.error)
-                                 : apsp_betweenness(graph, call.options, &loads, &call.error)))
+    if (borrow_table(table, &given) && enter_library(&call, options) &&
+        leave_library(&call,
+                      table != Py_None
+                          ? flows_of_table(graph, call.options, &given.table, &loads, &call.error)
+                      : amounts.obj ? apsp_flows(graph, call.options, &trips, &loads, &call.error)
+                                    : apsp_betweenness(graph, call.options, &loads, &call.error)))
         found = loads_tuple(graph, loads);
     apsp_loads_free(loads);
+    release_table(&given);
     PyBuffer_Release(&amounts);
     PyBuffer_Release(&origins);
     PyBuffer_Release(&destinations);

@@ -50,7 +50,13 @@ class LoadsTest(ProgramTest):
             "named": "id;to;from;demand\n1;d;a;8,0\n2;c;d;3\n3;b;b;7\n",
             "gmns": "o_zone_id,d_zone_id,volume,mode\na,d,8,car\nd,c,3,car\nb,b,7,car\n",
             "square": ",a,b,c,d\nd,0,0,3,\na,0,0,0,8\nb,0,7,0,0\nc,0,0,0,0\n",
-            "tntp": "<TOTAL OD FLOW> 18\nOrigin a\nd : 8;\nOrigin d\nc : 3;\nOrigin b\n b:7",
+            "pivot": "Peak\nto,a,b,d,x,All\nb,,7,,,7\nc,,,3,0,3\nd,8,,NA,,8\nAll,8,7,3,0,18\n",
+            "bare": "0 0 8 0\n0 7 0 0\n0 0 0 3\n0 0 0 0\n",
+            "single": "trip_id,o,d,start_time\n"
+            + "9,a,d,815\n" * 8
+            + "9,d,c,9\n" * 3
+            + "9,b,b,7\n" * 7,
+            "tntp": "<TOTAL OD FLOW> 18\nOrigin a\nd : 8; x : 0;\nOrigin d\nc : 3;\nOrigin b\n b:7",
         }
         names = [self.write(name, text) for name, text in forms.items()]
         cells = np.zeros((4, 4))
@@ -74,9 +80,10 @@ class LoadsTest(ProgramTest):
             "a,d,1\na,b,inf\n": "t:2: ",
             "a,d,1\na,b,1,200\n": "t:2: expected an origin",
             "from,to,cars,vans\na,b,1,2\n": "t:1: the header",
-            ",a,b\na,0,\nb,1,0\n": "t:2: ",
+            ",a,b\na,0,1\nb,1\n": "t:3: expected a whole row",
             ",a,x\na,0,1\nx,1,0\n": 't:1: the graph has no vertex labelled "x"',
-            ",a,b\na,0,1\n": "not square",
+            "0,1,2,3\n": "the matrix is 1 x 4",
+            "trip_id,from,to,fare\n7,a,b,2.5\n": "--amount",
             "<END OF METADATA>\nOrigin a\nb : 1; c 2;\n": "t:3: expected an entry",
             "<END OF METADATA>\nb : 1;\n": "t:2: expected a line",
             "from,to,trips\n": "empty",
@@ -90,6 +97,22 @@ class LoadsTest(ProgramTest):
             self.refused(*words, "t.npy", saying=saying)
         self.assertEqual(self.files(), ["square.csv", "t", "t.npy"])
 
+    def test_tables_with_two_readings(self):
+        words = "flows", "-i", self.write("g", "0 1\n1 2\n2 0\n"), "--json", "--trips"
+        self.refused(*words, self.write("t", "0,1,2\n1,2,5\n"), saying="may be a header")
+        self.refused(*words, self.write("t", "0 1 1\n1 2 1\n2 0 1\n"), saying="a matrix, or a row")
+        trips = self.write("t", "from,to,cars,vans\n0,1,2,5\n")
+        self.assertEqual(self.json(*words, trips, "--amount", "vans")["trips"], 5)
+
+    def test_the_zones_of_gmns_are_no_nodes(self):
+        trips = "--json", "--trips", self.write("demand.csv", "o_zone_id,d_zone_id,volume\n1,2,5\n")
+        links = self.write("link.csv", "from_node_id,to_node_id\n1,2\n2,1\n")
+        self.refused("flows", "-i", links, *trips, saying="--nodes")
+        edges = self.write("edges", "1 2\n2 1\n")
+        self.assertEqual(self.json("flows", "-i", edges, *trips)["trips"], 5)
+        self.write("node.csv", "node_id,zone_id\n1,2\n2,1\n")
+        self.refused("flows", "-i", edges, *trips, saying="--nodes")
+
     def test_a_trip_table_that_was_cut_short(self):
         for entries in "", "Origin a\nd : 989;\n":
             trips = self.write("t", f"<TOTAL OD FLOW> 1000\n{entries}")
@@ -102,8 +125,7 @@ class LoadsTest(ProgramTest):
         trips = self.write("t", "<TOTAL OD FLOW> 5\nOrigin a\nd : 8; b : 2;\n")
         report = self.json("flows", *self.square, "--trips", trips, "--cutoff", 1)
         self.assertEqual(report["unrouted_trips"], 8)
-        self.assertIn("although <TOTAL OD FLOW> says 5", report["warnings"][0])
-        self.assertIn("8 of the 10 trips are unrouted", report["warnings"][1])
+        self.assertIn("8 of the 10 trips are unrouted", report["warnings"][0])
 
     def test_refusals_leave_no_file(self):
         trips = self.write("t", "a d 1\n")

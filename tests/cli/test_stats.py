@@ -183,7 +183,7 @@ class Accessibility(ProgramTest):
     def test_a_bad_table_names_the_line(self):
         for jobs, saying in {
             "a,1\nz,2\n": 'jobs:2: the graph has no vertex labelled "z"',
-            "a,1\n\na,2\n": 'jobs:3: "a" is listed on line 1 too',
+            "a,1\n\na,2\n": 'jobs:3: "a" is listed twice',
             "a,-1\n": 'jobs:1: the amount "-1" is negative',
             "a,inf\n": 'jobs:1: the amount "inf" is infinite',
             "a,nan\n": 'jobs:1: the amount "nan" is not a number',
@@ -191,7 +191,7 @@ class Accessibility(ProgramTest):
             "b c,1\na,\n": "jobs:2: the amount is missing",
             "a,1,250\n": "jobs:1: expected a label and an amount",
             'a,"1,250"\n': 'jobs:1: the amount "1,250" is ambiguous',
-            "zone,jobs,people\na,1,2\n": "name the two that count label and amount",
+            "zone,jobs,people\na,1,2\n": "choose it with --amount",
             "label,amount\n": "empty",
         }.items():
             with self.subTest(jobs):
@@ -238,7 +238,6 @@ class Subsets(ProgramTest):
             self.write("list", "1\n\n9\n"),
             saying='list:3: the graph has no vertex labelled "9"',
         )
-        self.refused(*command, self.write("list", "1\n1\n"), saying='list:2: "1" is listed twice')
         self.refused(*command, self.write("list", "\n"), saying="empty")
         self.refused(*command, "zones", saying="no zones")
 

@@ -1,16 +1,17 @@
-/* Lists of vertices, of pairs, of amounts and of trips. */
+/* Lists of vertices, of pairs, of amounts, of trips and of nodes. */
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "io/readers/amount_list.h"
-#include "io/readers/pair_list.h"
+#include "io/readers/label_lists.h"
+#include "io/readers/node_file.h"
 #include "io/readers/trip_file.h"
-#include "io/readers/vertex_list.h"
 #include "tests/fuzz/checks.h"
 #include "tests/fuzz/memory_file.h"
 
 static const char *const names[] = {"1",     "2",    "007", "a",   "a b", " a",   "#a",
                                     "\"a\"", "a\"b", "é",   "a,b", "=a",  "from", "to"};
+
+static const read_options defaults;
 
 /* A list is looked up in the labels alone, so the graph needs no arcs. */
 static graph labelled_graph(void)
@@ -23,24 +24,16 @@ static graph labelled_graph(void)
     return g;
 }
 
-static void check_distinct(const uint32_t *vertices, uint32_t count)
-{
-    bool listed[COUNT_OF(names)] = {false};
-    REQUIRE(count > 0);
-    for (uint32_t i = 0; i < count; i++) {
-        REQUIRE(vertices[i] < COUNT_OF(names) && !listed[vertices[i]]);
-        listed[vertices[i]] = true;
-    }
-}
-
 void fuzz_vertex_list(fuzz_input given)
 {
     graph g = labelled_graph();
     const memory_file file = memory_file_of(given);
     failure error = {0};
     uint32_t *vertices, count;
-    if (check_outcome(read_vertex_list(file.path, &g, &vertices, &count, &error), &error))
-        check_distinct(vertices, count);
+    if (check_outcome(read_vertex_list(file.path, &defaults, &g, &vertices, &count, &error),
+                      &error))
+        for (uint32_t i = 0; i < count; i++)
+            REQUIRE(vertices[i] < COUNT_OF(names));
     free(vertices);
     close(file.descriptor);
     graph_free(&g);
@@ -53,8 +46,9 @@ void fuzz_pair_list(fuzz_input given)
     failure error = {0};
     uint32_t(*pairs)[2];
     size_t count;
-    if (check_outcome(read_pair_list(file.path, g.labels, g.labels, &pairs, &count, &error),
-                      &error)) {
+    if (check_outcome(
+            read_pair_list(file.path, &defaults, g.labels, g.labels, &pairs, &count, &error),
+            &error)) {
         REQUIRE(count > 0);
         for (size_t i = 0; i < count; i++)
             REQUIRE(pairs[i][0] < COUNT_OF(names) && pairs[i][1] < COUNT_OF(names));
@@ -70,7 +64,7 @@ void fuzz_amount_list(fuzz_input given)
     const memory_file file = memory_file_of(given);
     failure error = {0};
     double *amounts;
-    if (check_outcome(read_amount_list(file.path, &g, &amounts, &error), &error))
+    if (check_outcome(read_amount_list(file.path, &defaults, &g, &amounts, &error), &error))
         for (size_t v = 0; v < COUNT_OF(names); v++)
             REQUIRE(isfinite(amounts[v]) && amounts[v] >= 0);
     free(amounts);
@@ -86,11 +80,23 @@ void fuzz_trip_file(fuzz_input given)
     failure error = {0};
     trip_table trips = {0};
     REQUIRE(trips_begin(&trips, &g, (trip_budget){0}, &error) == APSP_OK);
-    if (check_outcome(read_trip_file(file.path, &(read_options){0}, two, two, &trips, &error),
-                      &error))
+    if (check_outcome(read_trip_file(file.path, &defaults, two, two, &trips, &error), &error))
         for (uint64_t i = 0; i < trips.pairs.arc_count; i++)
             REQUIRE(trips.pairs.heads[i] < COUNT_OF(names) && trips.pairs.weights[i].real >= 0);
     trips_free(&trips);
+    close(file.descriptor);
+    graph_free(&g);
+}
+
+void fuzz_node_file(fuzz_input given)
+{
+    graph g = labelled_graph();
+    const memory_file file = memory_file_of(given);
+    failure error = {0};
+    if (check_outcome(read_nodes(file.path, &defaults, &g, &error), &error) && g.nodes.labels)
+        for (size_t v = 0; v < COUNT_OF(names); v++)
+            REQUIRE(g.nodes.zone_of[v] == NO_VERTEX ||
+                    g.nodes.zone_of[v] < labels_count(g.nodes.labels));
     close(file.descriptor);
     graph_free(&g);
 }

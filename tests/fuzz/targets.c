@@ -37,6 +37,7 @@ static const fuzz_target targets[] = {
     {"pairs", fuzz_pair_list},
     {"amounts", fuzz_amount_list},
     {"trips", fuzz_trip_file},
+    {"nodes", fuzz_node_file},
     {"result", fuzz_result},
 };
 

@@ -40,6 +40,7 @@ void fuzz_vertex_list(fuzz_input given);
 void fuzz_pair_list(fuzz_input given);
 void fuzz_amount_list(fuzz_input given);
 void fuzz_trip_file(fuzz_input given);
+void fuzz_node_file(fuzz_input given);
 void fuzz_result(fuzz_input given);
 
 #endif

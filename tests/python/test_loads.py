@@ -41,11 +41,11 @@ def net():
         pandas.DataFrame(CELLS, list("abdc"), list("abdc")).sort_index(),
         pandas.DataFrame(ROWS, columns=["i", "j", "trips"]).iloc[::-1, [2, 0, 1]],
         pandas.DataFrame(ROWS, columns=["start", "end", "n"]).iloc[:, ::-1],
-        pandas.DataFrame(ROWS, columns=["home", "to", "n"]).iloc[:, [1, 0, 2]],
+        pandas.DataFrame(ROWS, columns=["home", "to", "n"]),
         NAMED.set_index("origin"),
         NAMED.set_index(["destination", "origin"]),
         NAMED.set_index(["destination", "origin"])["n"],
-        NAMED.pivot(index="origin", columns="destination", values="n").fillna(0),
+        NAMED.pivot(index="origin", columns="destination", values="n"),
         NAMED.pivot(index="destination", columns="origin", values="n").fillna(0),
         pandas.DataFrame(CELLS + np.diag([np.nan, 0, np.nan, 0]), list("abdc"), list("abdc")),
     ],
@@ -94,7 +94,10 @@ def test_unrouted_trips_are_warned_of(net):
         (np.ones((2, 8)), r"shape \(2, 8\)"),
         ({"a": 1}, "not an .origin, destination. pair"),
         (pandas.DataFrame([("a", None, 1)]), "missing"),
-        (pandas.DataFrame([("a", "b", 1, 2)], columns=["from", "to", "x", "y"]), "which column"),
+        (
+            pandas.DataFrame([("a", "b", 1, 2)], columns=["from", "to", "x", "y"]),
+            "which column holds the trips",
+        ),
     ],
 )
 def test_bad_trips(net, trips, saying):

@@ -331,7 +331,7 @@ def test_errors_name_keywords(name, keywords, error, message):
 def test_bad_pairs():
     with pytest.raises(ValueError, match="target: .* no vertex 'x'"):
         apsp.route(FRAME, 0, "x")
-    for pairs in (0, 1), ["01"], FRAME:
+    for pairs in (0, 1), ["01"]:
         with pytest.raises(TypeError, match="a source and a target"):
             apsp.routes(FRAME, pairs)
 
@@ -430,10 +430,10 @@ def test_accessibility(amounts):
         ({"opportunities": {9: 1}}, ValueError, "opportunities: the graph has no vertex 9"),
         ({"opportunities": {2: -1}}, ValueError, "the amount of 2 is -1"),
         ({"opportunities": [1, None, 1, 1]}, ValueError, "the amount of 1 is nan"),
-        ({"opportunities": pd.Series([1, 2], index=[3, 3])}, ValueError, "lists 3 twice"),
+        ({"opportunities": pd.Series([1, 2], index=[3, 3])}, ValueError, '"3" is listed twice'),
         ({"opportunities": [1, 2]}, ValueError, "the graph has 4 vertices"),
         ({"opportunities": {2: "many"}}, TypeError, "real numbers"),
-        ({"opportunities": FRAME}, TypeError, "a Series"),
+        ({"opportunities": 5}, TypeError, "a Series"),
         ({"opportunities": {}, "decay": -1}, ValueError, "decay.*0 or more"),
         ({"decay": 1}, ValueError, "decay weighs the amounts of opportunities"),
     ],

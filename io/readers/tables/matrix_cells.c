@@ -22,6 +22,8 @@ static apsp_status next_row(matrix_walk *w)
         TRY(row_read(&w->row, w->in, w->shape->separator));
     while (w->row.kind == ROW_COMMENT ||
            (w->row.kind == ROW_FIELDS && w->in->line_number < w->shape->first_line));
+    if (w->shape->numbered)
+        row_drop_first(&w->row);
     return w->row.fault ? REFUSE(w->in, "%s", w->row.fault) : APSP_OK;
 }
 
@@ -86,8 +88,9 @@ static apsp_status walk_rows(matrix_walk *w, cell_visitor *visit, void *state)
             break;
         if (w->row.count < width || row_width(&w->row) > width)
             return REFUSE(
-                w->in, "the row has %zu fields, but those of this matrix have %zu; write %s",
-                w->row.count, width, shape->holds_trips ? "0 for no trips" : "inf for no edge");
+                w->in,
+                "the row has %zu fields, but those of this matrix have %zu; write inf for no edge",
+                w->row.count, width);
         TRY(identify_row(w, count, &index));
         for (uint32_t column = 0; column < shape->order; column++)
             TRY(visit(state, index, column, w->row.fields[shape->side + column]));
@@ -97,9 +100,8 @@ static apsp_status walk_rows(matrix_walk *w, cell_visitor *visit, void *state)
     return REFUSE(w->in,
                   "the matrix is not square: it has %zu columns, but %s%" PRIu32
                   " rows; give every "
-                  "vertex both a row and a column, or %s",
-                  shape->order, w->row.kind == ROW_END ? "" : "more than ", count,
-                  shape->holds_trips ? "list the pairs" : "pass --format edgelist");
+                  "vertex both a row and a column, or pass --format edgelist",
+                  shape->order, w->row.kind == ROW_END ? "" : "more than ", count);
 }
 
 apsp_status walk_matrix(input *in, const matrix_shape *shape, label_set *labels,

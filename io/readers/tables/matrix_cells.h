@@ -1,4 +1,4 @@
-/* Walks a square text table of any meaning: weights, or trips. */
+/* Walks the cells of a graph's square text table. */
 #ifndef APSP_IO_READERS_TABLES_MATRIX_CELLS_H
 #define APSP_IO_READERS_TABLES_MATRIX_CELLS_H
 

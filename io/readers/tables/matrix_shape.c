@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "io/readers/bytes/number.h"
+#include "io/readers/tables/facts.h"
 #include "io/readers/tables/names.h"
 #include "io/readers/tables/sample.h"
 
@@ -270,12 +271,32 @@ static matrix_shape shape_of(const table_sample *sample, const read_options *opt
     return best;
 }
 
+/* A labelled matrix that pandas or R read without its index, and saved again. Changes the sample.
+ */
+static void look_past_row_numbers(table_sample *sample, const read_options *options,
+                                  matrix_shape *shape)
+{
+    if (sample->count < 3 || row_field(&sample->rows[0], 0).length > 0 ||
+        !sample_column(sample, 1, 0, span_of("")).counts_rows)
+        return;
+    for (size_t i = 0; i < sample->count; i++)
+        row_drop_first(&sample->rows[i]);
+    const candidate c = lay_over(sample, 0, true, true, true);
+    if (sample->rows[0].count > 0 && judge(&c, options) == MATRIX_SURE) {
+        *shape = c.shape;
+        shape->verdict = MATRIX_SURE;
+        shape->numbered = true;
+    }
+}
+
 apsp_status find_matrix_shape(input *in, const read_options *options, matrix_shape *shape)
 {
     table_sample *sample;
     const apsp_status status = sample_table(in, TABLE_OF_MATRIX, &sample);
     if (status == APSP_OK)
         *shape = shape_of(sample, options);
+    if (status == APSP_OK && shape->verdict == MATRIX_NONE)
+        look_past_row_numbers(sample, options, shape);
     sample_free(sample);
     input_rewind(in);
     return status;

@@ -16,9 +16,9 @@ typedef struct {
     char separator;
     uint64_t first_line; /* of the labels on top, or else of the first row */
     size_t order;
-    bool top, side;   /* have labels */
-    bool corner;      /* a field stands before the labels on top */
-    bool holds_trips; /* and not weights, which changes the advice; the caller sets it */
+    bool top, side; /* have labels */
+    bool corner;    /* a field stands before the labels on top */
+    bool numbered;  /* a column of row numbers stands before all that */
 } matrix_shape;
 
 /* Judges by the first rows, and goes back to the start. Without a verdict, the shape is the one

@@ -144,9 +144,13 @@ size_t row_width(const table_row *row)
     return width;
 }
 
-static bool is_comment(span line)
+/* A cell whose formula failed starts with # too. */
+static bool is_comment(span line, char separator)
 {
     line = span_trim(line);
+    if (span_starts(line, "#") &&
+        span_among(span_before(line, separator), "#n/a #ref! #div/0! #value! #name? #num! #null!"))
+        return false;
     return line.length > 0 && (line.text[0] == '#' || line.text[0] == '%' ||
                                (line.length == strlen("sep=,") && span_starts(line, "sep=")));
 }
@@ -193,7 +197,8 @@ apsp_status row_read(table_row *row, input *in, char separator)
         if (row->table == TABLE_OF_LABELS &&
             (is_label(row, row->line) || is_label(row, span_trim(row->line))))
             return take_whole_line(row, in->error);
-        if (is_comment(row->line) && !is_label(row, span_trim(span_before(row->line, separator)))) {
+        if (is_comment(row->line, separator) &&
+            !is_label(row, span_trim(span_before(row->line, separator)))) {
             row->kind = ROW_COMMENT;
             return APSP_OK;
         }
@@ -208,6 +213,12 @@ apsp_status row_prepend_empty(table_row *row, failure *error)
     memmove(row->fields + 1, row->fields, row->count++ * sizeof *row->fields);
     row->fields[0] = span_of("");
     return APSP_OK;
+}
+
+void row_drop_first(table_row *row)
+{
+    if (row->count > 0)
+        memmove(row->fields, row->fields + 1, --row->count * sizeof *row->fields);
 }
 
 apsp_status row_copy(const table_row *row, table_row *copy, failure *error)

@@ -54,6 +54,7 @@ bool is_dictionary(span field);
 bool is_tuple(span field);
 
 apsp_status row_prepend_empty(table_row *row, failure *error);
+void row_drop_first(table_row *row);
 
 /* Copies a row, so that it outlives the input's position. *copy starts zeroed. */
 apsp_status row_copy(const table_row *row, table_row *copy, failure *error);

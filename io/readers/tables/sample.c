@@ -123,8 +123,8 @@ static bool blanks_fit_better(const table_sample *blanks, const table_sample *ri
 
 static bool fits_better(const table_sample *sample, const table_sample *rival)
 {
-    if (sample->usual_count == 0)
-        return false;
+    if (sample->usual_count == 0) /* one column may still end in a separator */
+        return rival->usual_count == 0 && sample->rows[0].count > rival->rows[0].count;
     if (has_named_header(rival) && rival->usual_count * 2 >= sample->usual_count)
         return false;
     if (sample->usual_count != rival->usual_count)

@@ -35,14 +35,18 @@ static size_t sampled_rows(const side_table *t)
     return t->sample->count - t->layout.first_row;
 }
 
+static span first_value(const side_table *t, size_t column)
+{
+    return row_field(&t->sample->rows[t->layout.first_row], column);
+}
+
 static bool starts_with_labels(const side_table *t, const table_row *row)
 {
     return side_find(t, SOURCE, row_field(row, 0)) != NO_VERTEX &&
            (t->role->label_count == 1 || side_find(t, TARGET, row_field(row, 1)) != NO_VERTEX);
 }
 
-/* Whether the row is 0, 1, 2... from its field `first` on, as pandas heads unnamed columns. */
-static bool counts_columns(const table_row *row, size_t first)
+bool counts_columns(const table_row *row, size_t first)
 {
     uint64_t number;
     for (size_t i = first; i < row->count; i++)
@@ -66,8 +70,12 @@ static apsp_status find_side_header(side_table *t)
                           t->sample->separator == ',' && counts_columns(first, 0);
     if (numbered)
         *layout = (table_layout){t->sample, first, t->sample->line_numbers[0], .first_row = 1};
+    if (!layout->header && role->label_count == 2 && !first->fault &&
+        row_width(&t->sample->comment_header) == row_width(first))
+        *layout = (table_layout){t->sample, &t->sample->comment_header,
+                                 .header_line = t->sample->comment_header_line};
     const table_row *top = layout->header ? layout->header : first;
-    t->in.line_number = t->sample->line_numbers[top - first];
+    t->in.line_number = layout->header ? layout->header_line : t->sample->line_numbers[0];
     if (layout->header && !t->options->frame && starts_with_labels(t, top) &&
         (numbered || (row_width(top) == 2 && !role->amount_names)))
         return REFUSE(&t->in, "this line may be a header or %s; start the file with the header %s",
@@ -77,8 +85,16 @@ static apsp_status find_side_header(side_table *t)
     return top->fault ? REFUSE(&t->in, "%s", top->fault) : APSP_OK;
 }
 
-static apsp_status take_asked_amount(side_table *t, const column_list *list)
+/* The column that --amount gives, or the only one with a usual name. */
+static apsp_status take_named_amount(side_table *t, const column_list *list)
 {
+    if (!t->options->amount) {
+        size_t found = 0;
+        for (size_t i = 0; t->layout.header && i < list->count; i++)
+            if (name_among(list->columns[i].name, t->role->amount_names))
+                t->amount = found++ == 0 ? i : NO_COLUMN;
+        return APSP_OK;
+    }
     const span asked = span_trim(span_of(t->options->amount));
     uint64_t number;
     if (!parse_count(asked, &number) || number < 1 || number > list->count)
@@ -96,36 +112,37 @@ static bool choose_ends(side_table *t, const column_list *list)
     if (ends[SOURCE] != NO_COLUMN && ends[TARGET] != NO_COLUMN &&
         !names_both_ends(t->layout.header))
         return true;
+    for (size_t i = 0; list->count > 2 && i < list->count; i++) /* an index, of any kind */
+        list->columns[i].taken |= list->columns[i].name.length == 0;
     const input unheard = {.error = &(failure){0}};
     return guess_ends(&unheard, &(read_options){0}, list, true, ends) == APSP_OK;
 }
 
-/* By its name; else the one column that holds labels. Of just two, the first counts. */
+/* By its name; else the one column that holds labels, or that is called an id. Of just two beside
+ * any row numbers, the first that holds labels counts. */
 static bool choose_label(side_table *t, const column_list *list)
 {
-    t->columns[0] = side_column_named(t, t->role->label_names);
-    if (t->columns[0] != NO_COLUMN && !list->columns[t->columns[0]].taken)
+    const column_facts *facts = list->columns;
+    size_t *label = &t->columns[0], found = 0, ids = 0;
+    if ((*label = side_column_named(t, t->role->label_names)) != NO_COLUMN)
         return true;
-    size_t found = 0;
-    for (size_t i = list->count; i-- > 0;) {
-        const bool known = 2 * side_count_known(t, t->layout.first_row, i) >= sampled_rows(t);
-        if (list->columns[i].taken || (!known && list->count > 2))
+    const size_t first = list->count > 1 && facts[0].counts_rows && is_row_number(list, 0);
+    *label = facts[0].taken;
+    for (size_t i = first; i < list->count; i++) {
+        if (facts[i].taken || 2 * side_count_known(t, t->layout.first_row, i) < sampled_rows(t))
             continue;
-        if (known && meaning_of(list->columns[i].name) == NAME_IDENTIFIER && list->count == 2) {
-            t->columns[0] = i;
-            return true;
-        }
-        if (known || found == 0)
-            t->columns[0] = i;
-        found += known;
+        const bool id = meaning_of(facts[i].name) == NAME_IDENTIFIER;
+        if (found++ == 0 || id)
+            *label = i;
+        ids += id;
     }
-    return found == 1 || (list->count <= 2 && t->columns[0] != NO_COLUMN);
+    return *label < list->count && (found == 1 || ids == 1 || list->count - first <= 2);
 }
 
 /* Ids, times and the like describe a single trip, and do not count any. */
 static bool describes_row(const side_table *t, const column_facts *facts, size_t column)
 {
-    const span value = row_field(&t->sample->rows[t->layout.first_row], column);
+    const span value = first_value(t, column);
     const size_t fewest_counted = column < t->columns[0] ? 3 : 6;
     if (meaning_of(facts->name) != NAME_OTHER)
         return !name_among(facts->name, "weight w value");
@@ -136,32 +153,34 @@ static bool describes_row(const side_table *t, const column_facts *facts, size_t
            (t->role->label_count == 2 && facts->counts_rows && sampled_rows(t) >= fewest_counted);
 }
 
-/* The one other column with numbers. Among single trips, that may as well be a fare or an age. */
+/* The one other column of numbers; or else of text with digits, so that "5 cars" is refused. Among
+ * single trips it may as well be a fare, and before the ends an id, so then it is asked about. */
 static apsp_status guess_amount(side_table *t, const column_list *list)
 {
+    const bool of_trips = t->role->label_count == 2, may_describe = of_trips || list->count > 2;
     size_t found[2] = {0, 0}, last[2] = {NO_COLUMN, NO_COLUMN};
-    bool single_trips = false;
+    bool doubtful = false;
     for (size_t i = 0; i < list->count; i++) {
         const column_facts *facts = &list->columns[i];
         if (facts->taken || !facts->numeric || is_row_number(list, i))
             continue;
-        if (describes_row(t, facts, i) && (t->role->label_count == 2 || list->count > 2)) {
-            single_trips = t->role->label_count == 2;
-        } else if (facts->numbers || row_field(&t->sample->rows[t->layout.first_row], i).length) {
+        if (may_describe && describes_row(t, facts, i)) {
+            doubtful = true;
+        } else if (facts->numbers || first_value(t, i).length > 0) {
+            doubtful |= i < t->columns[0] && facts->distinct && !facts->fractions;
             found[facts->numbers]++;
             last[facts->numbers] = i;
         }
     }
     const bool numbers = found[true] > 0;
     t->amount = last[numbers];
-    if (found[numbers] == 0 ? t->role->label_count == 2 : found[numbers] == 1 && !single_trips)
+    if (found[numbers] == 0 ? of_trips : found[numbers] == 1 && !(of_trips && doubtful))
         return APSP_OK;
     return REFUSE(&t->in,
                   "the header does not say which column holds the %s, of %s; choose it with "
                   "--amount%s",
                   t->role->noun, list_columns(list).text,
-                  t->role->label_count == 2 ? ", or keep only the two ends if each row is one trip"
-                                            : "");
+                  of_trips ? ", or keep only the two ends if each row is one trip" : "");
 }
 
 /* Where the header is none, or pandas' numbers after an index. */
@@ -188,10 +207,8 @@ static apsp_status choose(side_table *t, const column_list *list)
 {
     const table_role *role = t->role;
     const table_row *header = t->layout.header;
-    if (role->amount_names && t->options->amount)
-        TRY(take_asked_amount(t, list));
-    else if (role->amount_names)
-        t->amount = side_column_named(t, role->amount_names);
+    if (role->amount_names)
+        TRY(take_named_amount(t, list));
     if (t->amount != NO_COLUMN)
         list->columns[t->amount].taken = true;
     size_t unnamed = 0;
@@ -201,14 +218,11 @@ static apsp_status choose(side_table *t, const column_list *list)
         role->amount_names && unnamed == role->label_count && list->count == unnamed + 1;
     if (!header || counts_columns(header, unnamed))
         return choose_by_position(t, list, by_index ? 0 : unnamed);
-    if (by_index) {
-        t->columns[1] = 1;
-    } else if (!(role->label_count == 2 ? choose_ends(t, list) : choose_label(t, list)) ||
-               list->columns[t->columns[0]].taken ||
-               list->columns[t->columns[role->label_count - 1]].taken) {
+    const bool chosen =
+        by_index || (role->label_count == 2 ? choose_ends(t, list) : choose_label(t, list));
+    if (!chosen || t->amount == t->columns[0] || t->amount == t->columns[role->label_count - 1])
         return REFUSE(&t->in, "expected %s, which are ambiguous among the columns %s; name them %s",
                       role->expected, list_columns(list).text, role->header);
-    }
     t->columns[1] = t->columns[role->label_count - 1];
     list->columns[t->columns[0]].taken = list->columns[t->columns[1]].taken = true;
     return role->amount_names && t->amount == NO_COLUMN ? guess_amount(t, list) : APSP_OK;
@@ -228,10 +242,23 @@ apsp_status side_choose_columns(side_table *t)
     for (size_t i = 0; i < list.count; i++)
         list.columns[i] = sample_column(t->sample, layout->first_row, i, row_field(names, i));
     t->amount = NO_COLUMN;
+    t->columns[0] = 0;
+    t->columns[1] = t->role->label_count - 1;
     if (choose(t, &list) == APSP_OK && layout->header &&
         MAX(t->columns[0], t->columns[1]) >= list.count)
         record_refusal(&t->in, t->in.line_number, "expected %s, but found the columns %s",
                        t->role->expected, list_columns(&list).text);
     free(list.columns);
     return status_of(t->in.error);
+}
+
+apsp_status side_check_places(const side_table *t, const graph *g)
+{
+    const span name = t->layout.header ? row_field(t->layout.header, t->columns[0]) : span_of("");
+    if (!g->nodes.labels || !strstr(simplify_name(name).text, "node"))
+        return APSP_OK;
+    return REFUSE(&t->in,
+                  "the column %s holds nodes, but with --nodes the %s belong to zones; drop that "
+                  "flag, or rename the columns if they hold zones",
+                  quote_span(name).text, t->role->noun);
 }

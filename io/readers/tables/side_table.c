@@ -6,6 +6,7 @@
 #include "io/csv_field.h"
 #include "io/readers/bytes/input_limits.h"
 #include "io/readers/tables/integer_order.h"
+#include "io/readers/tables/matrix_shape.h"
 
 enum { FOUND_ENTRIES = 1 << 14, ROWS_BETWEEN_REPORTS = 1 << 16 };
 
@@ -62,6 +63,23 @@ span side_text(side_table *t, size_t column)
     const given_table *frame = t->options->frame;
     return frame ? text_of_cell(t, &frame->columns[column], t->digits[column])
                  : row_field(&t->row, column);
+}
+
+/* A DataFrame's real number is not written out to be read. */
+static const double *real_in(const side_table *t, size_t column)
+{
+    const given_table *frame = t->options->frame;
+    return frame && frame->columns[column].values.type == APSP_F64
+               ? cell_of(t, &frame->columns[column])
+               : NULL;
+}
+
+bool side_is_blank(side_table *t, size_t column)
+{
+    if (real_in(t, column))
+        return isnan(*real_in(t, column));
+    const span text = span_trim(side_text(t, column));
+    return text.length == 0 || (!is_digit(text.text[0]) && is_diagonal_filler(text));
 }
 
 static apsp_status sample_frame(side_table *t, const given_table *frame)
@@ -209,9 +227,10 @@ apsp_status side_refuse_label(const side_table *t, int end, span text, uint64_t 
 {
     if (text.length == 0)
         return REFUSE_AT(&t->in, line, "a label is missing; fill it in, or remove the row");
-    const bool may_be_header = line == t->first_line && !t->layout.header;
+    const bool may_be_header = line == t->first_line && !t->layout.header && t->role->header;
     const bool may_be_cut = t->sample && t->sample->separator == BLANKS && !is_number(text);
-    return REFUSE_AT(&t->in, line, "no %s is labelled %s%s%s%s", t->label_nouns[end],
+    return REFUSE_AT(&t->in, line, "%s %s%s%s%s",
+                     t->unknown[end] ? t->unknown[end] : "the graph has no vertex labelled",
                      quote_span(text).text,
                      may_be_cut ? "; put quotes round a label that holds a blank" : "",
                      may_be_header ? "; if this is a header, name the columns " : "",
@@ -241,11 +260,8 @@ apsp_status side_parse_amount(side_table *t, cost_role role, span text, double *
 
 apsp_status side_amount(side_table *t, cost_role role, size_t column, double *amount)
 {
-    const given_table *frame = t->options->frame;
-    if (frame && frame->columns[column].values.type == APSP_F64) {
-        *amount = *(const double *)cell_of(t, &frame->columns[column]);
-        if (*amount >= 0 && *amount < INFINITY)
-            return APSP_OK;
-    }
+    *amount = real_in(t, column) ? *real_in(t, column) : NAN;
+    if (*amount >= 0 && *amount < INFINITY)
+        return APSP_OK;
     return side_parse_amount(t, role, side_text(t, column), amount);
 }

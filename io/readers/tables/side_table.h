@@ -24,7 +24,8 @@ typedef struct {
 typedef struct {
     const table_role *role;
     const label_set *labels[2]; /* in which a row's first and second labels are looked up */
-    const char *label_nouns[2]; /* what those label: "vertex" */
+    const char
+        *unknown[2]; /* what to say before a label that they lack; NULL for the graph's vertices */
 
     input in;
     const read_options *options;
@@ -41,6 +42,13 @@ typedef struct {
     } (*found)[2];                 /* recent look-ups, for each set of labels */
 } side_table;
 
+/* For trips and opportunities. A label's number is then that of its place, less first_place(g). */
+static inline side_table side_table_of_places(const table_role *role, const graph *g)
+{
+    const char *unknown = g->nodes.labels ? "the table of nodes has no zone labelled" : NULL;
+    return (side_table){role, {place_labels(g), place_labels(g)}, .unknown = {unknown, unknown}};
+}
+
 /* Opens options->frame, or else the path. Call side_close whatever the outcome. */
 apsp_status side_open(side_table *t, const char *path, const read_options *options, failure *error);
 void side_close(side_table *t);
@@ -55,6 +63,9 @@ apsp_status side_read_rows(side_table *t, row_taker *take, void *state);
 
 /* A field of the current row. */
 span side_text(side_table *t, size_t column);
+
+/* Whether that field holds no number, but nothing, NA, - or the like. */
+bool side_is_blank(side_table *t, size_t column);
 
 /* The number of the label among labels[end], however it is spelt; or NO_VERTEX. */
 uint32_t side_find(const side_table *t, int end, span text);

@@ -1,0 +1,31 @@
+/* The Python package's nodes, pairs and amounts, from a file or from a DataFrame's columns. */
+#include "api/graph.h"
+#include "apsp_bindings.h"
+#include "io/readers/label_lists.h"
+#include "io/readers/node_file.h"
+
+apsp_status read_given_table(apsp_graph *handle, given_role role, const given_table *table,
+                             const apsp_options *options, void **items, size_t *bytes,
+                             apsp_error *error)
+{
+    call c;
+    graph *g = &handle->graph;
+    const char *path = table->path;
+    uint32_t(*pairs)[2] = NULL;
+    double *amounts = NULL;
+    size_t count = 0;
+    call_begin(&c, options);
+    call_prepare_reading(&c);
+    c.chosen.reading.frame = path ? NULL : table;
+    if (failed(&c.error))
+        return call_end(&c, error);
+    if (role == GIVEN_NODES)
+        read_nodes(path, &c.chosen.reading, g, &c.error);
+    else if (role == GIVEN_PAIRS)
+        read_pair_list(path, &c.chosen.reading, g->labels, g->labels, &pairs, &count, &c.error);
+    else
+        read_amount_list(path, &c.chosen.reading, g, &amounts, &c.error);
+    *items = amounts ? (void *)amounts : pairs;
+    *bytes = amounts ? place_limit(g) * sizeof *amounts : count * sizeof *pairs;
+    return call_end(&c, error);
+}

@@ -1,0 +1,128 @@
+#include "io/readers/label_lists.h"
+
+#include "base/memory.h"
+#include "io/readers/bytes/input_limits.h"
+#include "io/readers/tables/side_columns.h"
+
+#define VERTEX_NAMES "label vertex node nodeid vertexid"
+#define ZONE_NAMES "zone zoneid taz tazid"
+#define OTHER_NAMES "source target origin destination place tract geoid id"
+#define AMOUNT_NAMES "amount opportunities"
+#define LABEL_NAMES VERTEX_NAMES " " ZONE_NAMES " " OTHER_NAMES
+
+static const table_role LABELS = {"vertices",      "one label",      "label",
+                                  TABLE_OF_LABELS, .label_count = 1, LABEL_NAMES " name",
+                                  LABEL_NAMES};
+static const table_role PAIRS = {"pairs",          "a source and a target", "source,target",
+                                 TABLE_OF_RECORDS, .label_count = 2,        "o d oid did"};
+static const table_role AMOUNTS = {
+    "amounts",        "a label and an amount",      "label,amount", TABLE_OF_RECORDS,
+    .label_count = 1, LABEL_NAMES " " AMOUNT_NAMES, LABEL_NAMES,    AMOUNT_NAMES};
+
+typedef struct {
+    uint32_t *indices; /* of each row's one or two labels */
+    size_t count, capacity;
+} index_list;
+
+static apsp_status take_labels(side_table *t, void *state)
+{
+    index_list *list = state;
+    TRY(reserve(&list->indices, &list->capacity, list->count + 2, sizeof *list->indices,
+                t->in.error));
+    for (size_t end = 0; end < t->role->label_count; end++)
+        TRY(side_label(t, (int)end, &list->indices[list->count++]));
+    return APSP_OK;
+}
+
+static index_list read_labels(side_table *t, const char *path, const read_options *options,
+                              failure *error)
+{
+    index_list list = {0};
+    if (side_open(t, path, options, error) == APSP_OK && side_sample(t) == APSP_OK &&
+        side_choose_columns(t) == APSP_OK && side_read_rows(t, take_labels, &list) == APSP_OK &&
+        list.count == 0)
+        record_refusal(&t->in, 0, "the list of %s is empty", t->role->noun);
+    side_close(t);
+    return list;
+}
+
+static apsp_status list_zones(const graph *g, uint32_t **zones, uint32_t *count, failure *error)
+{
+    *count = g->nodes.labels ? labels_count(g->nodes.labels) : g->zone_count;
+    if (!(*zones = allocate(*count, sizeof **zones, error)))
+        return APSP_ERR_MACHINE;
+    for (uint32_t i = 0; i < *count; i++)
+        (*zones)[i] = first_place(g) + i;
+    return *count > 0 ? APSP_OK
+                      : FAIL(error, APSP_ERR_INPUT,
+                             "this graph has no zones, which come from --nodes, or from a TNTP "
+                             "file that numbers them from 1; list their labels in a file and name "
+                             "that, as ./zones if it is called so");
+}
+
+apsp_status read_vertex_list(const char *path, const read_options *options, const graph *g,
+                             uint32_t **vertices, uint32_t *count, failure *error)
+{
+    if (strcmp(path, "zones") == 0)
+        return list_zones(g, vertices, count, error);
+    side_table t = {&LABELS, .labels = {g->labels}};
+    const index_list list = read_labels(&t, path, options, error);
+    *vertices = list.indices;
+    *count = (uint32_t)list.count;
+    return list.count > MAX_VERTICES
+               ? FAIL(error, APSP_ERR_INPUT, "%s lists more labels than the limit of %d",
+                      escape(path).text, MAX_VERTICES)
+               : status_of(error);
+}
+
+apsp_status read_pair_list(const char *path, const read_options *options, const label_set *sources,
+                           const label_set *targets, uint32_t (**pairs)[2], size_t *count,
+                           failure *error)
+{
+    side_table t = {
+        &PAIRS, {sources, targets}, .unknown = {"no source is labelled", "no target is labelled"}};
+    const index_list list = read_labels(&t, path, options, error);
+    *pairs = (uint32_t(*)[2])list.indices;
+    *count = list.count / 2;
+    return status_of(error);
+}
+
+typedef struct {
+    double *amounts; /* of the places */
+    bool *listed;
+} amount_list;
+
+static apsp_status take_amount(side_table *t, void *state)
+{
+    amount_list *list = state;
+    double amount;
+    uint32_t place;
+    TRY(side_amount(t, COST_AMOUNT, t->amount, &amount));
+    if (amount == 0 && side_find(t, 0, side_text(t, t->columns[0])) == NO_VERTEX)
+        return APSP_OK;
+    TRY(side_label(t, 0, &place));
+    if (list->listed[place])
+        return REFUSE(&t->in, "%s is listed twice; give it one row, with its total",
+                      quote(labels_text(t->labels[0], place)).text);
+    list->amounts[place] = amount;
+    list->listed[place] = true;
+    return APSP_OK;
+}
+
+apsp_status read_amount_list(const char *path, const read_options *options, const graph *g,
+                             double **amounts, failure *error)
+{
+    table_role role = AMOUNTS;
+    if (g->nodes.labels)
+        role.label_names = ZONE_NAMES " " LABEL_NAMES;
+    side_table t = side_table_of_places(&role, g);
+    *amounts = allocate_zeroed(place_limit(g), sizeof **amounts, error);
+    bool *listed = allocate_zeroed(place_limit(g), sizeof *listed, error);
+    if (*amounts && listed && side_open(&t, path, options, error) == APSP_OK &&
+        side_sample(&t) == APSP_OK && side_choose_columns(&t) == APSP_OK &&
+        side_check_places(&t, g) == APSP_OK)
+        side_read_rows(&t, take_amount, &(amount_list){*amounts + first_place(g), listed});
+    side_close(&t);
+    free(listed);
+    return status_of(error);
+}

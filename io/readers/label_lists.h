@@ -1,0 +1,21 @@
+/* Lists of labels, of pairs and of amounts. Each is a side table, at `path` or in options->frame.
+ * The caller frees what is returned, whatever the outcome. */
+#ifndef APSP_IO_READERS_LABEL_LISTS_H
+#define APSP_IO_READERS_LABEL_LISTS_H
+
+#include "io/readers/bytes/read_options.h"
+
+/* The vertices as listed, with any repeats; or for the path "zones", the graph's zones. */
+apsp_status read_vertex_list(const char *path, const read_options *options, const graph *g,
+                             uint32_t **vertices, uint32_t *count, failure *error);
+
+/* The pairs as listed, as numbers in `sources` and `targets`; there is at least one. */
+apsp_status read_pair_list(const char *path, const read_options *options, const label_set *sources,
+                           const label_set *targets, uint32_t (**pairs)[2], size_t *count,
+                           failure *error);
+
+/* An amount for each number below place_limit(g): finite, not negative, and 0 if not listed. */
+apsp_status read_amount_list(const char *path, const read_options *options, const graph *g,
+                             double **amounts, failure *error);
+
+#endif

@@ -1,0 +1,23 @@
+/* Whether a side table is a matrix of trips, and where its labels are. Unlike a graph's matrix, it
+ * may have any shape, for its labels are known beforehand. */
+#ifndef APSP_IO_READERS_TABLES_PIVOT_H
+#define APSP_IO_READERS_TABLES_PIVOT_H
+
+#include "io/readers/tables/side_table.h"
+
+typedef struct {
+    size_t first_cell, count; /* of a row's fields; `count` is 0 if the table is no matrix */
+    const span *top;          /* the columns' labels, in the sample; NULL if the matrix is bare */
+    uint64_t top_line;
+    bool turned; /* the side holds the destinations */
+} pivot;
+
+/* A bare matrix has so many rows and columns. Where a matrix is found, the table's layout is that
+ * of its rows, and its first column is their labels'. Refuses a table that may as well list pairs.
+ */
+apsp_status find_pivot(side_table *t, size_t rows, size_t columns, pivot *found);
+
+/* Whether a label that is no place heads a margin: Total, All... */
+bool names_margin(span label);
+
+#endif

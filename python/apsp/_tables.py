@@ -1,0 +1,77 @@
+"""Tables beside a graph. The library reads them, from a file or from a DataFrame's columns."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Hashable
+from contextlib import suppress
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+
+from . import _native
+from ._frames import values_of
+from ._options import Options, text
+
+
+class Role(IntEnum):
+    """The values of given_role."""
+
+    NODES = 0
+    PAIRS = 1
+    AMOUNTS = 2
+
+
+def is_pandas(given: object, kind: str) -> bool:
+    return isinstance(given, getattr(sys.modules.get("pandas"), kind, ()))
+
+
+def is_table(given: Any, amount: Hashable | None = None) -> bool:
+    found = isinstance(given, str | bytes | os.PathLike) or is_pandas(given, "DataFrame")
+    if amount is not None and not found:
+        raise ValueError("amount applies only to a file or a DataFrame")
+    return found
+
+
+def series_as_frame(given: Any, levels: int) -> Any:
+    """A Series by so many labels, as a table of their amounts. A table without rows lists nothing,
+    as an empty mapping does. Anything else stays as it is."""
+    if is_pandas(given, "Series") and given.index.nlevels == levels:
+        given = given.to_frame("amount")
+    return {} if is_pandas(given, "DataFrame") and len(given) == 0 else given
+
+
+def column_of(name: Hashable, values: Any) -> _native.TableColumn:
+    """The usual numbers stay where they are."""
+    label = "" if name is None else str(name)
+    if is_pandas(values, "RangeIndex") and (values.start, values.step) == (0, 1):
+        return label, None, None
+    if values.dtype in (np.float64, np.int64) and isinstance(values.dtype, np.dtype):
+        return label, np.require(values.to_numpy(), requirements="A"), None
+    return label, *values_of(values)
+
+
+def table_of(
+    given: Any, text_fault: str | None, options: Options, amount: Hashable | None = None
+) -> _native.Table:
+    """A path; or what `to_csv` would write, the index first. Sets the option "amount"."""
+    options["amount"] = text(amount)
+    if text_fault:
+        raise ValueError(f"a table holds labels as text: {text_fault}")
+    if not is_pandas(given, "DataFrame"):
+        with suppress(NotADirectoryError):  # an archive's member
+            os.stat(given)  # for Python's own FileNotFoundError
+        return os.fsencode(given)
+    names, side = list(given.columns), list(given.index.names)
+    if given.empty:
+        raise ValueError("the DataFrame is empty")
+    if side == [None] and given.columns.name is not None:  # a pivot's corner may name either axis
+        side = [f"\\{given.columns.name}"]
+    side = [None if name in names else name for name in side]
+    number = names.index(amount) + 1 if amount in names else amount
+    if isinstance(number, int):  # the library counts the index too
+        options["amount"] = text(len(side) + number)
+    levels = map(given.index.get_level_values, range(len(side)))
+    return tuple(column_of(*named) for named in (*zip(side, levels, strict=True), *given.items()))
