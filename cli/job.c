@@ -76,7 +76,10 @@ static apsp_status blame_input(const job *j)
 
 static apsp_status select_vertices(const job *j, flag which, vertex_list *list)
 {
-    const char *name = j->args->values[which];
+    const char *const *values = j->args->values;
+    const bool between_zones = j->graph.nodes.labels && which != FLAG_NO_THROUGH &&
+                               (values[FLAG_TRIPS] || values[FLAG_OPPORTUNITIES]);
+    const char *name = !values[which] && between_zones ? "zones" : values[which];
     return name ? read_vertex_list(name, &j->chosen.reading, &j->graph,
                                    (uint32_t **)&list->vertices, &list->count, j->context.error)
                 : APSP_OK;

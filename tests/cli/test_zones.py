@@ -52,7 +52,10 @@ class Zones(ProgramTest):
         nodes = ["node_id,zone_id,node_type"] + [
             f"{v},{town.zone_of.get(v, '')},{'centroid' * (v in town.centroids)}" for v in range(N)
         ]
-        links, table = self.write("link.csv", "\n".join(rows)), self.write("node.csv", "\n".join(nodes))
+        links, table = (
+            self.write("link.csv", "\n".join(rows)),
+            self.write("node.csv", "\n".join(nodes)),
+        )
         return town, ["-i", links, "--weight", "time", "--nodes", table, "--verify", "all"]
 
     def table(self, name, **options):
@@ -111,7 +114,11 @@ class Zones(ProgramTest):
         jobs = self.write("jobs.csv", "zone,jobs\n1,1\n2,10\n3,100\n4,1000\n")
         self.apsp("stats", *words, "--opportunities", jobs, "--cutoff", 1, "-o", "v.csv")
         within = [
-            sum(10 ** (b - 1) for b, ends in town.members.items() if town.routes(starts, ends)[0] <= 1)
+            sum(
+                10 ** (b - 1)
+                for b, ends in town.members.items()
+                if town.routes(starts, ends)[0] <= 1
+            )
             for starts in town.members.values()
         ]
         self.assertEqual(self.table("v.csv", usecols=4).tolist(), within)

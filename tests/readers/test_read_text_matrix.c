@@ -16,6 +16,7 @@ TEST(labels_stand_on_top_or_at_the_side)
     READS(",from,to\nfrom,0,1\nto,2,0\n", "from|to: from>to=1 to>from=2", 0);
     READS(",(a,b),\"'=c\"\n(a,0,1,inf\nb),inf,0,inf\n\"'=c\",inf,inf,0\n", "(a|b)|=c: (a>b)=1", 0);
     READS(",5,6,7\n5,0,1,inf\n6,inf,0,2\n7,inf,inf,0\n", "5|6|7: 5>6=1 6>7=2", 0);
+    READS(",Unnamed: 0,x,y,z\n0,x,0,2,inf\n1,y,inf,0,1.5\n2,z,inf,inf,0\n", XYZ, 0);
     READS(",7\n7,0\n", "7:", 0);
 }
 
