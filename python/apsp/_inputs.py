@@ -14,13 +14,14 @@ from scipy.sparse import issparse
 
 from . import _native
 from ._amounts import as_decimals
+from ._files import extension_of, opened
 from ._frames import graph_from_frame, matrix_of_frame, with_side_as_index
 from ._graph_objects import graph_from_object
 from ._options import Options, switch, text
 from ._tables import Role, is_pandas, is_table, table_of
 
 COSTS = ("weight", "along")
-OF_TABLES = ("format", "columns", "zeros", "direction", "reverse_weight")
+OF_TABLES = ("format", "columns", "zeros", "negatives", "direction", "reverse_weight")
 
 
 class Input(NamedTuple):
@@ -72,6 +73,8 @@ def take_edges(graph: Any, keywords: Mapping[str, Any], options: Options, lastin
     flags: Options = {**options, "unweighted": switch(unweighted)}
     if directed is not None:
         flags["directed" if directed else "undirected"] = switch(True)
+    flags.update({name: text(keywords.get(name)) for name in ("member", "encoding", "negatives")})
+    extension, graph = extension_of(graph), opened(graph, flags)
 
     if isinstance(graph, str | bytes | os.PathLike):
         with contextlib.suppress(NotADirectoryError):  # an archive's member
@@ -87,6 +90,8 @@ def take_edges(graph: Any, keywords: Mapping[str, Any], options: Options, lastin
     refuse_keywords(keywords, ("labels", "through_zones"), "a file")
 
     if is_frame(graph):
+        if extension == ".omx":
+            keywords = {**keywords, "format": "matrix"}
         square = with_side_as_index(graph)
         cells = matrix_of_frame(square, keywords)
         if cells is None:

@@ -13,6 +13,13 @@ from ._options import Options, switch, text
 Progress = Callable[[str, float], object]
 
 
+class Opening(TypedDict, total=False):
+    """For the graph's file, and for those of a question's tables."""
+
+    member: str | None
+    encoding: str | None
+
+
 class Reading(TypedDict, total=False):
     directed: bool | None
     weight: Hashable | None
@@ -21,13 +28,14 @@ class Reading(TypedDict, total=False):
     format: str | None
     columns: str | Iterable[Hashable] | None
     zeros: str | None
+    negatives: str | None
     direction: Hashable | None
     reverse_weight: Hashable | None
     labels: str | None
     nodes: object
 
 
-class Running(TypedDict, total=False):
+class Running(Opening, total=False):
     no_through: Iterable[Hashable] | None
     through_zones: bool
     verify: int | str | None
@@ -103,7 +111,8 @@ def check_keywords(given: Mapping[str, object], allowed: type) -> None:
 
 def machine_and_scope(keywords: Mapping[str, Any]) -> Options:
     """All of a question's options but its lists of vertices and its callbacks."""
-    options: Options = {name.replace("_", "-"): text(keywords.get(name)) for name in AS_TEXT}
+    names = *AS_TEXT, *Opening.__annotations__
+    options: Options = {name.replace("_", "-"): text(keywords.get(name)) for name in names}
     verify, profile = keywords.get("verify"), keywords.get("profile")
     if isinstance(verify, bool):
         raise TypeError('verify must be a number of rows, "all" or "none"')

@@ -20,6 +20,7 @@ VALUES = {
     "work-type": "auto|[uif]\\d\\d",
     "device": "auto|cpu|cuda(?::\\d+)?",
     "zeros": "edge|absent",
+    "negatives": "edge|absent",
     "kernel": "auto|sparse|dijkstra|bfs|bellman-ford|tiled|collapsed|naive|reference",
     "format": "edgelist|matrix|dimacs|pace|tntp|mtx|metis|pajek|lgl|ucinet|graphdb|gml|graphml|npy",
 }

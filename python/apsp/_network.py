@@ -18,6 +18,7 @@ from . import _native
 from ._amounts import Amounts, amounts_by_vertex
 from ._answers import Route, Routes, Statistics
 from ._distances import Distances, load
+from ._files import WITH_MEMBERS, extension_of, opened
 from ._inputs import Input, NewWeights, copy_of_weights, take_input, with_labels
 from ._keywords import (
     LISTS,
@@ -127,7 +128,8 @@ class Network:
             started = time.perf_counter()
             self._warnings: list[str] = []
             reading = {name: v for name, v in keywords.items() if name in Reading.__annotations__}
-            reading["through_zones"] = keywords.get("through_zones")
+            for name in "through_zones", "member", "encoding":
+                reading[name] = keywords.get(name)
             options: Options = {"keep-edges": switch(routed), "warn": listener(self._warnings)}
             with reporting(keywords.get("progress")) as options["progress"]:
                 options.update(machine_and_scope(keywords))
@@ -140,6 +142,8 @@ class Network:
             self._read_seconds = time.perf_counter() - started
         self._default_lists: dict[str, Selection] = {}
         for name, value in keywords.items():
+            if name == "member" and extension_of(graph) in WITH_MEMBERS:
+                continue  # it named the graph
             if name not in Reading.__annotations__:
                 listed = (
                     name in LISTS and isinstance(value, Iterable) and not isinstance(value, str)
@@ -384,7 +388,7 @@ class Network:
         """
         started = time.perf_counter()
         question = self._ask(keywords, Asking)
-        opportunities = series_as_frame(opportunities, 1)
+        opportunities = series_as_frame(opened(opportunities, question.options), 1)
         if is_table(opportunities, amount):
             read = self._read_table(question, Role.AMOUNTS, opportunities, amount)
             question.options["opportunities"] = np.frombuffer(read)
@@ -449,7 +453,7 @@ class Network:
         """
         started = time.perf_counter()
         question = self._ask(keywords, Asking)
-        trips = series_as_frame(trips, 2)
+        trips = series_as_frame(opened(trips, question.options), 2)
         if is_table(trips, amount):
             table = Trips(table=table_of(trips, self._open().text_fault, question.options, amount))
         else:
@@ -517,7 +521,7 @@ class Network:
         [['York', 'Hull'], []]
         """
         question, given = self._ask(keywords, Routing), self._open()
-        ends = self._ends_of(question, series_as_frame(pairs, 0))
+        ends = self._ends_of(question, series_as_frame(opened(pairs, question.options), 0))
         sources, targets = ends.tolist()
         lengths = np.empty((len(sources), 2), np.longdouble)
         with question.running() as options:

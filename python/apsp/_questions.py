@@ -63,6 +63,9 @@ def solve(
     format: str | None = None,
     columns: str | Iterable[Hashable] | None = None,
     zeros: str | None = None,
+    negatives: str | None = None,
+    member: str | None = None,
+    encoding: str | None = None,
     through_zones: bool = False,
     direction: Hashable | None = None,
     reverse_weight: Hashable | None = None,
@@ -79,7 +82,7 @@ def solve(
     The keywords are the flags of the apsp command:
 
     - reading: weight, unweighted, along, directed, direction, reverse_weight, columns, format,
-      zeros, labels, nodes;
+      zeros, negatives, labels, nodes, member, encoding;
     - the pairs: sources, targets and no_through, which list labels or are "zones"; cutoff,
       through_zones;
     - the result: dtype; output, a file that is written and mapped, so need not fit in memory;

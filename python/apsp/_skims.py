@@ -14,6 +14,7 @@ import numpy as np
 from scipy.sparse import issparse
 
 from . import _native
+from ._files import opened
 from ._graph_objects import EdgeList, copy_of_edges
 from ._inputs import Input, is_frame, take_input
 from ._labels import label_index
@@ -71,7 +72,7 @@ class Origin:
         if isinstance(graph, str | bytes | os.PathLike):
             self.source = os.path.abspath(os.fsdecode(graph))
             self.stamp = stamp_of(self.source)
-        elif is_frame(graph):
+        elif is_frame(graph := opened(graph, {})):
             self.source = None if given.is_dense else graph.copy()
         elif not (issparse(graph) or isinstance(graph, np.ndarray)):
             self.source = copy_of_edges(graph)
