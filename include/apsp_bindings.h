@@ -69,6 +69,15 @@ apsp_status flows_of_table(const apsp_graph *g, const apsp_options *options,
 /* Where the weights came from, as `column 3` or `attribute "length"`; empty if each is 1. */
 const char *graph_weight_source(const apsp_graph *g);
 
+typedef struct {
+    const char *name, *value; /* the first of its values that has a digit */
+    int partial;              /* some edge lacks it */
+} edge_attribute;
+
+/* The weight among a graph's attributes, by the rules of a table's columns; SIZE_MAX is none. */
+apsp_status choose_weight_attribute(const edge_attribute *attributes, size_t count,
+                                    const apsp_options *options, size_t *chosen, apsp_error *error);
+
 /* A graph made with "keep-edges", but for its labels and skims, as words that every later release
  * can unpack. Returns their number; `words` may be NULL. */
 size_t graph_pack(const apsp_graph *handle, int64_t *words);

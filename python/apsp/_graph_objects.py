@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from contextlib import suppress
 from decimal import Decimal
 from numbers import Integral, Real
 from typing import Any, NamedTuple, NoReturn
@@ -14,7 +16,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._amounts import as_decimals
-from ._options import Options, give_warning, switch
+from ._options import Options, switch
 
 NUMBER_TYPES = (Real, Decimal, np.bool_)
 LEAST_LONG_INTEGER = 2.0**53
@@ -26,7 +28,7 @@ class EdgeList(NamedTuple):
     ends: NDArray[np.int64]  # a row for each edge
     attribute: Callable[[Hashable], list[Any]]  # a value for each edge; None where it has none
     attribute_names: Callable[[], Iterable[Hashable]]
-    first_attributes: dict[Hashable, Any]  # those of the first edge
+    unused: None  # stored pickles hold the fields by position
     usual_weight: int | None  # of an edge without one, by its library's convention
 
 
@@ -42,8 +44,8 @@ def networkx_edges(graph: Any) -> EdgeList:
         directed=graph.is_directed(),
         ends=as_ends([(vertex[tail], vertex[head]) for tail, head, _ in edges]),
         attribute=lambda name: [attributes.get(name) for _, _, attributes in edges],
-        attribute_names=lambda: set().union(*(attributes for _, _, attributes in edges)),
-        first_attributes=edges[0][2] if edges else {},
+        attribute_names=lambda: dict.fromkeys(name for _, _, held in edges for name in held),
+        unused=None,
         usual_weight=1,
     )
 
@@ -61,7 +63,7 @@ def igraph_edges(graph: Any) -> EdgeList:
             graph.es[name] if name in graph.es.attributes() else [None] * graph.ecount()
         ),
         attribute_names=graph.es.attributes,
-        first_attributes=graph.es[0].attributes() if graph.ecount() else {},
+        unused=None,
         usual_weight=None,
     )
 
@@ -73,9 +75,23 @@ def edge_list(graph: object) -> EdgeList:
         if isinstance(graph, getattr(sys.modules.get(module), "Graph", ())):
             return edges_of(graph)
     raise TypeError(
-        "expected a path, a DataFrame, a matrix of NumPy or SciPy, or a graph of NetworkX or"
-        f" igraph, not {type(graph).__name__}"
+        "expected a path, a table of pandas, Polars or Arrow, a matrix of NumPy or SciPy, or a"
+        f" graph of NetworkX or igraph, not {type(graph).__name__}"
     )
+
+
+def may_be_number(value: object) -> bool:
+    """Text with a digit counts, so that "5 km" is refused and not passed over."""
+    if isinstance(value, str):
+        return re.search("[0-9]", value) is not None
+    return isinstance(value, NUMBER_TYPES) and value == value  # igraph fills gaps with NaN
+
+
+def number_in(text: str) -> Any:
+    for kind in int, float:
+        with suppress(ValueError):
+            return kind(text)
+    return text
 
 
 class NumericAttributes(dict[Hashable, list[Any]]):
@@ -88,14 +104,10 @@ class NumericAttributes(dict[Hashable, list[Any]]):
 
 def copy_of_edges(graph: object) -> EdgeList:
     """The numbers of a graph, which later changes to it leave alone."""
-    edges, kept = edge_list(graph), NumericAttributes()
-    for name in edges.attribute_names():
-        values = edges.attribute(name)
-        if any(issubclass(kind, NUMBER_TYPES) for kind in set(map(type, values))):
-            kept[name] = values
-    return edges._replace(
-        attribute=kept.__getitem__, attribute_names=kept.keys, first_attributes={}
-    )
+    edges = edge_list(graph)
+    columns = ((name, edges.attribute(name)) for name in edges.attribute_names())
+    kept = NumericAttributes(each for each in columns if any(map(may_be_number, each[1])))
+    return edges._replace(attribute=kept.__getitem__, attribute_names=kept.keys)
 
 
 def costs(edges: EdgeList, name: Hashable, default: int | None, least: float) -> NDArray[Any]:
@@ -110,12 +122,11 @@ def costs(edges: EdgeList, name: Hashable, default: int | None, least: float) ->
     if values and all(value is None for value in values):
         raise ValueError(f"no edge has the attribute {name!r}")
     values = [default if value is None else value for value in values]
+    if any(issubclass(kind, str) for kind in set(map(type, values))):
+        values = [number_in(value) if isinstance(value, str) else value for value in values]
     odd_types = {kind for kind in set(map(type, values)) if not issubclass(kind, NUMBER_TYPES)}
     if odd_types:
-        edge = next(edge for edge, value in enumerate(values) if type(value) in odd_types)
-        if isinstance(values[edge], str):
-            refuse(edge, "a number; convert the text, or pass the file's path")
-        refuse(edge, "a number")
+        refuse(next(at for at, value in enumerate(values) if type(value) in odd_types), "a number")
     numbers = as_weights(values, name)
     for edge in np.flatnonzero(~(numbers >= least))[:1]:
         refuse(edge, "a cost of 0 or more" if least == 0 else "a weight; write inf for no edge")
@@ -140,26 +151,27 @@ def as_weights(values: list[Any], name: Hashable) -> NDArray[Any]:
         ) from None
 
 
-def warn_of_unused_numbers(edges: EdgeList, used: list[Hashable], options: Options) -> None:
-    names = [
-        repr(name)
-        for name, value in edges.first_attributes.items()
-        if isinstance(value, NUMBER_TYPES)
-        and not isinstance(value, bool | np.bool_)
-        and name not in used
-    ]
-    if names:
-        give_warning(
-            options,
-            "no edge has the attribute 'weight', so each counts as 1; name one of "
-            f"{', '.join(names)} with weight, or pass unweighted=True",
-        )
+def choose_weight(
+    edges: EdgeList, keywords: Mapping[str, Any], options: Options
+) -> Hashable | None:
+    """The attribute `weight`; or else the library's choice among those that are no further cost."""
+    if any(value is not None for value in edges.attribute("weight")):
+        return "weight"
+    facts: dict[Hashable, Any] = {}
+    for name in edges.attribute_names():
+        values = edges.attribute(name)
+        if (number := next(filter(may_be_number, values), None)) is not None:
+            facts[name] = str(name), str(number), type(None) in set(map(type, values))
+    along = facts.pop(keywords.get("along"), [None])[0]
+    skims = tuple(facts.pop(name)[0] for name in keywords.get("skims", ()) if name in facts)
+    place = _native.choose_weight((*facts.values(),), {**options, "along": along, "skims": skims})
+    return list(facts)[place] if place >= 0 else None
 
 
 def graph_from_object(
     graph: object, keywords: Mapping[str, Any], options: Options
-) -> tuple[_native.Graph, tuple[Hashable, ...]]:
-    """The library's graph, and the label of each vertex."""
+) -> tuple[_native.Graph, tuple[Hashable, ...], Hashable | None]:
+    """The library's graph, the label of each vertex, and the weight's attribute."""
     directed, weight, unweighted, along = map(
         keywords.get, ("directed", "weight", "unweighted", "along")
     )
@@ -169,10 +181,7 @@ def graph_from_object(
     if unweighted and weight is not None:
         raise ValueError("give weight or unweighted, not both")
     if weight is None and not unweighted:
-        weighted = any(value is not None for value in edges.attribute("weight"))
-        weight = "weight" if weighted else None
-        if not weighted:
-            warn_of_unused_numbers(edges, [along, *skims], options)
+        weight = choose_weight(edges, keywords, options)
     tails, heads = edges.ends.T.copy()
     made = _native.graph_from_edges(
         len(edges.labels),
@@ -183,4 +192,4 @@ def graph_from_object(
         tuple(costs(edges, name, None, 0) for name in skims),
         {**options, "undirected": switch(not (edges.directed if directed is None else directed))},
     )
-    return made, edges.labels
+    return made, edges.labels, weight

@@ -29,6 +29,7 @@ class Input(NamedTuple):
     labels: tuple[Hashable, ...]
     is_dense: bool = False  # its edges are its cells
     text_fault: str | None = None  # why the labels cannot go into a result file
+    attribute: Hashable | None = None  # of a graph object, that gave the weights
 
 
 def refuse_keywords(keywords: Mapping[str, Any], names: tuple[str, ...], kind: str) -> None:
@@ -104,7 +105,8 @@ def take_edges(graph: Any, keywords: Mapping[str, Any], options: Options, lastin
             keywords, (*COSTS, "skims"), "a table or a graph object: a matrix holds one cost"
         )
         return from_matrix(graph.copy() if lasting and not issparse(graph) else graph, flags)
-    return with_labels(*graph_from_object(graph, keywords, options), False)
+    made, labels, attribute = graph_from_object(graph, keywords, options)
+    return with_labels(made, labels, False)._replace(attribute=attribute)
 
 
 class NewWeights(NamedTuple):

@@ -30,7 +30,7 @@ def weight_column(given: Input, keywords: Mapping[str, Any]) -> Hashable | None:
     if keywords.get("weight") is not None or not source:
         return keywords.get("weight")
     found = re.fullmatch(r'(?:column|attribute) (?:"(.*)"|(\d+))', source)
-    return found[1] or found[2] if found else "weight"
+    return found[1] or found[2] if found else given.attribute or "weight"
 
 
 def distances_name(weight: Hashable | None, keywords: Mapping[str, Any]) -> Hashable:

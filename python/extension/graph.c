@@ -93,6 +93,25 @@ PyObject *native_graph_from_edges(PyObject *Py_UNUSED(module), PyObject *argumen
     return capsule;
 }
 
+PyObject *native_choose_weight(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    PyObject *listed, *options;
+    if (!PyArg_ParseTuple(arguments, "O!O!", &PyTuple_Type, &listed, &PyDict_Type, &options))
+        return NULL;
+    size_t count = (size_t)PyTuple_Size(listed), chosen = SIZE_MAX;
+    edge_attribute *all = PyMem_Calloc(count, sizeof *all);
+    bool good = all || PyErr_NoMemory();
+    for (size_t i = 0; good && i < count; i++)
+        good = PyArg_Parse(PyTuple_GetItem(listed, (Py_ssize_t)i), "(ssp)", &all[i].name,
+                           &all[i].value, &all[i].partial);
+    library_call call;
+    good = good && enter_library(&call, options) &&
+           leave_library(&call,
+                         choose_weight_attribute(all, count, call.options, &chosen, &call.error));
+    PyMem_Free(all);
+    return good ? PyLong_FromSsize_t((Py_ssize_t)chosen) : NULL;
+}
+
 PyObject *native_with_weights(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
     const apsp_graph *graph;

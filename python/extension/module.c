@@ -21,6 +21,7 @@ static PyMethodDef functions[] = {
     {"describe_result", native_describe_result, METH_VARARGS, NULL},
     {"check_result", native_check_result, METH_VARARGS, NULL},
     {"prepare", native_prepare, METH_VARARGS, NULL},
+    {"choose_weight", native_choose_weight, METH_VARARGS, NULL},
     {"pack", native_pack, METH_VARARGS, NULL},
     {"unpack", native_unpack, METH_VARARGS, NULL},
     {"canonical_id", native_canonical_id, METH_VARARGS, NULL},

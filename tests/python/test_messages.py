@@ -8,24 +8,11 @@ import apsp
 from apsp._messages import reworded
 
 
-def test_a_weight_of_another_name_is_not_passed_over_in_silence():
-    graph = networkx.Graph([("a", "b", {"length": 2.5, "name": "Mill Lane", "oneway": False})])
-    with pytest.warns(UserWarning, match="one of 'length' with weight") as caught:
-        assert apsp.solve(graph)["a", "b"] == 1
-    assert [each.filename for each in caught] == [__file__]
-
-
-@pytest.mark.filterwarnings("error")
-def test_a_weight_that_is_chosen_needs_no_warning():
-    graph = networkx.Graph([("a", "b", {"length": 2.5})])
-    assert apsp.solve(graph, weight="length")["a", "b"] == 2.5
-    assert apsp.solve(graph, unweighted=True)["a", "b"] == 1
-
-
 def test_the_commands_hint(tmp_path):
     (tmp_path / "g.txt").write_text("".join(f"0 {v}\n" for v in range(1, 9)))
-    with pytest.warns(UserWarning, match="add directed=False"):
+    with pytest.warns(UserWarning, match="add directed=False") as caught:
         apsp.solve(tmp_path / "g.txt")
+    assert [each.filename for each in caught] == [__file__]
 
 
 def test_a_misleading_output_name(tmp_path):

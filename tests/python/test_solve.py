@@ -183,7 +183,7 @@ def test_bad_keywords(roads, keywords, error, message, tmp_path, monkeypatch):
         (np.eye(2), {"weight": "w"}, ValueError, "one cost"),
         (np.ones((2, 3)), {}, ValueError, "shape"),
         ("no such file", {}, FileNotFoundError, "no such file"),
-        (nx.Graph([("a", "b", {"weight": "3"})]), {}, ValueError, "'a' to 'b' is '3'"),
+        (nx.Graph([("a", "b", {"weight": "3 m"})]), {}, ValueError, "'a' to 'b' is '3 m'"),
         (nx.Graph([("x", "y", {"weight": -1})]), {}, apsp.NegativeCycleError, "y"),
         (nx.path_graph(2), {"directed": True}, ValueError, "no direction"),
         (nx.path_graph(2), {"format": "gml"}, ValueError, "only to a file"),

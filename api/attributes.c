@@ -1,0 +1,27 @@
+/* Which of the attributes of a graph in memory is its weight. */
+#include "api/call.h"
+#include "apsp_bindings.h"
+#include "base/memory.h"
+#include "io/readers/bytes/number.h"
+#include "io/readers/tables/weight_choice.h"
+
+apsp_status choose_weight_attribute(const edge_attribute *attributes, size_t count,
+                                    const apsp_options *options, size_t *chosen, apsp_error *error)
+{
+    call c;
+    call_begin(&c, options);
+    const input in = {{"the graph"}, &c.error, .has_rows = true};
+    const column_list list = {allocate(count, sizeof(column_facts), &c.error), count,
+                              "edge attributes", .usual_names_only = true};
+    for (size_t i = 0; list.columns && i < count; i++) {
+        const span value = span_trim(span_of(attributes[i].value));
+        list.columns[i] = (column_facts){.name = span_of(attributes[i].name),
+                                         .numeric = may_be_number(value),
+                                         .numbers = is_number(value),
+                                         .partial = attributes[i].partial};
+    }
+    if (!failed(&c.error))
+        guess_weight(&in, &list, cost_flag(&c.chosen.reading), chosen);
+    free(list.columns);
+    return call_end(&c, error);
+}
