@@ -50,6 +50,12 @@ def released_objects():
     }
 
 
+def reweighted_network():
+    """What the pickle of 0.3.0 holds."""
+    graph = networkx.from_pandas_edgelist(ROADS[:4], edge_attr=True)
+    return apsp.prepare(graph, cutoff=9).with_weights([4, 6, 1.5, 2], reverse=[1, 8, 3, 7])
+
+
 @pytest.fixture(scope="module")
 def then():
     return pickle.loads((FIXTURES / "pickle-0.2.0.pkl").read_bytes())
@@ -128,3 +134,18 @@ def test_a_released_network_answers(name, then, now):
 def test_a_released_network_keeps_its_columns(then):
     """A table's copy is pandas' own pickle, which only some of its versions open."""
     assert then["Network"].skims(["miles"])["miles"]["a", "c"] == 30
+
+
+def test_a_released_network_keeps_its_new_weights():
+    def answers(net):
+        return [
+            net.labels,
+            net.solve().matrix,
+            net.betweenness().edges,
+            {name: skim.matrix for name, skim in net.skims(["weight", "miles"]).items()},
+            net.with_weights([1] * 4, reverse=[2] * 4).solve().matrix,
+        ]
+
+    stored = pickle.loads((FIXTURES / "pickle-0.3.0.pkl").read_bytes())
+    assert (stored.solve()["a", "c"], stored.solve()["c", "a"]) == (5.5, 4)
+    assert_equal(answers(stored), answers(reweighted_network()))
