@@ -14,7 +14,7 @@ from scipy.sparse import issparse
 
 from . import _native
 from ._amounts import as_decimals
-from ._files import extension_of, opened
+from ._files import WITH_MEMBERS, extension_of, opened
 from ._frames import graph_from_frame, matrix_of_frame, with_side_as_index
 from ._graph_objects import graph_from_object
 from ._options import Options, switch, text
@@ -62,7 +62,10 @@ def take_input(graph: Any, keywords: Mapping[str, Any], options: Options, lastin
     Beside the public keywords there may be `skims`, a tuple of columns that is not empty.
     """
     given = take_edges(graph, keywords, options, lasting)
-    if (nodes := keywords.get("nodes")) is not None:
+    options = dict(options)
+    if extension_of(graph) in WITH_MEMBERS:
+        options.pop("member", None)  # it named the graph
+    if (nodes := opened(keywords.get("nodes"), options)) is not None:
         if not is_table(nodes):
             raise TypeError("nodes must be a file or a DataFrame")
         _native.read_table(given.graph, Role.NODES, table_of(nodes, given.text_fault, {}), options)

@@ -81,6 +81,12 @@ def test_tables_of_opportunities(convert):
     assert apsp.stats(RING, opportunities=jobs, cutoff=2).accessibility.tolist() == [50, 350, 300]
 
 
+def test_tables_of_nodes(convert):
+    nodes = convert(pandas.DataFrame({"node_id": [0, 1, 2], "zone_id": [7, 8, 9]}))
+    trips = pandas.DataFrame({"o_zone_id": [7], "d_zone_id": [9], "volume": [10]})
+    assert apsp.flows(RING, trips, nodes=nodes).total_cost == 35
+
+
 @pytest.mark.parametrize("kind", ["sparse", "dense", "omx"])
 def test_a_matrix_as_graph_and_as_trips(kind, tmp_path):
     path = tmp_path / "m.npz"
