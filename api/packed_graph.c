@@ -1,5 +1,7 @@
 /* A graph as 64-bit words, for Python's pickles: a header, then the listed edges or a matrix's
- * cells. A weight is an integer or the bits of a double, as the header says. */
+ * cells. A weight is an integer or the bits of a double, as the header says. A table of nodes
+ * follows in version 2: a packed_node for each vertex; the zones' labels, each ending in NUL; and
+ * the number of words that those two take. */
 #include <stdio.h>
 
 #include "api/graph.h"
@@ -8,7 +10,11 @@
 #include "graphs/arcs.h"
 #include "io/readers/bytes/number.h"
 
-enum { VERSION = 1 };
+enum { WITHOUT_NODES = 1, WITH_NODES = 2 };
+
+typedef struct {
+    uint32_t zone, is_centroid;
+} packed_node;
 
 /* `weight_columns` is 0 if each weight is 1, and 2 if the ways back have their own. */
 typedef struct {
@@ -51,15 +57,37 @@ static void pack_cells(const graph *g, weight *cells)
             cells[tail * n + arc.head] = arc.length;
 }
 
+/* Returns the number of words; `words` may be NULL. */
+static size_t pack_nodes(const graph *g, int64_t *words)
+{
+    const size_t n = g->arcs.vertex_count;
+    size_t bytes = 0;
+    for (uint32_t zone = first_place(g); zone < place_limit(g); zone++)
+        bytes += strlen(place_text(g, zone)) + 1;
+    const size_t count = n + divide_up(bytes, sizeof *words);
+    if (!words)
+        return count + 1;
+    words[count - 1] = 0;
+    words[count] = (int64_t)count;
+    for (size_t v = 0; v < n; v++)
+        memcpy(words + v, &(packed_node){g->nodes.zone_of[v], g->nodes.is_centroid[v]},
+               sizeof *words);
+    char *text = (char *)(words + n);
+    for (uint32_t zone = first_place(g); zone < place_limit(g); zone++)
+        text = stpcpy(text, place_text(g, zone)) + 1;
+    return count + 1;
+}
+
 size_t graph_pack(const apsp_graph *handle, int64_t *words)
 {
     const graph *g = &handle->graph;
     const graph_builder *listed = g->listed;
     const size_t n = g->arcs.vertex_count;
     const size_t count = HEADER_WORDS + (listed ? EDGE_WORDS * listed->edge_count : n * n);
+    const size_t node_words = g->nodes.labels ? pack_nodes(g, words ? words + count : NULL) : 0;
     if (!words)
-        return count;
-    *(header *)words = (header){VERSION,
+        return count + node_words;
+    *(header *)words = (header){g->nodes.labels ? WITH_NODES : WITHOUT_NODES,
                                 (int64_t)n,
                                 (int64_t)g->reading.edge_count,
                                 g->zone_count,
@@ -79,7 +107,7 @@ size_t graph_pack(const apsp_graph *handle, int64_t *words)
                                  packed(ways.reverse),
                                  has_along(g) ? listed->costs[0].values[i] : (weight){0}};
     }
-    return count;
+    return count + node_words;
 }
 
 static apsp_status unpack_cells(call *c, const header *top, const int64_t *words, graph *g)
@@ -126,14 +154,40 @@ static apsp_status unpack_edges(call *c, const header *top, const packed_edge *e
     return finish_graph(c, &builder, labels_numbered((uint32_t)top->vertex_count, &c->error), g);
 }
 
+static apsp_status unpack_nodes(call *c, const int64_t *words, size_t count, graph *g)
+{
+    const size_t n = g->arcs.vertex_count;
+    const char *text = (const char *)(words + n), *end = (const char *)(words + count);
+    if (count <= n || end[-1] != '\0')
+        return refuse(c);
+    node_table *nodes = &g->nodes;
+    *nodes = (node_table){labels_create(&c->error), allocate(n, sizeof *nodes->zone_of, &c->error),
+                          allocate(n, sizeof *nodes->is_centroid, &c->error)};
+    TRY(status_of(&c->error));
+    for (; text < end && *text; text += strlen(text) + 1)
+        TRY(labels_intern(nodes->labels, text, strlen(text), &(uint32_t){0}, &c->error));
+    for (size_t v = 0; v < n; v++) {
+        packed_node node;
+        memcpy(&node, words + v, sizeof node);
+        if (node.zone != NO_VERTEX && node.zone >= labels_count(nodes->labels))
+            return refuse(c);
+        nodes->zone_of[v] = node.zone;
+        nodes->is_centroid[v] = node.is_centroid;
+    }
+    return APSP_OK;
+}
+
 static apsp_status unpack(call *c, const int64_t *words, size_t count, graph *g)
 {
     const header *top = (const header *)words;
-    if (count < HEADER_WORDS || top->version != VERSION ||
+    if (count < HEADER_WORDS || (top->version != WITHOUT_NODES && top->version != WITH_NODES) ||
         (uint64_t)top->vertex_count > INT32_MAX ||
         MAX((uint64_t)top->zone_count, (uint64_t)top->first_through) > (uint64_t)top->vertex_count)
         return refuse(c);
-    const size_t n = (size_t)top->vertex_count, rest = count - HEADER_WORDS;
+    const size_t node_words = top->version == WITH_NODES ? (size_t)words[--count] : 0;
+    if (count < HEADER_WORDS || node_words > count - HEADER_WORDS)
+        return refuse(c);
+    const size_t n = (size_t)top->vertex_count, rest = count - HEADER_WORDS - node_words;
     if (top->is_matrix ? rest != n * n || n == 0 : rest % EDGE_WORDS != 0)
         return refuse(c);
     TRY(top->is_matrix ? unpack_cells(c, top, words + HEADER_WORDS, g)
@@ -148,7 +202,8 @@ static apsp_status unpack(call *c, const int64_t *words, size_t count, graph *g)
              top->weight_columns ? "the weights array" : "");
     g->zone_count = (uint32_t)top->zone_count;
     g->first_through = (uint32_t)top->first_through;
-    return APSP_OK;
+    return top->version == WITH_NODES ? unpack_nodes(c, words + count - node_words, node_words, g)
+                                      : APSP_OK;
 }
 
 apsp_status graph_unpack(const int64_t *words, size_t count, apsp_graph **g, apsp_error *error)

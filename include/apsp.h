@@ -86,14 +86,14 @@ APSP_API apsp_status apsp_options_set(apsp_options *options, const char *name, c
 
 /* Copies a list of vertices for solving: "sources" (the rows, in order), "targets" (the columns) or
  * "no-through" (where a route may start or end, but not pass). An absent array restores the
- * default: all, all and none. A call refuses a vertex that is out of range or listed twice, except
- * that apsp_solve and apsp_skims repeat a source's row or a target's column. */
+ * default: all, all and none. A vertex that is listed twice has its row or column repeated, and
+ * counts once in totals and loads; only apsp_predecessors refuses it. */
 APSP_API apsp_status apsp_options_set_vertices(apsp_options *options, const char *name,
                                                apsp_array vertices, size_t count,
                                                apsp_error *error);
 
-/* Copies an amount for each vertex, finite and not negative, from which apsp_stats then gives each
- * source's accessibility. An absent array removes them. */
+/* Copies an amount for each vertex, and then each zone of "nodes", finite and not negative, from
+ * which apsp_stats then gives each source's accessibility. An absent array removes them. */
 APSP_API apsp_status apsp_options_set_opportunities(apsp_options *options, apsp_array amounts,
                                                     size_t count, apsp_error *error);
 
@@ -189,7 +189,9 @@ APSP_API const char *apsp_graph_label(const apsp_graph *g, size_t vertex);
 APSP_API apsp_status apsp_graph_set_labels(apsp_graph *g, const char *const *labels,
                                            apsp_error *error);
 
-/* The first vertices of a TNTP file are its zones. Other graphs have none. */
+/* The first vertices of a TNTP file are its zones. Those of the option "nodes" are no vertices, and
+ * take the numbers after the last vertex: in lists, in trips, and for apsp_graph_label. Trips and
+ * opportunities then make them the default sources and targets. Other graphs have no zones. */
 APSP_API size_t apsp_graph_zone_count(const apsp_graph *g);
 
 /* From here on the graph keeps what each question learns, for those that follow: its hierarchy and

@@ -91,7 +91,9 @@ def take_edges(graph: Any, keywords: Mapping[str, Any], options: Options, lastin
         flags["skims"] = tuple(map(str, keywords.get("skims", ())))
         made = _native.read_graph(os.fsencode(graph), flags)
         return Input(made, _native.labels(made))
-    refuse_keywords(keywords, ("labels", "through_zones"), "a file")
+    refuse_keywords(keywords, ("labels",), "a file")
+    if keywords.get("nodes") is None:
+        refuse_keywords(keywords, ("through_zones",), "a file, or a graph with nodes")
 
     if is_frame(graph):
         if extension == ".omx":

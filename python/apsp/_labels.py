@@ -1,6 +1,7 @@
 """Finding vertices by label."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -19,6 +20,30 @@ class LabelIndex:
         if position is None:
             raise KeyError(label)
         return position
+
+
+class Places:
+    """Vertices, or the zones of a table of nodes: their labels, and their numbers from `first`."""
+
+    def __init__(self, labels: tuple[Hashable, ...], first: int = 0) -> None:
+        self.labels, self.first = labels, first
+
+    @cached_property
+    def _index(self) -> LabelIndex:
+        return LabelIndex(self.labels)
+
+    def positions(self, name: str, wanted: Iterable[Hashable]) -> list[int]:
+        """`name` is the argument's, for messages."""
+        if isinstance(wanted, str) or not isinstance(wanted, Iterable):
+            raise TypeError(f'{name} must be a list of labels, or "zones"')
+        try:
+            return list(map(self._index.find, wanted))
+        except KeyError as error:
+            kind = "zone" if self.first else "vertex"
+            raise ValueError(f"{name}: the graph has no {kind} {error.args[0]!r}") from None
+
+    def numbers(self, name: str, wanted: Iterable[Hashable]) -> list[int]:
+        return [self.first + position for position in self.positions(name, wanted)]
 
 
 def label_index(labels: Sequence[Hashable], name: str) -> "pandas.Index":

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import time
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -33,7 +34,7 @@ from ._keywords import (
     machine_and_scope,
     reporting,
 )
-from ._labels import LabelIndex
+from ._labels import Places
 from ._loads import Betweenness, Flows
 from ._messages import reworded, warn
 from ._options import DTYPES, TYPE_CODES, Options, result_dtype, switch, text
@@ -45,6 +46,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 BLOCK_BYTES = 64 << 20
+PLAIN_INTEGER = re.compile("0|-?[1-9][0-9]*")
 NEW_WEIGHT = "new_weight"
 Selection = tuple[NDArray[np.int64], tuple[Hashable, ...]]  # vertices, and their labels
 
@@ -164,7 +166,7 @@ class Network:
     def close(self) -> None:
         """Frees the memory, on the GPU too, once any running question has ended."""
         self._input = self._origin = self._new_weights = None
-        for cached in "_index", "_label_array":
+        for cached in "_vertices", "_zones", "_label_array":
             self.__dict__.pop(cached, None)
 
     def __enter__(self) -> Network:
@@ -205,43 +207,57 @@ class Network:
             self._input = self._new_weights.given_to(self._input, {"warn": lambda message: None})
 
     @cached_property
-    def _index(self) -> LabelIndex:
-        return LabelIndex(self.labels)
+    def _vertices(self) -> Places:
+        return Places(self.labels)
+
+    @cached_property
+    def _zones(self) -> Places:
+        """Where the vertices are labelled by integers, so are zones whose ids are integers."""
+        first, texts = _native.zones(self._open().graph)
+        if not first:
+            return Places(self.labels[: len(texts)])
+        if isinstance(self.labels[0], int) and all(map(PLAIN_INTEGER.fullmatch, texts)):
+            return Places(tuple(map(int, texts)), first)
+        return Places(texts, first)
+
+    @property
+    def _places(self) -> Places:
+        """What trips and opportunities belong to."""
+        return self._zones if self._zones.first else self._vertices
 
     @cached_property
     def _label_array(self) -> NDArray[Any]:
         return np.fromiter(self.labels, object, len(self.labels))
 
-    def _vertices(self, name: str, wanted: Iterable[Hashable]) -> list[int]:
-        if isinstance(wanted, str) or not isinstance(wanted, Iterable):
-            if wanted != "zones":
-                raise TypeError(f'{name} must be a list of labels, or "zones"')
-            if not (count := _native.zone_count(self._open().graph)):
-                raise ValueError(f"{name}: only a TNTP file has zones")
-            return list(range(count))
-        try:
-            return list(map(self._index.find, wanted))
-        except KeyError as error:
-            raise ValueError(f"{name}: the graph has no vertex {error.args[0]!r}") from None
+    def _select(self, name: str, wanted: Iterable[Hashable], places: Places) -> Selection:
+        if isinstance(wanted, str) and wanted == "zones":
+            if not (places := self._zones).labels:
+                raise ValueError(f"{name}: only a TNTP file or a table of nodes gives zones")
+            return places.first + np.arange(len(places.labels), dtype=np.int64), places.labels
+        positions = places.positions(name, wanted)
+        labels = tuple([places.labels[position] for position in positions])
+        return places.first + np.array(positions, np.int64), labels
 
-    def _select(self, name: str, wanted: Iterable[Hashable]) -> Selection:
-        vertices, labels = self._vertices(name, wanted), self.labels
-        return np.array(vertices, np.int64), tuple([labels[vertex] for vertex in vertices])
-
-    def _ask(self, keywords: Mapping[str, Any], allowed: type) -> Question:
+    def _ask(
+        self, keywords: Mapping[str, Any], allowed: type, of_places: tuple[str, ...] = ()
+    ) -> Question:
+        """The lists named in `of_places` hold what trips or opportunities belong to."""
         check_keywords(keywords, allowed)
-        given = self._open()
-        question = Question(given, {**self._defaults, **keywords})
+        question = Question(self._open(), {**self._defaults, **keywords})
+        zoned = bool(of_places and self._zones.first)
         for name in LISTS:
-            if question.keywords.get(name) is None or name not in allowed.__annotations__:
+            wanted = question.keywords.get(name)
+            if wanted is None and zoned and name != "no_through":
+                wanted = "zones"
+            if wanted is None or name not in allowed.__annotations__:
                 continue
-            if name in keywords:
-                vertices, labels = self._select(name, keywords[name])
-            elif name in self._default_lists:
-                vertices, labels = self._default_lists[name]
+            if name in keywords or zoned:
+                places = self._places if name in of_places else self._vertices
+                vertices, labels = self._select(name, wanted, places)
             else:
-                vertices, labels = self._select(name, self._defaults[name])
-                self._default_lists[name] = vertices, labels
+                if name not in self._default_lists:
+                    self._default_lists[name] = self._select(name, wanted, self._vertices)
+                vertices, labels = self._default_lists[name]
             question.options[name.replace("_", "-")] = vertices
             if name == "sources":
                 question.rows = labels
@@ -264,7 +280,7 @@ class Network:
         return {**figures, "warnings": self._warnings + question.warnings}
 
     def solve(self, **keywords: Unpack[Solving]) -> Distances:
-        """The distances from the sources to the targets, which may repeat unless there is `output`.
+        """The distances from the sources to the targets, which may repeat.
 
         >>> net.solve(sources=["York", "York"], targets=["Hull"]).matrix.tolist()
         [[60.0], [60.0]]
@@ -387,14 +403,16 @@ class Network:
         [10.0, 15.0, 5.0]
         """
         started = time.perf_counter()
-        question = self._ask(keywords, Asking)
+        question = self._ask(keywords, Asking, () if opportunities is None else ("targets",))
         opportunities = series_as_frame(opened(opportunities, question.options), 1)
         if is_table(opportunities, amount):
             read = self._read_table(question, Role.AMOUNTS, opportunities, amount)
             question.options["opportunities"] = np.frombuffer(read)
         elif opportunities is not None:
-            find = partial(self._vertices, "opportunities")
-            question.options["opportunities"] = amounts_by_vertex(opportunities, self.labels, find)
+            places = self._places
+            find = partial(places.positions, "opportunities")
+            amounts = amounts_by_vertex(opportunities, places.labels, find)
+            question.options["opportunities"] = np.pad(amounts, (places.first, 0))
         with question.running() as options:
             options.update(
                 harmonic=switch(harmonic),
@@ -452,13 +470,13 @@ class Network:
         [10.0, 15.0, 0.0, 0.0]
         """
         started = time.perf_counter()
-        question = self._ask(keywords, Asking)
+        question = self._ask(keywords, Asking, ("sources", "targets"))
         trips = series_as_frame(opened(trips, question.options), 2)
         if is_table(trips, amount):
             table = Trips(table=table_of(trips, self._open().text_fault, question.options, amount))
         else:
             ends = question.vertices("sources"), question.vertices("targets")
-            table = take_trips(trips, *ends, partial(self._vertices, "trips"))
+            table = take_trips(trips, *ends, partial(self._places.numbers, "trips"))
         figures, (_, flow, back) = self._load(question, table, started)
         return Flows(**figures, flow=np.frombuffer(flow), reverse_flow=np.frombuffer(back))
 
@@ -508,8 +526,8 @@ class Network:
             for pair in listed
         ):
             raise TypeError("pairs must list a source and a target for each route")
-        sources = self._vertices("source", (source for source, _ in listed))
-        targets = self._vertices("target", (target for _, target in listed))
+        sources = self._vertices.positions("source", (source for source, _ in listed))
+        targets = self._vertices.positions("target", (target for _, target in listed))
         return np.array([sources, targets], np.int64)
 
     def routes(

@@ -9,7 +9,7 @@
 typedef PyObject *module_function(PyObject *module, PyObject *arguments);
 
 module_function native_graph_from_matrix, native_graph_from_edges, native_read_graph,
-    native_vertex_count, native_zone_count, native_labels, native_set_labels, native_prepare,
+    native_vertex_count, native_zones, native_labels, native_set_labels, native_prepare,
     native_with_weights, native_pack, native_unpack, native_weight_source, native_choose_weight;
 module_function native_canonical_id, native_choose_columns, native_graph_from_frame;
 module_function native_read_table, native_stats, native_loads, native_routes, native_device;

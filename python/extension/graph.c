@@ -156,12 +156,25 @@ PyObject *native_vertex_count(PyObject *Py_UNUSED(module), PyObject *arguments)
     return PyLong_FromSize_t(apsp_graph_vertex_count(graph));
 }
 
-PyObject *native_zone_count(PyObject *Py_UNUSED(module), PyObject *arguments)
+/* Only the zones of a table of nodes have labels past the vertices'. */
+static size_t first_zone(const apsp_graph *graph)
+{
+    const size_t n = apsp_graph_vertex_count(graph);
+    return apsp_graph_label(graph, n) ? n : 0;
+}
+
+static const char *zone_label(const void *graph, size_t zone)
+{
+    return apsp_graph_label(graph, first_zone(graph) + zone);
+}
+
+PyObject *native_zones(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
     const apsp_graph *graph;
     if (!PyArg_ParseTuple(arguments, "O&", parse_graph, &graph))
         return NULL;
-    return PyLong_FromSize_t(apsp_graph_zone_count(graph));
+    return Py_BuildValue("nN", (Py_ssize_t)first_zone(graph),
+                         label_tuple(zone_label, graph, apsp_graph_zone_count(graph)));
 }
 
 PyObject *native_weight_source(PyObject *Py_UNUSED(module), PyObject *arguments)

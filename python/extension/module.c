@@ -6,7 +6,7 @@ static PyMethodDef functions[] = {
     {"graph_from_edges", native_graph_from_edges, METH_VARARGS, NULL},
     {"read_graph", native_read_graph, METH_VARARGS, NULL},
     {"vertex_count", native_vertex_count, METH_VARARGS, NULL},
-    {"zone_count", native_zone_count, METH_VARARGS, NULL},
+    {"zones", native_zones, METH_VARARGS, NULL},
     {"set_labels", native_set_labels, METH_VARARGS, NULL},
     {"labels", native_labels, METH_VARARGS, NULL},
     {"auto_type", native_auto_type, METH_VARARGS, NULL},

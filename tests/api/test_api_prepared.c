@@ -402,7 +402,10 @@ TEST(statistics_are_those_worked_by_hand)
     assert_memory_equal(s->reach, I64(2, 0).data, 2 * sizeof(int64_t));
     apsp_statistics_free(s);
     SUCCEEDS(apsp_options_set_vertices(options, "sources", I32(2, 2), 2, &last_error));
-    REFUSED(apsp_stats(g, options, &s, &last_error), "twice");
+    SUCCEEDS(apsp_stats(g, options, &s, &last_error));
+    assert_true(s->row_count == 2 && s->reach[0] == s->reach[1]);
+    assert_int_equal(s->reachable_pairs, s->reach[0]);
+    apsp_statistics_free(s);
     SUCCEEDS(apsp_options_set_vertices(options, "sources", I32(2), 0, &last_error));
     REFUSED(apsp_stats(g, options, &s, &last_error), "at least one source");
     apsp_options_free(options);
@@ -478,7 +481,6 @@ TEST(repeated_vertices_repeat_their_rows_and_columns)
     for (size_t i = 0; i < COUNT_OF(sources); i++)
         for (size_t j = 0; j < COUNT_OF(targets); j++)
             assert_true(got[i][j] == all[sources[i] * N + targets[j]]);
-    REFUSED(apsp_solve_to_blocks(g, options, APSP_F64, cancel_block, NULL, &last_error), "twice");
     free(all);
     apsp_options_free(options);
     apsp_graph_free(g);

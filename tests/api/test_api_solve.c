@@ -113,7 +113,7 @@ TEST(lists_and_a_cutoff_shape_the_result)
     set_list(options, "sources", I32(1, 1), 2);
     SUCCEEDS(apsp_solve(g, options, APSP_I32, d, 4, &last_error));
     assert_memory_equal(d, I32(FAR, 0, FAR, 0).data, sizeof d);
-    REFUSED(apsp_predecessors(g, options, d, 4, &last_error), "\"1\" twice");
+    REFUSED(apsp_predecessors(g, options, d, 4, &last_error), "listed twice");
     set_list(options, "sources", I32(4), 1);
     REFUSED(apsp_solve(g, options, APSP_I32, d, 4, &last_error), "sources[0] is 4");
     set_list(options, "sources", I32(0), 0);

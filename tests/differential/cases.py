@@ -271,7 +271,8 @@ def subsets(rng, case):
 
 @feature
 def repeats(rng, case):
-    if case.output in ("buffer", "library_skims") and rng.random() < 0.5:
+    asking = "buffer", "library_skims", "blocks", "sparse_rows", "result_file", "matrix_csv"
+    if case.output in asking and rng.random() < 0.5:
         for vertices in case.lists.values():
             vertices += rng.choices(vertices, k=rng.randint(0, 3))
             rng.shuffle(vertices)

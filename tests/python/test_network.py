@@ -220,11 +220,10 @@ def test_only_distances_in_memory_repeat(town, tmp_path):
     for kernel in "auto", "sparse", "dijkstra", "tiled":
         assert_array_equal(net.solve(sources=sources, targets=targets, kernel=kernel), expected)
     assert_array_equal(next(net.blocks(sources=sources, targets=targets))[1], expected)
-    for repeat in {"sources": sources}, {"targets": targets}:
-        with pytest.raises(ValueError, match="twice"):
-            net.solve(output=tmp_path / "d.bin", **repeat)
-        with pytest.raises(ValueError, match="twice"):
-            net.stats(**repeat)
+    written = net.solve(sources=sources, targets=targets, output=tmp_path / "d.bin")
+    assert_array_equal(written, expected)
+    assert_array_equal(net.stats(sources=sources).reach, net.stats().reach[sources])
+    assert net.stats(targets=targets).distance_sum == net.stats(targets=set(targets)).distance_sum
 
 
 def test_blocks_come_in_order(town):
@@ -462,8 +461,8 @@ def test_within_stores_a_vertexs_own_zero_only_for_named_sources_or_targets():
     assert stored(apsp.prepare(graph, targets=[3]).within(1)) == {(3, 0): 0}
     with pytest.raises(ValueError, match="cutoff"):
         net.within(-1)
-    with pytest.raises(ValueError, match="twice"):
-        net.within(1, targets=[1, 1])
+    once, twice = (net.within(9, targets=targets).toarray() for targets in ([1, 2], [1, 2, 1]))
+    assert_array_equal(twice, once[:, [0, 1, 0]])
 
 
 @pytest.mark.parametrize("kernel", ["auto", "dijkstra", "sparse", "tiled"])

@@ -163,7 +163,6 @@ def test_the_command_writes_the_same_file(road_file, tmp_path, command):
     "keywords, error, message",
     [
         ({"sources": ["z"]}, ValueError, "no vertex 'z'"),
-        ({"sources": ["a", "a"], "output": "dist.bin"}, ValueError, '"a" twice'),
         ({"targets": "ab"}, TypeError, "list of labels"),
         ({"targets": "zones"}, ValueError, "TNTP"),
         ({"weight": "time"}, ValueError, "time"),
