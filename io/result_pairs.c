@@ -7,28 +7,39 @@
 
 #define NO_PAIR SIZE_MAX
 
-/* Returns NULL when out of memory. */
-static label_set *index_labels(const char *const *texts, uint32_t count, failure *error)
+/* A result's sources or targets. Of a label that is repeated, the first counts. */
+typedef struct {
+    label_set *labels;
+    uint32_t *positions; /* of each distinct label */
+} label_index;
+
+static apsp_status index_labels(const char *const *texts, uint32_t count, label_index *index,
+                                failure *error)
 {
-    label_set *labels = labels_create(error);
-    for (uint32_t i = 0, index; labels && i < count; i++) {
-        if (labels_intern(labels, texts[i], strlen(texts[i]), &index, error) != APSP_OK) {
-            labels_free(labels);
-            return NULL;
-        }
+    index->labels = labels_create(error);
+    index->positions = allocate(count, sizeof *index->positions, error);
+    TRY(status_of(error));
+    for (uint32_t i = count, number; i-- > 0;) {
+        TRY(labels_intern(index->labels, texts[i], strlen(texts[i]), &number, error));
+        index->positions[number] = i;
     }
-    return labels;
+    return APSP_OK;
 }
 
 static apsp_status read_pairs(const result_file *result, const char *path,
                               const read_options *options, pair_distances *found, failure *error)
 {
-    label_set *sources = index_labels(result->sources, result->rows, error);
-    label_set *targets = index_labels(result->targets, result->columns, error);
-    if (sources && targets)
-        read_pair_list(path, options, sources, targets, &found->pairs, &found->count, error);
-    labels_free(sources);
-    labels_free(targets);
+    label_index ends[2] = {0};
+    if (index_labels(result->sources, result->rows, &ends[0], error) == APSP_OK &&
+        index_labels(result->targets, result->columns, &ends[1], error) == APSP_OK)
+        read_pair_list(path, options, ends[0].labels, ends[1].labels, &found->pairs, &found->count,
+                       error);
+    for (int end = 0; end < 2; end++) {
+        for (size_t i = 0; i < found->count && !failed(error); i++)
+            found->pairs[i][end] = ends[end].positions[found->pairs[i][end]];
+        labels_free(ends[end].labels);
+        free(ends[end].positions);
+    }
     return status_of(error);
 }
 

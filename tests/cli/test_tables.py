@@ -128,6 +128,13 @@ class Pairs(TableTest):
     def refused_pairs(self, text, saying):
         self.refused("query", "dist.bin", "--pairs", self.write("p", text), saying=saying)
 
+    def test_a_result_with_repeated_sources_and_targets(self):
+        lists = "--sources", self.write("s", "a\na\nb\n"), "--targets", self.write("t", "b\nb\nc\n")
+        self.apsp("-i", self.write("g", CHAIN), "-o", "dist.bin", *lists)
+        self.assertEqual(
+            self.query("b c\na c\na b\n"), "source,target,distance\nb,c,0.2\na,c,0.3\na,b,0.1\n"
+        )
+
     def test_order_and_repeats(self):
         self.solve(self.write("g", CHAIN))
         self.assertEqual(
