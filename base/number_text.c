@@ -24,7 +24,7 @@ static inline char *put_unsigned(char *to, uint64_t value)
     return to + count;
 }
 
-static char *put_integer(char *to, int64_t value)
+char *put_integer(char *to, int64_t value)
 {
     *to = '-';
     return put_unsigned(to + (value < 0), value < 0 ? -(uint64_t)value : (uint64_t)value);

@@ -7,6 +7,8 @@
 
 enum { NUMBER_TEXT_ROOM = 32 };
 
+char *put_integer(char *to, int64_t value);
+
 /* With an exponent below 10^-4, and from 10^16 (for a float, 10^9). */
 char *put_double(char *to, double value);
 char *put_float(char *to, float value);

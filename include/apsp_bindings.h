@@ -6,39 +6,8 @@
 #include "apsp.h"
 
 /* Numbers of APSP_I64 or APSP_F64, where NaN is an empty cell; or, with `words`, APSP_I64 indices
- * into those, where a negative one is an empty cell. */
-typedef struct {
-    apsp_array values;
-    const char *const *words;
-} frame_column;
-
-/* A table in memory, known by the text of its top: the columns' names, then up to FRAME_SAMPLE_ROWS
- * rows. */
-typedef struct {
-    const char *const *texts; /* row after row */
-    size_t column_count, sample_rows;
-    int named; /* if not, the names are only numbers */
-} frame_top;
-
-/* The roles are the source, the target, and then the costs and the columns of direction. */
-enum { FRAME_SAMPLE_ROWS = 199, FRAME_ROLES = 77 };
-
-/* Chooses each role's column as for a CSV file; SIZE_MAX is none. */
-apsp_status frame_choose(const frame_top *top, const apsp_options *options,
-                         size_t chosen[FRAME_ROLES], apsp_error *error);
-
-/* `label` itself, or the digits of a whole number that it writes as a float, such as 7.0. */
-enum { FRAME_ID_BYTES = 24 };
-const char *frame_canonical_id(const char *label, char digits[FRAME_ID_BYTES]);
-
-/* Takes a column for each role that has one. The ends hold the vertices' numbers, and `labels` has
- * integers, or else only words, for each vertex. */
-apsp_status graph_from_frame(const frame_top *top, const frame_column columns[FRAME_ROLES],
-                             size_t row_count, frame_column labels, size_t vertex_count,
-                             const apsp_options *options, apsp_graph **g, apsp_error *error);
-
-/* As a frame_column, but its values lie `stride` bytes apart.
- * Without values, it counts the rows from 0. */
+ * into those, where a negative one is an empty cell. The values lie `stride` bytes apart. Without
+ * values, the column counts the rows from 0. */
 typedef struct {
     const char *name;
     apsp_array values;
@@ -46,12 +15,26 @@ typedef struct {
     const char *const *words;
 } table_column;
 
-/* A table beside a graph: a file; or, without a path, the columns that a DataFrame would save. */
+/* A file; or, without a path, the columns that a DataFrame would save. */
 typedef struct given_table {
     const char *path;
     const table_column *columns;
     size_t column_count, row_count;
 } given_table;
+
+/* The roles are the source, the target, and then the costs and the columns of direction. */
+enum { FRAME_SAMPLE_ROWS = 199, FRAME_ROLES = 77 };
+
+/* Chooses each role's column among those of edges; SIZE_MAX is none. Unless they are `named`, their
+ * names are only numbers. */
+apsp_status frame_choose(const given_table *frame, int named, const apsp_options *options,
+                         size_t chosen[FRAME_ROLES], apsp_error *error);
+
+/* Only the costs and the columns of direction are read past FRAME_SAMPLE_ROWS. Each row's `ends`
+ * index the one column of `labels`: ascending integers, or words, which are ordered as a file's. */
+apsp_status graph_from_frame(const given_table *frame, int named, const int64_t (*ends)[2],
+                             const given_table *labels, const apsp_options *options, apsp_graph **g,
+                             apsp_error *error);
 
 typedef enum { GIVEN_NODES, GIVEN_PAIRS, GIVEN_AMOUNTS } given_role;
 

@@ -14,20 +14,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._amounts import as_decimals
 from ._options import Options, give_warning, text
+from ._tables import column_of, decimals_of, distinct_words, is_plain_integer
 
 if TYPE_CHECKING:
     import pandas
 
-# Numbers; or indices, and the words that they stand for.
-Column = tuple[NDArray[Any] | None, tuple[str, ...] | None]
-
 COLUMN_KEYWORDS = ("weight", "along", "direction", "reverse_weight")
 SAMPLE_ROWS = 199
-LONGEST_SAMPLE_TEXT = 100
 EMPTY_DIAGONAL = ("-", "x", "na")
-INTEGER = re.compile(r"[-+]?[0-9]+")
 NUMBERED_NAME = re.compile(r'[0-9]+ "(-?[0-9]+)"')
 
 
@@ -79,12 +74,6 @@ def matrix_of_frame(frame: pandas.DataFrame, keywords: Mapping[str, Any]) -> NDA
     return mask_absent_cells(cells, zeros, keywords.get("directed"))
 
 
-def decimals_of(column: pandas.Series) -> NDArray[np.float64]:
-    """A column of floats, with NaN for its gaps."""
-    plain = getattr(column.dtype, "numpy_dtype", None)
-    return as_decimals(column.to_numpy(plain, na_value=np.nan), str(column.name))
-
-
 def reals_of(column: pandas.Series, diagonal: int) -> NDArray[np.float64]:
     """A column of a matrix, with NaN for its gaps."""
     if column.dtype.kind in "biu":
@@ -131,10 +120,6 @@ def mask_absent_cells(
     return masked
 
 
-def is_plain_integer(dtype: object) -> bool:
-    return isinstance(dtype, np.dtype) and dtype.kind in "iu" and np.can_cast(dtype, np.int64)
-
-
 def column_flags(frame: pandas.DataFrame, keywords: Mapping[str, Any]) -> Options:
     """A column's own name goes as its number, since it may be no text, or look like a number."""
     names = list(frame.columns)
@@ -152,45 +137,10 @@ def column_flags(frame: pandas.DataFrame, keywords: Mapping[str, Any]) -> Option
     return flags
 
 
-def top_of(frame: pandas.DataFrame) -> tuple[tuple[str, ...], int, bool]:
-    sample = frame.iloc[:SAMPLE_ROWS]
-    cells = np.where(sample.isna().to_numpy(), "", sample.astype(object).to_numpy())
-    texts = [str(name) for name in frame.columns]
-    texts += [str(cell)[:LONGEST_SAMPLE_TEXT].replace("\0", " ") for cell in cells.flat]
-    return tuple(texts), frame.shape[1], has_names(frame)
-
-
-def values_of(column: pandas.Series) -> Column:
-    """Whatever is no plain number goes as its distinct words."""
-    if is_plain_integer(column.dtype):
-        return np.require(column.to_numpy(), np.int64, ["C", "A"]), None
-    if column.dtype.kind == "f":
-        return decimals_of(column), None
-    return distinct_words(column)
-
-
-def distinct_words(column: pandas.Series) -> tuple[NDArray[np.int64], tuple[str, ...]]:
-    """Each cell's index among the words; -1 for a gap."""
-    try:
-        codes, words = column.factorize()
-    except TypeError:  # lists, which OSMnx leaves in some cells, cannot be hashed
-        codes, words = column.map(str, na_action="ignore").factorize()
-    return np.array(codes, np.int64), tuple(map(str, np.asarray(words)))
-
-
-def canonical_id(label: Any) -> Hashable:
-    """The float 7.0 becomes 7, and the text "7.0" becomes "7"."""
-    digits = _native.canonical_id(str(label))
-    return digits if isinstance(label, str) else label if digits == str(label) else int(digits)
-
-
 def number_vertices(
     sources: pandas.Series, targets: pandas.Series
-) -> tuple[NDArray[np.int64], list[Hashable], Column]:
-    """Each row's two vertices, the labels, and the labels for the library.
-
-    The vertices ascend if all are integers, and otherwise stand in order of appearance.
-    """
+) -> tuple[NDArray[np.int64], list[Hashable], _native.TableColumn]:
+    """Each row's two places among the distinct labels, those labels, and the library's column."""
     import pandas
 
     plain = is_plain_integer(sources.dtype) and is_plain_integer(targets.dtype)
@@ -203,11 +153,9 @@ def number_vertices(
             f"the DataFrame has a source or target that is no label: {error}"
         ) from None
     if plain:
-        return vertices, distinct.tolist(), (distinct, None)
+        return vertices, distinct.tolist(), ("", distinct, None)
 
     labels = [label.strip(" \t") if isinstance(label, str) else label for label in distinct]
-    if all(INTEGER.fullmatch(_native.canonical_id(str(label))) for label in labels):
-        labels = [canonical_id(label) for label in labels]
     position = {label: vertex for vertex, label in enumerate(dict.fromkeys(labels))}
     renumbered = np.array([position[label] if label != "" else -1 for label in labels] + [-1])
     vertices, labels = renumbered[vertices], list(position)
@@ -223,11 +171,7 @@ def number_vertices(
             f"the DataFrame has the labels {label!r} and {last[str(label)]!r}, which may be one"
             " vertex or two; give both end columns one type, as with astype(str)"
         )
-    if all(map(INTEGER.fullmatch, texts)):
-        order = sorted(range(len(texts)), key=lambda vertex: int(texts[vertex]))
-        vertices = np.argsort(order)[vertices]
-        labels, texts = [labels[vertex] for vertex in order], [texts[vertex] for vertex in order]
-    return vertices, labels, (None, tuple(texts))
+    return vertices, labels, ("", np.arange(len(texts), dtype=np.int64), tuple(texts))
 
 
 def graph_from_frame(
@@ -239,19 +183,28 @@ def graph_from_frame(
         frame = frame.reset_index(indexed)
     if len(frame) == 0 or frame.shape[1] < 2:
         raise ValueError("a DataFrame of edges needs a row, and columns for the source and target")
-    top, options = top_of(frame), {**options, **column_flags(frame, keywords)}
+    top = [column_of(*column) for column in frame.iloc[:SAMPLE_ROWS].items()]
+    named, options = has_names(frame), {**options, **column_flags(frame, keywords)}
     ways = [name for name in ("direction", "reverse_weight") if keywords.get(name) is not None]
     if ways and (directed := keywords.get("directed")) is not None:
         give_warning(options, f"directed={bool(directed)} overrides {ways[0]}; pass only one")
     try:
-        chosen = _native.choose_columns(top, options)
+        chosen = _native.choose_columns(tuple(top), named, options)
     except ValueError as error:
-        if has_names(frame):
+        if named:
             raise
         # An integer keyword is taken as a name first, so the columns' numbers would mislead.
         raise ValueError(NUMBERED_NAME.sub(r"\1", str(error))) from None
     source, target, *others = np.frombuffer(chosen, np.intp).tolist()
-    vertices, labels, spelt = number_vertices(frame.iloc[:, source], frame.iloc[:, target])
-    columns: list[Column] = [(np.require(vertices[end::2], np.int64, "C"), None) for end in (0, 1)]
-    columns += [values_of(frame.iloc[:, at]) if at >= 0 else (None, None) for at in others]
-    return _native.graph_from_frame(top, (*columns, spelt), len(labels), options), tuple(labels)
+    ends, labels, spelt = number_vertices(frame.iloc[:, source], frame.iloc[:, target])
+    for at in set(others) - {-1}:
+        top[at] = column_of(frame.columns[at], frame.iloc[:, at])
+    graph = _native.graph_from_frame(
+        tuple(top), named, np.require(ends, np.int64, "C"), (spelt,), options
+    )
+    if spelt[2] is None:
+        return graph, tuple(labels)
+    # The library has ordered the labels, and may have respelt 7.0 as 7.
+    given, texts = dict(zip(spelt[2], labels, strict=True)), _native.labels(graph)
+    kind = str if any(isinstance(given[old], str) for old in given.keys() - texts) else int
+    return graph, tuple(given[new] if new in given else kind(new) for new in texts)

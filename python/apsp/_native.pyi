@@ -74,16 +74,11 @@ def choose_weight(attributes: tuple[tuple[str, str, bool], ...], options: Option
 
 def pack(graph: Graph, /) -> bytearray: ...
 def unpack(words: NDArray[Any], /) -> Graph: ...
-def canonical_id(label: str, /) -> str: ...
-def choose_columns(top: tuple[tuple[str, ...], int, bool], options: Options, /) -> bytes:
-    """Each role's column, as a ssize_t; -1 is none. See frame_top for the first argument."""
+def choose_columns(table: Table, named: bool, options: Options, /) -> bytes:
+    """Each role's column, as a ssize_t; -1 is none."""
 
 def graph_from_frame(
-    top: tuple[tuple[str, ...], int, bool],
-    columns: tuple[tuple[NDArray[Any] | None, tuple[str, ...] | None], ...],
-    vertex_count: int,
-    options: Options,
-    /,
+    table: Table, named: bool, ends: NDArray[Any], labels: Table, options: Options, /
 ) -> Graph:
     """Takes the values and the words of each role's column, and then of the labels."""
 

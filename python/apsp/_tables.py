@@ -10,9 +10,10 @@ from enum import IntEnum
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import _native
-from ._frames import values_of
+from ._amounts import as_decimals
 from ._options import Options, text
 
 
@@ -28,6 +29,40 @@ def is_pandas(given: object, kind: str) -> bool:
     return isinstance(given, getattr(sys.modules.get("pandas"), kind, ()))
 
 
+def column_of(name: Hashable, values: Any) -> _native.TableColumn:
+    """The usual numbers stay where they are. What is no plain number goes as its distinct words."""
+    label = "" if name is None else str(name)
+    if is_pandas(values, "RangeIndex") and (values.start, values.step) == (0, 1):
+        return label, None, None
+    if is_plain_integer(values.dtype) or values.dtype == np.float64:
+        kind = np.float64 if values.dtype.kind == "f" else np.int64
+        return label, np.require(values.to_numpy(), kind, "A"), None
+    if values.dtype.kind == "f":
+        return label, decimals_of(values), None
+    return label, *distinct_words(values)
+
+
+def is_plain_integer(dtype: object) -> bool:
+    return isinstance(dtype, np.dtype) and dtype.kind in "iu" and np.can_cast(dtype, np.int64)
+
+
+def decimals_of(column: Any) -> NDArray[np.float64]:
+    """A column of floats, with NaN for its gaps."""
+    plain = getattr(column.dtype, "numpy_dtype", None)
+    return as_decimals(column.to_numpy(plain, na_value=np.nan), str(column.name))
+
+
+def distinct_words(column: Any) -> tuple[NDArray[np.int64], tuple[str, ...]]:
+    """Each cell's index among the words; -1 for a gap."""
+    try:
+        codes, words = column.factorize()
+    except TypeError:  # lists, which OSMnx leaves in some cells, cannot be hashed
+        codes, words = column.map(str, na_action="ignore").factorize()
+    return np.array(codes, np.int64), tuple(
+        str(word).replace("\0", "\ufffd") for word in np.asarray(words)
+    )
+
+
 def is_table(given: Any, amount: Hashable | None = None) -> bool:
     found = isinstance(given, str | bytes | os.PathLike) or is_pandas(given, "DataFrame")
     if amount is not None and not found:
@@ -41,16 +76,6 @@ def series_as_frame(given: Any, levels: int) -> Any:
     if is_pandas(given, "Series") and given.index.nlevels == levels:
         given = given.to_frame("amount")
     return {} if is_pandas(given, "DataFrame") and len(given) == 0 else given
-
-
-def column_of(name: Hashable, values: Any) -> _native.TableColumn:
-    """The usual numbers stay where they are."""
-    label = "" if name is None else str(name)
-    if is_pandas(values, "RangeIndex") and (values.start, values.step) == (0, 1):
-        return label, None, None
-    if values.dtype in (np.float64, np.int64) and isinstance(values.dtype, np.dtype):
-        return label, np.require(values.to_numpy(), requirements="A"), None
-    return label, *values_of(values)
 
 
 def table_of(

@@ -24,7 +24,6 @@ static PyMethodDef functions[] = {
     {"choose_weight", native_choose_weight, METH_VARARGS, NULL},
     {"pack", native_pack, METH_VARARGS, NULL},
     {"unpack", native_unpack, METH_VARARGS, NULL},
-    {"canonical_id", native_canonical_id, METH_VARARGS, NULL},
     {"choose_columns", native_choose_columns, METH_VARARGS, NULL},
     {"graph_from_frame", native_graph_from_frame, METH_VARARGS, NULL},
     {"read_table", native_read_table, METH_VARARGS, NULL},

@@ -69,3 +69,43 @@ PyObject *native_read_table(PyObject *Py_UNUSED(module), PyObject *arguments)
     release_table(&given);
     return found;
 }
+
+PyObject *native_choose_columns(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    int named;
+    PyObject *table, *options, *found = NULL;
+    if (!PyArg_ParseTuple(arguments, "OpO!", &table, &named, &PyDict_Type, &options))
+        return NULL;
+    borrowed_table given;
+    library_call call;
+    size_t chosen[FRAME_ROLES];
+    if (borrow_table(table, &given) && enter_library(&call, options) &&
+        leave_library(&call, frame_choose(&given.table, named, call.options, chosen, &call.error)))
+        found = PyBytes_FromStringAndSize((const char *)chosen, sizeof chosen);
+    release_table(&given);
+    return found;
+}
+
+PyObject *native_graph_from_frame(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    int named;
+    Py_buffer ends;
+    PyObject *table, *labels, *options;
+    if (!PyArg_ParseTuple(arguments, "Opy*OO!", &table, &named, &ends, &labels, &PyDict_Type,
+                          &options))
+        return NULL;
+    borrowed_table edges = {0}, vertices = {0};
+    apsp_graph **graph;
+    library_call call;
+    PyObject *capsule = graph_capsule(&graph);
+    const bool borrowed = capsule && borrow_table(table, &edges) && borrow_table(labels, &vertices);
+    edges.table.row_count = (size_t)ends.len / sizeof(int64_t[2]);
+    if (!borrowed || !enter_library(&call, options) ||
+        !leave_library(&call, graph_from_frame(&edges.table, named, ends.buf, &vertices.table,
+                                               call.options, graph, &call.error)))
+        Py_CLEAR(capsule);
+    release_table(&edges);
+    release_table(&vertices);
+    PyBuffer_Release(&ends);
+    return capsule;
+}

@@ -1,4 +1,4 @@
-/* A table beside a graph, as _tables.py takes it apart. */
+/* A table, as _tables.py and _frames.py take it apart. */
 #ifndef APSP_PYTHON_TABLES_H
 #define APSP_PYTHON_TABLES_H
 

@@ -5,7 +5,6 @@
 #include "io/readers/formats/metis_header.h"
 #include "io/readers/formats/parsers.h"
 #include "io/readers/tables/doubts.h"
-#include "io/readers/tables/facts.h"
 #include "io/readers/tables/lookalikes.h"
 #include "io/readers/tables/names.h"
 #include "io/readers/tables/plain_rows.h"
@@ -93,8 +92,10 @@ static apsp_status read_edge(edge_table *table)
     if (repeated_header)
         return APSP_OK;
     table->last_edge_line = table->r->in.line_number;
-    TRY(row_costs_add_edge(&table->costs, ends));
-    const graph_builder *builder = &table->r->builder;
+    graph_builder *builder = &table->r->builder;
+    uint32_t vertices[2];
+    TRY(vertices_meet(&table->r->vertices, &table->r->in, builder, ends, vertices));
+    TRY(row_costs_add_edge(&table->costs, vertices));
     const listed_edge added = builder->edges[builder->edge_count - 1];
     if (added.length.units != NO_EDGE) /* else it is reversed, or shows no direction */
         learn_plain_way(&table->plain.shape, &table->row, added.both_ways);
@@ -124,26 +125,6 @@ static apsp_status read_rows(edge_table *table)
         else if (in->line_number > table->layout.last_top_line)
             TRY(read_edge(table));
     }
-}
-
-static apsp_status choose_from_sample(reader *r, table_layout *layout)
-{
-    const table_sample *sample = layout->sample;
-    column_facts *columns = allocate(layout->width, sizeof *columns, r->in.error);
-    if (!columns)
-        return APSP_ERR_MACHINE;
-    const table_row *names = layout->header ? layout->header : &sample->rows[0];
-    for (size_t i = 0; i < layout->width; i++)
-        columns[i] = sample_column(sample, layout->first_row, i, row_field(names, i));
-    table_facts facts = {.list = {.columns = columns, .count = layout->width, .noun = "columns"},
-                         .row_count = sample->count - layout->first_row,
-                         .named = layout->header != NULL,
-                         .dictionary = layout->dictionary};
-    r->in.line_number = layout->header ? layout->header_line : sample->line_numbers[0];
-    const apsp_status status =
-        choose_columns(&r->in, r->options, &facts, &layout->chosen, r->result);
-    free(columns);
-    return status;
 }
 
 static apsp_status read_table(edge_table *table, table_sample *sample)

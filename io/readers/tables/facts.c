@@ -1,4 +1,5 @@
-#include "io/readers/tables/facts.h"
+/* What the sampled rows of a table show about each column. */
+#include "io/readers/tables/layout.h"
 
 #include "base/memory.h"
 #include "io/readers/bytes/number.h"
@@ -62,4 +63,25 @@ column_facts sample_column(const table_sample *sample, size_t first_row, size_t 
         facts.shares[step - 1] =
             recurs(range, column, column + step) || recurs(range, column + step, column);
     return facts;
+}
+
+column_list sample_columns(const table_layout *layout, failure *error)
+{
+    const table_row *names = layout->header ? layout->header : &layout->sample->rows[0];
+    column_facts *columns = allocate(layout->width, sizeof *columns, error);
+    for (size_t i = 0; columns && i < layout->width; i++)
+        columns[i] = sample_column(layout->sample, layout->first_row, i, row_field(names, i));
+    return (column_list){columns, layout->width, .noun = "columns"};
+}
+
+apsp_status choose_from_sample(reader *r, table_layout *layout)
+{
+    table_facts facts = {sample_columns(layout, r->in.error),
+                         layout->sample->count - layout->first_row, layout->header != NULL,
+                         layout->dictionary};
+    r->in.line_number = layout->header ? layout->header_line : layout->sample->line_numbers[0];
+    if (facts.list.columns)
+        choose_columns(&r->in, r->options, &facts, &layout->chosen, r->result);
+    free(facts.list.columns);
+    return status_of(r->in.error);
 }

@@ -1,7 +1,6 @@
 /* Tells a table's titles and header from its first records. A row is dropped only on evidence:
  * where there is none it is a record, and doubts.c looks at an edge again once all is read. */
 #include "base/memory.h"
-#include "io/readers/tables/facts.h"
 #include "io/readers/tables/layout.h"
 #include "io/readers/tables/names.h"
 

@@ -35,4 +35,13 @@ apsp_status seek_header(const header_signs *signs, table_sample *sample, table_l
 /* For a table of edges: fills in all but the choice of columns, or refuses. */
 apsp_status find_header(const reader *r, table_sample *sample, table_layout *layout);
 
+/* From the rows that start at `first_row`, of which there is at least one. */
+column_facts sample_column(const table_sample *sample, size_t first_row, size_t column, span name);
+
+/* Of every column. Free its `columns`, which are NULL when out of memory. */
+column_list sample_columns(const table_layout *layout, failure *error);
+
+/* For a table of edges: fills in the choice of columns, or refuses. */
+apsp_status choose_from_sample(reader *r, table_layout *layout);
+
 #endif

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "io/readers/bytes/number.h"
-#include "io/readers/tables/facts.h"
+#include "io/readers/tables/layout.h"
 #include "io/readers/tables/names.h"
 #include "io/readers/tables/sample.h"
 

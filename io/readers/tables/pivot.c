@@ -1,7 +1,6 @@
 #include "io/readers/tables/pivot.h"
 
 #include "base/memory.h"
-#include "io/readers/tables/facts.h"
 #include "io/readers/tables/matrix_shape.h"
 #include "io/readers/tables/names.h"
 #include "io/readers/tables/side_columns.h"

@@ -35,8 +35,9 @@ static apsp_status find_text(const row_costs *c, size_t column, const char *key,
                              span *text)
 {
     const span *fields = c->row->fields;
-    *text =
-        without_numpy_type(column != NO_COLUMN ? fields[column] : dictionary_value(fields[2], key));
+    *text = c->frame ? span_trim(side_text(c->frame, column))
+                     : without_numpy_type(column != NO_COLUMN ? fields[column]
+                                                              : dictionary_value(fields[2], key));
     if (column == NO_COLUMN && text->length == 0)
         return REFUSE(&c->r->in, "%s has no %s; choose an attribute with %s, or %s",
                       quote_span(fields[2]).text, quote(key).text, words.flag, words.without);
@@ -58,6 +59,8 @@ static apsp_status read_cost(row_costs *c, cost_role role, listed_weight *cost)
     const size_t column = c->layout->chosen.costs[role];
     if (column == NO_COLUMN && !c->keys[role])
         return role == COST_WEIGHT ? check_no_attributes(c) : APSP_OK;
+    if (c->frame && side_number(c->frame, column, cost) && suits_role(*cost, role))
+        return APSP_OK;
     span text;
     TRY(find_text(c, column, c->keys[role], *cost_wording(role), &text));
     return marks_parse_cost(&c->marks, &c->r->in, role, text, cost);
@@ -65,6 +68,8 @@ static apsp_status read_cost(row_costs *c, cost_role role, listed_weight *cost)
 
 static span column_name(const row_costs *c, size_t column, const char *asked)
 {
+    if (c->frame)
+        return c->layout->sample->rows[0].fields[column];
     return c->layout->header ? c->layout->header->fields[column] : span_of(asked ? asked : "");
 }
 
@@ -105,7 +110,7 @@ static apsp_status read_number(const row_costs *c, number_place *place)
 {
     number_cell *cell = place->cell;
     cell->exists = place->column != NO_COLUMN || place->key;
-    if (!cell->exists)
+    if (!cell->exists || (c->frame && side_number(c->frame, place->column, &cell->value)))
         return APSP_OK;
     TRY(find_text(c, place->column, place->key, *cost_wording(place->role), &place->text));
     if (place->column == NO_COLUMN && span_is(place->text, "None"))
@@ -149,7 +154,8 @@ static apsp_status read_ways(row_costs *c, way_word way, edge_ways *ways)
         const number_cell *cell = places[i].cell;
         if (cell == unusable)
             return refuse_number(c, &places[i], i >= WEIGHTS);
-        if (i < WEIGHTS && cell->exists && cell->status == NUMBER_OK && !c->r->options->unweighted)
+        if (i < WEIGHTS && places[i].text.length > 0 && cell->status == NUMBER_OK &&
+            !c->r->options->unweighted)
             marks_note(&c->marks, &c->r->in, places[i].role, places[i].text);
     }
     return row.weight.exists ? APSP_OK : check_no_attributes(c);
@@ -167,27 +173,20 @@ static apsp_status add_further_costs(row_costs *c, bool closed)
     return APSP_OK;
 }
 
-static apsp_status add_edge_by_row(row_costs *c, const span labels[2], way_word way)
-{
-    reader *r = c->r;
-    edge_ways ways;
-    TRY(read_ways(c, way, &ways));
-    uint32_t ends[2];
-    TRY(vertices_meet(&r->vertices, &r->in, &r->builder, labels, ends));
-    TRY(reader_add_ways(r, ends, ways));
-    return add_further_costs(c, is_no_edge(ways.forward) && is_no_edge(ways.reverse));
-}
-
-apsp_status row_costs_add_edge(row_costs *c, const span ends[2])
+apsp_status row_costs_add_edge(row_costs *c, const uint32_t ends[2])
 {
     way_word way = SAYS_NOTHING;
     if (c->by_row)
         TRY(read_way(c, &way));
-    if (way != SAYS_NOTHING || c->has_way_back)
-        return add_edge_by_row(c, ends, way);
+    if (way != SAYS_NOTHING || c->has_way_back) {
+        edge_ways ways;
+        TRY(read_ways(c, way, &ways));
+        TRY(reader_add_ways(c->r, ends, ways));
+        return add_further_costs(c, is_no_edge(ways.forward) && is_no_edge(ways.reverse));
+    }
     listed_weight length = whole_weight(1);
     TRY(read_cost(c, COST_WEIGHT, &length));
-    TRY(reader_add_labelled_edge(c->r, ends, length, c->comment_says == SAYS_BOTH));
+    TRY(reader_add_edge(c->r, ends[0], ends[1], length, c->comment_says == SAYS_BOTH));
     return add_further_costs(c, is_no_edge(heed_negatives(c->r->options, length)));
 }
 

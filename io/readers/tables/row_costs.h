@@ -1,15 +1,15 @@
-/* The weights, the direction and the second cost in the text of an edge list's row. */
+/* The weights, the direction and the second cost in an edge list's row. */
 #ifndef APSP_IO_READERS_TABLES_ROW_COSTS_H
 #define APSP_IO_READERS_TABLES_ROW_COSTS_H
 
-#include "io/readers/tables/decimal_marks.h"
-#include "io/readers/tables/layout.h"
+#include "io/readers/tables/side_table.h"
 #include "io/readers/tables/ways.h"
 
 typedef struct {
     reader *r;
     const table_layout *layout;
     const table_row *row; /* the current one */
+    side_table *frame;    /* if not NULL, the DataFrame whose current row counts instead */
     decimal_marks marks;
     bool by_row;       /* rows may differ in direction */
     bool has_way_back; /* a column weighs or closes it */
@@ -22,7 +22,7 @@ apsp_status row_costs_start(row_costs *costs, reader *r, const table_layout *lay
                             const table_row *row);
 
 /* Adds the current row as one edge between `ends`. */
-apsp_status row_costs_add_edge(row_costs *costs, const span ends[2]);
+apsp_status row_costs_add_edge(row_costs *costs, const uint32_t ends[2]);
 
 /* Obeys the first comment or title that states a direction. Refuses one that changes it below the
  * first edge. */

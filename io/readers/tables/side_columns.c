@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "io/readers/tables/end_choice.h"
-#include "io/readers/tables/facts.h"
 #include "io/readers/tables/names.h"
 
 static const char *const SHORT_END_NAMES[] = {"o oid", "d did"};
@@ -234,13 +233,9 @@ apsp_status side_choose_columns(side_table *t)
     TRY(find_side_header(t));
     if (sampled_rows(t) == 0)
         return REFUSE_AT(&t->in, 0, "the list of %s is empty", t->role->noun);
-    const column_list list = {allocate(layout->width, sizeof *list.columns, t->in.error),
-                              layout->width, .noun = "columns"};
+    const column_list list = sample_columns(layout, t->in.error);
     if (!list.columns)
         return APSP_ERR_MACHINE;
-    const table_row *names = layout->header ? layout->header : &t->sample->rows[0];
-    for (size_t i = 0; i < list.count; i++)
-        list.columns[i] = sample_column(t->sample, layout->first_row, i, row_field(names, i));
     t->amount = NO_COLUMN;
     t->columns[0] = 0;
     t->columns[1] = t->role->label_count - 1;

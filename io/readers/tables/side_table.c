@@ -8,7 +8,7 @@
 #include "io/readers/tables/integer_order.h"
 #include "io/readers/tables/matrix_shape.h"
 
-enum { FOUND_ENTRIES = 1 << 14, ROWS_BETWEEN_REPORTS = 1 << 16 };
+enum { FOUND_ENTRIES = 1 << 14, CELLS_BETWEEN_REPORTS = 1 << 16 };
 
 apsp_status side_open(side_table *t, const char *path, const read_options *options, failure *error)
 {
@@ -21,7 +21,8 @@ apsp_status side_open(side_table *t, const char *path, const read_options *optio
     t->in = (input){{"the DataFrame"},
                     error,
                     .watched = {1, options->observer, options->observer_state, error},
-                    .has_rows = true};
+                    .has_rows = true,
+                    .warnings = options->warnings};
     t->digits = allocate(options->frame->column_count, sizeof *t->digits, error);
     return status_of(error);
 }
@@ -35,33 +36,38 @@ void side_close(side_table *t)
     free(t->found);
 }
 
-/* A DataFrame's line 0 is its header, and line n its row n - 1. */
-static const void *cell_of(const side_table *t, const table_column *column)
+static const void *cell_of(const table_column *column, uint64_t line)
 {
-    return (const char *)column->values.data + (ptrdiff_t)(t->in.line_number - 1) * column->stride;
+    return (const char *)column->values.data + (ptrdiff_t)(line - 1) * column->stride;
 }
 
-static span text_of_cell(const side_table *t, const table_column *column, char *digits)
+/* A whole real counts as an integer, as "5.0" does in a file. */
+static listed_weight number_of_cell(const table_column *column, uint64_t line)
 {
-    int64_t whole = (int64_t)t->in.line_number - 1;
-    if (whole < 0)
+    if (column->values.type != APSP_F64)
+        return whole_weight(column->values.data ? *(const int64_t *)cell_of(column, line)
+                                                : (int64_t)line - 1);
+    const double real = *(const double *)cell_of(column, line);
+    return fabs(real) <= 0x1p53 && (double)(int64_t)real == real ? whole_weight((int64_t)real)
+                                                                 : real_weight(real);
+}
+
+span text_of_cell(const table_column *column, uint64_t line, char *digits)
+{
+    if (line == 0)
         return span_trim(span_of(column->name));
-    if (column->values.type == APSP_F64) {
-        const double real = *(const double *)cell_of(t, column);
-        if (!(fabs(real) <= 0x1p53 && (double)(int64_t)real == real))
-            return span_between(digits, isnan(real) ? digits : put_double(digits, real));
-        whole = (int64_t)real;
-    } else if (column->values.data) {
-        whole = *(const int64_t *)cell_of(t, column);
-    }
-    return column->words ? span_of(whole < 0 ? "" : column->words[whole])
-                         : span_between(digits, put_stored(digits, &whole, 0, TYPE_I64));
+    const listed_weight cell = number_of_cell(column, line);
+    if (column->words)
+        return span_of(cell.value.units < 0 ? "" : column->words[cell.value.units]);
+    return span_between(digits, cell.whole               ? put_integer(digits, cell.value.units)
+                                : isnan(cell.value.real) ? digits
+                                                         : put_double(digits, cell.value.real));
 }
 
 span side_text(side_table *t, size_t column)
 {
     const given_table *frame = t->options->frame;
-    return frame ? text_of_cell(t, &frame->columns[column], t->digits[column])
+    return frame ? text_of_cell(&frame->columns[column], t->in.line_number, t->digits[column])
                  : row_field(&t->row, column);
 }
 
@@ -70,8 +76,17 @@ static const double *real_in(const side_table *t, size_t column)
 {
     const given_table *frame = t->options->frame;
     return frame && frame->columns[column].values.type == APSP_F64
-               ? cell_of(t, &frame->columns[column])
+               ? cell_of(&frame->columns[column], t->in.line_number)
                : NULL;
+}
+
+bool side_number(const side_table *t, size_t column, listed_weight *number)
+{
+    const table_column *held = &t->options->frame->columns[column];
+    if (held->words)
+        return false;
+    *number = number_of_cell(held, t->in.line_number);
+    return number->whole ? number->value.units != INT64_MIN : number->value.real > -INFINITY;
 }
 
 bool side_is_blank(side_table *t, size_t column)
@@ -80,6 +95,17 @@ bool side_is_blank(side_table *t, size_t column)
         return isnan(*real_in(t, column));
     const span text = span_trim(side_text(t, column));
     return text.length == 0 || (!is_digit(text.text[0]) && is_diagonal_filler(text));
+}
+
+/* Whether edges' numbers are saved as 7 or as 7.0 helps to tell their columns apart. */
+static span sampled_text(side_table *t, size_t column)
+{
+    span text = side_text(t, column);
+    if (t->role->kind != TABLE_OF_EDGES)
+        return text;
+    if (t->in.line_number > 0 && real_in(t, column) && is_integer(text))
+        text.length += (size_t)snprintf(t->digits[column] + text.length, sizeof ".0", ".0");
+    return span_trim(text);
 }
 
 static apsp_status sample_frame(side_table *t, const given_table *frame)
@@ -95,7 +121,7 @@ static apsp_status sample_frame(side_table *t, const given_table *frame)
     while (sample->count < MIN(frame->row_count + 1, most)) {
         t->in.line_number = sample->line_numbers[sample->count] = sample->count;
         for (size_t i = 0; i < row->count; i++)
-            row->fields[i] = side_text(t, i);
+            row->fields[i] = sampled_text(t, i);
         TRY(row_copy(row, &sample->rows[sample->count++], t->in.error));
     }
     return APSP_OK;
@@ -167,8 +193,9 @@ apsp_status side_read_rows(side_table *t, row_taker *take, void *state)
     const given_table *frame = t->options->frame;
     t->first_line = t->sample->line_numbers[t->layout.first_row];
     if (frame) {
-        for (uint64_t line = t->first_line; line <= frame->row_count; line++) {
-            if (line % (ROWS_BETWEEN_REPORTS / frame->column_count + 1) == 0)
+        for (uint64_t line = t->first_line, cells = 0; line <= frame->row_count; line++) {
+            cells = (cells + frame->column_count) % CELLS_BETWEEN_REPORTS;
+            if (cells < frame->column_count)
                 TRY(report_progress(&t->in.watched, "reading", 0));
             t->in.line_number = line;
             TRY(take(t, state));

@@ -66,6 +66,12 @@ apsp_status side_read_rows(side_table *t, row_taker *take, void *state);
 /* A field of the current row. */
 span side_text(side_table *t, size_t column);
 
+/* A DataFrame's cell, where line 0 is its header. A number is written into `digits`. */
+span text_of_cell(const table_column *column, uint64_t line, char *digits);
+
+/* Whether a DataFrame holds that field as a usable number, so that its text is not needed. */
+bool side_number(const side_table *t, size_t column, listed_weight *number);
+
 /* Whether that field holds no number, but nothing, NA, - or the like. */
 bool side_is_blank(side_table *t, size_t column);
 

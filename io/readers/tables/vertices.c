@@ -200,7 +200,8 @@ static apsp_status rank_small_integers(vertex_table *table, graph_builder *build
     return status_of(workers->error);
 }
 
-apsp_status doubt_spellings(const label_set *labels, const input *in)
+/* Among other text, 7.0 is a label like any other. Refuses it if there is a 7 too. */
+static apsp_status doubt_spellings(const label_set *labels, const input *in)
 {
     for (uint32_t v = 0; v < labels_count(labels); v++) {
         id_buffer buffer;

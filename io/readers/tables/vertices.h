@@ -31,9 +31,6 @@ apsp_status vertices_meet(vertex_table *table, const input *in, graph_builder *b
  * take their canonical_id. Warns of labels that look alike. */
 apsp_status vertices_settle(vertex_table *table, const input *in, graph_builder *builder);
 
-/* Among other text, 7.0 is a label like any other. Refuses it if there is a 7 too. */
-apsp_status doubt_spellings(const label_set *labels, const input *in);
-
 void renumber_edges(graph_builder *builder, const uint32_t *new_number);
 
 #endif

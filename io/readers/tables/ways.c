@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 
-way_word way_of_number(ways_role role, double number)
+static way_word way_of_number(ways_role role, double number)
 {
     if (role == WAYS_TYPE || (role == WAYS_DOUBTFUL && number != 1)) /* a type of road; a code */
         return SAYS_OTHER;

@@ -15,7 +15,6 @@ typedef enum {
 
 /* What a value means in one of the columns that hold words. */
 way_word way_of_word(ways_role role, span word);
-way_word way_of_number(ways_role role, double number);
 
 /* What a comment says of the edges: "Undirected graph", "directed: false", KONECT's "% sym".
  * SAYS_OTHER if it speaks of both kinds. */
