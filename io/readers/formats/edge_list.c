@@ -5,7 +5,6 @@
 #include "io/readers/formats/metis_header.h"
 #include "io/readers/formats/parsers.h"
 #include "io/readers/tables/doubts.h"
-#include "io/readers/tables/lookalikes.h"
 #include "io/readers/tables/names.h"
 #include "io/readers/tables/plain_rows.h"
 #include "io/readers/tables/row_costs.h"
@@ -140,8 +139,7 @@ static apsp_status read_table(edge_table *table, table_sample *sample)
     plain_rows_free(&table->plain);
     TRY(status);
     TRY(row_costs_finish(&table->costs));
-    TRY(doubt_edges(r, &table->layout, table->last_edge_line));
-    TRY(doubt_lookalikes(r, &table->layout, metis_rows));
+    TRY(doubt_edges(r, &table->layout, table->last_edge_line, metis_rows));
     return reader_finish(r);
 }
 
@@ -149,7 +147,7 @@ apsp_status read_edge_list(reader *r)
 {
     edge_table table = {.r = r};
     table_sample *sample;
-    apsp_status status = sample_table(&r->in, TABLE_OF_EDGES, &sample);
+    apsp_status status = sample_table(&r->in, table.row, &sample);
     if (status == APSP_OK)
         status = read_table(&table, sample);
     row_free(&table.row);

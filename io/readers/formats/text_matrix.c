@@ -1,12 +1,18 @@
 /* A square matrix as CSV or between blanks. Entry (i, j) is the arc from i to j. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/memory.h"
 #include "io/readers/formats/parsers.h"
 #include "io/readers/tables/decimal_marks.h"
-#include "io/readers/tables/matrix_cells.h"
+#include "io/readers/tables/matrix_shape.h"
+#include "io/readers/tables/names.h"
 
 typedef struct {
     reader *r;
     matrix_shape shape;
-    label_set *labels;
+    table_row row;
+    bool *has_row; /* each vertex */
     decimal_marks marks;
     uint64_t zero_line; /* of the first zero off the diagonal */
     bool filled[2];     /* a cell above the diagonal is not empty; one below it */
@@ -29,9 +35,8 @@ apsp_status probe_text_matrix(reader *r, bool *found)
 /* A pivot table's margins cross in its grand total. */
 static apsp_status doubt_diagonal(const text_matrix *m, uint32_t vertex)
 {
-    const span label = span_of(labels_text(m->labels, vertex));
-    if (vertex + 1 < m->shape.order ||
-        !(span_among(label, "total totals sum all") || span_is(label, "grand total")))
+    const span label = span_of(labels_text(m->r->vertices.labels, vertex));
+    if (vertex + 1 < m->shape.order || !names_margin(label))
         return APSP_OK;
     return REFUSE(&m->r->in,
                   "the last row and column, %s, look like totals; remove them, or put 0 where they "
@@ -39,9 +44,8 @@ static apsp_status doubt_diagonal(const text_matrix *m, uint32_t vertex)
                   quote_span(label).text);
 }
 
-static apsp_status read_cell(void *state, uint32_t row, uint32_t column, span text)
+static apsp_status read_cell(text_matrix *m, uint32_t row, uint32_t column, span text)
 {
-    text_matrix *m = state;
     reader *r = m->r;
     const bool diagonal = row == column;
     if (text.length == 0 || (diagonal && is_diagonal_filler(text)))
@@ -60,10 +64,95 @@ static apsp_status read_cell(void *state, uint32_t row, uint32_t column, span te
     return reader_add_edge(r, row, column, r->options->unweighted ? whole_weight(1) : value, false);
 }
 
+static apsp_status next_row(text_matrix *m)
+{
+    do
+        TRY(row_read(&m->row, &m->r->in, m->shape.separator));
+    while (m->row.kind == ROW_COMMENT ||
+           (m->row.kind == ROW_FIELDS && m->r->in.line_number < m->shape.first_line));
+    if (m->shape.numbered)
+        row_drop_first(&m->row);
+    return m->row.fault ? REFUSE(&m->r->in, "%s", m->row.fault) : APSP_OK;
+}
+
+static apsp_status read_label(const text_matrix *m, span field, span *label, uint32_t *vertex)
+{
+    const label_set *known = m->r->vertices.labels;
+    *label = without_apostrophe(field);
+    *vertex = known ? labels_find_bytes(known, label->text, label->length) : NO_VERTEX;
+    return field.length > 0 ? APSP_OK
+                            : REFUSE(&m->r->in, "a label of the matrix is empty; fill it in");
+}
+
+static apsp_status add_label(text_matrix *m, span field)
+{
+    span label;
+    uint32_t vertex;
+    TRY(read_label(m, field, &label, &vertex));
+    if (vertex != NO_VERTEX)
+        return REFUSE(&m->r->in, "the matrix has the label %s twice; rename one",
+                      quote_span(label).text);
+    return vertices_declare(&m->r->vertices, &m->r->in, label);
+}
+
+/* Rows may come in another order than the columns. */
+static apsp_status identify_row(text_matrix *m, uint32_t position, uint32_t *index)
+{
+    *index = position;
+    if (!m->shape.top) {
+        char number[16];
+        snprintf(number, sizeof number, "%" PRIu32, position);
+        return add_label(m, m->shape.side ? m->row.fields[0] : span_of(number));
+    }
+    if (!m->shape.side)
+        return APSP_OK;
+    span label;
+    TRY(read_label(m, m->row.fields[0], &label, index));
+    if (*index == NO_VERTEX || m->has_row[*index])
+        return REFUSE(
+            &m->r->in,
+            "the row %s %s; a matrix has the same labels on top and at the side, once each",
+            quote_span(label).text, *index == NO_VERTEX ? "has no column" : "comes twice");
+    m->has_row[*index] = true;
+    return APSP_OK;
+}
+
+static apsp_status walk_rows(text_matrix *m)
+{
+    const matrix_shape *shape = &m->shape;
+    const size_t width = shape->side + shape->order;
+    if (shape->top)
+        TRY(next_row(m));
+    for (size_t i = 0; shape->top && i < shape->order; i++)
+        TRY(add_label(m, row_field(&m->row, shape->corner + i)));
+    uint32_t count = 0;
+    for (uint32_t index;; count++) {
+        TRY(next_row(m));
+        if (m->row.kind == ROW_END || count == shape->order)
+            break;
+        if (m->row.count < width || row_width(&m->row) > width)
+            return REFUSE(
+                &m->r->in,
+                "the row has %zu fields, but those of this matrix have %zu; write inf for no edge",
+                m->row.count, width);
+        TRY(identify_row(m, count, &index));
+        for (uint32_t column = 0; column < shape->order; column++)
+            TRY(read_cell(m, index, column, m->row.fields[shape->side + column]));
+    }
+    if (m->row.kind == ROW_END && count == shape->order)
+        return APSP_OK;
+    return REFUSE(&m->r->in,
+                  "the matrix is not square: it has %zu columns, but %s%" PRIu32
+                  " rows; give every "
+                  "vertex both a row and a column, or pass --format edgelist",
+                  shape->order, m->row.kind == ROW_END ? "" : "more than ", count);
+}
+
 static apsp_status read_cells(text_matrix *m)
 {
     reader *r = m->r;
-    TRY(walk_matrix(&r->in, &m->shape, m->labels, read_cell, m));
+    input_stream(&r->in);
+    TRY(walk_rows(m));
     TRY(marks_check(&m->marks, &r->in, m->shape.separator));
     if (m->zero_line > 0 && !m->has_infinity && r->options->zeros == ZEROS_OF_FILE)
         return REFUSE_AT(
@@ -74,21 +163,19 @@ static apsp_status read_cells(text_matrix *m)
         return REFUSE_AT(&r->in, 0,
                          "only one triangle of the matrix is filled in; pass --undirected if it "
                          "stands for both ways, or else --directed");
-    r->in.line_number = m->shape.top ? m->shape.first_line : 0;
-    for (uint32_t vertex = 0; vertex < labels_count(m->labels); vertex++)
-        TRY(vertices_declare(&r->vertices, &r->in, span_of(labels_text(m->labels, vertex))));
     reader_describe_weight(r, "matrix entries");
     return reader_finish(r);
 }
 
 apsp_status read_text_matrix(reader *r)
 {
-    text_matrix m = {.r = r};
+    text_matrix m = {.r = r, .row.table = TABLE_OF_MATRIX};
     TRY(find_matrix_shape(&r->in, r->options, &m.shape));
     if (m.shape.order == 0)
         return REFUSE(&r->in, "the matrix is empty: it has no vertices");
-    m.labels = labels_create(r->in.error);
-    const apsp_status status = m.labels ? read_cells(&m) : APSP_ERR_MACHINE;
-    labels_free(m.labels);
+    m.has_row = allocate_zeroed(m.shape.order, sizeof *m.has_row, r->in.error);
+    const apsp_status status = m.has_row ? read_cells(&m) : APSP_ERR_MACHINE;
+    free(m.has_row);
+    row_free(&m.row);
     return status;
 }

@@ -1,7 +1,5 @@
 #include "io/readers/tables/doubts.h"
 
-#include <stdio.h>
-
 #include "base/memory.h"
 #include "io/readers/tables/names.h"
 
@@ -71,7 +69,8 @@ apsp_status doubt_label(const reader *r, span label, bool among_numbers)
     return APSP_OK;
 }
 
-size_t count_edges_at(const graph_builder *builder, uint32_t a, uint32_t b)
+/* The edges that touch either vertex. */
+static size_t count_edges_at(const graph_builder *builder, uint32_t a, uint32_t b)
 {
     size_t count = 0;
     for (size_t i = 0; i < builder->edge_count; i++) {
@@ -83,11 +82,8 @@ size_t count_edges_at(const graph_builder *builder, uint32_t a, uint32_t b)
 
 static bool is_vertex(const reader *r, span name)
 {
-    short_text label;
-    if (!r->vertices.labels || name.length >= sizeof label.text)
-        return false;
-    snprintf(label.text, sizeof label.text, "%.*s", (int)name.length, name.text);
-    return labels_find(r->vertices.labels, label.text) != NO_VERTEX;
+    const label_set *labels = r->vertices.labels;
+    return labels && labels_find_bytes(labels, name.text, name.length) != NO_VERTEX;
 }
 
 /* "a b five" above "b c 3", or "u v" above "v w". */
@@ -189,13 +185,72 @@ static apsp_status doubt_last_row(const reader *r, uint64_t line_number)
                      quote_span(label).text);
 }
 
-apsp_status doubt_edges(const reader *r, const table_layout *layout, uint64_t last_line)
+/* Shorter lists, typed by hand, show the signs of a pandas header by chance. */
+enum { FEWEST_TELLING_ROWS = 4, FEWEST_ROWS_TO_MISS_ZERO = 12, FAR_ABOVE_TWO = 8 };
+
+/* Whether the weight 2 in the first row is unlike all later ones: in having no point, or in size,
+ * or in that one of them belongs to the same edge. */
+static bool first_weight_is_odd(const table_sample *sample)
+{
+    bool points = true, far = sample->count >= FEWEST_ROWS_TO_MISS_ZERO, padded = false;
+    for (size_t i = 1; i < sample->count; i++) {
+        const table_row *row = &sample->rows[i];
+        listed_weight length;
+        if (parse_weight(row_field(row, 2), '.', &length) != NUMBER_OK)
+            return false;
+        if (span_is(row_field(row, 0), "0") && span_is(row_field(row, 1), "1"))
+            return true;
+        points &= span_has(row_field(row, 2), '.');
+        padded |= length.whole;
+        far &= weight_as_double(length.value, length.whole) > FAR_ABOVE_TWO;
+    }
+    return far || (points && (padded || sample->count >= FEWEST_TELLING_ROWS));
+}
+
+/* "0,1,2" is a common first edge too, so it takes a sign that the row is unlike the others. */
+static bool may_have_pandas_header(const reader *r, const table_layout *layout)
+{
+    const table_row *row = &layout->sample->rows[0];
+    const bool weighted = layout->width == 3;
+    if (layout->sample->separator != ',' || !span_is(row_field(row, 0), "0") ||
+        !span_is(row_field(row, 1), "1") || (layout->width > 2 && !span_is(row_field(row, 2), "2")))
+        return false;
+    const listed_edge first = r->builder.edges[0];
+    if (r->builder.edge_count >= FEWEST_TELLING_ROWS &&
+        count_edges_at(&r->builder, first.tail, first.head) == 1)
+        return true;
+    return weighted && (first_weight_is_odd(layout->sample) ||
+                        (r->builder.edge_count >= FEWEST_ROWS_TO_MISS_ZERO &&
+                         count_edges_at(&r->builder, first.tail, first.tail) == 1));
+}
+
+/* Bare numbers that read well as an edge list, but show signs of being something else. */
+static apsp_status doubt_lookalikes(const reader *r, const table_layout *layout,
+                                    uint64_t metis_rows)
+{
+    if (layout->header || r->options->format)
+        return APSP_OK;
+    const uint64_t line_number = layout->sample->line_numbers[0];
+    if (metis_rows == r->builder.edge_count)
+        return REFUSE_AT(&r->in, line_number,
+                         "this line is ambiguous: an edge, or a METIS header that the lines below "
+                         "bear out; pass --format metis or --format edgelist");
+    if (may_have_pandas_header(r, layout))
+        return REFUSE_AT(&r->in, line_number,
+                         "this line is ambiguous: an edge unlike the others, or the column numbers "
+                         "that pandas writes as a header; start a header with \"# \", or pass "
+                         "--format edgelist");
+    return APSP_OK;
+}
+
+apsp_status doubt_edges(const reader *r, const table_layout *layout, uint64_t last_line,
+                        uint64_t metis_rows)
 {
     if (layout->header)
         TRY(doubt_header(r, layout));
-    if (r->builder.edge_count < 2)
-        return APSP_OK;
-    if (!layout->header)
+    if (r->builder.edge_count > 1 && !layout->header)
         TRY(doubt_first_row(r, layout));
-    return r->vertices.labels ? doubt_last_row(r, last_line) : APSP_OK;
+    if (r->builder.edge_count > 1 && r->vertices.labels)
+        TRY(doubt_last_row(r, last_line));
+    return doubt_lookalikes(r, layout, metis_rows);
 }

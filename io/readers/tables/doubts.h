@@ -17,10 +17,9 @@ apsp_status doubt_label(const reader *r, span label, bool among_numbers);
 /* A first field that is no end, and says "Total" under the edges' numbers. */
 apsp_status doubt_row_number(const reader *r, const table_layout *layout, span first_field);
 
-/* After the last edge, which stood on `last_line`, and before reader_finish. */
-apsp_status doubt_edges(const reader *r, const table_layout *layout, uint64_t last_line);
-
-/* The edges that touch either vertex. */
-size_t count_edges_at(const graph_builder *builder, uint32_t a, uint32_t b);
+/* After the last edge, which stood on `last_line`, and before reader_finish. `metis_rows` is what
+ * count_even_metis_rows made of the file's start. */
+apsp_status doubt_edges(const reader *r, const table_layout *layout, uint64_t last_line,
+                        uint64_t metis_rows);
 
 #endif

@@ -121,11 +121,7 @@ static bool stands_above_numbers(const table_sample *sample, size_t index, size_
 /* What pandas writes above columns that have no names: ",0,1,2". */
 static bool numbers_the_columns(const table_row *row, size_t label_count)
 {
-    uint64_t number;
-    for (size_t i = 1; i < row->count; i++)
-        if (!parse_count(row->fields[i], &number) || number != i - 1)
-            return false;
-    return row->count > label_count && row->fields[0].length == 0;
+    return row->count > label_count && row->fields[0].length == 0 && counts_columns(row, 1);
 }
 
 /* What R and pandas write above row numbers and text: ",V1,V2". No edge has an empty source. */

@@ -26,11 +26,6 @@ typedef struct {
     bool infinite_ends, fractional_ends; /* in the two columns that would be an edge's */
 } cell_signs;
 
-bool is_diagonal_filler(span text)
-{
-    return text.length == 0 || is_placeholder(text) || span_is(text, "x");
-}
-
 static bool has_text(const table_row *row)
 {
     for (size_t i = 0; i < row->count; i++)
@@ -103,16 +98,6 @@ static bool survey_cells(const candidate *c, cell_signs *signs)
     return strays <= (!shape->side && shape->order > PLAIN_EDGE_COLUMNS && signs->idle_diagonal);
 }
 
-/* As pandas does where the columns have no names. */
-static bool numbers_columns_from_zero(const candidate *c)
-{
-    uint64_t number;
-    for (size_t i = 0; i < c->shape.order; i++)
-        if (!parse_count(top_label(c, i), &number) || number != i)
-            return false;
-    return true;
-}
-
 static bool has_text_on_top(const candidate *c)
 {
     for (size_t i = 0; i < c->shape.order; i++)
@@ -136,7 +121,8 @@ static matrix_verdict judge_labelled(const candidate *c, const read_options *opt
                                      cell_signs signs, bool square)
 {
     const bool empty_corner = c->shape.corner && c->top->fields[0].length == 0;
-    const bool telling = has_text_on_top(c) || (empty_corner && !numbers_columns_from_zero(c));
+    const table_row unpadded = {.fields = c->top->fields, .count = row_width(c->top)};
+    const bool telling = has_text_on_top(c) || (empty_corner && !counts_columns(&unpadded, 1));
     if (c->shape.corner && is_number(c->top->fields[0]))
         return MATRIX_NONE;
     if (signs.strange_label || c->row_count > c->shape.order) /* the reader names the fault */
@@ -292,7 +278,7 @@ static void look_past_row_numbers(table_sample *sample, const read_options *opti
 apsp_status find_matrix_shape(input *in, const read_options *options, matrix_shape *shape)
 {
     table_sample *sample;
-    const apsp_status status = sample_table(in, TABLE_OF_MATRIX, &sample);
+    const apsp_status status = sample_table(in, (table_row){.table = TABLE_OF_MATRIX}, &sample);
     if (status == APSP_OK)
         *shape = shape_of(sample, options);
     if (status == APSP_OK && shape->verdict == MATRIX_NONE)

@@ -26,7 +26,4 @@ typedef struct {
  * row. */
 apsp_status find_matrix_shape(input *in, const read_options *options, matrix_shape *shape);
 
-/* Whether the text stands for no value on the diagonal: nothing, -, NA, x... */
-bool is_diagonal_filler(span text);
-
 #endif

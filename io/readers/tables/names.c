@@ -1,6 +1,9 @@
 #include "io/readers/tables/names.h"
 
+#include <stdio.h>
+
 #include "base/memory.h"
+#include "io/csv_field.h"
 
 plain_name simplify_name(span name)
 {
@@ -191,4 +194,23 @@ bool is_unit(span text)
         "m km cm mm mi ft mile miles feet meter meters metre metres kilometers "
         "kilometres s ms sec secs seconds min mins minute minutes h hr hrs hour hours "
         "days mph kph veh kg % $ € £ usd eur gbp");
+}
+
+bool names_margin(span label)
+{
+    return name_among(label, "total totals sum all grandtotal");
+}
+
+bool is_diagonal_filler(span text)
+{
+    return text.length == 0 || is_placeholder(text) || span_is(text, "x");
+}
+
+span without_apostrophe(span label)
+{
+    char rest[48];
+    if (!span_starts(label, "'"))
+        return label;
+    snprintf(rest, sizeof rest, "%.*s", (int)label.length - 1, label.text + 1);
+    return span_after(label, needs_apostrophe(rest));
 }

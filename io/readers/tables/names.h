@@ -55,4 +55,14 @@ bool is_placeholder(span text);
 /* Whether the text is a usual unit: km, min, veh/h, or a word in brackets. */
 bool is_unit(span text);
 
+/* Whether a label heads a margin: Total, All... */
+bool names_margin(span label);
+
+/* Whether the text stands for no value on the diagonal: nothing, -, NA, x... */
+bool is_diagonal_filler(span text);
+
+/* Drops the apostrophe that keeps a label such as =A1 from being a formula in CSV that apsp wrote.
+ */
+span without_apostrophe(span label);
+
 #endif

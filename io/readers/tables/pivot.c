@@ -1,14 +1,8 @@
 #include "io/readers/tables/pivot.h"
 
 #include "base/memory.h"
-#include "io/readers/tables/matrix_shape.h"
 #include "io/readers/tables/names.h"
 #include "io/readers/tables/side_columns.h"
-
-bool names_margin(span label)
-{
-    return name_among(label, "total totals sum all grandtotal");
-}
 
 static bool is_known(const side_table *t, span text)
 {

@@ -17,7 +17,4 @@ typedef struct {
  */
 apsp_status find_pivot(side_table *t, size_t rows, size_t columns, pivot *found);
 
-/* Whether a label that is no place heads a margin: Total, All... */
-bool names_margin(span label);
-
 #endif

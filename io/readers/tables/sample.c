@@ -132,7 +132,7 @@ static bool fits_better(const table_sample *sample, const table_sample *rival)
     return sample->separator == BLANKS && blanks_fit_better(sample, rival);
 }
 
-apsp_status sample_rows_like(input *in, table_row pattern, table_sample **best)
+apsp_status sample_table(input *in, table_row pattern, table_sample **best)
 {
     /* The less a character is used inside fields, the earlier it stands. */
     static const char separators[] = {'\t', ';', ',', '|', BLANKS};
@@ -151,11 +151,6 @@ apsp_status sample_rows_like(input *in, table_row pattern, table_sample **best)
     return APSP_OK;
 }
 
-apsp_status sample_table(input *in, table_kind kind, table_sample **best)
-{
-    return sample_rows_like(in, (table_row){.table = kind}, best);
-}
-
 void sample_free(table_sample *sample)
 {
     if (!sample)
@@ -164,4 +159,13 @@ void sample_free(table_sample *sample)
         row_free(&sample->rows[i]);
     row_free(&sample->comment_header);
     free(sample);
+}
+
+bool counts_columns(const table_row *row, size_t first)
+{
+    uint64_t number;
+    for (size_t i = first; i < row->count; i++)
+        if (!parse_count(row->fields[i], &number) || number != i - first)
+            return false;
+    return first < row->count;
 }

@@ -18,16 +18,17 @@ typedef struct {
     uint64_t comment_header_line;
 } table_sample;
 
-/* Finds the separator and samples the table with it. Free *best even on failure. */
-apsp_status sample_table(input *in, table_kind kind, table_sample **best);
-
-/* The same, with rows of the kind and the labels of `pattern`. */
-apsp_status sample_rows_like(input *in, table_row pattern, table_sample **best);
+/* Finds the separator, and samples rows of the kind and the labels of `pattern`. Free *best even on
+ * failure. */
+apsp_status sample_table(input *in, table_row pattern, table_sample **best);
 void sample_free(table_sample *sample);
 
 /* Whether the row holds usual names for both ends of an edge, and no number beside them alone. */
 bool names_both_ends(const table_row *row);
 
 size_t count_numbers(const table_row *row);
+
+/* Whether the row is 0, 1, 2... from its field `first` on, as pandas heads unnamed columns. */
+bool counts_columns(const table_row *row, size_t first);
 
 #endif

@@ -45,15 +45,6 @@ static bool starts_with_labels(const side_table *t, const table_row *row)
            (t->role->label_count == 1 || side_find(t, TARGET, row_field(row, 1)) != NO_VERTEX);
 }
 
-bool counts_columns(const table_row *row, size_t first)
-{
-    uint64_t number;
-    for (size_t i = first; i < row->count; i++)
-        if (!parse_count(row->fields[i], &number) || number != i - first)
-            return false;
-    return first < row->count;
-}
-
 static apsp_status find_side_header(side_table *t)
 {
     const table_role *role = t->role;

@@ -10,9 +10,6 @@ apsp_status side_choose_columns(side_table *t);
 /* Refuses columns that are named as nodes, where the places are the zones of a table of nodes. */
 apsp_status side_check_places(const side_table *t, const graph *g);
 
-/* Whether the row is 0, 1, 2... from its field `first` on, as pandas heads unnamed columns. */
-bool counts_columns(const table_row *row, size_t first);
-
 /* The header's column with the foremost of the simplified names, or NO_COLUMN. */
 size_t side_column_named(const side_table *t, const char *names);
 

@@ -3,10 +3,9 @@
 #include <stdio.h>
 
 #include "base/memory.h"
-#include "io/csv_field.h"
 #include "io/readers/bytes/input_limits.h"
 #include "io/readers/tables/integer_order.h"
-#include "io/readers/tables/matrix_shape.h"
+#include "io/readers/tables/names.h"
 
 enum { FOUND_ENTRIES = 1 << 14, CELLS_BETWEEN_REPORTS = 1 << 16 };
 
@@ -131,7 +130,7 @@ apsp_status side_sample(side_table *t)
 {
     if (t->options->frame)
         return sample_frame(t, t->options->frame);
-    TRY(sample_rows_like(&t->in, t->row, &t->sample));
+    TRY(sample_table(&t->in, t->row, &t->sample));
     return t->sample->count > 0 ? APSP_OK
                                 : REFUSE_AT(&t->in, 0, "the list of %s is empty", t->role->noun);
 }
@@ -219,16 +218,13 @@ static uint32_t find_as_written(const label_set *labels, span text)
     return labels_find_bytes(labels, text.text, text.length);
 }
 
-/* An apostrophe is what keeps a label such as =A1 from being a formula in CSV that apsp wrote. */
 static uint32_t find_any_spelling(const label_set *labels, span text)
 {
     char other[48];
-    uint32_t index = NO_VERTEX;
-    if (span_starts(text, "'")) {
-        snprintf(other, sizeof other, "%.*s", (int)text.length - 1, text.text + 1);
-        index = needs_apostrophe(other) ? find_as_written(labels, span_after(text, 1)) : index;
-    }
-    if (index != NO_VERTEX || (index = find_as_written(labels, text)) != NO_VERTEX)
+    const span bare = without_apostrophe(text);
+    uint32_t index = find_as_written(labels, bare);
+    if (index != NO_VERTEX ||
+        (bare.text != text.text && (index = find_as_written(labels, text)) != NO_VERTEX))
         return index;
     id_buffer buffer;
     const span id = canonical_id(span_trim(text), &buffer);
