@@ -56,8 +56,8 @@ def distinct_words(column: Any) -> tuple[NDArray[np.int64], tuple[str, ...]]:
     """Each cell's index among the words; -1 for a gap."""
     try:
         codes, words = column.factorize()
-    except TypeError:  # lists, which OSMnx leaves in some cells, cannot be hashed
-        codes, words = column.map(str, na_action="ignore").factorize()
+    except (TypeError, NotImplementedError):  # lists, as OSMnx leaves, cannot be hashed
+        codes, words = column.astype(object).map(str, na_action="ignore").factorize()
     return np.array(codes, np.int64), tuple(
         str(word).replace("\0", "\ufffd") for word in np.asarray(words)
     )

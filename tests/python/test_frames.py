@@ -230,6 +230,13 @@ def test_a_matrix_as_in_a_file(frame, keywords, tmp_path):
     assert len(our_warnings) == len(their_warnings)
 
 
+def test_unused_columns_may_hold_anything():
+    arrow = pytest.importorskip("pyarrow")
+    lists = pd.array([[1, 2], None, [4]], pd.ArrowDtype(arrow.list_(arrow.int64())))
+    frame = triangle(length=[1, 2, 3], osmid=lists, name=["a\0b", {}, None], key=[1j, 2j, 0])
+    assert apsp.solve(frame)["a", "c"] == 3
+
+
 def test_distances_read_back():
     distances = apsp.solve(pd.DataFrame({"u": [5, 6, 7], "v": [6, 7, 8]}))
     for frame in distances.to_pandas(), distances.to_pandas(long=True):
