@@ -39,6 +39,8 @@ TEST(graphml_attributes_are_chosen_like_columns)
     REFUSES(two, "1 \"fare\", 2 \"km\"; choose it with --weight", 0);
     READS(two, "y|x: x>y=7", .weight = "km");
     READS(two, "y|x: x>y=1", .unweighted = true);
+    READS(GML("edge [ source 3 target 8 weight 1 lanes 4 ]"), "8|3: 3>8=1", 0);
+    REFUSES(GML("edge [ source 3 target 8 weight 1 length 4 ]"), "the weight is ambiguous", 0);
 }
 
 TEST(graphml_edges_keep_their_own_direction)
@@ -192,7 +194,7 @@ TEST(ids_and_captions_are_no_weights)
     READS(GML("edge [ root_index -4 source 8 target 3 ]"), "8|3: 8>3=1", 0);
 }
 
-TEST(weights_of_one_beside_other_numbers_are_refused)
+TEST(unweighted_edges_beside_other_numbers_are_refused)
 {
 #define CAPTIONED(text) GML("edge [ source 8 target 3 label \"" text "\" ]")
     REFUSES(CAPTIONED("5"), "\"label\" holds numbers", 0);
@@ -200,7 +202,7 @@ TEST(weights_of_one_beside_other_numbers_are_refused)
     NEVER_WARNS(CAPTIONED("road 5"), 0);
     REFUSES(GML("edge [ source 8 target 3 ] edge [ source 3 target 8 km \"7\" ]"), "--unweighted",
             0);
-    REFUSES(GML("edge [ id 0 source 8 target 3 value 1.0 km 7 ]"), "\"km\" holds numbers", 0);
+    READS(GML("edge [ id 0 source 8 target 3 value 1.0 km 7 ]"), "8|3: 8>3=1", 0);
     NEVER_WARNS(GML("edge [ id 0 source 8 target 3 value 1.0 year 1999 ]"), 0);
     NEVER_WARNS(GML("edge [ source 8 target 3 value 2 km 7 ]"), 0);
 }
@@ -291,7 +293,7 @@ int main(void)
         cmocka_unit_test(graphml_keys_count_by_name_and_use),
         cmocka_unit_test(an_attribute_that_wins_late_has_no_values_of_its_rival),
         cmocka_unit_test(ids_and_captions_are_no_weights),
-        cmocka_unit_test(weights_of_one_beside_other_numbers_are_refused),
+        cmocka_unit_test(unweighted_edges_beside_other_numbers_are_refused),
         cmocka_unit_test(yed_gives_captions_and_groups),
         cmocka_unit_test(labels_names_a_node_attribute),
         cmocka_unit_test(gml_ids_are_any_words_or_numbers),

@@ -48,7 +48,6 @@ static void observe(attribute *of, span value)
     if (span_is(value, "nan"))
         return;
     of->used = true;
-    of->not_all_one = of->not_all_one || !span_among(value, "1 1.0");
     of->numeric = of->numeric || (!of->boolean && may_be_number(value));
     of->has_number = of->has_number || (!of->boolean && is_number(value));
 }
@@ -113,24 +112,6 @@ static apsp_status list_attributes(const attribute_set *set, column_list *list, 
     return APSP_OK;
 }
 
-/* Editors give every edge a weight of 1 unasked, so such a weight rules out no other. */
-static apsp_status guess_weight_attribute(const reader *r, const attribute_set *set,
-                                          const column_list *list, size_t *found)
-{
-    TRY(guess_weight(&r->in, list, cost_flag(r->options), found));
-    if (*found == NO_COLUMN || set->all[*found].not_all_one)
-        return APSP_OK;
-    size_t other;
-    list->columns[*found].taken = true;
-    TRY(guess_weight(&r->in, list, NULL, &other));
-    if (other == NO_COLUMN)
-        return APSP_OK;
-    return REFUSE(&r->in,
-                  "%s is 1 on every edge, but %s holds numbers; choose the weight with --weight, "
-                  "or pass --unweighted",
-                  quote_span(name_of(set, *found)).text, quote_span(name_of(set, other)).text);
-}
-
 static apsp_status choose_among(reader *r, const attribute_set *set, const column_list *list,
                                 size_t chosen[COST_COUNT])
 {
@@ -143,7 +124,7 @@ static apsp_status choose_among(reader *r, const attribute_set *set, const colum
         list->columns[chosen[role]].taken = true;
     }
     if (!r->options->weight && !r->options->unweighted)
-        TRY(guess_weight_attribute(r, set, list, &chosen[COST_WEIGHT]));
+        TRY(guess_weight(&r->in, list, cost_flag(r->options), &chosen[COST_WEIGHT]));
     for (cost_role role = 0; role < past_costs(r->options); role++) {
         if (chosen[role] == NO_COLUMN)
             continue;

@@ -16,7 +16,6 @@ typedef struct {
     bool boolean;      /* declared so */
     bool used;         /* some value, or the default, is neither empty nor NaN */
     bool numeric;      /* some value may be a number */
-    bool not_all_one;  /* some value is not 1 */
     bool has_number;   /* some value is one */
 } attribute;
 
