@@ -101,6 +101,7 @@ class Bytes(ProgramTest):
                 self.assertEqual(self.distance(f"packed/{member}"), "3")
             self.declined(pack(members), "--member", "ln", saying='no member named "ln"')
             self.declined(pack({"g": LONG, "h": GRAPH}), saying="several members")
+            self.declined(pack({"t": b"PAR1\x15" + LONG, "g": GRAPH}), saying='among "t", "g"')
             self.declined(pack({"old/g": b"a c 9", "g": GRAPH}), "--member", "g", saying="./PATH")
             self.assertEqual(self.distance("packed", "--member", "./g"), "3")
             self.declined(pack(NOTES), saying="no member that could be the input")

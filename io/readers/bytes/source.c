@@ -113,10 +113,12 @@ static apsp_status unwrap(byte_source *source)
             may_be_other
                 ? other_format_of_file(head.text, head.length, source->stack.file_name.text)
                 : NULL;
-        if (other)
+        if (other) {
+            source_explain(source, &source->stack.error); /* another member may be meant */
             return FAIL(&source->stack.error, APSP_ERR_INPUT,
                         "%s: the file is %s, which is not read directly; %s",
                         source->stack.member_name.text, other->title, other->way_in);
+        }
         if (!found)
             return APSP_OK;
         TRY(add_layer(source, found == wrappers ? gzip_open : archive_open, found->kind));
