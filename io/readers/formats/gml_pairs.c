@@ -3,9 +3,9 @@
 /* libxml2 2.15 deprecates its table of HTML's entities, and offers nothing in its place. */
 #define XML_DEPRECATED
 #include <libxml/HTMLparser.h>
+#include <utf8proc.h>
 
 #include "base/memory.h"
-#include "io/readers/bytes/utf8.h"
 #include "io/readers/formats/parsers.h"
 
 enum { MOST_PAIRS_ABOVE_GRAPH = 16 };
@@ -169,7 +169,7 @@ span gml_decode(span string, char *out)
         uint32_t code;
         const size_t entity = string.text[0] == '&' ? decode_entity(string, &code) : 0;
         if (entity > 0)
-            out = append_utf8(out, code);
+            out += utf8proc_encode_char((utf8proc_int32_t)code, (utf8proc_uint8_t *)out);
         else
             *out++ = string.text[0];
         string = span_after(string, MAX(entity, 1));

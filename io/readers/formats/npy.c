@@ -1,10 +1,8 @@
 /* A square NumPy matrix of weights. It is mapped where it can be. */
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/memory.h"
 #include "io/readers/formats/npy_header.h"
@@ -15,26 +13,20 @@ bool recognise_npy(span head)
     return span_starts(head, NPY_MAGIC);
 }
 
-/* Maps a regular file that is not gzipped; anything else leaves `storage` NULL. */
+/* Leaves `storage` NULL unless the file is plain. Standard input may start anywhere in one. */
 static apsp_status map_file(const reader *r, dense_weights *dense)
 {
-    const int descriptor =
-        strcmp(r->path, "-") == 0 ? -1 : open(r->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    const byte_source *source = r->in.source;
     struct stat file;
-    char first;
-    apsp_status status = APSP_OK;
-    if (descriptor >= 0 && fstat(descriptor, &file) == 0 && S_ISREG(file.st_mode) &&
-        pread(descriptor, &first, 1, 0) == 1 && first == NPY_MAGIC[0]) {
-        void *mapping = mmap(NULL, (size_t)file.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-        if (mapping == MAP_FAILED)
-            status = FAIL(r->in.error, APSP_ERR_MACHINE, "%s: cannot map the file: %s",
-                          r->in.name.text, strerror(errno));
-        else
-            *dense = (dense_weights){.storage = mapping, .mapped_bytes = (size_t)file.st_size};
-    }
-    if (descriptor >= 0)
-        close(descriptor);
-    return status;
+    if (source->kind != SOURCE_PLAIN_FILE || !source->owns_descriptor ||
+        fstat(source->descriptor, &file) != 0)
+        return APSP_OK;
+    void *mapping = mmap(NULL, (size_t)file.st_size, PROT_READ, MAP_PRIVATE, source->descriptor, 0);
+    if (mapping == MAP_FAILED)
+        return FAIL(r->in.error, APSP_ERR_MACHINE, "%s: cannot map the file: %s", r->in.name.text,
+                    strerror(errno));
+    *dense = (dense_weights){.storage = mapping, .mapped_bytes = (size_t)file.st_size};
+    return APSP_OK;
 }
 
 static apsp_status hold_cells(reader *r, const npy_header *header, dense_weights *dense)
