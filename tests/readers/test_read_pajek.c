@@ -27,7 +27,8 @@ TEST(matrices_run_along_the_rows)
     READS("*Vertices 2\n*Matrix\n0 4\n0 0\n", "1|2: 1>2=4", 0);
     READS("*Vertices 2\n*Matrix\n0 4\n0 0\n", "1|2: 1>2=4 2>1=0", .zeros = ZEROS_EDGE);
     READS("*Vertices 3 1\n*Matrix\n0 4\n", "1|2|3: 1>3=4 3>1=4", 0);
-    REFUSES("*Vertices 2\n*Matrix\n0 4\n0\n", ":2: the section should have 4 entries but has 3", 0);
+    REFUSES("*Vertices 2\n*Matrix\n0 4\n0\n",
+            ":2: the section declares 4 entries but the file has 3", 0);
     REFUSES("*Vertices 2\n*Arcs\n1 2 0\n", "drop --zeros", .zeros = ZEROS_ABSENT);
 }
 
@@ -46,7 +47,7 @@ TEST(damage_is_refused)
     REFUSES("*Vertices 2 3\n", ":1: a malformed *Vertices", 0);
     REFUSES("*Vertices 2\n*Links\n", ":2: the section \"*Links\" is unknown", 0);
     REFUSES("*Vertices 2\n*Arcs\n1 3\n", ":3: vertex \"3\"", 0);
-    REFUSES("*Vertices 2\n*Arcs 2\n1 2\n", "should have 2 entries but has 1", 0);
+    REFUSES("*Vertices 2\n*Arcs 2\n1 2\n", "declares 2 entries but the file has 1", 0);
     REFUSES("*Vertices 2\n*Arcs\n1 2 5 km\n", ":3: \"km\" after the weight", 0);
     REFUSES("*Vertices 2\n*Arcs\n1 2 1,5\n", ":3: the weight \"1,5\"", 0);
     REFUSES("*Vertices 2000000000\n", "more vertices than the limit", 0);

@@ -87,7 +87,7 @@ TEST(zones_come_from_the_tags)
 
 TEST(the_counts_are_held_to)
 {
-    REFUSES(COUNTS(2) "1 2 9 7 3\n", ":2: the file declares 2 links but has 1", 0);
+    REFUSES(COUNTS(2) "1 2 9 7 3\n", ":2: the header declares 2 links but the file has 1", 0);
     REFUSES(COUNTS(1) "1 4 9 7 3\n", ":4: vertex \"4\" is not a number from 1", 0);
     REFUSES("<NUMBER OF NODES> 3\n1 2 9 7 3\n", ":2: <NUMBER OF LINKS> is missing", 0);
     REFUSES("<NUMBER OF ZONES> 4\n" COUNTS(0), ":1: the file declares more zones", 0);

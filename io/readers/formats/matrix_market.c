@@ -1,7 +1,5 @@
 /* Matrix Market: a banner, "%" comments, a size line, then "ROW COLUMN [VALUE]" entries or an
  * array's values down the columns. Entry (i, j) is the arc from i to j. */
-#include <inttypes.h>
-
 #include "io/readers/bytes/head.h"
 #include "io/readers/formats/parsers.h"
 
@@ -159,12 +157,7 @@ static apsp_status read_entries(reader *r, matrix_file *m)
         if (count < m->entry_count)
             TRY(m->array ? read_array_entry(r, m, line) : read_coordinate_entry(r, m, line));
     }
-    if (count != m->entry_count)
-        return REFUSE_AT(&r->in, m->size_line,
-                         "the size line declares %" PRIu64 " entries but the file has %" PRIu64
-                         "; if it is whole, correct the size",
-                         m->entry_count, count);
-    return APSP_OK;
+    return check_declared(r, m->size_line, "the size line", m->entry_count, "entries", count);
 }
 
 apsp_status read_matrix_market(reader *r)

@@ -1,7 +1,5 @@
 /* Pajek networks and projects: sections that start with "*Keyword". igraph's parser is not used,
  * since it gives all edges the last section's direction, and some of them the weight 0. */
-#include <inttypes.h>
-
 #include "io/readers/bytes/head.h"
 #include "io/readers/formats/pajek_names.h"
 #include "io/readers/formats/parsers.h"
@@ -83,12 +81,9 @@ static apsp_status start_edges(const reader *r, pajek_file *p, span keyword, spa
 
 static apsp_status end_section(const reader *r, const section *ended)
 {
-    if (!ended->counted || ended->found == ended->expected)
-        return APSP_OK;
-    return REFUSE_AT(&r->in, ended->line_number,
-                     "the section should have %" PRIu64 " entries but has %" PRIu64 "; if the "
-                     "file is whole, correct the declared count",
-                     ended->expected, ended->found);
+    return ended->counted ? check_declared(r, ended->line_number, "the section", ended->expected,
+                                           "entries", ended->found)
+                          : APSP_OK;
 }
 
 static apsp_status start_section(reader *r, pajek_file *p, span line)

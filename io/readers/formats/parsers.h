@@ -2,7 +2,21 @@
 #ifndef APSP_IO_READERS_FORMATS_PARSERS_H
 #define APSP_IO_READERS_FORMATS_PARSERS_H
 
+#include <inttypes.h>
+
 #include "io/readers/tables/reader.h"
+
+/* Refuses a file that holds more or fewer `things` than its header, at `line_number`, declares. */
+static inline apsp_status check_declared(const reader *r, uint64_t line_number, const char *header,
+                                         uint64_t declared, const char *things, uint64_t found)
+{
+    if (found == declared)
+        return APSP_OK;
+    return REFUSE_AT(&r->in, line_number,
+                     "%s declares %" PRIu64 " %s but the file has %" PRIu64
+                     "; if it is whole, correct the count",
+                     header, declared, things, found);
+}
 
 apsp_status read_edge_list(reader *r);
 

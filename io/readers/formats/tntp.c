@@ -1,6 +1,6 @@
 /* The network files of Transportation Networks for Research: "<TAG> value" lines, "~" comments,
  * of which one may name the columns, and one directed link a line, usually ended by ";". */
-#include <inttypes.h>
+#include <stdio.h>
 
 #include "base/memory.h"
 #include "io/readers/bytes/head.h"
@@ -215,11 +215,8 @@ static apsp_status read_network(reader *r, tntp_nodes *nodes)
     TRY(declare_counts(r, &above));
     if (first_row.text)
         TRY(read_links(r, &above.header, first_row, nodes));
-    if (above.values[LINKS] != r->builder.edge_count)
-        return REFUSE_AT(&r->in, above.line_numbers[LINKS],
-                         "the file declares %" PRIu64 " links but has %zu; if it is whole, "
-                         "correct the count",
-                         above.values[LINKS], r->builder.edge_count);
+    TRY(check_declared(r, above.line_numbers[LINKS], "the header", above.values[LINKS], "links",
+                       r->builder.edge_count));
     r->result->zone_count = (uint32_t)above.values[ZONES];
     return tntp_nodes_settle(nodes, r, above.values[FIRST_THROUGH]);
 }
