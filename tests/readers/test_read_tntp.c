@@ -118,7 +118,9 @@ TEST(nodes_may_have_numbers_of_their_own)
     check_zones("<NUMBER OF ZONES> 2\n<FIRST THRU NODE> 900\n" OWN, 2, 2);
     check_zones("<NUMBER OF ZONES> 3\n" OWN, 3, 0);
     REFUSES(COUNTS(2) "1 2 9 7 3\n3 40 9 7 3\n", "declare the 4 that the links name", 0);
-    REFUSES(COUNTS(2) "10 20 9 7 3\n30 40 9 7 3\n", ":5: the links name more nodes", 0);
+    REFUSES(COUNTS(2) "10 20 9 7 3\n30 40 9 7 3\n", ":4: vertex \"10\" is not a number", 0);
+    READS(COUNTS(2) "2 3 9 7 3\n18000000000000000000 2 9 7 2\n",
+          "2|3|18000000000000000000: 2>3=3 18000000000000000000>2=2", 0);
 }
 
 TEST(a_short_header_counts_as_far_as_it_is_standard)

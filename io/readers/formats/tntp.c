@@ -6,7 +6,6 @@
 #include "io/readers/bytes/head.h"
 #include "io/readers/formats/parsers.h"
 #include "io/readers/formats/tntp_columns.h"
-#include "io/readers/formats/tntp_nodes.h"
 #include "io/readers/tables/names.h"
 
 enum { NODES, LINKS, ZONES, FIRST_THROUGH, TAG_COUNT };
@@ -149,7 +148,83 @@ static span next_cell(span *link)
     return span_trim(cell);
 }
 
-static apsp_status read_link(reader *r, span link, const tntp_columns *columns, tntp_nodes *nodes)
+/* Nodes are 1 to the declared count, or else as many numbers of the file's own. From the first
+ * number outside the count, which this records, they are labels like an edge list's. */
+typedef struct {
+    uint64_t number, line_number;
+} stray_node;
+
+static apsp_status label_node(reader *r, uint64_t number, uint32_t *vertex)
+{
+    char digits[24];
+    const size_t length = (size_t)sprintf(digits, "%" PRIu64, number);
+    return labels_intern_in(&r->vertices.labels, digits, length, vertex, r->in.error);
+}
+
+static apsp_status meet_ends(reader *r, const span texts[2], stray_node *stray, uint32_t ends[2])
+{
+    uint64_t numbers[2];
+    for (int end = 0; end < 2; end++) {
+        if (!parse_count(texts[end], &numbers[end]) || numbers[end] == UINT64_MAX)
+            return reader_parse_vertex(r, texts[end], &ends[end]);
+        ends[end] = (uint32_t)numbers[end] - 1;
+        if (stray->line_number > 0 || numbers[end] - 1 < r->vertices.numbered_count)
+            continue;
+        *stray = (stray_node){numbers[end], r->in.line_number};
+        for (size_t i = 0; i < r->builder.edge_count; i++) {
+            uint32_t head;
+            TRY(label_node(r, r->builder.edges[i].tail + 1, &r->builder.edges[i].tail));
+            TRY(label_node(r, (uint64_t)r->builder.edges[i].head + 1, &head));
+            r->builder.edges[i].head = head;
+        }
+    }
+    for (int end = 0; end < 2 && stray->line_number > 0; end++) {
+        span digits = texts[end];
+        while (digits.length > 1 && digits.text[0] == '0')
+            digits = span_after(digits, 1);
+        TRY(labels_intern_in(&r->vertices.labels, digits.text, digits.length, &ends[end],
+                             r->in.error));
+    }
+    return APSP_OK;
+}
+
+static uint32_t count_nodes_below(const label_set *labels, uint64_t limit)
+{
+    uint32_t count = 0;
+    uint64_t number;
+    for (uint32_t v = 0; v < labels_count(labels); v++)
+        count += parse_count(span_of(labels_text(labels, v)), &number) && number < limit;
+    return count;
+}
+
+/* Own numbers must be exactly as many as declared, which tells them from a slip. The zones are
+ * nodes even without links, unless the links alone bear out the count. */
+static apsp_status settle_own_nodes(reader *r, const stray_node *stray, uint64_t first_through)
+{
+    const label_set *labels = r->vertices.labels;
+    const uint32_t declared = r->vertices.numbered_count, zones = r->result->zone_count;
+    const uint32_t zeros = count_nodes_below(labels, 1);
+    const uint32_t bare_zones = zones + zeros - count_nodes_below(labels, zones + 1);
+    const bool has_all_zones = labels_count(labels) + bare_zones == declared;
+    for (uint32_t zone = 1; has_all_zones && zone <= zones; zone++)
+        TRY(label_node(r, zone, &(uint32_t){0}));
+    if (labels_count(labels) != declared)
+        return REFUSE_AT(
+            &r->in, stray->line_number,
+            "vertex \"%" PRIu64 "\" is not a number from 1 to the declared %" PRIu32
+            "; correct it, or if the nodes have numbers of their own, declare the %" PRIu32
+            " that the links name",
+            stray->number, declared, labels_count(labels));
+    /* 1 says that every node may be passed, even one numbered 0. */
+    r->result->first_through = first_through > 1 ? count_nodes_below(labels, first_through) : 0;
+    /* Zones are the first vertices, if their numbers or the first through node say so. */
+    if (zones < declared && zones != r->result->first_through && (zeros > 0 || !has_all_zones))
+        r->result->zone_count = 0;
+    r->vertices = (vertex_table){.labels = r->vertices.labels};
+    return APSP_OK;
+}
+
+static apsp_status read_link(reader *r, span link, const tntp_columns *columns, stray_node *stray)
 {
     /* With a field left out, the next one would slide into the weight's place. */
     const size_t field_count = count_fields(link);
@@ -161,21 +236,22 @@ static apsp_status read_link(reader *r, span link, const tntp_columns *columns, 
             "this link has %zu fields but the first link has %zu; fill them in, or start a "
             "comment with ~",
             field_count, columns->field_count);
-    uint32_t tail = 0, head = 0;
-    span cost_texts[COST_COUNT];
+    span end_texts[2] = {0}, cost_texts[COST_COUNT];
     memset(cost_texts, 0, past_costs(r->options) * sizeof *cost_texts);
     for (size_t column = 0; column <= columns->last_read; column++) {
         const span field = has_gaps ? next_cell(&link) : next_word(&link);
         if (column == columns->tail || column == columns->head)
-            TRY(tntp_nodes_meet(nodes, r, field, column == columns->tail ? &tail : &head));
+            end_texts[column == columns->head] = field;
         for (cost_role role = 0; role < past_costs(r->options); role++)
             if (column == columns->costs[role])
                 cost_texts[role] = field;
     }
+    uint32_t ends[2] = {0};
+    TRY(meet_ends(r, end_texts, stray, ends));
     listed_weight length = whole_weight(1);
     if (!r->options->unweighted)
         TRY(reader_parse_weight(r, cost_texts[COST_WEIGHT], '.', &length));
-    TRY(reader_add_edge(r, tail, head, length, false));
+    TRY(reader_add_edge(r, ends[0], ends[1], length, false));
     EACH_FURTHER_COST (role, r->options) {
         listed_weight cost = whole_weight(0);
         if (!is_no_edge(length))
@@ -185,7 +261,7 @@ static apsp_status read_link(reader *r, span link, const tntp_columns *columns, 
     return APSP_OK;
 }
 
-static apsp_status read_links(reader *r, const tntp_header *header, span line, tntp_nodes *nodes)
+static apsp_status read_links(reader *r, const tntp_header *header, span line, stray_node *stray)
 {
     tntp_columns columns;
     /* Two tabs in a row may hold an empty cell, or only line the columns up. */
@@ -199,32 +275,29 @@ static apsp_status read_links(reader *r, const tntp_header *header, span line, t
             fields, cells);
     TRY(choose_tntp_columns(r, header, cells == named ? MAX(cells, fields) : fields, &columns));
     while (line.text) {
-        TRY(read_link(r, span_before(line, ';'), &columns, nodes));
+        TRY(read_link(r, span_before(line, ';'), &columns, stray));
         TRY(input_content_line(&r->in, "~", &line));
     }
     return APSP_OK;
 }
 
-static apsp_status read_network(reader *r, tntp_nodes *nodes)
+apsp_status read_tntp(reader *r)
 {
     input_stream(&r->in);
     preamble above = {0};
+    stray_node stray = {0};
     span first_row;
     TRY(read_preamble(r, &above, &first_row));
     TRY(check_is_network(r, &above, first_row));
     TRY(declare_counts(r, &above));
     if (first_row.text)
-        TRY(read_links(r, &above.header, first_row, nodes));
+        TRY(read_links(r, &above.header, first_row, &stray));
     TRY(check_declared(r, above.line_numbers[LINKS], "the header", above.values[LINKS], "links",
                        r->builder.edge_count));
     r->result->zone_count = (uint32_t)above.values[ZONES];
-    return tntp_nodes_settle(nodes, r, above.values[FIRST_THROUGH]);
-}
-
-apsp_status read_tntp(reader *r)
-{
-    tntp_nodes nodes = {0};
-    const apsp_status status = read_network(r, &nodes);
-    labels_free(nodes.outside);
-    return status == APSP_OK ? reader_finish(r) : status;
+    r->result->first_through =
+        (uint32_t)MIN(MAX(above.values[FIRST_THROUGH], 1) - 1, above.values[NODES]);
+    if (stray.line_number > 0)
+        TRY(settle_own_nodes(r, &stray, above.values[FIRST_THROUGH]));
+    return reader_finish(r);
 }
