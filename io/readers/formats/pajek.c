@@ -1,7 +1,6 @@
 /* Pajek networks and projects: sections that start with "*Keyword". igraph's parser is not used,
  * since it gives all edges the last section's direction, and some of them the weight 0. */
 #include "io/readers/bytes/head.h"
-#include "io/readers/formats/pajek_names.h"
 #include "io/readers/formats/parsers.h"
 
 typedef enum { NO_SECTION, OTHER_OBJECT, VERTICES, PAIRS, LISTS, MATRIX } section_kind;
@@ -14,10 +13,16 @@ typedef struct {
 } section;
 
 typedef struct {
+    uint64_t line_number; /* 0 if no line describes the vertex */
+    uint32_t name;        /* among the file's names, if the line has one */
+} vertex_line;
+
+typedef struct {
     section current;
     uint32_t first_mode; /* the vertices on the first side of a two-mode network; else 0 */
     bool has_edge_section, has_matrix, has_weights;
-    pajek_names names;
+    vertex_line *vertices;
+    label_set *names;
 } pajek_file;
 
 static const char comment_marks[] = "%#";
@@ -102,6 +107,63 @@ static apsp_status start_section(reader *r, pajek_file *p, span line)
     if (r->vertices.declared)
         return REFUSE(&r->in, "a second network; keep one network a file");
     return vertices ? start_vertices(r, p, line) : APSP_OK;
+}
+
+/* Writers do not agree on escapes, so a quote closes a name only before a blank or the end. */
+static apsp_status parse_name(const reader *r, span rest, span *name)
+{
+    if (!span_starts(rest, "\"")) {
+        *name = next_word(&rest);
+        return APSP_OK;
+    }
+    for (size_t i = 1; i < rest.length; i++) {
+        const bool last = i + 1 == rest.length;
+        if (rest.text[i] == '"' &&
+            (last || (is_blank(rest.text[i + 1]) &&
+                      (rest.text[i - 1] != '\\' || !span_has(span_after(rest, i + 1), '"'))))) {
+            *name = (span){rest.text + 1, i - 1};
+            return APSP_OK;
+        }
+    }
+    return REFUSE(&r->in, "the name %s is not closed; end it with a quote", quote_span(rest).text);
+}
+
+/* "NUMBER [NAME ...]", in any order, and perhaps not for every vertex. */
+static apsp_status read_vertex(const reader *r, pajek_file *p, span line)
+{
+    uint32_t vertex;
+    span name;
+    TRY(reader_parse_vertex(r, next_word(&line), &vertex));
+    TRY(parse_name(r, span_trim(line), &name));
+    const size_t count = r->vertices.numbered_count;
+    TRY(input_check_memory(&r->in, (double)(count * sizeof(vertex_line) +
+                                            2 * (labels_bytes(p->names) + name.length))));
+    if (!p->vertices && !(p->vertices = allocate_zeroed(count, sizeof(vertex_line), r->in.error)))
+        return APSP_ERR_MACHINE;
+    vertex_line *entry = &p->vertices[vertex];
+    if (entry->line_number > 0)
+        return REFUSE(&r->in,
+                      "vertex %" PRIu32 " is described twice; keep one line, or put *Arcs or "
+                      "*Edges above the edges",
+                      vertex + 1);
+    entry->line_number = r->in.line_number;
+    if (name.length == 0)
+        return APSP_OK;
+    return labels_intern_in(&p->names, name.text, name.length, &entry->name, r->in.error);
+}
+
+/* Labels the vertices by name if each has its own; otherwise they keep their numbers. */
+static apsp_status apply_names(reader *r, const pajek_file *p)
+{
+    if (!p->names || labels_count(p->names) != r->vertices.numbered_count)
+        return APSP_OK;
+    r->vertices.numbered_count = 0;
+    for (uint32_t v = 0; v < labels_count(p->names); v++) {
+        r->in.line_number = p->vertices[v].line_number;
+        TRY(vertices_declare(&r->vertices, &r->in,
+                             span_of(labels_text(p->names, p->vertices[v].name))));
+    }
+    return APSP_OK;
 }
 
 /* Nothing, a comment or a time interval. */
@@ -189,7 +251,7 @@ static apsp_status read_line(reader *r, pajek_file *p, span line)
         return start_section(r, p, line);
     switch (p->current.kind) {
     case OTHER_OBJECT: return APSP_OK;
-    case VERTICES: return pajek_names_read(&p->names, r, line);
+    case VERTICES: return read_vertex(r, p, line);
     case PAIRS: return read_pair(r, p, past_relation(line));
     case LISTS: return read_list(r, p, past_relation(line));
     case MATRIX: return read_matrix_line(r, p, line);
@@ -215,7 +277,7 @@ static apsp_status read_sections(reader *r, pajek_file *p)
         return REFUSE_AT(&r->in, 0, "this Pajek file has no *Matrix; drop --zeros");
     if (p->has_weights)
         reader_describe_weight(r, "line values");
-    return pajek_names_apply(&p->names, r);
+    return apply_names(r, p);
 }
 
 apsp_status read_pajek(reader *r)
@@ -223,6 +285,7 @@ apsp_status read_pajek(reader *r)
     input_stream(&r->in);
     pajek_file p = {0};
     const apsp_status status = read_sections(r, &p);
-    pajek_names_free(&p.names);
+    free(p.vertices);
+    labels_free(p.names);
     return status == APSP_OK ? reader_finish(r) : status;
 }
