@@ -114,6 +114,15 @@ static inline span next_word(span *rest)
     return (span){s.text, length};
 }
 
+/* Free of branches, so that it costs far less than taking the words. */
+static inline size_t count_words(span s)
+{
+    unsigned count = s.length > 0 && !is_blank(s.text[0]);
+    for (size_t i = 1; i < s.length; i++)
+        count += (unsigned)is_blank(s.text[i - 1]) & (unsigned)!is_blank(s.text[i]);
+    return count;
+}
+
 /* Whether s is one of the blank-separated `words`, in any case. */
 static inline bool span_among(span s, const char *words)
 {

@@ -1,7 +1,5 @@
 /* METIS: a header, then the neighbours of vertex 1, 2... a line each, so that a blank line is an
  * isolated vertex and every edge is listed from both ends. */
-#include <inttypes.h>
-
 #include "io/readers/formats/metis_header.h"
 #include "io/readers/formats/parsers.h"
 
@@ -13,16 +11,13 @@ typedef struct {
 } listing;
 
 typedef struct {
-    listing *items;
-    size_t count, capacity;
-} listing_array;
-
-enum { FROM_LOW, FROM_HIGH };
-
-typedef struct {
     metis_header header;
     uint64_t header_line;
-    listing_array listed[2];
+    listing *edges; /* as their low ends list them, in order; then the current line's listings */
+    size_t count, capacity;
+    size_t *unmatched; /* of each vertex so far, its first edge that the high end has not listed */
+    size_t unmatched_capacity;
+    listing lone; /* the first found to lack its counterpart, if it has a line number */
 } metis_file;
 
 static apsp_status read_header(reader *r, metis_file *m)
@@ -36,8 +31,8 @@ static apsp_status read_header(reader *r, metis_file *m)
     m->header_line = r->in.line_number;
     TRY(reader_declare_counts(r, m->header.vertex_count, m->header.edge_count));
     const double edges = (double)m->header.edge_count;
-    return input_check_memory(&r->in,
-                              builder_bytes(edges, edges, false) + 2 * edges * sizeof(listing));
+    return input_check_memory(&r->in, builder_bytes(edges, edges, false) + edges * sizeof(listing) +
+                                          (double)m->header.vertex_count * sizeof(size_t));
 }
 
 static apsp_status read_neighbour(reader *r, metis_file *m, uint32_t vertex, span *line)
@@ -53,14 +48,13 @@ static apsp_status read_neighbour(reader *r, metis_file *m, uint32_t vertex, spa
     const span text = m->header.weighted ? next_word(line) : span_of("");
     if (m->header.weighted && !r->options->unweighted)
         TRY(reader_parse_weight(r, text, '.', &length));
-    listing_array *side = &m->listed[vertex < other ? FROM_LOW : FROM_HIGH];
-    if (side->count >= 2 * m->header.edge_count)
+    if (m->count >= 2 * m->header.edge_count)
         return REFUSE(&r->in,
                       "more edges than the %" PRIu64 " that the header declares; correct its count",
                       m->header.edge_count);
-    if (side->count == side->capacity)
-        TRY(reserve(&side->items, &side->capacity, side->count + 1, sizeof(listing), r->in.error));
-    side->items[side->count++] =
+    if (m->count == m->capacity)
+        TRY(reserve(&m->edges, &m->capacity, m->count + 1, sizeof(listing), r->in.error));
+    m->edges[m->count++] =
         (listing){MIN(vertex, other), MAX(vertex, other), length, r->in.line_number};
     return APSP_OK;
 }
@@ -84,21 +78,38 @@ static inline int compare_listings(const void *left, const void *right)
     return (x > y) - (x < y);
 }
 
-/* Sorts what the last line listed. */
-static void sort_from(listing_array *side, size_t start)
+static void sort_line(listing *items, size_t count)
 {
     enum { SHORT_LINE = 32 };
-    if (side->count - start > SHORT_LINE) {
-        qsort(side->items + start, side->count - start, sizeof(listing), compare_listings);
+    if (count > SHORT_LINE) {
+        qsort(items, count, sizeof *items, compare_listings);
         return;
     }
-    for (size_t i = start + 1; i < side->count; i++) {
-        const listing item = side->items[i];
+    for (size_t i = 1; i < count; i++) {
+        const listing item = items[i];
         size_t place = i;
-        for (; place > start && compare_listings(&side->items[place - 1], &item) > 0; place--)
-            side->items[place] = side->items[place - 1];
-        side->items[place] = item;
+        for (; place > 0 && compare_listings(&items[place - 1], &item) > 0; place--)
+            items[place] = items[place - 1];
+        items[place] = item;
     }
+}
+
+/* Strikes the listings of lower neighbours off the line that begins at `start`. High ends come in
+ * order, so each must be its low end's next edge. */
+static void match_line(metis_file *m, uint32_t vertex, size_t start)
+{
+    listing *line = m->edges + start;
+    const size_t length = m->count - start;
+    sort_line(line, length);
+    size_t lower = 0;
+    for (; lower < length && line[lower].low < vertex; lower++) {
+        const size_t next = m->unmatched[line[lower].low]++;
+        const int order = next < start ? compare_listings(&m->edges[next], &line[lower]) : 1;
+        if (order != 0 && m->lone.line_number == 0)
+            m->lone = order < 0 ? m->edges[next] : line[lower];
+    }
+    memmove(line, line + lower, (length - lower) * sizeof *line);
+    m->count -= lower;
 }
 
 static apsp_status read_vertex(reader *r, metis_file *m, uint32_t vertex, span line)
@@ -108,11 +119,12 @@ static apsp_status read_vertex(reader *r, metis_file *m, uint32_t vertex, span l
                       "the line lacks the %" PRIu64 " vertex sizes and weights that the header "
                       "declares; add them, or correct its code",
                       m->header.vertex_fields);
-    const size_t starts[] = {m->listed[FROM_LOW].count, m->listed[FROM_HIGH].count};
+    TRY(reserve(&m->unmatched, &m->unmatched_capacity, vertex + 1, sizeof(size_t), r->in.error));
+    const size_t start = m->unmatched[vertex] = m->count;
     while (line.length > 0)
         TRY(read_neighbour(r, m, vertex, &line));
-    for (int side = FROM_LOW; side <= FROM_HIGH; side++)
-        sort_from(&m->listed[side], starts[side]);
+    if (m->count > start)
+        match_line(m, vertex, start);
     return APSP_OK;
 }
 
@@ -140,68 +152,18 @@ static apsp_status read_vertices(reader *r, metis_file *m)
     return APSP_OK;
 }
 
-static apsp_status refuse_unmatched(const reader *r, const listing *lone)
-{
-    return REFUSE_AT(&r->in, lone->line_number,
-                     "the edge between %" PRIu32 " and %" PRIu32 " is not listed alike from its "
-                     "other end; METIS lists each edge twice, with one weight",
-                     lone->low + 1, lone->high + 1);
-}
-
-/* The listings from the low end are in order already. Those from the high end lack only a stable
- * sort by the low one. */
-static size_t *order_by_low_end(const listing_array *down, size_t vertex_count, failure *error)
-{
-    size_t *order = allocate_zeroed(down->count + vertex_count + 1, sizeof *order, error);
-    if (!order)
-        return NULL;
-    size_t *starts = order + down->count;
-    for (size_t i = 0; i < down->count; i++)
-        starts[down->items[i].low + 1]++;
-    for (size_t v = 0; v < vertex_count; v++)
-        starts[v + 1] += starts[v];
-    for (size_t i = 0; i < down->count; i++)
-        order[starts[down->items[i].low]++] = i;
-    return order;
-}
-
-static const listing *find_unmatched(const metis_file *m, const size_t *down_order)
-{
-    const listing_array *up = &m->listed[FROM_LOW], *down = &m->listed[FROM_HIGH];
-    for (size_t i = 0; i < down->count; i++) {
-        const listing *other = &down->items[down_order[i]];
-        const int order = i < up->count ? compare_listings(&up->items[i], other) : 1;
-        if (order != 0)
-            return order < 0 ? &up->items[i] : other;
-    }
-    return up->count > down->count ? &up->items[down->count] : NULL;
-}
-
 static apsp_status check_symmetry(const reader *r, const metis_file *m)
 {
-    size_t *order = order_by_low_end(&m->listed[FROM_HIGH], m->header.vertex_count, r->in.error);
-    if (!order)
-        return APSP_ERR_MACHINE;
-    const listing *lone = find_unmatched(m, order);
-    free(order);
-    return lone ? refuse_unmatched(r, lone) : APSP_OK;
-}
-
-static apsp_status add_edges(reader *r, const metis_file *m)
-{
-    const listing_array *edges = &m->listed[FROM_LOW];
-    if (edges->count != m->header.edge_count)
-        return REFUSE_AT(&r->in, m->header_line,
-                         "the header declares %" PRIu64 " edges but the file has %zu; correct the "
-                         "count, which takes each edge once",
-                         m->header.edge_count, edges->count);
-    for (size_t i = 0; i < edges->count; i++) {
-        const listing *edge = &edges->items[i];
-        TRY(reader_add_edge(r, edge->low, edge->high, edge->length, true));
-        if (r->options->direction == DIRECTION_DIRECTED) /* both arcs are written */
-            TRY(reader_add_edge(r, edge->high, edge->low, edge->length, true));
-    }
-    return APSP_OK;
+    listing lone = m->lone;
+    for (size_t i = 0; i < m->count && lone.line_number == 0; i++)
+        if (i >= m->unmatched[m->edges[i].low])
+            lone = m->edges[i];
+    if (lone.line_number == 0)
+        return APSP_OK;
+    return REFUSE_AT(&r->in, lone.line_number,
+                     "the edge between %" PRIu32 " and %" PRIu32 " is not listed alike from its "
+                     "other end; METIS lists each edge twice, with one weight",
+                     lone.low + 1, lone.high + 1);
 }
 
 static apsp_status read_edges(reader *r, metis_file *m)
@@ -209,9 +171,16 @@ static apsp_status read_edges(reader *r, metis_file *m)
     TRY(read_header(r, m));
     TRY(read_vertices(r, m));
     TRY(check_symmetry(r, m));
+    TRY(check_declared(r, m->header_line, "the header", m->header.edge_count, "edges", m->count));
     if (m->header.weighted)
         reader_describe_weight(r, "edge weights");
-    return add_edges(r, m);
+    for (size_t i = 0; i < m->count; i++) {
+        const listing *edge = &m->edges[i];
+        TRY(reader_add_edge(r, edge->low, edge->high, edge->length, true));
+        if (r->options->direction == DIRECTION_DIRECTED) /* both arcs are written */
+            TRY(reader_add_edge(r, edge->high, edge->low, edge->length, true));
+    }
+    return APSP_OK;
 }
 
 apsp_status read_metis(reader *r)
@@ -219,7 +188,7 @@ apsp_status read_metis(reader *r)
     input_stream(&r->in);
     metis_file m = {0};
     const apsp_status status = read_edges(r, &m);
-    free(m.listed[FROM_LOW].items);
-    free(m.listed[FROM_HIGH].items);
+    free(m.edges);
+    free(m.unmatched);
     return status == APSP_OK ? reader_finish(r) : status;
 }

@@ -38,14 +38,6 @@ typedef struct {
     bool ragged;        /* some line is not as wide as the header */
 } metis_survey;
 
-static size_t count_words(span line)
-{
-    size_t count = 0;
-    while (next_word(&line).length > 0)
-        count++;
-    return count;
-}
-
 static bool survey_line(metis_survey *survey, span line)
 {
     const metis_header *header = &survey->header;

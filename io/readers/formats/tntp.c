@@ -123,15 +123,6 @@ static apsp_status declare_counts(reader *r, const preamble *above)
     return reader_declare_counts(r, above->values[NODES], above->values[LINKS]);
 }
 
-/* Free of branches, so that it costs far less than splitting the columns that nobody needs. */
-static size_t count_fields(span link)
-{
-    uint32_t count = link.length > 0;
-    for (size_t i = 1; i < link.length; i++)
-        count += (uint32_t)is_blank(link.text[i - 1]) & (uint32_t)!is_blank(link.text[i]);
-    return count;
-}
-
 /* Counts fields as single tabs part them, so empty ones too. A tab before the ";" parts none. */
 static size_t count_cells(span link)
 {
@@ -227,7 +218,7 @@ static apsp_status settle_own_nodes(reader *r, const stray_node *stray, uint64_t
 static apsp_status read_link(reader *r, span link, const tntp_columns *columns, stray_node *stray)
 {
     /* With a field left out, the next one would slide into the weight's place. */
-    const size_t field_count = count_fields(link);
+    const size_t field_count = count_words(link);
     const bool has_gaps =
         field_count < columns->field_count && count_cells(link) == columns->field_count;
     if (field_count != columns->field_count && !has_gaps)
@@ -266,7 +257,7 @@ static apsp_status read_links(reader *r, const tntp_header *header, span line, s
     tntp_columns columns;
     /* Two tabs in a row may hold an empty cell, or only line the columns up. */
     const span first = span_before(line, ';');
-    const size_t fields = count_fields(first), cells = count_cells(first);
+    const size_t fields = count_words(first), cells = count_cells(first);
     const size_t named = count_tntp_names(header);
     if (cells > fields && named != cells && named != fields)
         return REFUSE(
