@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "io/readers/tables/names.h"
-#include "io/readers/tables/weight_choice.h"
 
 /* What Cytoscape, Gephi and yEd give every edge, to identify or draw it. */
 static bool is_editors_own(span name)
@@ -38,23 +37,29 @@ apsp_status attributes_meet(attribute_set *set, const reader *r, span name, uint
     if (*index < known)
         return APSP_OK;
     TRY(reserve(&set->all, &set->capacity, (size_t)known + 1, sizeof *set->all, r->in.error));
+    TRY(reserve(&set->facts, &set->facts_capacity, (size_t)known + 1, sizeof *set->facts,
+                r->in.error));
+    set->facts[known] = (column_facts){0};
     const bool kept = set->label ? span_is(name, set->label) : may_be_cost(r->options, name);
     set->all[known] = (attribute){.fallback = NO_DEFAULT, .kept = kept};
     return APSP_OK;
 }
 
-static void observe(attribute *of, span value)
+static void observe(const attribute_set *set, uint32_t index, span value)
 {
     if (span_is(value, "nan"))
         return;
-    of->used = true;
-    of->numeric = of->numeric || (!of->boolean && may_be_number(value));
-    of->has_number = of->has_number || (!of->boolean && is_number(value));
+    set->all[index].used = true;
+    if (set->all[index].boolean)
+        return;
+    column_facts *facts = &set->facts[index];
+    facts->numeric = facts->numeric || may_be_number(value);
+    facts->numbers = facts->numbers || is_number(value);
 }
 
 apsp_status attributes_add_value(attribute_set *set, uint32_t index, span value, failure *error)
 {
-    observe(&set->all[index], value);
+    observe(set, index, value);
     if (!set->all[index].kept)
         return APSP_OK;
     const size_t start = set->value_bytes;
@@ -68,7 +73,7 @@ apsp_status attributes_add_value(attribute_set *set, uint32_t index, span value,
 
 apsp_status attributes_add_default(attribute_set *set, uint32_t index, span value, failure *error)
 {
-    observe(&set->all[index], value);
+    observe(set, index, value);
     uint32_t number, *fallback = &set->all[index].fallback;
     TRY(labels_intern_in(&set->defaults, value.text, value.length, &number, error));
     *fallback = *fallback == NO_DEFAULT || *fallback == number ? number : RIVAL_DEFAULTS;
@@ -95,36 +100,29 @@ apsp_status attributes_find_value(const attribute_set *set, const input *in, siz
     return APSP_OK;
 }
 
-static apsp_status list_attributes(const attribute_set *set, column_list *list, failure *error)
+static column_list list_attributes(const attribute_set *set)
 {
-    *list = (column_list){.columns = allocate(count_of(set), sizeof(column_facts), error),
-                          .count = count_of(set),
-                          .noun = set->label ? "node attributes" : "edge attributes"};
-    if (!list->columns)
-        return APSP_ERR_MACHINE;
-    for (size_t i = 0; i < list->count; i++) {
-        const attribute *of = &set->all[i];
-        list->columns[i] = (column_facts){.name = name_of(set, i),
-                                          .numeric = of->numeric,
-                                          .numbers = of->has_number,
-                                          .taken = !of->used || is_editors_own(name_of(set, i))};
+    for (size_t i = 0; i < count_of(set); i++) {
+        set->facts[i].name = name_of(set, i);
+        set->facts[i].taken = !set->all[i].used || is_editors_own(name_of(set, i));
     }
-    return APSP_OK;
+    return (column_list){set->facts, count_of(set),
+                         .noun = set->label ? "node attributes" : "edge attributes"};
 }
 
-static apsp_status choose_among(reader *r, const attribute_set *set, const column_list *list,
-                                size_t chosen[COST_COUNT])
+apsp_status choose_cost_attributes(reader *r, const attribute_set *set, size_t chosen[COST_COUNT])
 {
+    const column_list list = list_attributes(set);
     for (cost_role role = 0; role < past_costs(r->options); role++) {
         chosen[role] = NO_COLUMN;
         if (!asked_cost(r->options, role))
             continue;
-        TRY(find_column(&r->in, list, cost_wording(role)->flag,
+        TRY(find_column(&r->in, &list, cost_wording(role)->flag,
                         span_of(asked_cost(r->options, role)), &chosen[role]));
-        list->columns[chosen[role]].taken = true;
+        list.columns[chosen[role]].taken = true;
     }
     if (!r->options->weight && !r->options->unweighted)
-        TRY(guess_weight(&r->in, list, cost_flag(r->options), &chosen[COST_WEIGHT]));
+        TRY(guess_weight(&r->in, &list, cost_flag(r->options), &chosen[COST_WEIGHT]));
     for (cost_role role = 0; role < past_costs(r->options); role++) {
         if (chosen[role] == NO_COLUMN)
             continue;
@@ -138,15 +136,6 @@ static apsp_status choose_among(reader *r, const attribute_set *set, const colum
     return APSP_OK;
 }
 
-apsp_status choose_cost_attributes(reader *r, const attribute_set *set, size_t chosen[COST_COUNT])
-{
-    column_list list;
-    TRY(list_attributes(set, &list, r->in.error));
-    const apsp_status status = choose_among(r, set, &list, chosen);
-    free(list.columns);
-    return status;
-}
-
 apsp_status choose_label_attribute(const reader *r, const attribute_set *set, size_t *chosen)
 {
     *chosen = NO_COLUMN;
@@ -158,11 +147,8 @@ apsp_status choose_label_attribute(const reader *r, const attribute_set *set, si
     }
     if (!r->options->labels || (!has_namesake && span_is(span_of(set->label), "id")))
         return APSP_OK;
-    column_list list;
-    TRY(list_attributes(set, &list, r->in.error));
-    const apsp_status status = find_column(&r->in, &list, "--labels", span_of(set->label), chosen);
-    free(list.columns);
-    return status;
+    const column_list list = list_attributes(set);
+    return find_column(&r->in, &list, "--labels", span_of(set->label), chosen);
 }
 
 size_t attributes_bytes(const attribute_set *set)
@@ -176,5 +162,6 @@ void attributes_free(attribute_set *set)
     labels_free(set->names);
     labels_free(set->defaults);
     free(set->all);
+    free(set->facts);
     free(set->values);
 }

@@ -5,6 +5,7 @@
 #define APSP_IO_READERS_FORMATS_ATTRIBUTES_H
 
 #include "io/readers/tables/reader.h"
+#include "io/readers/tables/weight_choice.h"
 
 #define NO_DEFAULT UINT32_MAX
 #define RIVAL_DEFAULTS (UINT32_MAX - 1) /* two keys of one name disagree */
@@ -15,8 +16,6 @@ typedef struct {
     bool declared;     /* by a GraphML key */
     bool boolean;      /* declared so */
     bool used;         /* some value, or the default, is neither empty nor NaN */
-    bool numeric;      /* some value may be a number */
-    bool has_number;   /* some value is one */
 } attribute;
 
 /* Starts zeroed, but for `label`. */
@@ -24,7 +23,8 @@ typedef struct {
     const char *label; /* for nodes, the name of the attribute that may label them; else NULL */
     label_set *names, *defaults;
     attribute *all;
-    size_t capacity;
+    column_facts *facts; /* beside `all`; their names are set once all are known */
+    size_t capacity, facts_capacity;
     char *values; /* in the file's order: each is its attribute's number, its text and a NUL */
     size_t value_bytes, value_capacity;
 } attribute_set;

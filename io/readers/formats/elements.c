@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "io/readers/bytes/input_limits.h"
-#include "io/readers/tables/weight_choice.h"
 
 apsp_status elements_check_memory(const element_list *list, size_t more)
 {

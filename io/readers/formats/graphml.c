@@ -2,9 +2,19 @@
 #include "base/memory.h"
 #include "io/readers/bytes/head.h"
 #include "io/readers/bytes/input_limits.h"
-#include "io/readers/formats/graphml_keys.h"
+#include "io/readers/formats/elements.h"
 #include "io/readers/formats/parsers.h"
-#include "io/readers/tables/weight_choice.h"
+#include "io/readers/formats/xml_events.h"
+
+#define NO_ATTRIBUTE UINT32_MAX
+
+/* Nodes and edges have one each: Cytoscape gives both the same ids. Keys of one name are one
+ * attribute, whatever their types, since NetworkX declares a key for each type of value. */
+typedef struct {
+    label_set *ids;
+    uint32_t *attributes; /* of each id; NO_ATTRIBUTE for yEd's drawings */
+    size_t capacity;
+} key_table;
 
 /* A depth is that of the open element of its name, from 1; or 0 if none is open. */
 typedef struct {
@@ -38,9 +48,57 @@ static apsp_status make_room(void *state, size_t bytes)
 {
     graphml_file *f = state;
     f->xml_bytes = MAX(f->xml_bytes, bytes);
-    f->list->parser_bytes =
-        f->xml_bytes + f->value_capacity + keys_bytes(&f->keys[NODE]) + keys_bytes(&f->keys[EDGE]);
+    f->list->parser_bytes = f->xml_bytes + f->value_capacity;
+    for (const key_table *keys = f->keys; keys < f->keys + ELEMENT_KINDS; keys++)
+        f->list->parser_bytes += labels_bytes(keys->ids) + keys->capacity * sizeof(uint32_t);
     return elements_check_memory(f->list, 0);
+}
+
+static bool keys_find(const key_table *keys, span id, uint32_t *index)
+{
+    const uint32_t number =
+        keys->ids ? labels_find_bytes(keys->ids, id.text, id.length) : NO_VERTEX;
+    if (number != NO_VERTEX)
+        *index = keys->attributes[number];
+    return number != NO_VERTEX;
+}
+
+/* The type is otherwise ignored: writers omit it, and put numbers under "string". */
+static apsp_status attribute_of_key(attribute_set *set, const reader *r, const xml_tag *key,
+                                    uint32_t *index)
+{
+    const span name = xml_attribute(key, "attr.name");
+    if (name.length == 0 && xml_attribute(key, "yfiles.type").length > 0)
+        return APSP_OK;
+    TRY(attributes_meet(set, r, name.length > 0 ? name : xml_attribute(key, "id"), index));
+    set->all[*index].declared = true;
+    set->all[*index].boolean |= span_is(xml_attribute(key, "attr.type"), "boolean");
+    return APSP_OK;
+}
+
+/* Takes a <key>, if it is for this kind of element. Stores its attribute, or NO_ATTRIBUTE. */
+static apsp_status keys_declare(key_table *keys, element_list *list, element_kind kind,
+                                const xml_tag *key, uint32_t *index)
+{
+    const input *in = &list->r->in;
+    const span scope = xml_attribute(key, "for"), id = xml_attribute(key, "id");
+    const bool for_all = scope.length == 0 || span_is(scope, "all");
+    *index = NO_ATTRIBUTE;
+    if (!elements_want_values(list, kind) ||
+        (!for_all && !span_is(scope, kind == NODE ? "node" : "edge")))
+        return APSP_OK;
+    TRY(attribute_of_key(&list->attributes[kind], list->r, key, index));
+    uint32_t earlier, number;
+    if (keys_find(keys, id, &earlier)) {
+        if (earlier == *index || for_all)
+            return APSP_OK;
+        return REFUSE(in, "two keys have the id %s; rename one", quote_span(id).text);
+    }
+    TRY(labels_intern_in(&keys->ids, id.text, id.length, &number, in->error));
+    TRY(reserve(&keys->attributes, &keys->capacity, (size_t)number + 1, sizeof *keys->attributes,
+                in->error));
+    keys->attributes[number] = *index;
+    return APSP_OK;
 }
 
 static apsp_status visit_key(graphml_file *f, const xml_tag *tag)
@@ -247,8 +305,10 @@ static apsp_status gather_graphml(element_list *list)
     graphml_file f = {.list = list};
     const apsp_status status =
         walk_xml(&list->r->in, &(xml_visitor){on_start, on_end, on_text, make_room, &f});
-    keys_free(&f.keys[NODE]);
-    keys_free(&f.keys[EDGE]);
+    for (element_kind kind = 0; kind < ELEMENT_KINDS; kind++) {
+        labels_free(f.keys[kind].ids);
+        free(f.keys[kind].attributes);
+    }
     free(f.value);
     TRY(status);
     if (!f.graph_seen || f.depth != 0)
