@@ -3,10 +3,11 @@
 import pickle
 from pathlib import Path
 
-import apsp
 import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
+
+import apsp
 
 # The short way from 1 to 4 is through 5, which is a centroid. Zone 1 is the nodes 3 and 4.
 LINKS = pd.DataFrame(
