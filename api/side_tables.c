@@ -22,7 +22,7 @@ apsp_status read_given_table(apsp_graph *handle, given_role role, const given_ta
     if (role == GIVEN_NODES)
         read_nodes(path, &c.chosen.reading, g, &c.error);
     else if (role == GIVEN_PAIRS)
-        read_pair_list(path, &c.chosen.reading, g->labels, g->labels, &pairs, &count, &c.error);
+        read_pair_list(path, &c.chosen.reading, g, g->labels, g->labels, &pairs, &count, &c.error);
     else
         read_amount_list(path, &c.chosen.reading, g, &amounts, &c.error);
     *items = amounts ? (void *)amounts : pairs;

@@ -58,7 +58,7 @@ const flag_description FLAGS[FLAG_COUNT] = {
     [FLAG_OPPORTUNITIES] = {"--opportunities", NULL, "FILE",
                             "add accessibility: the total of its label,amount rows in reach"},
     [FLAG_AMOUNT] = {"--amount", NULL, "COLUMN",
-                     "the column of the trips, or of the opportunities"},
+                     "the column of trips or opportunities; none for one trip a row"},
     [FLAG_DECAY] = {"--decay", NULL, "BETA", "weigh each amount by exp(-BETA x distance)"},
     [FLAG_STATS] = {"--stats", NULL, NULL, "plan `apsp stats` in place of a solve"},
     [FLAG_RESUME] = {"--resume", NULL, NULL, "go on from what a stopped run of this command left"},

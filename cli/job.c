@@ -80,7 +80,8 @@ static apsp_status select_vertices(const job *j, flag which, vertex_list *list)
     const bool between_zones = j->graph.nodes.labels && which != FLAG_NO_THROUGH &&
                                (values[FLAG_TRIPS] || values[FLAG_OPPORTUNITIES]);
     const char *name = !values[which] && between_zones ? "zones" : values[which];
-    return name ? read_vertex_list(name, &j->chosen.reading, &j->graph,
+    const bool of_places = between_zones && (values[FLAG_TRIPS] || which == FLAG_TARGETS);
+    return name ? read_vertex_list(name, &j->chosen.reading, &j->graph, of_places,
                                    (uint32_t **)&list->vertices, &list->count, j->context.error)
                 : APSP_OK;
 }
@@ -151,7 +152,8 @@ apsp_status job_read(job *j)
     j->chosen.reading.foresight_state = j;
     j->warnings = json_array();
     foresee_matrix(j, 0);
-    TRY(read_graph(j->args->values[FLAG_INPUT], &j->chosen.reading, &j->graph, j->context.error));
+    TRY(read_graph_first(j->args->values[FLAG_INPUT], &j->chosen.reading, &j->graph,
+                         j->context.error));
     TRY(select_vertices(j, FLAG_SOURCES, &j->chosen.scope.sources));
     TRY(select_vertices(j, FLAG_TARGETS, &j->chosen.scope.targets));
     TRY(select_vertices(j, FLAG_NO_THROUGH, &j->chosen.scope.barred));

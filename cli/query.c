@@ -7,6 +7,7 @@
 #include "cli/output.h"
 #include "cli/result_job.h"
 #include "io/csv_field.h"
+#include "io/readers/tables/integer_order.h"
 #include "io/result_csv.h"
 #include "io/result_pairs.h"
 
@@ -14,9 +15,12 @@ static apsp_status find_label(const result_file *result, bool of_row, const char
                               uint32_t *index, failure *error)
 {
     const char *const *labels = of_row ? result->sources : result->targets;
-    for (*index = 0; *index < (of_row ? result->rows : result->columns); ++*index)
-        if (strcmp(labels[*index], label) == 0)
-            return APSP_OK;
+    id_buffer buffer;
+    const span spellings[] = {span_of(label), canonical_id(span_of(label), &buffer)};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        for (*index = 0; *index < (of_row ? result->rows : result->columns); ++*index)
+            if (span_equals(span_of(labels[*index]), spellings[i]))
+                return APSP_OK;
     return FAIL(error, APSP_ERR_INPUT,
                 "%s: no %s is labelled %s; apsp info --json lists the labels",
                 escape(result->path).text, of_row ? "row" : "column", quote(label).text);

@@ -6,6 +6,7 @@
 #include "cli/output.h"
 #include "cli/summary.h"
 #include "io/readers/label_lists.h"
+#include "io/readers/tables/integer_order.h"
 
 typedef struct {
     job job;
@@ -18,13 +19,16 @@ static apsp_status read_pairs(routing *r, failure *error)
     const arguments *args = r->job.args;
     const label_set *labels = r->job.graph.labels;
     if (args->values[FLAG_PAIRS])
-        return read_pair_list(args->values[FLAG_PAIRS], &r->job.chosen.reading, labels, labels,
-                              &r->pairs, &r->count, error);
+        return read_pair_list(args->values[FLAG_PAIRS], &r->job.chosen.reading, &r->job.graph,
+                              labels, labels, &r->pairs, &r->count, error);
     r->pairs = allocate(1, sizeof *r->pairs, error);
     if (!r->pairs)
         return APSP_ERR_MACHINE;
     for (int end = 0; end < 2; end++) {
         r->pairs[0][end] = labels_find(labels, args->operands[end]);
+        const span id = canonical_id(span_of(args->operands[end]), &(id_buffer){0});
+        if (r->pairs[0][end] == NO_VERTEX)
+            r->pairs[0][end] = labels_find_bytes(labels, id.text, id.length);
         if (r->pairs[0][end] == NO_VERTEX)
             return FAIL(error, APSP_ERR_INPUT, "%s: the graph has no vertex labelled %s",
                         escape(args->values[FLAG_INPUT]).text, quote(args->operands[end]).text);

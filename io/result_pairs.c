@@ -32,8 +32,8 @@ static apsp_status read_pairs(const result_file *result, const char *path,
     label_index ends[2] = {0};
     if (index_labels(result->sources, result->rows, &ends[0], error) == APSP_OK &&
         index_labels(result->targets, result->columns, &ends[1], error) == APSP_OK)
-        read_pair_list(path, options, ends[0].labels, ends[1].labels, &found->pairs, &found->count,
-                       error);
+        read_pair_list(path, options, NULL, ends[0].labels, ends[1].labels, &found->pairs,
+                       &found->count, error);
     for (int end = 0; end < 2; end++) {
         for (size_t i = 0; i < found->count && !failed(error); i++)
             found->pairs[i][end] = ends[end].positions[found->pairs[i][end]];

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "io/readers/bytes/input_limits.h"
+#include "io/readers/tables/names.h"
 #include "io/readers/tables/side_columns.h"
 
 #define VERTEX_NAMES "label vertex node nodeid vertexid"
@@ -22,6 +23,7 @@ static const table_role AMOUNTS = {
 typedef struct {
     uint32_t *indices; /* of each row's one or two labels */
     size_t count, capacity;
+    uint32_t first; /* is added to each */
 } index_list;
 
 static apsp_status take_labels(side_table *t, void *state)
@@ -29,18 +31,40 @@ static apsp_status take_labels(side_table *t, void *state)
     index_list *list = state;
     TRY(reserve(&list->indices, &list->capacity, list->count + 2, sizeof *list->indices,
                 t->in.error));
-    for (size_t end = 0; end < t->role->label_count; end++)
-        TRY(side_label(t, (int)end, &list->indices[list->count++]));
+    for (size_t end = 0; end < t->role->label_count; end++) {
+        TRY(side_label(t, (int)end, &list->indices[list->count]));
+        list->indices[list->count++] += list->first;
+    }
+    return APSP_OK;
+}
+
+static apsp_status heed_zones(side_table *t, const char *path, const graph *g, bool of_places,
+                              index_list *list)
+{
+    const span name = side_label_name(t);
+    if (!g->nodes.labels)
+        return side_doubt_zones(t, path, g);
+    if (names_node(name) || !(of_places || name_holds(name, "zone taz")))
+        return APSP_OK;
+    if (t->role == &PAIRS)
+        return REFUSE(&t->in,
+                      "the column %s holds zones, but a route runs between nodes; list nodes, "
+                      "under the header %s",
+                      quote_span(name).text, PAIRS.header);
+    side_look_among(t, g->nodes.labels,
+                    "head the list node_id if it holds nodes; --nodes gives no zone labelled");
+    list->first = first_place(g);
     return APSP_OK;
 }
 
 static index_list read_labels(side_table *t, const char *path, const read_options *options,
-                              failure *error)
+                              const graph *g, bool of_places, failure *error)
 {
     index_list list = {0};
     if (side_open(t, path, options, error) == APSP_OK && side_sample(t) == APSP_OK &&
-        side_choose_columns(t) == APSP_OK && side_read_rows(t, take_labels, &list) == APSP_OK &&
-        list.count == 0)
+        side_choose_columns(t) == APSP_OK &&
+        (!g || heed_zones(t, path, g, of_places, &list) == APSP_OK) &&
+        side_read_rows(t, take_labels, &list) == APSP_OK && list.count == 0)
         record_refusal(&t->in, 0, "the list of %s is empty", t->role->noun);
     side_close(t);
     return list;
@@ -61,12 +85,12 @@ static apsp_status list_zones(const graph *g, uint32_t **zones, uint32_t *count,
 }
 
 apsp_status read_vertex_list(const char *path, const read_options *options, const graph *g,
-                             uint32_t **vertices, uint32_t *count, failure *error)
+                             bool of_places, uint32_t **vertices, uint32_t *count, failure *error)
 {
     if (strcmp(path, "zones") == 0)
         return list_zones(g, vertices, count, error);
     side_table t = {&LABELS, .labels = {g->labels}};
-    const index_list list = read_labels(&t, path, options, error);
+    const index_list list = read_labels(&t, path, options, g, of_places, error);
     *vertices = list.indices;
     *count = (uint32_t)list.count;
     return list.count > MAX_VERTICES
@@ -75,13 +99,13 @@ apsp_status read_vertex_list(const char *path, const read_options *options, cons
                : status_of(error);
 }
 
-apsp_status read_pair_list(const char *path, const read_options *options, const label_set *sources,
-                           const label_set *targets, uint32_t (**pairs)[2], size_t *count,
-                           failure *error)
+apsp_status read_pair_list(const char *path, const read_options *options, const graph *g,
+                           const label_set *sources, const label_set *targets,
+                           uint32_t (**pairs)[2], size_t *count, failure *error)
 {
     side_table t = {
         &PAIRS, {sources, targets}, .unknown = {"no source is labelled", "no target is labelled"}};
-    const index_list list = read_labels(&t, path, options, error);
+    const index_list list = read_labels(&t, path, options, g, false, error);
     *pairs = (uint32_t(*)[2])list.indices;
     *count = list.count / 2;
     return status_of(error);
@@ -98,7 +122,8 @@ static apsp_status take_amount(side_table *t, void *state)
     double amount;
     uint32_t place;
     TRY(side_amount(t, COST_AMOUNT, t->amount, &amount));
-    if (amount == 0 && side_find(t, 0, side_text(t, t->columns[0])) == NO_VERTEX)
+    const span label = side_text(t, t->columns[0]);
+    if ((amount == 0 || names_margin(label)) && side_find(t, 0, label) == NO_VERTEX)
         return APSP_OK;
     TRY(side_label(t, 0, &place));
     if (list->listed[place])
@@ -120,7 +145,7 @@ apsp_status read_amount_list(const char *path, const read_options *options, cons
     bool *listed = allocate_zeroed(place_limit(g), sizeof *listed, error);
     if (*amounts && listed && side_open(&t, path, options, error) == APSP_OK &&
         side_sample(&t) == APSP_OK && side_choose_columns(&t) == APSP_OK &&
-        side_check_places(&t, g) == APSP_OK)
+        side_check_places(&t, g) == APSP_OK && side_doubt_zones(&t, path, g) == APSP_OK)
         side_read_rows(&t, take_amount, &(amount_list){*amounts + first_place(g), listed});
     side_close(&t);
     free(listed);

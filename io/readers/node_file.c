@@ -18,9 +18,9 @@ static const table_role NODES = {"nodes",
 
 typedef struct {
     node_table *nodes;
-    size_t zone_column, type_column; /* either may be NO_COLUMN */
-    vertex_table zones;              /* holds their labels to the rules for vertices' */
-    bool *listed;                    /* each vertex */
+    size_t zone_column, type_column, flag_column; /* any may be NO_COLUMN */
+    vertex_table zones; /* holds their labels to the rules for vertices' */
+    bool *listed;       /* each vertex */
     bool has_vertex;
 } node_reader;
 
@@ -41,7 +41,9 @@ static apsp_status take_node(side_table *t, void *state)
     node_reader *r = state;
     const span label = side_text(t, t->columns[0]);
     const bool centroid =
-        r->type_column != NO_COLUMN && name_among(side_text(t, r->type_column), "centroid");
+        (r->type_column != NO_COLUMN && name_among(side_text(t, r->type_column), "centroid")) ||
+        (r->flag_column != NO_COLUMN &&
+         span_among(side_text(t, r->flag_column), "1 1.0 true t yes y"));
     const uint32_t vertex = side_find(t, 0, label);
     uint32_t zone;
     TRY(take_zone(t, r,
@@ -84,8 +86,10 @@ static apsp_status read_node_rows(side_table *t, node_reader *r, uint32_t vertex
     TRY(side_choose_columns(t));
     r->zone_column = side_column_named(t, ZONE_NAMES);
     r->type_column = side_column_named(t, "nodetype type");
+    r->flag_column = side_column_named(t, "iscentroid centroid");
     if (r->zone_column == t->columns[0] ||
         (r->zone_column == NO_COLUMN && r->type_column == NO_COLUMN &&
+         r->flag_column == NO_COLUMN &&
          side_column_named(t, "xcoord x lon longitude") == NO_COLUMN))
         return REFUSE(&t->in, "a table of nodes needs a header that names node_id, and zone_id or "
                               "node_type");

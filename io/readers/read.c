@@ -1,6 +1,7 @@
 #include "io/readers/read.h"
 
 #include "graphs/direction.h"
+#include "io/readers/bytes/source.h"
 #include "io/readers/formats.h"
 #include "io/readers/node_file.h"
 
@@ -53,11 +54,13 @@ static apsp_status read_path(reader *r, const char *path, failure *error)
     return format->read(r);
 }
 
-apsp_status read_graph(const char *path, const read_options *options, graph *g, failure *error)
+apsp_status read_graph_first(const char *path, read_options *options, graph *g, failure *error)
 {
     *g = (graph){0};
     reader r = {.path = path, .options = options, .builder.threads = options->threads, .result = g};
     apsp_status status = read_path(&r, path, error);
+    if (r.in.source && source_took_member(r.in.source))
+        options->member = NULL;
     input_close(&r.in);
     labels_free(r.vertices.labels);
     builder_free(&r.builder);
@@ -66,6 +69,12 @@ apsp_status read_graph(const char *path, const read_options *options, graph *g, 
     if (status != APSP_OK)
         graph_free(g);
     return status;
+}
+
+apsp_status read_graph(const char *path, const read_options *options, graph *g, failure *error)
+{
+    read_options own = *options;
+    return read_graph_first(path, &own, g, error);
 }
 
 /* Other formats, like a column or a comment, say themselves which way their edges run. */

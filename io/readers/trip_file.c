@@ -1,9 +1,5 @@
 #include "io/readers/trip_file.h"
 
-#include <limits.h>
-#include <stdio.h>
-#include <unistd.h>
-
 #include "base/memory.h"
 #include "io/readers/formats/npy_header.h"
 #include "io/readers/tables/names.h"
@@ -140,37 +136,22 @@ static apsp_status take_pair(side_table *t, void *state)
     trip_reader *r = state;
     double trips = 1;
     uint32_t ends[2];
-    if (t->amount != NO_COLUMN)
+    if (t->amount != NO_COLUMN) {
+        /* A row that stops short of its amount may mean one trip, and is refused. */
+        if ((t->options->frame || t->amount < t->row.count) && side_is_blank(t, t->amount))
+            return APSP_OK;
         TRY(side_amount(t, COST_TRIPS, t->amount, &trips));
+    }
     if (trips == 0)
         return APSP_OK;
-    for (int end = SOURCE; end <= TARGET; end++)
-        TRY(side_label(t, end, &ends[end]));
+    for (int end = SOURCE; end <= TARGET; end++) {
+        const span label = side_text(t, t->columns[end]);
+        if ((ends[end] = side_find(t, end, label)) == NO_VERTEX)
+            return names_margin(label) ? APSP_OK
+                                       : side_refuse_label(t, end, label, t->in.line_number);
+    }
     const uint32_t first = first_place(r->trips->graph);
     return add_trips(r, first + ends[SOURCE], first + ends[TARGET], trips);
-}
-
-static bool lies_beside(const char *path, const char *name)
-{
-    char other[PATH_MAX];
-    const char *slash = strrchr(path, '/');
-    snprintf(other, sizeof other, "%.*s%s", slash ? (int)(slash + 1 - path) : 0, path, name);
-    return access(other, F_OK) == 0;
-}
-
-/* Many tables borrow GMNS's names for zones that are vertices. In GMNS itself they are not, and it
- * shows in the names of the links' ends, or in a table of nodes beside the trips. */
-static apsp_status doubt_zones(const side_table *t, const char *path, const graph *g)
-{
-    if (g->nodes.labels || g->zone_count > 0 ||
-        side_column_named(t, "ozoneid") != t->columns[SOURCE])
-        return APSP_OK;
-    if (!strstr(g->reading.end_sources[SOURCE], "from_node_id") &&
-        (t->options->frame || !(lies_beside(path, "node.csv") || lies_beside(path, "node.csv.gz"))))
-        return APSP_OK;
-    return REFUSE(&t->in,
-                  "GMNS's trips run between zones, which are not nodes; give its node.csv "
-                  "to --nodes, or name the columns origin and destination if they hold nodes");
 }
 
 /* ---- Matrices ---- */
@@ -280,7 +261,7 @@ static apsp_status read_any_form(trip_reader *r, const char *path)
         return read_matrix(r);
     TRY(side_choose_columns(t));
     TRY(side_check_places(t, r->trips->graph));
-    TRY(doubt_zones(t, path, r->trips->graph));
+    TRY(side_doubt_zones(t, path, r->trips->graph));
     return side_read_rows(t, take_pair, r);
 }
 

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 COLUMN_KEYWORDS = ("weight", "along", "direction", "reverse_weight")
 SAMPLE_ROWS = 199
 EMPTY_DIAGONAL = ("-", "x", "na")
+SOURCE_AXIS = re.compile(r"(source|src|from|origin|orig)(\b|_)", re.IGNORECASE)
+TARGET_AXIS = re.compile(r"(target|tgt|to|destination|dest|dst|sink)(\b|_)", re.IGNORECASE)
 NUMBERED_NAME = re.compile(r'[0-9]+ "(-?[0-9]+)"')
 
 
@@ -67,6 +69,8 @@ def matrix_of_frame(frame: pandas.DataFrame, keywords: Mapping[str, Any]) -> NDA
         cells = rows.to_numpy(np.int64)
     else:
         cells = np.column_stack([reals_of(rows.iloc[:, at], at) for at in range(size)])
+    if TARGET_AXIS.match(str(frame.index.name)) or SOURCE_AXIS.match(str(frame.columns.name)):
+        cells = np.ascontiguousarray(cells.T)
     if size in (2, 3) and not (asks_matrix or has_names(frame) or np.isinf(cells).any()):
         raise ValueError(
             'so small a DataFrame may be edges or a matrix; pass format="edgelist" or "matrix"'

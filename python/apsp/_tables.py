@@ -89,10 +89,14 @@ def table_of(
         with suppress(NotADirectoryError):  # an archive's member
             os.stat(given)  # for Python's own FileNotFoundError
         return os.fsencode(given)
+    while given.columns.nlevels > 1 and len(given.columns.unique(0)) == 1:
+        given = given.droplevel(0, axis=1)  # a pivot without values= has the amount's name on top
     names, side = list(given.columns), list(given.index.names)
     if given.empty:
         raise ValueError("the DataFrame is empty")
-    if side == [None] and given.columns.name is not None:  # a pivot's corner may name either axis
+    was_reset = is_pandas(given.index, "RangeIndex") and isinstance(names[0], str)
+    if side == [None] and given.columns.name is not None and not was_reset:
+        # A pivot's corner may name either axis.
         side = [f"\\{given.columns.name}"]
     side = [None if name in names else name for name in side]
     number = names.index(amount) + 1 if amount in names else amount

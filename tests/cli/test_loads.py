@@ -76,7 +76,7 @@ class LoadsTest(ProgramTest):
         faults = {
             "a,d,1\na,x,1\n": 't:2: the graph has no vertex labelled "x"',
             "a,d,1\na,b,-1\n": "t:2: ",
-            "a,d,1\na,b,\n": "t:2: ",
+            "a,d,1\na,b\n": "t:2: ",
             "a,d,1\na,b,inf\n": "t:2: ",
             "a,d,1\na,b,1,200\n": "t:2: expected an origin",
             "from,to,cars,vans\na,b,1,2\n": "t:1: the header",

@@ -30,7 +30,7 @@ void fuzz_vertex_list(fuzz_input given)
     const memory_file file = memory_file_of(given);
     failure error = {0};
     uint32_t *vertices, count;
-    if (check_outcome(read_vertex_list(file.path, &defaults, &g, &vertices, &count, &error),
+    if (check_outcome(read_vertex_list(file.path, &defaults, &g, false, &vertices, &count, &error),
                       &error))
         for (uint32_t i = 0; i < count; i++)
             REQUIRE(vertices[i] < COUNT_OF(names));
@@ -47,7 +47,7 @@ void fuzz_pair_list(fuzz_input given)
     uint32_t(*pairs)[2];
     size_t count;
     if (check_outcome(
-            read_pair_list(file.path, &defaults, g.labels, g.labels, &pairs, &count, &error),
+            read_pair_list(file.path, &defaults, &g, g.labels, g.labels, &pairs, &count, &error),
             &error)) {
         REQUIRE(count > 0);
         for (size_t i = 0; i < count; i++)

@@ -155,3 +155,25 @@ def test_lists_of_labels(case, command):
     _, *_, path = case.forms(case.table({"node_id": listed}, {}))
     command("-i", "ring.csv", "--sources", path, "-o", "d.bin", "--quiet")
     assert apsp.load(path.with_name("d.bin")).sources == tuple(map(str, listed))
+
+
+RING = pandas.DataFrame({"source": [1, 2, 3, 4], "target": [2, 3, 4, 1], "km": [2, 4, 8, 1]})
+TRIPS = pandas.DataFrame({"origin": [1, 2], "destination": [3, 4], "trips": [10, 20]})
+
+
+def test_a_comma_may_mark_thousands_in_a_frame_too():
+    with pytest.raises(ValueError, match="thousands"):
+        apsp.flows(RING, TRIPS.assign(trips=["1,200", "20"]))
+
+
+def test_pivots_as_pandas_leaves_them():
+    axes = {"index": "origin", "columns": "destination"}
+    for table in TRIPS.pivot(**axes), TRIPS.pivot(**axes, values="trips").reset_index():
+        assert apsp.flows(RING, table).total_cost == 300
+
+
+def test_a_graphs_pivot_may_have_the_destinations_at_its_side():
+    edges = pandas.DataFrame({"origin": ["a", "b"], "destination": ["b", "a"], "km": [1, 2]})
+    turned = edges.pivot(index="destination", columns="origin", values="km")
+    for table in turned, turned.reset_index(), turned.T:
+        assert np.asarray(apsp.solve(table))[0, 1] == 1

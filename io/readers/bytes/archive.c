@@ -152,11 +152,12 @@ static apsp_status conclude(layer *self)
     if (u->own)
         return REFUSE_BYTES(self, "the archive is or holds %s; %s. For --member, it has %s%s",
                             u->own->title, u->own->way_in, u->listing, more);
-    return REFUSE_BYTES(self, "the archive has %s %s%s; choose with --member%s among %s%s",
-                        u->fitting ? "several members" : "no member", u->member ? "named " : "",
-                        u->member ? quote(u->member).text : "that could be the input",
-                        u->fitting && u->member ? " ./PATH" : "",
-                        u->files ? u->listing : "none: it is empty", more);
+    return REFUSE_BYTES(
+        self, "the archive has %s %s%s; choose with ARCHIVE/NAME or --member%s among %s%s",
+        u->fitting ? "several members" : "no member", u->member ? "named " : "",
+        u->member ? quote(u->member).text : "that could be the input",
+        u->fitting && u->member ? " ./PATH" : "", u->files ? u->listing : "none: it is empty",
+        more);
 }
 
 static apsp_status yield(layer *self, char *bytes, size_t capacity, size_t *count)

@@ -169,6 +169,11 @@ apsp_status source_open(const char *path, const read_options *options, byte_sour
     return report(source, open_layers(source, path, options), error);
 }
 
+bool source_took_member(const byte_source *source)
+{
+    return !source->stack.member;
+}
+
 apsp_status source_read(byte_source *source, char *bytes, size_t capacity, size_t *count,
                         failure *error)
 {

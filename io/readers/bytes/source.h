@@ -37,4 +37,7 @@ void source_explain(byte_source *source, failure *refusal);
 /* Safe on NULL. Standard input stays open. */
 void source_close(byte_source *source);
 
+/* Whether any member that was asked for has met its archive. */
+bool source_took_member(const byte_source *source);
+
 #endif

@@ -7,6 +7,7 @@
 #include "io/readers/tables/decimal_marks.h"
 #include "io/readers/tables/matrix_shape.h"
 #include "io/readers/tables/names.h"
+#include "io/readers/tables/pivot.h"
 
 typedef struct {
     reader *r;
@@ -17,6 +18,7 @@ typedef struct {
     uint64_t zero_line; /* of the first zero off the diagonal */
     bool filled[2];     /* a cell above the diagonal is not empty; one below it */
     bool has_infinity;
+    bool turned; /* the side holds the targets */
 } text_matrix;
 
 apsp_status probe_text_matrix(reader *r, bool *found)
@@ -61,7 +63,8 @@ static apsp_status read_cell(text_matrix *m, uint32_t row, uint32_t column, span
         TRY(doubt_diagonal(m, row));
     if (is_zero(value) && m->zero_line == 0)
         m->zero_line = r->in.line_number;
-    return reader_add_edge(r, row, column, r->options->unweighted ? whole_weight(1) : value, false);
+    return reader_add_edge(r, m->turned ? column : row, m->turned ? row : column,
+                           r->options->unweighted ? whole_weight(1) : value, false);
 }
 
 static apsp_status next_row(text_matrix *m)
@@ -123,6 +126,9 @@ static apsp_status walk_rows(text_matrix *m)
     const size_t width = shape->side + shape->order;
     if (shape->top)
         TRY(next_row(m));
+    /* Some names of a target may as well stand for a distance, a vertex or a word. */
+    m->turned = shape->corner && says_turned(row_field(&m->row, 0)) &&
+                !name_among(row_field(&m->row, 0), "d v term");
     for (size_t i = 0; shape->top && i < shape->order; i++)
         TRY(add_label(m, row_field(&m->row, shape->corner + i)));
     uint32_t count = 0;

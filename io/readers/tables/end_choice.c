@@ -66,7 +66,8 @@ static bool find_paired_ends(const column_list *list, size_t ends[2])
 {
     for (size_t i = 0; i < list->count; i++) {
         for (size_t j = i + 1; j <= i + 2 && j < list->count; j++) {
-            if (names_pair_up(list->columns[i].name, list->columns[j].name) &&
+            const span first = list->columns[i].name, second = list->columns[j].name;
+            if ((names_pair_up(first, second) || names_pair_up(second, first)) &&
                 may_be_end(list, true, i) && may_be_end(list, true, j) &&
                 !list->columns[i].fractions && !list->columns[j].fractions) {
                 ends[SOURCE] = i;
@@ -217,12 +218,25 @@ static bool take_first_ends(const column_list *list, bool named, bool weight_cho
            !(find_sharing_ends(list, true, true, others) || starts_with_edge_name(list, ends));
 }
 
+/* Puts the source first. A head is an arc's target, but the subject of a knowledge graph's row. */
+static bool order_ends(const read_options *options, const column_list *list, size_t ends[2])
+{
+    const size_t first = ends[SOURCE], second = ends[TARGET];
+    if (!names_pair_up(list->columns[second].name, list->columns[first].name))
+        return true;
+    ends[SOURCE] = second;
+    ends[TARGET] = first;
+    return !name_holds(list->columns[first].name, "head") ||
+           options->direction == DIRECTION_UNDIRECTED;
+}
+
 apsp_status guess_ends(const input *in, const read_options *options, const column_list *list,
                        bool named, size_t ends[2])
 {
     const size_t pairings = named ? find_named_ends(list, ends) : 0;
     const bool weight_chosen = options->weight || options->unweighted || cost_flag(options);
-    if (pairings == 1 || (pairings == 0 && take_first_ends(list, named, weight_chosen, ends)))
+    if (pairings == 1 || (pairings == 0 && take_first_ends(list, named, weight_chosen, ends) &&
+                          (!named || order_ends(options, list, ends))))
         return APSP_OK;
     return REFUSE(in,
                   "the source and target are ambiguous among the columns %s; choose them "

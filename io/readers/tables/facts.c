@@ -42,8 +42,10 @@ static bool counts_the_rows(row_range range, size_t column)
 column_facts sample_column(const table_sample *sample, size_t first_row, size_t column, span name)
 {
     const row_range range = {sample->rows + first_row, sample->count - first_row};
-    column_facts facts = {
-        .name = name, .distinct = range.count > 1, .counts_rows = counts_the_rows(range, column)};
+    column_facts facts = {.name = name,
+                          .billions = true,
+                          .distinct = range.count > 1,
+                          .counts_rows = counts_the_rows(range, column)};
     size_t numbers = 0, filled = 0;
     for (size_t i = 0; i < range.count; i++) {
         const span value = row_field(&range.rows[i], column);
@@ -54,6 +56,7 @@ column_facts sample_column(const table_sample *sample, size_t first_row, size_t 
         facts.fractions |=
             parse_weight(value, span_has(value, ',') ? ',' : '.', &number) == NUMBER_OK &&
             !number.whole;
+        facts.billions &= span_before(value, '.').length >= 9 && is_number(value);
         facts.distinct = facts.distinct && count_value(range, column, value) == 1;
     }
     /* A named column that is empty in the sample may hold numbers further down. */
@@ -80,6 +83,8 @@ apsp_status choose_from_sample(reader *r, table_layout *layout)
                          layout->sample->count - layout->first_row, layout->header != NULL,
                          layout->dictionary};
     r->in.line_number = layout->header ? layout->header_line : layout->sample->line_numbers[0];
+    if (facts.list.columns && layout->sample->is_konect && !layout->header && layout->width == 4)
+        facts.list.columns[3].taken = true; /* a time */
     if (facts.list.columns)
         choose_columns(&r->in, r->options, &facts, &layout->chosen, r->result);
     free(facts.list.columns);

@@ -41,7 +41,7 @@ int end_family(span name, int end)
         {"start init", "end term"},
     };
     static const char nouns[] = "id node nodeid vertex vertexid name label zone station stationid "
-                                "stop stopid city airport zoneid taz";
+                                "stop stopid city airport zoneid taz nodeno zoneno";
     const plain_name plain = simplify_name(name);
     const span word = {plain.text, plain.length};
     for (int i = 0; i < (int)COUNT_OF(stems); i++) {
@@ -55,16 +55,37 @@ int end_family(span name, int end)
     return is_compound(word, end == SOURCE ? "o" : "d", "zone zoneid taz nodeid") ? 1 : NO_FAMILY;
 }
 
+/* Whether the names are alike but for a first or last part, which is a pair among `parts`. */
+static bool differ_by(span first, span second, const char *parts)
+{
+    span rest = span_of(parts);
+    for (span a; (a = next_word(&rest)).length > 0;) {
+        const span b = next_word(&rest);
+        if (first.length < a.length || first.length - a.length + b.length != second.length)
+            continue;
+        const size_t common = first.length - a.length;
+        for (size_t at = 0; at <= common; at += MAX(common, 1))
+            if (span_equals((span){first.text + at, a.length}, a) &&
+                span_equals((span){second.text + at, b.length}, b) &&
+                memcmp(first.text, second.text, at) == 0 &&
+                span_equals(span_after(first, at + a.length), span_after(second, at + b.length)))
+                return true;
+    }
+    return false;
+}
+
 bool names_pair_up(span source, span target)
 {
+    static const char ends[] =
+        "tail head  upstream downstream  from to  f t  origin destination  origin dest  orig dest  "
+        "o d  home work  h w  residence workplace  production attraction  pickup dropoff  pu do  "
+        "board alight  entry exit";
     static const char stems[] = "n v x id node nodeid vertex point zone stop station name end col "
                                 "column var";
     const plain_name a = simplify_name(source), b = simplify_name(target);
     const span first = {a.text, a.length}, second = {b.text, b.length};
-    if ((span_is(first, "tail") && span_is(second, "head")) ||
-        (span_among(first, "upstream upstreamnode") &&
-         span_among(second, "downstream downstreamnode")))
-        return true;
+    if (differ_by(first, second, ends))
+        return !hints_at_time(source) && !names_key_or_date(source);
     size_t at = 0;
     while (at < a.length && a.text[at] == b.text[at])
         at++;
@@ -80,8 +101,10 @@ bool names_way_back(span name, span weight_name)
 {
     const plain_name back = simplify_name(name), forth = simplify_name(weight_name);
     const span word = {back.text, back.length};
-    if (is_compound(word, "reverse rev r back backward return", forth.text) ||
-        is_compound(word, forth.text, "reverse rev back backward return"))
+    if (is_compound(word, "reverse rev r back backward return ba tf", forth.text) ||
+        is_compound(word, forth.text, "reverse rev back backward return ba tf") ||
+        differ_by((span){forth.text, forth.length}, word,
+                  "forward backward  forward reverse  fwd bwd  fwd rev"))
         return true;
     for (size_t i = 0; i + 1 < forth.length; i++) {
         plain_name turned = forth;
@@ -177,6 +200,24 @@ bool names_key_or_date(span name)
     return name_among(name, "key osmid timeset timestamp year startyear endyear") ||
            span_among(last, "date datetime timestamp") ||
            (span_is(last, "at") && last.length < name.length);
+}
+
+bool name_holds(span name, const char *parts)
+{
+    const plain_name plain = simplify_name(name);
+    span rest = span_of(parts);
+    for (span part; (part = next_word(&rest)).length > 0;)
+        if (memmem(plain.text, plain.length, part.text, part.length))
+            return true;
+    return false;
+}
+
+bool names_node(span name)
+{
+    const plain_name plain = simplify_name(name);
+    const span word = {plain.text, plain.length};
+    return ends_with(word, "node") || ends_with(word, "vertex") ||
+           name_holds(name, "nodeid nodeno vertexid osmid");
 }
 
 bool is_placeholder(span text)

@@ -15,6 +15,12 @@ plain_name simplify_name(span name);
 /* Whether the simplified name is one of the blank-separated `plain_names`. */
 bool name_among(span name, const char *plain_names);
 
+/* Whether the simplified name contains one of the blank-separated `parts`. */
+bool name_holds(span name, const char *parts);
+
+/* Whether the name says that its column holds nodes: node_id, nearest_node, osmid... */
+bool names_node(span name);
+
 enum { SOURCE, TARGET };
 
 /* Names of an edge's ends come in families, such as from and to, or u and v. Where a table has
@@ -24,7 +30,7 @@ enum { END_FAMILY_COUNT = 6, NO_FAMILY = -1 };
 /* The family in which `name` means the given end, or NO_FAMILY. */
 int end_family(span name, int end);
 
-/* Whether the names are a pair such as A and B, V1 and V2, or a_node and b_node. They are as
+/* Whether the names are a pair such as A and B, V1 and V2, or home and work. They are as
  * likely to be vertices, so they tell the ends only in what is known to be a header. */
 bool names_pair_up(span source, span target);
 

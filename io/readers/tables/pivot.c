@@ -39,16 +39,30 @@ static bool is_corner(const side_table *t, span text)
     return !is_number(text) && !is_known(t, text) && !is_placeholder(text);
 }
 
-/* "destination", "to/from" or "\origin": what stands before a stroke names the side. */
-static bool says_turned(span corner)
+bool says_turned(span corner)
 {
     const span side = span_before(span_before(corner, '/'), '\\');
     return names_end(side, TARGET) ||
            names_end(span_after(corner, MIN(side.length + 1, corner.length)), SOURCE);
 }
 
+/* R's read.csv turns the heading 3 into X3. But X1, X2... are also its names for any columns. */
+static void drop_r_prefixes(const side_table *t, table_row *top)
+{
+    bool has_corner = false;
+    for (size_t i = 0; i < top->count && !names_both_ends(top); i++) {
+        const span name = top->fields[i], rest = span_after(name, span_starts(name, "X"));
+        has_corner |= names_end(name, SOURCE) || names_end(name, TARGET);
+        if (span_is(name, "x1") && !has_corner)
+            return;
+        if (i > 0 && is_number(rest) && !is_known(t, name))
+            top->fields[i] = rest;
+    }
+}
+
 static pivot lay_labels_over(side_table *t, size_t index)
 {
+    drop_r_prefixes(t, &t->sample->rows[index]);
     const table_row *top = &t->sample->rows[index], *next = top + 1;
     const bool cornered = is_corner(t, row_field(top, 0));
     const bool numbered =
@@ -81,7 +95,10 @@ static pivot find_labels(side_table *t)
         if (found.count > 0 || t->options->frame ||
             (!row->fault && !is_corner(t, row_field(row, 0))))
             return found;
-        widest = MAX(widest, row_width(row));
+        /* Without values=, pandas writes the amount's name above every label. */
+        if (row_field(row, 0).length > 0 ||
+            !span_equals(row_field(row, 1), row_field(row, row->count - 1)))
+            widest = MAX(widest, row_width(row));
     }
     return (pivot){0};
 }

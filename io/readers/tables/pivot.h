@@ -12,6 +12,9 @@ typedef struct {
     bool turned; /* the side holds the destinations */
 } pivot;
 
+/* "destination", "to/from" or "\origin": what stands before a stroke names the side. */
+bool says_turned(span corner);
+
 /* A bare matrix has so many rows and columns. Where a matrix is found, the table's layout is that
  * of its rows, and its first column is their labels'. Refuses a table that may as well list pairs.
  */

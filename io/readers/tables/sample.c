@@ -34,6 +34,8 @@ static apsp_status note_comment(table_sample *sample, input *in, table_row *row)
     TRY(row_split(row, span_trim(text), sample->separator, in->error));
     if (row->count == 1)
         TRY(row_split(row, text, BLANKS, in->error));
+    sample->is_konect |=
+        span_among(row_field(row, 0), "sym asym") && !span_is(row_field(row, 1), "dynamic");
     if (!names_both_ends(row))
         return APSP_OK;
     sample->comment_header_line = in->line_number;

@@ -12,6 +12,7 @@ typedef struct {
     uint64_t line_numbers[SAMPLE_ROWS];
     size_t count;
     bool whole;               /* the table has no more rows */
+    bool is_konect;           /* by its first comment; its third column is then a weight */
     size_t usual_width;       /* the commonest number of fields, if it is 2 or more; else 0 */
     size_t usual_count;       /* rows that have it */
     table_row comment_header; /* the last comment above the rows that names a source and target */

@@ -1,5 +1,9 @@
 #include "io/readers/tables/side_columns.h"
 
+#include <limits.h>
+#include <stdio.h>
+#include <unistd.h>
+
 #include "base/memory.h"
 #include "io/readers/tables/end_choice.h"
 #include "io/readers/tables/names.h"
@@ -34,6 +38,17 @@ static size_t sampled_rows(const side_table *t)
     return t->sample->count - t->layout.first_row;
 }
 
+static bool holds_labels(const side_table *t, size_t column)
+{
+    return 2 * side_count_known(t, t->layout.first_row, column) >= sampled_rows(t);
+}
+
+static bool counts_each_row(const side_table *t)
+{
+    return t->role->label_count == 2 && t->options->amount &&
+           strcmp(t->options->amount, "none") == 0;
+}
+
 static span first_value(const side_table *t, size_t column)
 {
     return row_field(&t->sample->rows[t->layout.first_row], column);
@@ -56,6 +71,12 @@ static apsp_status find_side_header(side_table *t)
     TRY(seek_header(&signs, t->sample, layout, t->in.error));
     if (layout->header_guessed && starts_with_labels(t, layout->header))
         *layout = (table_layout){.sample = t->sample};
+    /* R's write.table numbers the rows of its one column, and leaves that out of the header. */
+    if (role->kind == TABLE_OF_LABELS && t->sample->count > 1 && first->count == 1 &&
+        first->quoted_count == 1 && first[1].count == 2 && first[1].quoted_count > 0) {
+        TRY(row_prepend_empty(&t->sample->rows[0], t->in.error));
+        *layout = (table_layout){t->sample, first, t->sample->line_numbers[0], .first_row = 1};
+    }
     const bool numbered = !layout->header && role->amount_names && t->sample->count > 1 &&
                           t->sample->separator == ',' && counts_columns(first, 0);
     if (numbered)
@@ -93,19 +114,39 @@ static apsp_status take_named_amount(side_table *t, const column_list *list)
     return APSP_OK;
 }
 
+/* Of several names for each end, as origin_name and origin_id, the only ones above labels. */
+static bool choose_ends_by_labels(side_table *t, const column_list *list)
+{
+    size_t found[2] = {0, 0};
+    for (size_t i = 0; i < list->count; i++)
+        for (int end = SOURCE; end <= TARGET; end++)
+            if (end_family(list->columns[i].name, end) == 1 && holds_labels(t, i) &&
+                found[end]++ == 0)
+                t->columns[end] = i;
+    return found[SOURCE] == 1 && found[TARGET] == 1;
+}
+
 /* Edge lists' choice, without its advice, since --columns is the graph's. */
 static bool choose_ends(side_table *t, const column_list *list)
 {
     size_t *ends = t->columns;
     for (int end = SOURCE; end <= TARGET; end++)
         ends[end] = side_column_named(t, SHORT_END_NAMES[end]);
-    if (ends[SOURCE] != NO_COLUMN && ends[TARGET] != NO_COLUMN &&
-        !names_both_ends(t->layout.header))
-        return true;
+    if (ends[SOURCE] != NO_COLUMN && ends[TARGET] != NO_COLUMN)
+        return !names_both_ends(t->layout.header);
     for (size_t i = 0; list->count > 2 && i < list->count; i++) /* an index, of any kind */
         list->columns[i].taken |= list->columns[i].name.length == 0;
     const input unheard = {.error = &(failure){0}};
-    return guess_ends(&unheard, &(read_options){0}, list, true, ends) == APSP_OK;
+    if (guess_ends(&unheard, &(read_options){0}, list, true, ends) != APSP_OK)
+        return choose_ends_by_labels(t, list);
+    /* Ends that only their place tells may be a traveller's number and an origin. */
+    const column_facts *source = &list->columns[ends[SOURCE]];
+    const size_t next = ends[TARGET] + 1;
+    return names_both_ends(t->layout.header) ||
+           names_pair_up(source->name, list->columns[ends[TARGET]].name) || !source->counts_rows ||
+           next == list->count || list->columns[next].taken ||
+           meaning_of(list->columns[next].name) != NAME_OTHER ||
+           side_count_known(t, t->layout.first_row, next) < sampled_rows(t);
 }
 
 /* By its name; else the one column that holds labels, or that is called an id. Of just two beside
@@ -119,7 +160,7 @@ static bool choose_label(side_table *t, const column_list *list)
     const size_t first = list->count > 1 && facts[0].counts_rows && is_row_number(list, 0);
     *label = facts[0].taken;
     for (size_t i = first; i < list->count; i++) {
-        if (facts[i].taken || 2 * side_count_known(t, t->layout.first_row, i) < sampled_rows(t))
+        if (facts[i].taken || !holds_labels(t, i))
             continue;
         const bool id = meaning_of(facts[i].name) == NAME_IDENTIFIER;
         if (found++ == 0 || id)
@@ -129,6 +170,34 @@ static bool choose_label(side_table *t, const column_list *list)
     return *label < list->count && (found == 1 || ids == 1 || list->count - first <= 2);
 }
 
+/* Beside nearest_node or osmid, an id may be a school's. It yields if it holds no labels. */
+static bool settle_label(side_table *t, const column_list *list)
+{
+    const size_t chosen = t->columns[0];
+    const span name = list->columns[chosen].name;
+    if (t->unknown[SOURCE] || names_node(name) || name_among(name, "label"))
+        return true;
+    for (size_t i = 0; i < list->count; i++) {
+        if (!names_node(list->columns[i].name) || list->columns[i].taken || !holds_labels(t, i))
+            continue;
+        if (holds_labels(t, t->columns[0]))
+            return false;
+        t->columns[0] = i;
+    }
+    return true;
+}
+
+/* Names that may count trips or describe one: Polars' len, trips_no, full_time, fare... */
+static bool may_count_trips(const side_table *t, const column_facts *facts, size_t column)
+{
+    const plain_name name = simplify_name(facts->name);
+    return name_among(facts->name, "len fulltime parttime age sex gender income toll km miles") ||
+           (meaning_of(facts->name) == NAME_OTHER && !hints_at_time(facts->name) &&
+            name_holds(facts->name, "duration distance fare price speed")) ||
+           (column > t->columns[0] && name.length >= 2 &&
+            span_among(span_of(name.text + name.length - 2), "no nr"));
+}
+
 /* Ids, times and the like describe a single trip, and do not count any. */
 static bool describes_row(const side_table *t, const column_facts *facts, size_t column)
 {
@@ -136,6 +205,9 @@ static bool describes_row(const side_table *t, const column_facts *facts, size_t
     const size_t fewest_counted = column < t->columns[0] ? 3 : 6;
     if (meaning_of(facts->name) != NAME_OTHER)
         return !name_among(facts->name, "weight w value");
+    if (t->role->label_count == 1 && side_column_named(t, "y ycoord lat latitude") != NO_COLUMN &&
+        name_among(facts->name, "x y xcoord ycoord lon lng long longitude lat latitude"))
+        return true;
     return hints_at_time(facts->name) || names_key_or_date(facts->name) ||
            name_among(facts->name,
                       "hour day weekday month period departure arrival mode purpose") ||
@@ -149,9 +221,10 @@ static apsp_status guess_amount(side_table *t, const column_list *list)
 {
     const bool of_trips = t->role->label_count == 2, may_describe = of_trips || list->count > 2;
     size_t found[2] = {0, 0}, last[2] = {NO_COLUMN, NO_COLUMN};
-    bool doubtful = false;
+    bool doubtful = false, may_count = false;
     for (size_t i = 0; i < list->count; i++) {
         const column_facts *facts = &list->columns[i];
+        may_count |= of_trips && !facts->taken && facts->numbers && may_count_trips(t, facts, i);
         if (facts->taken || !facts->numeric || is_row_number(list, i))
             continue;
         if (may_describe && describes_row(t, facts, i)) {
@@ -164,13 +237,14 @@ static apsp_status guess_amount(side_table *t, const column_list *list)
     }
     const bool numbers = found[true] > 0;
     t->amount = last[numbers];
-    if (found[numbers] == 0 ? of_trips : found[numbers] == 1 && !(of_trips && doubtful))
+    if (!may_count &&
+        (found[numbers] == 0 ? of_trips : found[numbers] == 1 && !(of_trips && doubtful)))
         return APSP_OK;
     return REFUSE(&t->in,
                   "the header does not say which column holds the %s, of %s; choose it with "
                   "--amount%s",
                   t->role->noun, list_columns(list).text,
-                  of_trips ? ", or keep only the two ends if each row is one trip" : "");
+                  of_trips ? ", or pass --amount none if each row is one trip" : "");
 }
 
 /* Where the header is none, or pandas' numbers after an index. */
@@ -180,7 +254,8 @@ static apsp_status choose_by_position(side_table *t, const column_list *list, si
                  rest = list->count - MIN(list->count, first + labels);
     t->columns[0] = first + (t->amount == first);
     t->columns[1] = t->columns[0] + (labels == 2 ? 1 + (t->amount == t->columns[0] + 1) : 0);
-    if (t->role->amount_names && t->amount == NO_COLUMN && (rest > 0 || labels == 1)) {
+    if (t->role->amount_names && t->amount == NO_COLUMN && !counts_each_row(t) &&
+        (rest > 0 || labels == 1)) {
         t->amount = first + labels;
         if (!t->layout.header && rest > 1) /* the row is then refused */
             t->layout.width = labels + 1;
@@ -197,7 +272,8 @@ static apsp_status choose(side_table *t, const column_list *list)
 {
     const table_role *role = t->role;
     const table_row *header = t->layout.header;
-    if (role->amount_names)
+    const bool has_amount = role->amount_names && !counts_each_row(t);
+    if (has_amount)
         TRY(take_named_amount(t, list));
     if (t->amount != NO_COLUMN)
         list->columns[t->amount].taken = true;
@@ -209,13 +285,14 @@ static apsp_status choose(side_table *t, const column_list *list)
     if (!header || counts_columns(header, unnamed))
         return choose_by_position(t, list, by_index ? 0 : unnamed);
     const bool chosen =
-        by_index || (role->label_count == 2 ? choose_ends(t, list) : choose_label(t, list));
+        by_index || (role->label_count == 2 ? choose_ends(t, list)
+                                            : choose_label(t, list) && settle_label(t, list));
     if (!chosen || t->amount == t->columns[0] || t->amount == t->columns[role->label_count - 1])
         return REFUSE(&t->in, "expected %s, which are ambiguous among the columns %s; name them %s",
                       role->expected, list_columns(list).text, role->header);
     t->columns[1] = t->columns[role->label_count - 1];
     list->columns[t->columns[0]].taken = list->columns[t->columns[1]].taken = true;
-    return role->amount_names && t->amount == NO_COLUMN ? guess_amount(t, list) : APSP_OK;
+    return has_amount && t->amount == NO_COLUMN ? guess_amount(t, list) : APSP_OK;
 }
 
 apsp_status side_choose_columns(side_table *t)
@@ -238,10 +315,38 @@ apsp_status side_choose_columns(side_table *t)
     return status_of(t->in.error);
 }
 
+span side_label_name(const side_table *t)
+{
+    return t->layout.header ? row_field(t->layout.header, t->columns[0]) : span_of("");
+}
+
+static bool lies_beside(const char *path, const char *name)
+{
+    char other[PATH_MAX];
+    const char *slash = strrchr(path, '/');
+    snprintf(other, sizeof other, "%.*s%s", slash ? (int)(slash + 1 - path) : 0, path, name);
+    return access(other, F_OK) == 0;
+}
+
+/* Many tables borrow GMNS's names for zones that are vertices. In GMNS itself they are not, and it
+ * shows in the names of the links' ends, or in a table of nodes beside this one. */
+apsp_status side_doubt_zones(const side_table *t, const char *path, const graph *g)
+{
+    if (g->nodes.labels || g->zone_count > 0 || !name_among(side_label_name(t), "ozoneid zoneid"))
+        return APSP_OK;
+    if (!strstr(g->reading.end_sources[SOURCE], "from_node_id") &&
+        (t->options->frame || !(lies_beside(path, "node.csv") || lies_beside(path, "node.csv.gz"))))
+        return APSP_OK;
+    return REFUSE(&t->in,
+                  "GMNS's zones are not nodes; give its node.csv to --nodes, or name the columns "
+                  "%s if they hold nodes",
+                  t->role->header);
+}
+
 apsp_status side_check_places(const side_table *t, const graph *g)
 {
-    const span name = t->layout.header ? row_field(t->layout.header, t->columns[0]) : span_of("");
-    if (!g->nodes.labels || !strstr(simplify_name(name).text, "node"))
+    const span name = side_label_name(t);
+    if (!g->nodes.labels || !name_holds(name, "node"))
         return APSP_OK;
     return REFUSE(&t->in,
                   "the column %s holds nodes, but with --nodes the %s belong to zones; drop that "

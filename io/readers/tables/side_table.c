@@ -199,7 +199,7 @@ apsp_status side_read_rows(side_table *t, row_taker *take, void *state)
             t->in.line_number = line;
             TRY(take(t, state));
         }
-        return APSP_OK;
+        return marks_check(&t->marks, &t->in, ',');
     }
     input_stream(&t->in);
     while (next_line(t) == APSP_OK && t->row.kind != ROW_END) {
@@ -232,6 +232,13 @@ static uint32_t find_any_spelling(const label_set *labels, span text)
         return index;
     snprintf(other, sizeof other, "%.*s.0", (int)id.length, id.text); /* the graph's are floats */
     return labels_find(labels, other);
+}
+
+void side_look_among(side_table *t, const label_set *labels, const char *unknown)
+{
+    t->labels[SOURCE] = labels;
+    t->unknown[SOURCE] = unknown;
+    memset(t->found, 0, FOUND_ENTRIES * sizeof *t->found);
 }
 
 uint32_t side_find(const side_table *t, int end, span text)

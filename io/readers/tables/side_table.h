@@ -75,6 +75,9 @@ bool side_number(const side_table *t, size_t column, listed_weight *number);
 /* Whether that field holds no number, but nothing, NA, - or the like. */
 bool side_is_blank(side_table *t, size_t column);
 
+/* Changes the labels of a list, once its header has said what they are. */
+void side_look_among(side_table *t, const label_set *labels, const char *unknown);
+
 /* The number of the label among labels[end], however it is spelt; or NO_VERTEX. */
 uint32_t side_find(const side_table *t, int end, span text);
 apsp_status side_refuse_label(const side_table *t, int end, span text, uint64_t line);

@@ -26,8 +26,9 @@ way_word way_of_word(ways_role role, span word)
         return SAYS_BOTH;
     if (role == WAYS_TYPE)
         return SAYS_OTHER;
-    /* Letters are PostgreSQL's, but in a road's `oneway` F and T may stand for from and to. */
-    const bool letters = role == WAYS_DIRECTED || role == WAYS_TWO_WAY;
+    /* In a road's `oneway`, a capital F or T may stand for from or to. */
+    const bool letters = role == WAYS_DIRECTED || role == WAYS_TWO_WAY ||
+                         (role == WAYS_ONE_WAY && !span_has(span_of("FT"), word.text[0]));
     if (span_among(word, letters ? "true yes t y" : "true yes"))
         return way_of_number(role, 1);
     if (span_among(word, letters ? "false no f n" : "false no"))

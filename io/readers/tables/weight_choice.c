@@ -117,7 +117,10 @@ apsp_status guess_weight(const input *in, const column_list *list, const char *c
                       "--unweighted",
                       list->noun, list_columns(list).text);
     const column_facts *column = &list->columns[*found];
-    if (best == CLAIM_DOUBTFUL || (list->usual_names_only && best != CLAIM_USUAL))
+    const bool no_length = best == CLAIM_TIME
+                               ? column->billions
+                               : name_holds(column->name, "speed kph kmh mph capacity lanes");
+    if (best == CLAIM_DOUBTFUL || no_length || (list->usual_names_only && best != CLAIM_USUAL))
         return REFUSE(in,
                       "%s holds numbers, but may not be the weight; if it is, name it with "
                       "--weight, or else pass --unweighted",

@@ -15,6 +15,7 @@ typedef struct {
 
     /* Only tables tell the rest, from their first rows. Each is false of a column not looked at. */
     bool fractions;   /* one is a number that is not whole */
+    bool billions;    /* each is a number as large as a Unix time */
     bool distinct;    /* there are several, and no two are alike */
     bool counts_rows; /* each is a whole number, one more than the last */
     bool shares[2];   /* a quarter of the values recur in the next column; in the one after it */
