@@ -1,4 +1,5 @@
-/* The Python package's nodes, pairs and amounts, from a file or from a DataFrame's columns. */
+/* The Python package's nodes, lists, pairs and amounts, from a file or from a DataFrame's columns.
+ */
 #include "api/graph.h"
 #include "apsp_bindings.h"
 #include "io/readers/label_lists.h"
@@ -13,6 +14,7 @@ apsp_status read_given_table(apsp_graph *handle, given_role role, const given_ta
     const char *path = table->path;
     uint32_t(*pairs)[2] = NULL;
     double *amounts = NULL;
+    uint32_t *listed = NULL, listed_count = 0;
     size_t count = 0;
     call_begin(&c, options);
     call_prepare_reading(&c);
@@ -23,9 +25,13 @@ apsp_status read_given_table(apsp_graph *handle, given_role role, const given_ta
         read_nodes(path, &c.chosen.reading, g, &c.error);
     else if (role == GIVEN_PAIRS)
         read_pair_list(path, &c.chosen.reading, g, g->labels, g->labels, &pairs, &count, &c.error);
-    else
+    else if (role == GIVEN_AMOUNTS)
         read_amount_list(path, &c.chosen.reading, g, &amounts, &c.error);
-    *items = amounts ? (void *)amounts : pairs;
-    *bytes = amounts ? place_limit(g) * sizeof *amounts : count * sizeof *pairs;
+    else
+        read_vertex_list(path ? path : "", &c.chosen.reading, g, role == GIVEN_PLACES, &listed,
+                         &listed_count, &c.error);
+    *items = amounts ? (void *)amounts : listed ? (void *)listed : pairs;
+    *bytes = amounts ? place_limit(g) * sizeof *amounts
+                     : count * sizeof *pairs + listed_count * sizeof *listed;
     return call_end(&c, error);
 }

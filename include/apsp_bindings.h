@@ -36,10 +36,11 @@ apsp_status graph_from_frame(const given_table *frame, int named, const int64_t 
                              const given_table *labels, const apsp_options *options, apsp_graph **g,
                              apsp_error *error);
 
-typedef enum { GIVEN_NODES, GIVEN_PAIRS, GIVEN_AMOUNTS } given_role;
+typedef enum { GIVEN_NODES, GIVEN_PAIRS, GIVEN_AMOUNTS, GIVEN_VERTICES, GIVEN_PLACES } given_role;
 
-/* Nodes go into a graph that has none and is not yet in use. Pairs are two uint32_t each, and
- * amounts a double for each vertex and zone. Free *items, which starts NULL, whatever the outcome.
+/* Nodes go into a graph that has none and is not yet in use. A list has a uint32_t for each entry,
+ * pairs two, and amounts a double for each vertex and zone. Free *items, which starts NULL,
+ * whatever the outcome.
  */
 apsp_status read_given_table(apsp_graph *handle, given_role role, const given_table *table,
                              const apsp_options *options, void **items, size_t *bytes,

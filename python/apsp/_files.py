@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
+import tarfile
 import tempfile
 import weakref
 import zlib
 from collections.abc import Collection
 from importlib import import_module
 from typing import Any
-from zipfile import BadZipFile
+from zipfile import BadZipFile, is_zipfile
 
 import numpy as np
 from scipy.sparse import load_npz
@@ -24,12 +25,19 @@ LIBRARIES = {
     ".npz": (),
     ".omx": ("pandas", "h5py"),
 }
-WITH_MEMBERS = (".xlsx", ".npz", ".omx")
 
 
 def extension_of(given: object) -> str:
     is_path = isinstance(given, str | bytes | os.PathLike)
     return os.path.splitext(os.fsdecode(given))[1].lower() if is_path else ""  # type: ignore[arg-type]
+
+
+def has_members(given: Any) -> bool:
+    """Whether the keyword `member` is about this graph, and so not about a file beside it."""
+    is_file = isinstance(given, str | os.PathLike) and os.path.isfile(given)
+    return is_file and (
+        extension_of(given) == ".omx" or is_zipfile(given) or tarfile.is_tarfile(given)
+    )
 
 
 def pick(names: Collection[str], member: Any, noun: str) -> str:

@@ -7,6 +7,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from contextlib import suppress
+from datetime import timedelta
 from decimal import Decimal
 from numbers import Integral, Real
 from typing import Any, NamedTuple, NoReturn
@@ -81,9 +82,9 @@ def edge_list(graph: object) -> EdgeList:
 
 
 def may_be_number(value: object) -> bool:
-    """Text with a digit counts, so that "5 km" is refused and not passed over."""
-    if isinstance(value, str):
-        return re.search("[0-9]", value) is not None
+    """Durations count, and text with a digit, so that "5 km" is refused and not passed over."""
+    if isinstance(value, str | timedelta):
+        return re.search("[0-9]", str(value)) is not None
     return isinstance(value, NUMBER_TYPES) and value == value  # igraph fills gaps with NaN
 
 

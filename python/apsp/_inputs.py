@@ -14,7 +14,7 @@ from scipy.sparse import issparse
 
 from . import _native
 from ._amounts import as_decimals
-from ._files import WITH_MEMBERS, extension_of, opened
+from ._files import extension_of, has_members, opened
 from ._frames import graph_from_frame, matrix_of_frame, with_side_as_index
 from ._graph_objects import graph_from_object
 from ._options import Options, switch, text
@@ -63,7 +63,7 @@ def take_input(graph: Any, keywords: Mapping[str, Any], options: Options, lastin
     """
     given = take_edges(graph, keywords, options, lasting)
     options = dict(options)
-    if extension_of(graph) in WITH_MEMBERS:
+    if options.get("member") and has_members(graph):
         options.pop("member", None)  # it named the graph
     if (nodes := opened(keywords.get("nodes"), options)) is not None:
         if not is_table(nodes):

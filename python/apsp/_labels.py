@@ -13,10 +13,12 @@ class LabelIndex:
         self._positions = {label: position for position, label in enumerate(labels)}
 
     def find(self, label: Hashable) -> int:
-        """Files hold labels as text, so 7 also finds "7". Raises KeyError."""
+        """Files hold labels as text, so 7 and 7.0 also find "7". Raises KeyError."""
         position = self._positions.get(label)
         if position is None:
             position = self._positions.get(str(label))
+        if position is None and isinstance(label, float) and label.is_integer():
+            position = self._positions.get(str(int(label)))
         if position is None:
             raise KeyError(label)
         return position

@@ -19,7 +19,7 @@ from . import _native
 from ._amounts import Amounts, amounts_by_vertex
 from ._answers import Route, Routes, Statistics
 from ._distances import Distances, load
-from ._files import WITH_MEMBERS, extension_of, opened
+from ._files import has_members, opened
 from ._inputs import Input, NewWeights, copy_of_weights, take_input, with_labels
 from ._keywords import (
     LISTS,
@@ -39,7 +39,7 @@ from ._loads import Betweenness, Flows
 from ._messages import reworded, warn
 from ._options import DTYPES, TYPE_CODES, Options, result_dtype, switch, text
 from ._skims import Columns, Origin, distinct_columns
-from ._tables import Role, is_table, series_as_frame, table_of
+from ._tables import Role, is_pandas, is_table, series_as_frame, table_of
 from ._trips import Trips, take_trips
 
 if TYPE_CHECKING:
@@ -95,6 +95,12 @@ class Question:
         }
 
 
+def listable(labels: Any) -> Any:
+    """Labels as a table that the library reads, or else as Python's own objects."""
+    labels = labels if isinstance(labels, str) else opened(labels, {})
+    return labels.to_pylist() if hasattr(labels, "to_pylist") else labels
+
+
 def listener(heard: list[str]) -> Any:
     def hear(message: str) -> None:
         heard.append(reworded(message))
@@ -144,12 +150,11 @@ class Network:
             self._read_seconds = time.perf_counter() - started
         self._default_lists: dict[str, Selection] = {}
         for name, value in keywords.items():
-            if name == "member" and extension_of(graph) in WITH_MEMBERS:
+            if name == "member" and has_members(graph):
                 continue  # it named the graph
             if name not in Reading.__annotations__:
-                listed = (
-                    name in LISTS and isinstance(value, Iterable) and not isinstance(value, str)
-                )
+                value = listable(value) if name in LISTS else value
+                listed = name in LISTS and isinstance(value, Iterable) and not is_table(value)
                 self._defaults[name] = tuple(value) if listed else value
 
     def _open(self) -> Input:
@@ -229,12 +234,19 @@ class Network:
     def _label_array(self) -> NDArray[Any]:
         return np.fromiter(self.labels, object, len(self.labels))
 
-    def _select(self, name: str, wanted: Iterable[Hashable], places: Places) -> Selection:
+    def _select(self, question: Question, name: str, wanted: Any, places: Places) -> Selection:
+        wanted = listable(wanted)
         if isinstance(wanted, str) and wanted == "zones":
             if not (places := self._zones).labels:
                 raise ValueError(f"{name}: only a TNTP file or a table of nodes gives zones")
             return places.first + np.arange(len(places.labels), dtype=np.int64), places.labels
-        positions = places.positions(name, wanted)
+        if is_table(wanted) and not isinstance(wanted, str):
+            role = Role.PLACES if places.first else Role.VERTICES
+            read = np.frombuffer(self._read_table(question, role, wanted), np.uint32)
+            places = self._zones if read[0] >= len(self.labels) else self._vertices
+            positions = (read - places.first).tolist()
+        else:
+            positions = places.positions(name, wanted)
         labels = tuple([places.labels[position] for position in positions])
         return places.first + np.array(positions, np.int64), labels
 
@@ -253,10 +265,10 @@ class Network:
                 continue
             if name in keywords or zoned:
                 places = self._places if name in of_places else self._vertices
-                vertices, labels = self._select(name, wanted, places)
+                vertices, labels = self._select(question, name, wanted, places)
             else:
                 if name not in self._default_lists:
-                    self._default_lists[name] = self._select(name, wanted, self._vertices)
+                    self._default_lists[name] = self._select(question, name, wanted, self._vertices)
                 vertices, labels = self._default_lists[name]
             question.options[name.replace("_", "-")] = vertices
             if name == "sources":
@@ -517,6 +529,8 @@ class Network:
 
     def _ends_of(self, question: Question, pairs: Any) -> NDArray[np.int64]:
         """The sources above the targets."""
+        if is_pandas(pairs, "MultiIndex"):
+            pairs = pairs.to_frame(index=False)
         if is_table(pairs):
             read = np.frombuffer(self._read_table(question, Role.PAIRS, pairs), np.uint32)
             return np.ascontiguousarray(read.reshape(-1, 2).T, np.int64)

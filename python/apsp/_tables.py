@@ -23,6 +23,8 @@ class Role(IntEnum):
     NODES = 0
     PAIRS = 1
     AMOUNTS = 2
+    VERTICES = 3
+    PLACES = 4
 
 
 def is_pandas(given: object, kind: str) -> bool:

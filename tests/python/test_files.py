@@ -3,6 +3,7 @@
 import pickle
 import sys
 import tempfile
+import zipfile
 
 import numpy as np
 import pandas
@@ -185,3 +186,16 @@ def test_the_output_spares_the_graphs_file(tmp_path):
     with pytest.raises(ValueError):
         apsp.solve(path, output=path)
     assert apsp.solve(path)[0, 2] == 3.5
+
+
+def test_the_graphs_member_is_not_the_trips(tmp_path):
+    members = {"a.csv": "from,to,time\n1,2,4\n2,3,5\n", "t.csv": "origin,destination\n1,3\n"}
+    for name, listed in ("both.zip", members), ("trips.zip", ["t.csv"]):
+        with zipfile.ZipFile(tmp_path / name, "w") as archive:
+            for member in listed:
+                archive.writestr(member, members[member])
+    net = apsp.prepare(tmp_path / "both.zip", member="a.csv")
+    assert net.flows(tmp_path / "trips.zip").total_cost == 9
+    assert net.route(1.0, 3).distance == 9
+    pairs = pandas.DataFrame({"destination": [3], "origin": [1]}).value_counts().index
+    assert net.routes(pairs)[0].distance == 9

@@ -77,3 +77,12 @@ def test_opportunities_lie_in_zones(net):
         9,
         0,
     ]
+
+
+def test_a_list_may_be_a_table(tmp_path):
+    net = network()
+    (tmp_path / "zones.csv").write_text("zone_id\n2\n3\n")
+    assert net.solve(sources=tmp_path / "zones.csv", targets=[4]).matrix.tolist() == [[1], [7]]
+    for table in pd.DataFrame([3, 4]), pd.DataFrame({"node_id": [3.0, 4.0], "name": ["a", "b"]}):
+        assert net.solve(sources=table).sources == (3, 4)
+        assert apsp.solve(LINKS, weight="time", targets=table).targets == (3, 4)
