@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "base/number_type.h"
-#include "graphs/builder.h"
+#include "graphs/edges/builder.h"
 
 _Static_assert((int)APSP_AUTO == TYPE_AUTO && (int)APSP_U16 == TYPE_U16 &&
                    (int)APSP_I32 == TYPE_I32 && (int)APSP_F32 == TYPE_F32 &&

@@ -84,7 +84,7 @@ static apsp_status size_up(batch *b)
         call_use_machine(b->call);
     const size_t tasks = (size_t)b->call->context.threads * TASKS_PER_THREAD;
     b->graphs_per_task = MAX(1, MIN(b->count / tasks, MOST_GRAPHS_IN_A_TASK));
-    return call_load_profile(b->call, largest <= tiny);
+    return call_read_profile(b->call, largest <= tiny);
 }
 
 static apsp_status solve_all(batch *b)

@@ -7,7 +7,7 @@
 /* A callback may be costly: Python's has to take the interpreter's lock. */
 static const double SECONDS_BETWEEN_REPORTS = 0.01;
 
-static bool relay_progress(void *state, const char *stage, double fraction)
+static bool forward_progress(void *state, const char *stage, double fraction)
 {
     call *c = state;
     if (failed(&c->error))
@@ -31,7 +31,7 @@ void call_begin(call *c, const apsp_options *options)
                 .context = {.threads = 1, .observer_state = c, .error = &c->error}};
     c->outer = gpu_enter();
     if (c->options->progress) {
-        c->context.observer = relay_progress;
+        c->context.observer = forward_progress;
         c->stage = "preparing";
         c->told_at = clock_seconds();
     }
@@ -77,14 +77,14 @@ void call_prepare_reading(call *c)
     c->chosen.reading.observer_state = c->context.observer_state;
 }
 
-apsp_status call_load_profile(call *c, bool tiny)
+apsp_status call_read_profile(call *c, bool tiny)
 {
     const char *named = c->options->values[SETTING_PROFILE];
     if (c->has_profile || (!named && tiny))
         return APSP_OK;
     c->has_profile = true;
     failure reason = {0};
-    if (adopt_profile(&c->chosen.solving, &c->profile, named, &reason) != PROFILE_LOADED && named)
+    if (adopt_profile(&c->chosen.solving, &c->profile, named, &reason) != PROFILE_READ && named)
         return FAIL(&c->error, APSP_ERR_INPUT, "cannot use the profile %s: %s", escape(named).text,
                     reason.message);
     return APSP_OK;

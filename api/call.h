@@ -40,6 +40,6 @@ void call_prepare_reading(call *c);
 enum { MOST_TINY_VERTICES = 128 };
 
 /* Loads the profile that the options name; else the saved one, unless the job is tiny. */
-apsp_status call_load_profile(call *c, bool tiny);
+apsp_status call_read_profile(call *c, bool tiny);
 
 #endif

@@ -4,8 +4,8 @@
 #include <sys/stat.h>
 
 #include "api/call.h"
-#include "graphs/builder.h"
-#include "graphs/order_store.h"
+#include "graphs/contraction/order_store.h"
+#include "graphs/edges/builder.h"
 
 struct apsp_graph {
     graph graph;

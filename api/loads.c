@@ -5,7 +5,7 @@
 #include "apsp_bindings.h"
 #include "base/clock.h"
 #include "base/memory.h"
-#include "graphs/listed_edges.h"
+#include "graphs/edges/listed_edges.h"
 #include "io/readers/trip_file.h"
 #include "solver/planner/table.h"
 #include "solver/report.h"

@@ -4,7 +4,7 @@
 #include "api/graph.h"
 #include "api/shelf.h"
 #include "base/memory.h"
-#include "graphs/listed_edges.h"
+#include "graphs/edges/listed_edges.h"
 #include "io/readers/bytes/number.h"
 
 typedef struct {

@@ -7,7 +7,7 @@
 #include "api/graph.h"
 #include "apsp_bindings.h"
 #include "base/memory.h"
-#include "graphs/arcs.h"
+#include "graphs/core/arcs.h"
 #include "io/readers/bytes/number.h"
 
 enum { WITHOUT_NODES = 1, WITH_NODES = 2 };

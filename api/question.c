@@ -136,7 +136,7 @@ apsp_status question_pose(question *q)
 
 apsp_status question_pose_for_answer(question *q, apsp_type type)
 {
-    TRY(call_load_profile(q->call, q->graph->arcs.vertex_count <= MOST_TINY_VERTICES));
+    TRY(call_read_profile(q->call, q->graph->arcs.vertex_count <= MOST_TINY_VERTICES));
     q->call->chosen.solving.dtype = (number_type)type;
     return question_pose(q);
 }

@@ -87,7 +87,7 @@ apsp_status apsp_predecessors(const apsp_graph *g, const apsp_options *options,
     const bool begun = question_open(&q, &c, g, options) == APSP_OK;
     c.chosen.solving.rounds_large_sums = c.chosen.scope.routes = true;
     if (begun && check_capacity(&q, predecessors, capacity) == APSP_OK && !question_is_empty(&q) &&
-        call_load_profile(&c, q.graph->arcs.vertex_count <= MOST_TINY_VERTICES) == APSP_OK &&
+        call_read_profile(&c, q.graph->arcs.vertex_count <= MOST_TINY_VERTICES) == APSP_OK &&
         question_pose(&q) == APSP_OK)
         instance_predecessors(q.solver, predecessors, &c.context);
     return question_close(&q, error);

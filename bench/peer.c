@@ -14,7 +14,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "base/text.h"
-#include "graphs/zones.h"
+#include "graphs/transforms/zones.h"
 #include "io/readers/read.h"
 
 enum { LEAST_SAMPLE = 4, MOST_GROWTH = 8, REPORTED_ROWS = 16 };

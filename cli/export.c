@@ -6,7 +6,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/result_job.h"
-#include "io/csv_field.h"
+#include "io/writers/csv_field.h"
 
 csv_shape csv_shape_from(const arguments *args)
 {

@@ -3,7 +3,7 @@
 #define APSP_CLI_EXPORT_H
 
 #include "cli/arguments.h"
-#include "io/result_csv.h"
+#include "io/results/result_csv.h"
 
 csv_shape csv_shape_from(const arguments *args);
 

@@ -3,11 +3,11 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "graphs/generate.h"
-#include "graphs/nearest.h"
-#include "graphs/scale.h"
-#include "io/result_csv.h"
-#include "io/text_writer.h"
+#include "graphs/core/scale.h"
+#include "graphs/generate/generate.h"
+#include "graphs/generate/nearest.h"
+#include "io/results/result_csv.h"
+#include "io/writers/text_writer.h"
 
 enum { MOST_GENERATED_VERTICES = 100000000 };
 

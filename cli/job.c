@@ -9,7 +9,7 @@
 #include "cli/settings.h"
 #include "io/readers/label_lists.h"
 #include "io/readers/trip_file.h"
-#include "io/result_csv.h"
+#include "io/results/result_csv.h"
 #include "solver/planner/table.h"
 #include "solver/problem/identity.h"
 

@@ -3,7 +3,7 @@
 #define APSP_CLI_JOB_H
 
 #include "cli/progress.h"
-#include "graphs/trips.h"
+#include "graphs/edges/trips.h"
 #include "solver/instance.h"
 #include "solver/settings.h"
 

@@ -3,8 +3,8 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/summary.h"
-#include "graphs/listed_edges.h"
-#include "io/text_writer.h"
+#include "graphs/edges/listed_edges.h"
+#include "io/writers/text_writer.h"
 
 typedef struct {
     job job;

@@ -12,7 +12,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/launch.h"
-#include "io/result_csv.h"
+#include "io/results/result_csv.h"
 #include "solver/machine/profile_file.h"
 
 static const int STOP_SIGNALS[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXCPU};

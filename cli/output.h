@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "cli/arguments.h"
 #include "io/other_formats.h"
-#include "io/staged_file.h"
+#include "io/writers/staged_file.h"
 #include "solver/report.h"
 
 void handle_signals(void);

@@ -7,7 +7,7 @@
 
 typedef struct {
     const job *job;
-    const prospects *known;
+    const planning *known;
     assessment engines[ENGINE_COUNT];
     const assessment *leader; /* the one chosen; or, if none fits, the one that comes closest */
 } outlook;

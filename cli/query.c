@@ -6,10 +6,10 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/result_job.h"
-#include "io/csv_field.h"
 #include "io/readers/tables/integer_order.h"
-#include "io/result_csv.h"
-#include "io/result_pairs.h"
+#include "io/results/result_csv.h"
+#include "io/results/result_pairs.h"
+#include "io/writers/csv_field.h"
 
 static apsp_status find_label(const result_file *result, bool of_row, const char *label,
                               uint32_t *index, failure *error)

@@ -4,7 +4,7 @@
 
 #include "cli/progress.h"
 #include "io/readers/bytes/read_options.h"
-#include "io/result_reader.h"
+#include "io/results/result_reader.h"
 
 typedef struct {
     arguments args; /* with the result as their input */

@@ -7,7 +7,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/summary.h"
-#include "io/text_writer.h"
+#include "io/writers/text_writer.h"
 #include "solver/sinks/statistics.h"
 
 static short_text length_text(const statistics *s, long double value)

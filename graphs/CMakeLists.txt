@@ -1,6 +1,12 @@
 target_sources(apsp_library PRIVATE
-  arc_rows.c arcs.c blocks.c bound.c builder.c bypass.c chordal.c closing_share.c clusters.c
-  components.c compress.c dense.c dijkstra.c direction.c elimination.c forest.c from_matrix.c
-  generate.c graph.c hierarchy.c labels.c least_degree.c listed_edges.c nearest.c network.c
-  order_store.c pivot_order.c potential.c reach.c remaining.c rounded.c scale.c shortlist.c survey.c
-  symmetry.c ties.c tight.c triangles.c trips.c zoned.c zones.c)
+  contraction/bypass.c contraction/chordal.c contraction/elimination.c contraction/forest.c
+  contraction/hierarchy.c contraction/least_degree.c contraction/order_store.c
+  contraction/pivot_order.c contraction/remaining.c contraction/triangles.c
+  core/arcs.c core/blocks.c core/components.c core/dense.c core/graph.c core/labels.c core/network.c
+  core/scale.c core/ties.c
+  dense/closing_share.c dense/compress.c dense/from_matrix.c dense/shortlist.c dense/survey.c
+  dense/symmetry.c
+  edges/arc_rows.c edges/builder.c edges/direction.c edges/listed_edges.c edges/trips.c
+  generate/generate.c generate/nearest.c
+  search/bound.c search/clusters.c search/dijkstra.c search/reach.c search/tight.c
+  transforms/potential.c transforms/rounded.c transforms/zoned.c transforms/zones.c)

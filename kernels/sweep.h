@@ -5,8 +5,8 @@
  *        remaining entries' rows of the closed core;
  *     3. descend: for each step in turn, take the least over its arcs in, and its ascent.
  *
- * Vertices go by position (see graphs/hierarchy.h). Distances live in slots: slot p for a position
- * p below trunk_end, and trunk_end + d for the latest step at depth d of a branch. */
+ * Vertices go by position (see graphs/contraction/hierarchy.h). Distances live in slots: slot p for
+ * a position p below trunk_end, and trunk_end + d for the latest step at depth d of a branch. */
 #ifndef APSP_KERNELS_SWEEP_H
 #define APSP_KERNELS_SWEEP_H
 

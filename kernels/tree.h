@@ -1,7 +1,7 @@
-/* A sweep over the whole elimination forest of graphs/chordal.h, as plain arrays. A batch of
- * sources, one in each lane, climbs through its ancestors by upward arcs. It then descends through
- * the forest in preorder, where a vertex's arcs all come from its ancestors: so it holds one vertex
- * for each depth. A shortest route climbs and then descends in exactly one way. */
+/* A sweep over the whole elimination forest of graphs/contraction/chordal.h, as plain arrays. A
+ * batch of sources, one in each lane, climbs through its ancestors by upward arcs. It then descends
+ * through the forest in preorder, where a vertex's arcs all come from its ancestors: so it holds
+ * one vertex for each depth. A shortest route climbs and then descends in exactly one way. */
 #ifndef APSP_KERNELS_TREE_H
 #define APSP_KERNELS_TREE_H
 
@@ -32,7 +32,7 @@ typedef struct {
 
     /* What each arc carries: for loads, its count of routes. For routes, words to add up, which
      * break ties in turn; and then perhaps its last tail, as a last resort. */
-    const void *cargo;
+    const void *attributes;
     uint32_t words;
     const tie_rule *word_ties; /* with no relative slack */
     bool has_tails;

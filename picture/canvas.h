@@ -2,7 +2,7 @@
 #ifndef APSP_PICTURE_CANVAS_H
 #define APSP_PICTURE_CANVAS_H
 
-#include "io/staged_file.h"
+#include "io/writers/staged_file.h"
 #include "picture/palette.h"
 
 typedef struct {

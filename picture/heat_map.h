@@ -3,7 +3,7 @@
 #define APSP_PICTURE_HEAT_MAP_H
 
 #include "base/context.h"
-#include "io/result_reader.h"
+#include "io/results/result_reader.h"
 #include "picture/canvas.h"
 
 enum { SMALLEST_MAP = 16, LARGEST_MAP = 4096 };

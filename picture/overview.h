@@ -3,7 +3,7 @@
 #define APSP_PICTURE_OVERVIEW_H
 
 #include "base/context.h"
-#include "io/result_reader.h"
+#include "io/results/result_reader.h"
 
 typedef struct {
     double mean;        /* of the reachable pairs; NaN if there are none */

@@ -1,11 +1,11 @@
 target_sources(apsp_library PRIVATE
   machine/options.c machine/profile.c machine/profile_file.c
-  problem/columns.c problem/costs.c problem/demand.c problem/identity.c problem/load_keys.c
+  problem/columns.c problem/costs.c problem/demand.c problem/identity.c problem/load_weights.c
   problem/pose.c problem/problem.c problem/types.c
   verify/checks.c verify/cost_oracle.c verify/load_checks.c verify/oracle.c verify/route_checks.c
   verify/verifier.c
   routes/dense.c routes/map.c routes/pairs.c routes/tracer.c
-  sinks/relay.c sinks/thinning.c sinks/delivery.c sinks/file.c sinks/gpu_rows.c sinks/lanes.c sinks/memory.c
+  sinks/skimmer.c sinks/thinning.c sinks/delivery.c sinks/file.c sinks/gpu_rows.c sinks/lanes.c sinks/memory.c
   sinks/repeats.c sinks/statistics.c sinks/store.c
   engines/chordal/carrying.c engines/chordal/on_cpu.c engines/chordal/on_gpu.c
   engines/chordal/order.c engines/chordal/shortcuts.c engines/chordal/unfolding.c

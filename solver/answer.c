@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "solver/problem/costs.h"
 #include "solver/share.h"
-#include "solver/sinks/relay.h"
+#include "solver/sinks/skimmer.h"
 
 problem instance_output(const instance *in, uint32_t output)
 {
@@ -36,11 +36,11 @@ arithmetic instance_types(const instance *in, uint32_t output)
     return types;
 }
 
-int relay_threads(const instance *in, sink_needs needs)
+int skimmer_threads(const instance *in, sink_needs needs)
 {
     const double spare =
-        (double)in->options.memory - problem_bytes(in->problem.keys) - needs.relay.shared_bytes;
-    return (int)fmax(1, fmin(in->options.threads, spare / 2 / needs.relay.worker_bytes));
+        (double)in->options.memory - problem_bytes(in->problem.keys) - needs.skimmer.shared_bytes;
+    return (int)fmax(1, fmin(in->options.threads, spare / 2 / needs.skimmer.worker_bytes));
 }
 
 /* A named work type has to suit the answer. The keys are widened past it if they must be. */
@@ -59,8 +59,8 @@ static apsp_status ask_keys(const instance *in, solve_options *options, sink_nee
         check_work_type(p->keys, options->work_type, TYPE_AUTO, &(failure){0}) != APSP_OK)
         options->work_type = options->key_type;
     options->dtype = TYPE_AUTO;
-    *needs = relay_needs(p, *needs, entry_bytes);
-    options->threads = relay_threads(in, *needs);
+    *needs = skimmer_needs(p, *needs, entry_bytes);
+    options->threads = skimmer_threads(in, *needs);
     return APSP_OK;
 }
 
@@ -122,7 +122,7 @@ uint32_t rows_to_verify(const instance *in, int kind, double seconds)
 /* An engine that prepares nothing leaves another's preparation alone, if both fit. */
 apsp_status prepare_engine(instance *in, delivery *out)
 {
-    prospects *known = &in->planner.known;
+    planning *known = &in->planner.known;
     const method *way = in->plan.engine->method;
     const double both = in->plan.forecast.host_bytes + known->prepared.forecast.host_bytes;
     if (is_prepared(known, &in->plan) || (!way->prepare && both <= (double)in->options.memory))
@@ -164,7 +164,7 @@ typedef struct {
     output_state *states;
     uint64_t *finished; /* by all the outputs */
     share part;
-    relay between;
+    skimmer between;
     delivery from_engine; /* where there are keys */
 } answering;
 
@@ -239,7 +239,7 @@ static apsp_status open_output(const answering *a, uint32_t index, failure *erro
     return status_of(error);
 }
 
-static apsp_status connect_relay(answering *a, failure *error)
+static apsp_status connect_skimmer(answering *a, failure *error)
 {
     instance *in = a->solver;
     delivery *from = &a->from_engine;
@@ -252,7 +252,7 @@ static apsp_status connect_relay(answering *a, failure *error)
     a->between.output_count = a->count;
     from->scratch =
         allocate_aligned((size_t)from->context->threads, scratch_bytes(&from->task), error);
-    return relay_attach(&a->between, from);
+    return skimmer_attach(&a->between, from);
 }
 
 static apsp_status run(answering *a, failure *error)
@@ -266,7 +266,7 @@ static apsp_status run(answering *a, failure *error)
     if (!a->part.needed)
         return APSP_OK;
     if (in->problem.keys)
-        TRY(connect_relay(a, error));
+        TRY(connect_skimmer(a, error));
     TRY(prepare_engine(in, out));
     TRY(e->method->rows(in->prepared, out));
     if (out->rows_delivered != out->task.problem->sources.count)
@@ -330,7 +330,7 @@ static void answering_free(answering *a)
         verifier_free(&a->states[i].checker);
         free(a->outputs[i].scratch);
     }
-    relay_free(&a->between);
+    skimmer_free(&a->between);
     free(a->from_engine.scratch);
     free(a->part.rows);
     free(a->finished);

@@ -28,7 +28,7 @@ apsp_status prepare_engine(instance *in, delivery *out);
 apsp_status prepare_map(instance *in, failure *error);
 
 /* For a problem with keys: as many threads as can follow routes in half of the spare memory. */
-int relay_threads(const instance *in, sink_needs needs);
+int skimmer_threads(const instance *in, sink_needs needs);
 
 /* As instance_answer_all, and fills the predecessors unless they are NULL. */
 apsp_status answer_question(instance *in, sink *const *sinks, int32_t *predecessors,

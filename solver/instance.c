@@ -1,10 +1,10 @@
 #include "solver/instance.h"
 
 #include "base/memory.h"
-#include "graphs/arcs.h"
-#include "graphs/builder.h"
-#include "graphs/rounded.h"
-#include "solver/problem/load_keys.h"
+#include "graphs/core/arcs.h"
+#include "graphs/edges/builder.h"
+#include "graphs/transforms/rounded.h"
+#include "solver/problem/load_weights.h"
 #include "solver/verify/checks.h"
 
 /* Whether the weights were refused as too large, or a double might not hold an exact answer. */
@@ -143,7 +143,7 @@ void instance_forget(instance *in)
 void instance_rest(instance *in)
 {
     verifier_free(&in->checker);
-    errand_await(&in->planner.early_start);
+    background_await(&in->planner.early_start);
     demand_free(&in->trips);
 }
 

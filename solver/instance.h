@@ -4,8 +4,8 @@
 #ifndef APSP_SOLVER_INSTANCE_H
 #define APSP_SOLVER_INSTANCE_H
 
-#include "graphs/trips.h"
-#include "graphs/zoned.h"
+#include "graphs/edges/trips.h"
+#include "graphs/transforms/zoned.h"
 #include "solver/planner/planner.h"
 #include "solver/problem/demand.h"
 #include "solver/problem/pose.h"

@@ -3,7 +3,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "graphs/arcs.h"
+#include "graphs/core/arcs.h"
 #include "solver/answer.h"
 #include "solver/share.h"
 #include "solver/sinks/loads.h"
@@ -111,19 +111,19 @@ static void form_group(loading *l, load_group *group, instance *in, const work_c
  */
 static apsp_status load_both(loading *l, instance *in, const work_context *context)
 {
-    errand checking = {0};
+    background_task checking = {0};
     const plan *chosen = &in->plan;
     if (context->threads > 1 && l->checked.view.sources.count < l->rest.view.sources.count / 8 &&
-        2 * memory_load(&in->planner.known, chosen) <= 1) {
+        2 * memory_share(&in->planner.known, chosen) <= 1) {
         l->checked.context = (work_context){.threads = 1, .error = context->error};
         l->checked.out.task.machine.threads = 1;
-        errand_begin(&checking, load_and_check, &l->checked);
+        background_begin(&checking, load_and_check, &l->checked);
     }
     if (!checking.begun)
         load_and_check(&l->checked);
     if (!failed(context->error))
         load(&l->rest);
-    errand_await(&checking);
+    background_await(&checking);
     for (size_t i = 0; i < l->group_size; i++)
         l->block[i] += l->block[l->size + i];
     in->report.kernel_seconds +=

@@ -1,7 +1,7 @@
 /* The questions that want routes themselves: between pairs, or as predecessors. */
 #include "base/clock.h"
 #include "base/memory.h"
-#include "graphs/builder.h"
+#include "graphs/edges/builder.h"
 #include "solver/answer.h"
 #include "solver/routes/dense.h"
 #include "solver/sinks/thinning.h"
@@ -36,10 +36,11 @@ static apsp_status prepare_to_probe(instance *in, const route_request *request,
     options.work_type = options.dtype = TYPE_AUTO;
     keys->sources.count = count_sources(request, keys->targets.count, context->error);
     keys->targets.count = 1;
-    const sink_needs needs = {NEEDS_PAIRS, .probes = true,
-                              .relay = {route_map_bytes(&in->problem),
-                                        .worker_bytes = 2.0 * (double)tracer_bytes(&in->problem)}};
-    options.threads = relay_threads(in, needs);
+    const sink_needs needs = {
+        NEEDS_PAIRS, .probes = true,
+        .skimmer = {route_map_bytes(&in->problem),
+                    .worker_bytes = 2.0 * (double)tracer_bytes(&in->problem)}};
+    options.threads = skimmer_threads(in, needs);
     const work_context team = with_threads(context, options.threads);
     sink nowhere = {0};
     TRY(problem_survey(keys, context->error));
@@ -68,15 +69,15 @@ static double bytes_held(const instance *in)
     const task *t = &in->planner.known.prepared.task;
     if (!in->prepared)
         return problem_bytes(&in->problem);
-    return instance_holdings(in).host_bytes - t->needs.relay.shared_bytes -
-           t->machine.threads * t->needs.relay.worker_bytes;
+    return instance_holdings(in).host_bytes - t->needs.skimmer.shared_bytes -
+           t->machine.threads * t->needs.skimmer.worker_bytes;
 }
 
 apsp_status instance_routes(instance *in, route_request request, const work_context *context)
 {
     const graph *g = in->given;
     const problem *p = &in->problem;
-    prospects *known = &in->planner.known;
+    planning *known = &in->planner.known;
     const bool maps_arcs = request.names_edges && g->listed;
     TRY(instance_select(in, (vertex_list){0}, (vertex_list){0}, context->error));
     if (p->keys)

@@ -1,8 +1,8 @@
 #include "solver/small.h"
 
 #include "base/vectorised.h"
-#include "graphs/arcs.h"
-#include "graphs/scale.h"
+#include "graphs/core/arcs.h"
+#include "graphs/core/scale.h"
 #include "solver/sinks/store.h"
 
 /* Under this many units, the ordinary path's loosest bound fits 2^53, so it is exact too. */

@@ -4,7 +4,7 @@
 #define APSP_SOLVER_SMALL_H
 
 #include "base/memory.h"
-#include "graphs/network.h"
+#include "graphs/core/network.h"
 #include "kernels/cpu/small.h"
 
 /* The weights as listed: +inf for no arc, and never NaN or -0. */

@@ -10,7 +10,7 @@
 #include <cmocka.h>
 
 #include "base/memory.h"
-#include "graphs/builder.h"
+#include "graphs/edges/builder.h"
 #include "solver/instance.h"
 #include "solver/sinks/statistics.h"
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "graphs/triangles.h"
+#include "graphs/contraction/triangles.h"
 #include "tests/support.h"
 
 static bool on_gpu;

@@ -2,11 +2,11 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "graphs/arcs.h"
-#include "graphs/dijkstra.h"
-#include "graphs/from_matrix.h"
-#include "graphs/scale.h"
-#include "graphs/shortlist.h"
+#include "graphs/core/arcs.h"
+#include "graphs/core/scale.h"
+#include "graphs/dense/from_matrix.h"
+#include "graphs/dense/shortlist.h"
+#include "graphs/search/dijkstra.h"
 #include "tests/support.h"
 
 enum { THREADS = 3 };

@@ -2,7 +2,7 @@
  * The independent solver checks the rows of each solve, and tallies are compared with rows. */
 #include <string.h>
 
-#include "graphs/clusters.h"
+#include "graphs/search/clusters.h"
 #include "tests/support.h"
 
 static bool on_gpu;

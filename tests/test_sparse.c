@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "graphs/elimination.h"
-#include "graphs/generate.h"
-#include "graphs/pivot_order.h"
+#include "graphs/contraction/elimination.h"
+#include "graphs/contraction/pivot_order.h"
+#include "graphs/generate/generate.h"
 #include "solver/engines/sparse/knowledge.h"
 #include "tests/support.h"
 

@@ -5,8 +5,8 @@
 
 #include "base/memory.h"
 #include "bench/calibration/cpu.h"
-#include "graphs/builder.h"
-#include "graphs/generate.h"
+#include "graphs/edges/builder.h"
+#include "graphs/generate/generate.h"
 #include "kernels/cuda/sweep.h"
 #include "solver/instance.h"
 #include "solver/sinks/statistics.h"

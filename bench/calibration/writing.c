@@ -11,7 +11,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "bench/calibration/cpu.h"
-#include "io/staged_file.h"
+#include "io/writers/staged_file.h"
 
 /* Rows as long as those of a result that takes seconds to write. */
 enum { ROW_WORDS = 25000, ROW_BYTES = ROW_WORDS * sizeof(uint64_t), CHECK_EVERY = 41 };

@@ -1,6 +1,6 @@
 #include "io/readers/read.h"
 
-#include "graphs/direction.h"
+#include "graphs/edges/direction.h"
 #include "io/readers/bytes/source.h"
 #include "io/readers/formats.h"
 #include "io/readers/node_file.h"

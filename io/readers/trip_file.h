@@ -1,7 +1,7 @@
 #ifndef APSP_IO_READERS_TRIP_FILE_H
 #define APSP_IO_READERS_TRIP_FILE_H
 
-#include "graphs/trips.h"
+#include "graphs/edges/trips.h"
 #include "io/readers/bytes/read_options.h"
 
 /* Reads TNTP trips; a side table of pairs or of single trips; a labelled matrix; or a bare or NPY

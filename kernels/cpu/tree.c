@@ -75,7 +75,7 @@ static void climb_counting(const tree_program *program, const tree_batch *batch)
     EACH_CLIMBED_ARC (i, arc, program, batch) {
         counted *to = &climbed[batch->index_of[program->arcs[arc].position]];
         const vector length = in_each_lane(&program->arcs[arc].length);
-        const double ways = ((const double *)program->cargo)[arc];
+        const double ways = ((const double *)program->attributes)[arc];
         EACH_VECTOR (v)
             to->routes[v] += where((climbed[i].distance[v] + length <= to->distance[v] + slack) &
                                        (to->distance[v] < VALUE_INFINITY),
@@ -88,7 +88,7 @@ static inline void enter_counting(const tree_program *program, const tree_step *
                                   counted *slots, const counted *climbed)
 {
     const tree_arc *first = program->arcs + step->first_arc, *end = program->arcs + step->arc_end;
-    const double *ways = (const double *)program->cargo + step->first_arc;
+    const double *ways = (const double *)program->attributes + step->first_arc;
     vector best[VECTORS], longest_tied[VECTORS];
     reals routes[VECTORS];
     EACH_VECTOR (v)
@@ -155,7 +155,7 @@ static inline double pass_back(counted *tail, const counted *head, const tree_ar
 static void load(const tree_program *given, const tree_batch *batch, tree_loads *loads)
 {
     const tree_program program = *given;
-    const double *ways = program.cargo;
+    const double *ways = program.attributes;
     counted *slots = batch->slots, *climbed = batch->climbed;
     const vector slack = in_each_lane(&program.slack);
     reals totals[2][VECTORS] = {0};
@@ -203,12 +203,13 @@ static inline wholes choose(wholes mask, wholes chosen, wholes otherwise)
 }
 
 /* A lane that is out of reach holds any cargo, so the sums may wrap. */
-static inline wholes carried(const tree_program *program, wholes from, int64_t cargo, uint32_t word)
+static inline wholes carried(const tree_program *program, wholes from, int64_t attributes,
+                             uint32_t word)
 {
     double real;
-    memcpy(&real, &cargo, sizeof real);
-    return word == program->words           ? cargo - (wholes){0}
-           : program->word_ties[word].whole ? (wholes)((bit_vector)from + (bits)cargo)
+    memcpy(&real, &attributes, sizeof real);
+    return word == program->words           ? attributes - (wholes){0}
+           : program->word_ties[word].whole ? (wholes)((bit_vector)from + (bits)attributes)
                                             : (wholes)((reals)from + real);
 }
 
@@ -226,7 +227,7 @@ static inline void relax_carrying(const tree_program *program, plane *to, const 
                                   uint32_t arc)
 {
     const uint32_t width = program->words + program->has_tails;
-    const int64_t *cargo = (const int64_t *)program->cargo + (size_t)arc * width;
+    const int64_t *attributes = (const int64_t *)program->attributes + (size_t)arc * width;
     const vector length = in_each_lane(&program->arcs[arc].length),
                  slack = WORK_IS_FLOAT ? in_each_lane(&program->slack) : vector_of(0);
     wholes better[VECTORS], tied[VECTORS], any = {0}, any_tied = {0};
@@ -244,7 +245,7 @@ static inline void relax_carrying(const tree_program *program, plane *to, const 
     }
     for (uint32_t word = any_bit((bit_vector)any_tied) ? 0 : width; word < width; word++) {
         EACH_VECTOR (v) {
-            const wholes offered = carried(program, from[1 + word].at[v], cargo[word], word),
+            const wholes offered = carried(program, from[1 + word].at[v], attributes[word], word),
                          less = clearly_less(program, offered, to[1 + word].at[v], word);
             better[v] |= tied[v] & less;
             tied[v] &= ~less & ~clearly_less(program, to[1 + word].at[v], offered, word);
@@ -253,7 +254,7 @@ static inline void relax_carrying(const tree_program *program, plane *to, const 
     for (uint32_t word = 0; word < width; word++)
         EACH_VECTOR (v)
             to[1 + word].at[v] =
-                choose(better[v], carried(program, from[1 + word].at[v], cargo[word], word),
+                choose(better[v], carried(program, from[1 + word].at[v], attributes[word], word),
                        to[1 + word].at[v]);
 }
 

@@ -64,7 +64,7 @@ struct Lane {
     }
     __device__ double ways(size_t number) const
     {
-        return __ldg(static_cast<const double *>(group.program.cargo) + number);
+        return __ldg(static_cast<const double *>(group.program.attributes) + number);
     }
     __device__ Value horizon() const
     {

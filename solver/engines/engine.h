@@ -6,17 +6,17 @@
 #include "solver/sinks/delivery.h"
 
 typedef enum {
-    LESSON_NONE,
-    LESSON_DETAIL,  /* needed before running, but unlikely to change the choice */
-    LESSON_DECISIVE /* may change the choice, so it comes before a GPU is started */
-} lesson;
+    FACT_NONE,
+    FACT_DETAIL,  /* needed before running, but unlikely to change the choice */
+    FACT_DECISIVE /* may change the choice, so it comes before a GPU is started */
+} missing_fact;
 
 /* How the choice stands for an engine that may have something to learn. */
 typedef struct {
     bool overflows;        /* as things are, it does not fit the memory */
     bool contends;         /* it leads; or it is only the memory that holds it back */
     double leader_seconds; /* if nothing more is learnt; less the start of this engine's GPU */
-} standing;
+} contest;
 
 enum { PROBER_BYTES = 32 };
 
@@ -28,8 +28,8 @@ typedef struct {
     /* Facts that take time to learn. They hold for every question of a problem, on either device,
      * and come back as the task's `knowledge`. Unless it is to forget `all`, it drops only what
      * further learning would need. */
-    lesson (*wants)(const task *t, const standing *now);
-    apsp_status (*learn)(void **knowledge, const task *t, const standing *now,
+    missing_fact (*wants)(const task *t, const contest *now);
+    apsp_status (*learn)(void **knowledge, const task *t, const contest *now,
                          const work_context *context);
     void (*forget)(void *knowledge, bool all);
 

@@ -26,8 +26,8 @@ profile_outcome adopt_profile(solve_options *options, profile_source *source, co
         snprintf(source->path, sizeof source->path, "%s", named);
     else if (!default_profile_path(source->path, sizeof source->path))
         *source->path = '\0';
-    const profile_outcome outcome = profile_load(&source->saved, source->path, reason);
-    options->profile = outcome == PROFILE_LOADED ? &source->saved.speeds : NULL;
+    const profile_outcome outcome = profile_read(&source->saved, source->path, reason);
+    options->profile = outcome == PROFILE_READ ? &source->saved.speeds : NULL;
     options->profile_gpu = *source->saved.gpu ? source->saved.gpu : NULL;
     return outcome;
 }
@@ -60,9 +60,9 @@ static void *open_gpu(void *index)
     return NULL;
 }
 
-void start_gpu_early(errand *start, const solve_options *options)
+void start_gpu_early(background_task *start, const solve_options *options)
 {
-    errand_begin(start, open_gpu, (void *)&options->gpu_index);
+    background_begin(start, open_gpu, (void *)&options->gpu_index);
 }
 
 apsp_status share_gpu(const ranks *all, gpu_device *gpu, failure *error)

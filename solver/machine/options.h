@@ -3,7 +3,7 @@
 
 #include <limits.h>
 
-#include "base/errand.h"
+#include "base/background_task.h"
 #include "base/ranks.h"
 #include "solver/machine/profile_file.h"
 
@@ -70,7 +70,7 @@ double device_budget(const solve_options *options, const gpu_device *gpu);
 
 /* Starts CUDA while the graph is read or eliminated; the options must outlive the errand. A later
  * gpu_open waits for it, and is the one that reports any failure. */
-void start_gpu_early(errand *start, const solve_options *options);
+void start_gpu_early(background_task *start, const solve_options *options);
 
 /* Counts the ranks that are really on this rank's GPU, whatever each was told or can see, and
  * measures what is free now that all have started there. Collective. */

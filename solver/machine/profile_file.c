@@ -7,7 +7,7 @@
 
 #include "base/machine.h"
 #include "base/memory.h"
-#include "io/staged_file.h"
+#include "io/writers/staged_file.h"
 
 enum { PROFILE_VERSION = 1 };
 
@@ -59,7 +59,7 @@ static apsp_status read_profile(saved_profile *saved, json_t *root, failure *rea
     return APSP_OK;
 }
 
-profile_outcome profile_load(saved_profile *saved, const char *path, failure *reason)
+profile_outcome profile_read(saved_profile *saved, const char *path, failure *reason)
 {
     *saved = (saved_profile){0};
     FILE *file = fopen(path, "re");
@@ -76,7 +76,7 @@ profile_outcome profile_load(saved_profile *saved, const char *path, failure *re
              : FAIL(reason, APSP_ERR_INPUT, "it is damaged: %s", escape(syntax.text).text);
     json_decref(root);
     if (status == APSP_OK)
-        return PROFILE_LOADED;
+        return PROFILE_READ;
     *saved = (saved_profile){0};
     return PROFILE_UNUSABLE;
 }

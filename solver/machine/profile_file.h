@@ -14,10 +14,10 @@ typedef struct {
 /* Where the profile is kept unless a file is named. False if there is no cache folder. */
 bool default_profile_path(char *path, size_t size);
 
-typedef enum { PROFILE_LOADED, PROFILE_MISSING, PROFILE_UNUSABLE } profile_outcome;
+typedef enum { PROFILE_READ, PROFILE_MISSING, PROFILE_UNUSABLE } profile_outcome;
 
 /* Unless it is loaded, *saved is zeroed and `reason` says why: missing, damaged, or stale. */
-profile_outcome profile_load(saved_profile *saved, const char *path, failure *reason);
+profile_outcome profile_read(saved_profile *saved, const char *path, failure *reason);
 
 /* Makes the file's folders, and refuses a path at which saving would fail. */
 apsp_status profile_prepare_path(const char *path, failure *error);

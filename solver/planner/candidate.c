@@ -10,14 +10,14 @@ size_t knowledge_index(const engine *e)
     return first;
 }
 
-bool may_run(const prospects *known, const engine *e, failure *refusal)
+bool may_run(const planning *known, const engine *e, failure *refusal)
 {
     return engine_allowed(e, &known->options) && (!known->needs.probes || e->method->probe) &&
            (!e->method->accepts || e->method->accepts(known->problem, refusal) == APSP_OK);
 }
 
 /* A matrix that was closed in an output file went with it. */
-bool is_prepared(const prospects *known, const plan *c)
+bool is_prepared(const planning *known, const plan *c)
 {
     const plan *held = &known->prepared;
     return held->engine == c->engine && !known->preparation_is_stale &&
@@ -27,7 +27,7 @@ bool is_prepared(const prospects *known, const plan *c)
            c->forecast.file_bytes == 0;
 }
 
-plan make_candidate(const prospects *known, const engine *e)
+plan make_candidate(const planning *known, const engine *e)
 {
     const problem *p = known->problem;
     const solve_options *options = &known->options;
@@ -56,7 +56,7 @@ plan make_candidate(const prospects *known, const engine *e)
     return c;
 }
 
-double memory_load(const prospects *known, const plan *c)
+double memory_share(const planning *known, const plan *c)
 {
     return fmax(c->forecast.host_bytes / (double)known->options.memory,
                 c->engine->on_gpu ? c->forecast.device_bytes / c->task.machine.device_memory : 0);
@@ -74,7 +74,7 @@ double seconds_with_start(const plan *c)
 
 /* Rent or buy: what is paid only once is taken as paid for by the time spent doing without it. So a
  * run of small questions takes at most about twice as long as if its length had been known. */
-double price(const prospects *known, const plan *c)
+double price(const planning *known, const plan *c)
 {
     const double once = seconds_with_start(c) - c->forecast.seconds +
                         (is_prepared(known, c) ? 0 : c->forecast.setup_seconds);
@@ -82,14 +82,14 @@ double price(const prospects *known, const plan *c)
 }
 
 /* Where neither fits, the one that comes closer makes the more useful refusal. */
-static bool better(const prospects *known, const plan *a, const plan *b)
+static bool better(const planning *known, const plan *a, const plan *b)
 {
-    if (memory_load(known, a) > 1 || memory_load(known, b) > 1)
-        return memory_load(known, a) < memory_load(known, b);
+    if (memory_share(known, a) > 1 || memory_share(known, b) > 1)
+        return memory_share(known, a) < memory_share(known, b);
     return price(known, a) < price(known, b);
 }
 
-plan best_candidate(const prospects *known, bool with_gpu)
+plan best_candidate(const planning *known, bool with_gpu)
 {
     plan best = {0};
     failure refusal = {0};
@@ -103,10 +103,10 @@ plan best_candidate(const prospects *known, bool with_gpu)
     return best;
 }
 
-apsp_status check_fit(const prospects *known, const plan *c, failure *error)
+apsp_status check_fit(const planning *known, const plan *c, failure *error)
 {
     const bool host = c->forecast.host_bytes > (double)known->options.memory;
-    if (memory_load(known, c) <= 1)
+    if (memory_share(known, c) <= 1)
         return APSP_OK;
     return FAIL(
         error, APSP_ERR_MACHINE,

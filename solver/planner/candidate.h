@@ -28,9 +28,9 @@ typedef struct {
     plan prepared;                 /* whose preparation is at hand, if it has an engine */
     bool preparation_is_stale;     /* its method has learnt anew */
     double savings;                /* the seconds of the answers since the last preparation */
-} prospects;
+} planning;
 
-static inline purpose purpose_of(const prospects *known)
+static inline purpose purpose_of(const planning *known)
 {
     const problem *p = known->problem;
     return p->loads ? FOR_LOADS : p->keyed && !known->needs.probes ? FOR_CARRYING : FOR_DISTANCES;
@@ -39,13 +39,13 @@ static inline purpose purpose_of(const prospects *known)
 size_t knowledge_index(const engine *e);
 
 /* Whether the options allow the engine, and it accepts the problem; if not, perhaps says why. */
-bool may_run(const prospects *known, const engine *e, failure *refusal);
+bool may_run(const planning *known, const engine *e, failure *refusal);
 
-plan make_candidate(const prospects *known, const engine *e);
-bool is_prepared(const prospects *known, const plan *c);
+plan make_candidate(const planning *known, const engine *e);
+bool is_prepared(const planning *known, const plan *c);
 
 /* The share that the plan would take of its scarcest memory. */
-double memory_load(const prospects *known, const plan *c);
+double memory_share(const planning *known, const plan *c);
 
 /* CUDA's start, if that is still to come; and the forecast with it. */
 double seconds_to_start(const plan *c);
@@ -53,11 +53,11 @@ double seconds_with_start(const plan *c);
 
 /* That, less what earlier answers have paid towards its setup: the figure that the choice goes by.
  */
-double price(const prospects *known, const plan *c);
+double price(const planning *known, const plan *c);
 
 /* Its engine is NULL if none may run. */
-plan best_candidate(const prospects *known, bool with_gpu);
+plan best_candidate(const planning *known, bool with_gpu);
 
-apsp_status check_fit(const prospects *known, const plan *c, failure *error);
+apsp_status check_fit(const planning *known, const plan *c, failure *error);
 
 #endif

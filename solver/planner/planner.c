@@ -23,19 +23,19 @@ void planner_foresee(planner *state, const solve_options *options, uint32_t dens
         start_gpu_early(&state->early_start, options);
 }
 
-static bool gpu_is_presumed(const prospects *known)
+static bool gpu_is_presumed(const planning *known)
 {
     return !*known->gpu.name && !failed(&known->gpu_absence);
 }
 
-static void find_speeds(prospects *known)
+static void find_speeds(planning *known)
 {
     known->speeds = speeds_for(&known->options, &known->gpu);
     if (!gpu_is_presumed(known))
         known->speeds.gpu_start_seconds = 0;
 }
 
-static void start_gpu(prospects *known)
+static void start_gpu(planning *known)
 {
     gpu_device gpu;
     if (gpu_open(known->options.gpu_index, &gpu, &known->gpu_absence) == APSP_OK)
@@ -47,26 +47,27 @@ static void start_gpu(prospects *known)
 /* Hides CUDA's start behind the learning, if the CPU's kernels look like taking longer than it. */
 static void start_gpu_early_if_likely(planner *state)
 {
-    const prospects *known = &state->known;
+    const planning *known = &state->known;
     if (known->options.device == DEVICE_AUTO && gpu_is_presumed(known) &&
         best_candidate(known, false).forecast.kernel_seconds > known->speeds.gpu_start_seconds)
         start_gpu_early(&state->early_start, &known->options);
 }
 
-static standing standing_of(const prospects *known, const plan *c, const plan *leader)
+static contest contest_for(const planning *known, const plan *c, const plan *leader)
 {
-    const bool contends = memory_load(known, leader) > 1 || price(known, c) <= price(known, leader);
-    return (standing){memory_load(known, c) > 1, contends,
-                      seconds_with_start(leader) - seconds_to_start(c)};
+    const bool contends =
+        memory_share(known, leader) > 1 || price(known, c) <= price(known, leader);
+    return (contest){memory_share(known, c) > 1, contends,
+                     seconds_with_start(leader) - seconds_to_start(c)};
 }
 
-static lesson lesson_for(const prospects *known, const plan *c, const plan *leader)
+static missing_fact fact_wanted_by(const planning *known, const plan *c, const plan *leader)
 {
-    const standing now = standing_of(known, c, leader);
-    return c->engine->method->wants ? c->engine->method->wants(&c->task, &now) : LESSON_NONE;
+    const contest now = contest_for(known, c, leader);
+    return c->engine->method->wants ? c->engine->method->wants(&c->task, &now) : FACT_NONE;
 }
 
-static void verify_meanwhile(const prospects *known, verifier *checker, const work_context *context)
+static void verify_meanwhile(const planning *known, verifier *checker, const work_context *context)
 {
     if (context->threads > 1 && rank_count(known->options.ranks) == 1 && checker->chosen)
         verifier_start_early(checker, 1 + context->threads / 8);
@@ -75,9 +76,9 @@ static void verify_meanwhile(const prospects *known, verifier *checker, const wo
 static apsp_status learn(planner *state, const plan *c, const plan *leader, verifier *checker,
                          const work_context *context)
 {
-    prospects *known = &state->known;
+    planning *known = &state->known;
     const double started = clock_seconds();
-    const standing now = standing_of(known, c, leader);
+    const contest now = contest_for(known, c, leader);
     if (known->prepared.engine && known->prepared.engine->method == c->engine->method)
         known->preparation_is_stale = true;
     start_gpu_early_if_likely(state);
@@ -92,16 +93,16 @@ static apsp_status learn(planner *state, const plan *c, const plan *leader, veri
 }
 
 /* The leader learns first. Once it has, another engine may still have a fact worth finding out. */
-static plan find_pupil(const prospects *known, const plan *leader)
+static plan find_learner(const planning *known, const plan *leader)
 {
-    if (lesson_for(known, leader, leader) == LESSON_DECISIVE)
+    if (fact_wanted_by(known, leader, leader) == FACT_DECISIVE)
         return *leader;
     EACH_ENGINE_FOR (e, purpose_of(known)) {
         if (!e->method->wants || (e->on_gpu && failed(&known->gpu_absence)) ||
             !may_run(known, e, &(failure){0}))
             continue;
         const plan c = make_candidate(known, e);
-        if (lesson_for(known, &c, leader) == LESSON_DECISIVE)
+        if (fact_wanted_by(known, &c, leader) == FACT_DECISIVE)
             return c;
     }
     return *leader;
@@ -110,21 +111,21 @@ static plan find_pupil(const prospects *known, const plan *leader)
 static apsp_status choose(planner *state, verifier *checker, const work_context *context,
                           plan *chosen)
 {
-    prospects *known = &state->known;
+    planning *known = &state->known;
     for (;;) {
         *chosen = best_candidate(known, !failed(&known->gpu_absence));
         if (!chosen->engine)
             return FAIL(context->error, APSP_ERR_MACHINE, "%s", known->gpu_absence.message);
-        const plan pupil = find_pupil(known, chosen);
-        const lesson next = lesson_for(known, &pupil, chosen);
+        const plan learner = find_learner(known, chosen);
+        const missing_fact next = fact_wanted_by(known, &learner, chosen);
         const bool needs_gpu = chosen->engine->on_gpu && gpu_is_presumed(known);
         if (needs_gpu && gpu_support_built())
             verify_meanwhile(known, checker, context);
         /* A detail overlaps CUDA's start, but is wasted if there proves to be no GPU. */
-        const bool gpu_is_starting =
-            known->options.device == DEVICE_CUDA || errand_is_running(&state->early_start, false);
-        if (next == LESSON_DECISIVE || (next == LESSON_DETAIL && (!needs_gpu || gpu_is_starting)))
-            TRY(learn(state, &pupil, chosen, checker, context));
+        const bool gpu_is_starting = known->options.device == DEVICE_CUDA ||
+                                     background_is_running(&state->early_start, false);
+        if (next == FACT_DECISIVE || (next == FACT_DETAIL && (!needs_gpu || gpu_is_starting)))
+            TRY(learn(state, &learner, chosen, checker, context));
         else if (needs_gpu)
             start_gpu(known);
         else
@@ -136,12 +137,12 @@ static apsp_status choose(planner *state, verifier *checker, const work_context 
  * be a fast one, with its start still to pay. */
 static void explain_unused_gpu(planner *state, const plan *chosen)
 {
-    const prospects *known = &state->known;
+    const planning *known = &state->known;
     const bool bounded = !gpu_is_presumed(known) || known->options.device_memory > 0;
     if (chosen->engine->on_gpu || known->options.device != DEVICE_AUTO || !bounded ||
         !machine_has_nvidia_card())
         return;
-    prospects ideal = *known;
+    planning ideal = *known;
     ideal.gpu_absence.status = APSP_OK;
     ideal.gpu.free_bytes = UINT64_MAX;
     ideal.options.device_memory = 0;
@@ -161,7 +162,7 @@ static void explain_unused_gpu(planner *state, const plan *chosen)
                  format_bytes(room).text);
 }
 
-static apsp_status check_any_may_run(const prospects *known, failure *error)
+static apsp_status check_any_may_run(const planning *known, failure *error)
 {
     failure refusal = {0};
     TRY(check_kernel_choice(&known->options, purpose_of(known), error));
@@ -175,7 +176,7 @@ apsp_status planner_choose(planner *state, const problem *p, const solve_options
                            sink_needs needs, verifier *checker, const work_context *context,
                            plan *chosen)
 {
-    prospects *known = &state->known;
+    planning *known = &state->known;
     *chosen = (plan){0};
     state->learning_seconds = 0;
     *state->gpu_unused.text = '\0';
@@ -201,7 +202,7 @@ apsp_status planner_choose(planner *state, const problem *p, const solve_options
 
 void planner_assess(planner *state, assessment each[ENGINE_COUNT])
 {
-    prospects *known = &state->known;
+    planning *known = &state->known;
     const double start_seconds = known->speeds.gpu_start_seconds;
     if (known->options.device == DEVICE_CPU)
         record_failure(&known->gpu_absence, APSP_ERR_INPUT, "--device cpu leaves the GPU alone");

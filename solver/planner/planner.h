@@ -6,8 +6,8 @@
 
 /* Starts zeroed, and is not to be moved. What it learns for one question serves the next. */
 typedef struct {
-    prospects known;
-    errand early_start;
+    planning known;
+    background_task early_start;
     double learning_seconds; /* for the last question */
     short_text gpu_unused; /* why it went to the CPU, if a GPU here would have won it; else empty */
 } planner;

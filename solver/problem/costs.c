@@ -3,8 +3,8 @@
 #include <float.h>
 
 #include "base/memory.h"
-#include "graphs/scale.h"
-#include "graphs/zones.h"
+#include "graphs/core/scale.h"
+#include "graphs/transforms/zones.h"
 
 weight cost_in_units(const cost_rule *rule, weight listed)
 {

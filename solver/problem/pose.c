@@ -5,11 +5,11 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "graphs/arcs.h"
-#include "graphs/bound.h"
-#include "graphs/compress.h"
-#include "graphs/scale.h"
-#include "graphs/zones.h"
+#include "graphs/core/arcs.h"
+#include "graphs/core/scale.h"
+#include "graphs/dense/compress.h"
+#include "graphs/search/bound.h"
+#include "graphs/transforms/zones.h"
 #include "solver/problem/costs.h"
 
 enum { ARCS_AT_ONCE = 1 << 16 };

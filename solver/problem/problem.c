@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "graphs/scale.h"
+#include "graphs/core/scale.h"
 #include "kernels/tally.h"
 
 static apsp_status index_columns(problem *p, failure *error)

@@ -4,11 +4,11 @@
 #define APSP_SOLVER_PROBLEM_PROBLEM_H
 
 #include "base/context.h"
-#include "graphs/dijkstra.h"
-#include "graphs/graph.h"
-#include "graphs/potential.h"
-#include "graphs/reach.h"
-#include "graphs/ties.h"
+#include "graphs/core/graph.h"
+#include "graphs/core/ties.h"
+#include "graphs/search/dijkstra.h"
+#include "graphs/search/reach.h"
+#include "graphs/transforms/potential.h"
 
 /* The numbers that the user gets: distances, or the totals of a second cost. */
 typedef struct {

@@ -1,7 +1,7 @@
 #include "solver/routes/dense.h"
 
 #include "base/memory.h"
-#include "graphs/tight.h"
+#include "graphs/search/tight.h"
 #include "solver/problem/decoding.h"
 
 const uint32_t *grow_tree(const problem *p, dijkstra *search, uint32_t row)

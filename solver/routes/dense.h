@@ -2,7 +2,7 @@
 #ifndef APSP_SOLVER_ROUTES_DENSE_H
 #define APSP_SOLVER_ROUTES_DENSE_H
 
-#include "graphs/dijkstra.h"
+#include "graphs/search/dijkstra.h"
 #include "solver/problem/problem.h"
 
 /* Searches from a row's source. Returns each vertex's parent, which lies in the search's memory. */

@@ -1,7 +1,7 @@
 #include "solver/routes/map.h"
 
 #include "base/memory.h"
-#include "graphs/arcs.h"
+#include "graphs/core/arcs.h"
 #include "solver/problem/costs.h"
 
 uint32_t route_words(const problem *p)
@@ -89,7 +89,7 @@ static weight heaviest_light_arc(const problem *keys)
     return weight_infinity(false);
 }
 
-static apsp_status find_knots(route_map *map, failure *error)
+static apsp_status find_zero_cycles(route_map *map, failure *error)
 {
     const problem *keys = map->problem->keys;
     const network *net = &keys->arcs;
@@ -108,17 +108,17 @@ static apsp_status find_knots(route_map *map, failure *error)
                 if (net->weights[arc].units <= light.units &&
                     is_through_arc(&map->inward, tail, net->heads[arc]))
                     idle.heads[count++] = net->heads[arc];
-        find_components(&idle, &map->knots, error);
+        find_components(&idle, &map->zero_cycles, error);
     }
     network_free(&idle);
     TRY(status_of(error));
-    if (map->knots.count == n)
+    if (map->zero_cycles.count == n)
         return APSP_OK;
-    if (!(map->knot_starts =
-              allocate_zeroed(map->knots.count + (size_t)1, sizeof(uint32_t), error)))
+    if (!(map->zero_cycle_starts =
+              allocate_zeroed(map->zero_cycles.count + (size_t)1, sizeof(uint32_t), error)))
         return APSP_ERR_MACHINE;
     for (uint32_t i = 0; i < n; i++)
-        map->knot_starts[map->knots.of_vertex[map->knots.members[i]] + 1] = i + 1;
+        map->zero_cycle_starts[map->zero_cycles.of_vertex[map->zero_cycles.members[i]] + 1] = i + 1;
     return APSP_OK;
 }
 
@@ -142,17 +142,17 @@ apsp_status route_map_create(route_map *map, const problem *p, failure *error)
         map->word_ties[i] = i < p->cost_count ? p->costs[i].ties : EXACT_TIES;
     lay_out_scan(map);
     fill_steps(map);
-    return find_knots(map, error);
+    return find_zero_cycles(map, error);
 }
 
 void route_map_free(route_map *map)
 {
     network_free(&map->inward);
-    components_free(&map->knots);
+    components_free(&map->zero_cycles);
     free(map->heads);
     free(map->arcs);
     free(map->steps);
     free(map->word_ties);
-    free(map->knot_starts);
+    free(map->zero_cycle_starts);
     *map = (route_map){0};
 }

@@ -2,7 +2,7 @@
 #ifndef APSP_SOLVER_ROUTES_MAP_H
 #define APSP_SOLVER_ROUTES_MAP_H
 
-#include "graphs/components.h"
+#include "graphs/core/components.h"
 #include "solver/problem/problem.h"
 
 typedef struct {
@@ -25,8 +25,8 @@ typedef struct {
     tie_rule *word_ties;
     weight *steps; /* what each arc of `inward` adds to the words */
 
-    components knots;      /* within which tight arcs may run in circles */
-    uint32_t *knot_starts; /* among their members; NULL if each is one vertex */
+    components zero_cycles;      /* within which tight arcs may run in circles */
+    uint32_t *zero_cycle_starts; /* among their members; NULL if each is one vertex */
 } route_map;
 
 /* Whether any route but one that starts there can take the arc: the way back out of a dead end is

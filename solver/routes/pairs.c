@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "graphs/arcs.h"
+#include "graphs/core/arcs.h"
 #include "solver/problem/costs.h"
 #include "solver/routes/dense.h"
 #include "solver/verify/route_checks.h"

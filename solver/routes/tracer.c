@@ -124,16 +124,17 @@ static uint32_t take_from_heap(tracer *t)
 }
 
 /* Dijkstra's algorithm on the costs, from the offers that came from outside. */
-static void untie_knot(tracer *t)
+static void search_component(tracer *t)
 {
     const network *out = &t->map->problem->keys->arcs;
-    const uint32_t *knot_of = t->map->knots.of_vertex;
+    const uint32_t *component_of = t->map->zero_cycles.of_vertex;
     while (t->heap_size > 0) {
         const uint32_t tail = take_from_heap(t);
         finish(t, tail);
         for (uint64_t arc = out->first[tail]; arc < out->first[tail + 1]; arc++) {
             const uint32_t head = out->heads[arc], state = t->states[head];
-            if (knot_of[head] == knot_of[tail] && (state == WAITING || state == OFFERED) &&
+            if (component_of[head] == component_of[tail] &&
+                (state == WAITING || state == OFFERED) &&
                 reaches_tightly(t, t->distances[tail], out->weights[arc], head) &&
                 offer(t, (uint32_t)network_find_arc(&t->map->inward, head, tail), head))
                 put_in_heap(t, state == WAITING ? ++t->heap_size : t->heap_places[head], head);
@@ -144,17 +145,17 @@ static void untie_knot(tracer *t)
 typedef struct {
     const uint32_t *members;
     uint32_t count;
-} knot;
+} zero_cycle_component;
 
-static inline knot knot_with(const route_map *map, const uint32_t *vertex)
+static inline zero_cycle_component component_with(const route_map *map, const uint32_t *vertex)
 {
-    if (!map->knot_starts)
-        return (knot){vertex, 1};
-    const uint32_t *start = map->knot_starts + map->knots.of_vertex[*vertex];
-    return (knot){map->knots.members + start[0], start[1] - start[0]};
+    if (!map->zero_cycle_starts)
+        return (zero_cycle_component){vertex, 1};
+    const uint32_t *start = map->zero_cycle_starts + map->zero_cycles.of_vertex[*vertex];
+    return (zero_cycle_component){map->zero_cycles.members + start[0], start[1] - start[0]};
 }
 
-static void settle(tracer *t, knot all)
+static void settle(tracer *t, zero_cycle_component all)
 {
     for (const uint32_t *v = all.members; v < all.members + all.count; v++) {
         if (t->states[*v] != WAITING)
@@ -168,7 +169,7 @@ static void settle(tracer *t, knot all)
             put_in_heap(t, ++t->heap_size, *v);
     }
     if (all.count > 1)
-        untie_knot(t);
+        search_component(t);
 }
 
 static inline void meet(tracer *t, uint32_t v, weight distance)
@@ -220,12 +221,12 @@ static inline void list_tight_arcs(tracer *t, uint32_t head, prober *distances)
 /* Settles the vertex, and first all that it depends on. Each tight arc is stacked once at most. */
 static bool resolve(tracer *t, uint32_t vertex)
 {
-    const uint32_t *knot_of = t->map->knots.of_vertex;
+    const uint32_t *component_of = t->map->zero_cycles.of_vertex;
     uint32_t depth = 0;
     uint64_t room = t->map->inward.arc_count;
     for (t->stack[depth++] = vertex; depth > 0;) {
         const uint32_t top = t->stack[depth - 1], before = depth;
-        const knot all = knot_with(t->map, &top);
+        const zero_cycle_component all = component_with(t->map, &top);
         for (const uint32_t *v = all.members; t->states[top] != DONE && v < all.members + all.count;
              v++) {
             if (t->states[*v] == FRESH || t->states[*v] == SINGLE)
@@ -234,7 +235,8 @@ static bool resolve(tracer *t, uint32_t vertex)
                 continue;
             EACH_TIGHT (k, t, *v) {
                 const uint32_t tail = tail_of(t, k);
-                if (t->states[tail] == DONE || (all.count > 1 && knot_of[tail] == knot_of[top]))
+                if (t->states[tail] == DONE ||
+                    (all.count > 1 && component_of[tail] == component_of[top]))
                     continue;
                 if (room-- == 0)
                     return false;
@@ -282,7 +284,7 @@ static void set_out(tracer *t, uint32_t source)
     }
 }
 
-static SPECIALISED uint32_t load_typed(weight *distances, row_cells some, number_type type,
+static SPECIALISED uint32_t copy_typed(weight *distances, row_cells some, number_type type,
                                        weight farthest, bool exact)
 {
     int64_t *restrict to = weight_bits(distances);
@@ -296,7 +298,7 @@ static SPECIALISED uint32_t load_typed(weight *distances, row_cells some, number
 }
 
 /* Gives every vertex its distance, and returns how many are finite. */
-VECTORISED static uint32_t load_distances(const tracer *t, row_cells some, number_type type)
+VECTORISED static uint32_t copy_distances(const tracer *t, row_cells some, number_type type)
 {
     const problem *keys = t->map->problem->keys;
     const weight farthest = horizon(keys);
@@ -304,11 +306,11 @@ VECTORISED static uint32_t load_distances(const tracer *t, row_cells some, numbe
     for (uint32_t v = some.columns ? 0 : some.count; v < keys->arcs.vertex_count; v++)
         t->distances[v] = weight_infinity(exact);
     if (some.columns || !exact || type_is_float(type))
-        return load_typed(t->distances, some, type, farthest, exact);
+        return copy_typed(t->distances, some, type, farthest, exact);
     const row_cells all = {some.cells, NULL, some.count};
-    return type == TYPE_U16   ? load_typed(t->distances, all, TYPE_U16, farthest, true)
-           : type == TYPE_I32 ? load_typed(t->distances, all, TYPE_I32, farthest, true)
-                              : load_typed(t->distances, all, TYPE_I64, farthest, true);
+    return type == TYPE_U16   ? copy_typed(t->distances, all, TYPE_U16, farthest, true)
+           : type == TYPE_I32 ? copy_typed(t->distances, all, TYPE_I32, farthest, true)
+                              : copy_typed(t->distances, all, TYPE_I64, farthest, true);
 }
 
 /* Finds the vertices with just one tight arc, which are most of them, with no branch on the data.
@@ -427,7 +429,7 @@ apsp_status trace_row(tracer *t, uint32_t source, row_cells cells, number_type t
     const network *in = &t->map->inward;
     const uint32_t few = in->vertex_count / 4;
     const bool scans = cells.count > few && in->arc_count / DENSE_DEGREE < in->vertex_count &&
-                       load_distances(t, cells, type) > few;
+                       copy_distances(t, cells, type) > few;
     return (scans ? trace_all(t, source, wants_totals) : trace_some(t, source, cells, type))
                ? APSP_OK
                : refuse_distances(error);

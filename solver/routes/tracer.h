@@ -4,7 +4,7 @@
 #ifndef APSP_SOLVER_ROUTES_TRACER_H
 #define APSP_SOLVER_ROUTES_TRACER_H
 
-#include "graphs/tight.h"
+#include "graphs/search/tight.h"
 #include "kernels/cpu/rows.h"
 #include "solver/routes/map.h"
 

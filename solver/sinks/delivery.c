@@ -58,9 +58,9 @@ apsp_status deliver_cells(delivery *out, int worker, uint32_t row, row_cells som
 {
     const task *t = &out->task;
     const problem *p = t->problem;
-    if (out->relay) {
+    if (out->skimmer) {
         __atomic_fetch_add(&out->rows_delivered, 1, __ATOMIC_RELAXED);
-        return out->relay(out->relay_state, worker, row, some);
+        return out->skimmer(out->skimmer_state, worker, row, some);
     }
     const tally_source source = tally_source_of(p, row);
     const row_kernels *rows = row_kernels_for(t->machine.isa, t->types.work);
@@ -98,8 +98,8 @@ apsp_status deliver_vertex_row(delivery *out, int worker, uint32_t row, const vo
 
 static double stored_per_row(const task *t)
 {
-    return t->needs.relay.worker_bytes > 0
-               ? t->needs.relay.stored_per_row
+    return t->needs.skimmer.worker_bytes > 0
+               ? t->needs.skimmer.stored_per_row
                : t->problem->targets.count * (double)type_size(t->types.stored);
 }
 
@@ -108,8 +108,8 @@ double delivery_bytes(const task *t)
     const problem *p = t->problem;
     const double threads = t->machine.threads;
     const double output = p->sources.count * stored_per_row(t) / rank_count(t->machine.ranks);
-    return threads * ((double)scratch_bytes(t) + t->needs.relay.worker_bytes) +
-           t->needs.relay.shared_bytes + (t->needs.fills_memory ? output : 0) +
+    return threads * ((double)scratch_bytes(t) + t->needs.skimmer.worker_bytes) +
+           t->needs.skimmer.shared_bytes + (t->needs.fills_memory ? output : 0) +
            t->needs.label_copies * (double)labels_bytes(p->graph->labels) +
            verifier_bytes(p, t->verify_rows, t->machine.threads) +
            (t->needs.form == NEEDS_TALLIES ? (double)p->sources.count * sizeof(row_tally) : 0) +
@@ -127,7 +127,7 @@ double seconds_with_cells(const task *t, int workers, double thread_seconds, dou
                      p->sources.count * (t->needs.form == NEEDS_ROWS ? p->targets.count : cells),
                  gain = parallel_gain(&t->machine, workers) * rank_count(t->machine.ranks);
     thread_seconds += p->sources.count * columns_among(p, p->reach.vertices) *
-                      t->needs.relay.steps_per_cell / speeds->cpu_sums;
+                      t->needs.skimmer.steps_per_cell / speeds->cpu_sums;
     if (t->needs.form == NEEDS_ROWS) {
         const double bytes = p->sources.count * stored_per_row(t),
                      turns = workers > 1 ? p->sources.count * speeds->write_turn_seconds : 0,

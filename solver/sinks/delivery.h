@@ -37,8 +37,8 @@ typedef struct delivery {
     char *scratch; /* scratch_bytes for each worker */
 
     /* If set, it is given the cells as they are, in the sink's place. */
-    apsp_status (*relay)(void *state, int worker, uint32_t row, row_cells some);
-    void *relay_state;
+    apsp_status (*skimmer)(void *state, int worker, uint32_t row, row_cells some);
+    void *skimmer_state;
 
     struct load_sums *loads; /* for a problem of loads, which has no sink */
 } delivery;

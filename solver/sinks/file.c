@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "io/result_format.h"
+#include "io/results/result_format.h"
 #include "solver/problem/identity.h"
 #include "solver/sinks/delivery.h"
 

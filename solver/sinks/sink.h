@@ -2,7 +2,7 @@
 #ifndef APSP_SOLVER_SINKS_SINK_H
 #define APSP_SOLVER_SINKS_SINK_H
 
-#include "io/journal.h"
+#include "io/results/journal.h"
 #include "kernels/cpu/rows.h"
 
 typedef enum {
@@ -23,10 +23,10 @@ typedef struct {
     int label_copies;  /* that it holds at once */
 
     /* Where the engine's rows are relayed, what that takes besides; else zeros. */
-    struct relay_needs {
+    struct skimmer_needs {
         double shared_bytes, worker_bytes;
         double steps_per_cell, stored_per_row; /* as a plain sum's; and bytes */
-    } relay;
+    } skimmer;
 } sink_needs;
 
 /* Whether the tallies hold more than the count, the sum and the largest. */

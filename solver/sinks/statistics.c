@@ -3,7 +3,7 @@
 #include <float.h>
 
 #include "base/memory.h"
-#include "graphs/scale.h"
+#include "graphs/core/scale.h"
 #include "solver/problem/decoding.h"
 #include "solver/problem/identity.h"
 #include "solver/sinks/delivery.h"

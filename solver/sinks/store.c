@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "graphs/scale.h"
+#include "graphs/core/scale.h"
 
 /* Rows pass through a buffer that stays in the L1 cache. */
 enum { CHUNK = 1024 };

@@ -3,7 +3,7 @@
 #include <float.h>
 
 #include "base/memory.h"
-#include "graphs/arcs.h"
+#include "graphs/core/arcs.h"
 #include "solver/sinks/delivery.h"
 #include "solver/verify/checks.h"
 

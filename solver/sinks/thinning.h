@@ -2,7 +2,7 @@
 #ifndef APSP_SOLVER_SINKS_THINNING_H
 #define APSP_SOLVER_SINKS_THINNING_H
 
-#include "graphs/graph.h"
+#include "graphs/core/graph.h"
 #include "solver/sinks/sink.h"
 
 typedef struct {

@@ -3,8 +3,8 @@
 #include "solver/verify/oracle.h"
 
 #include "base/memory.h"
-#include "graphs/arcs.h"
-#include "graphs/shortlist.h"
+#include "graphs/core/arcs.h"
+#include "graphs/dense/shortlist.h"
 
 typedef struct {
     weight priority;

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "graphs/arcs.h"
+#include "graphs/core/arcs.h"
 #include "solver/verify/checks.h"
 
 /* Whether the oracle's answer allows a route to be found, or not to be. */

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/random.h"
-#include "graphs/shortlist.h"
+#include "graphs/dense/shortlist.h"
 #include "solver/verify/oracle.h"
 
 /* One row from each of `wanted` equal stretches; from the last, the very last, which lies in the
@@ -27,7 +27,7 @@ apsp_status verifier_choose(verifier *v, const problem *p, uint32_t wanted, fail
 
 void verifier_free(verifier *v)
 {
-    errand_await(&v->early.solving);
+    background_await(&v->early.solving);
     for (uint32_t i = 0; i < v->early.count; i++)
         free(v->early.distances[i]);
     free(v->chosen);
@@ -58,13 +58,13 @@ void verifier_start_early(verifier *v, int threads)
     if (v->early.solving.begun || !few_enough(v->problem, v->wanted))
         return;
     v->early.threads = threads;
-    errand_begin(&v->early.solving, solve_early, v);
+    background_begin(&v->early.solving, solve_early, v);
 }
 
 weight *verifier_take_row(verifier *v, uint32_t row, failure *error)
 {
     __atomic_fetch_add(&v->verified, 1, __ATOMIC_RELAXED);
-    errand_await(&v->early.solving);
+    background_await(&v->early.solving);
     for (uint32_t i = 0; i < v->early.count; i++) {
         if (v->early.rows[i] == row && v->early.distances[i]) {
             weight *distances = v->early.distances[i];

@@ -2,7 +2,7 @@
 #ifndef APSP_SOLVER_VERIFY_VERIFIER_H
 #define APSP_SOLVER_VERIFY_VERIFIER_H
 
-#include "base/errand.h"
+#include "base/background_task.h"
 #include "solver/problem/types.h"
 
 enum { MOST_EARLY_ROWS = 64 };
@@ -21,7 +21,7 @@ typedef struct {
     arithmetic types;
 
     struct {
-        errand solving;
+        background_task solving;
         int threads;
         uint32_t count, rows[MOST_EARLY_ROWS];
         weight *distances[MOST_EARLY_ROWS];

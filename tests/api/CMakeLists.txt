@@ -8,7 +8,7 @@ register_test(test_api_prepared_cuda test_api_prepared cuda)
 target_link_options(test_api_out_of_memory PRIVATE
   LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=pthread_create)
 target_link_options(test_api_faults PRIVATE
-  LINKER:--wrap=find_parents,--wrap=trace_row,--wrap=relay_totals)
+  LINKER:--wrap=find_parents,--wrap=trace_row,--wrap=skimmer_take_totals)
 
 if(APSP_IGRAPH)
   add_unit_test(test_api_igraph)

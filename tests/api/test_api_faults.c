@@ -1,7 +1,7 @@
 /* A wrong predecessor, put in wherever predecessors are found, fails verification. */
 #include <stdlib.h>
 
-#include "solver/sinks/relay.h"
+#include "solver/sinks/skimmer.h"
 #include "tests/api/calling.h"
 
 enum { N = 150, VICTIM = 7 };
@@ -13,7 +13,7 @@ static bool injuring;
 // NOLINTBEGIN(bugprone-reserved-identifier)
 __typeof__(find_parents) __real_find_parents, __wrap_find_parents;
 __typeof__(trace_row) __real_trace_row, __wrap_trace_row;
-__typeof__(relay_totals) __real_relay_totals, __wrap_relay_totals;
+__typeof__(skimmer_take_totals) __real_skimmer_take_totals, __wrap_skimmer_take_totals;
 
 /* Another vertex than the true predecessor and the victim itself. */
 static uint32_t injured(uint32_t parent)
@@ -39,11 +39,12 @@ apsp_status __wrap_trace_row(tracer *t, uint32_t source, row_cells cells, number
     return APSP_OK;
 }
 
-apsp_status __wrap_relay_totals(delivery *from, int worker, uint32_t row, weight *const *planes)
+apsp_status __wrap_skimmer_take_totals(delivery *from, int worker, uint32_t row,
+                                       weight *const *planes)
 {
-    weight *tail = &planes[1 + ((const relay *)from->relay_state)->map->words][VICTIM];
+    weight *tail = &planes[1 + ((const skimmer *)from->skimmer_state)->map->words][VICTIM];
     tail->units = injured((uint32_t)tail->units);
-    return __real_relay_totals(from, worker, row, planes);
+    return __real_skimmer_take_totals(from, worker, row, planes);
 }
 // NOLINTEND(bugprone-reserved-identifier)
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "graphs/arcs.h"
+#include "graphs/core/arcs.h"
 
 void report_breach(const char *condition, const char *file, int line)
 {

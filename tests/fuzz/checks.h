@@ -2,7 +2,7 @@
 #ifndef APSP_TESTS_FUZZ_CHECKS_H
 #define APSP_TESTS_FUZZ_CHECKS_H
 
-#include "graphs/graph.h"
+#include "graphs/core/graph.h"
 
 /* assert() would vanish from an optimised build. */
 #define REQUIRE(condition) ((condition) ? (void)0 : report_breach(#condition, __FILE__, __LINE__))

@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "io/result_format.h"
-#include "io/result_reader.h"
+#include "io/results/result_format.h"
+#include "io/results/result_reader.h"
 #include "tests/fuzz/checks.h"
 #include "tests/fuzz/memory_file.h"
 

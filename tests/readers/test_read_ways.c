@@ -1,4 +1,4 @@
-#include "graphs/builder.h"
+#include "graphs/edges/builder.h"
 #include "tests/readers/reading.h"
 
 #define MIXED "1|2|3: 1>2=5 2>3=6 3>2=6"

@@ -2,7 +2,7 @@
 #ifndef APSP_IO_READERS_BYTES_NUMBER_H
 #define APSP_IO_READERS_BYTES_NUMBER_H
 
-#include "graphs/builder.h"
+#include "graphs/edges/builder.h"
 #include "io/readers/bytes/span.h"
 
 typedef enum {

@@ -2,7 +2,7 @@
 #ifndef APSP_IO_READERS_BYTES_READ_OPTIONS_H
 #define APSP_IO_READERS_BYTES_READ_OPTIONS_H
 
-#include "graphs/from_matrix.h"
+#include "graphs/dense/from_matrix.h"
 
 typedef enum { DIRECTION_OF_FORMAT, DIRECTION_DIRECTED, DIRECTION_UNDIRECTED } edge_direction;
 

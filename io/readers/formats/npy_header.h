@@ -2,7 +2,7 @@
 #ifndef APSP_IO_READERS_FORMATS_NPY_HEADER_H
 #define APSP_IO_READERS_FORMATS_NPY_HEADER_H
 
-#include "graphs/dense.h"
+#include "graphs/core/dense.h"
 #include "io/readers/bytes/input.h"
 
 #define NPY_MAGIC "\x93NUMPY"

@@ -2,7 +2,7 @@
 #ifndef APSP_IO_READERS_TABLES_INTEGER_ORDER_H
 #define APSP_IO_READERS_TABLES_INTEGER_ORDER_H
 
-#include "graphs/labels.h"
+#include "graphs/core/labels.h"
 #include "io/readers/bytes/span.h"
 
 enum { RANKING_BYTES_PER_LABEL = 32 };

@@ -2,7 +2,7 @@
 #ifndef APSP_IO_READERS_TABLES_ROWS_H
 #define APSP_IO_READERS_TABLES_ROWS_H
 
-#include "graphs/labels.h"
+#include "graphs/core/labels.h"
 #include "io/readers/bytes/input.h"
 
 /* As a separator: any run of spaces and tabs. */

@@ -3,7 +3,7 @@
 #ifndef APSP_IO_READERS_TABLES_TWIN_LABELS_H
 #define APSP_IO_READERS_TABLES_TWIN_LABELS_H
 
-#include "graphs/labels.h"
+#include "graphs/core/labels.h"
 #include "io/readers/bytes/input.h"
 
 /* Warns of the first such pair. Searches no further than `spare_bytes` of memory allow. */

@@ -3,7 +3,7 @@
 #define APSP_IO_READERS_TABLES_VERTICES_H
 
 #include "base/memory.h"
-#include "graphs/builder.h"
+#include "graphs/edges/builder.h"
 #include "io/readers/bytes/input.h"
 
 /* A text this long is held against the memory limit before it is copied; a shorter one, after. */

@@ -2,9 +2,9 @@
 #include "base/clock.h"
 #include "solver/engines/chordal/shortcuts.h"
 #include "solver/problem/columns.h"
-#include "solver/sinks/relay.h"
+#include "solver/sinks/skimmer.h"
 
-static size_t cargo_width(const task *t)
+static size_t attribute_count(const task *t)
 {
     return route_words(t->problem->keyed) + t->problem->keyed->wants_routes;
 }
@@ -32,7 +32,7 @@ static size_t row_stride(const task *t)
 /* Divides one worker's memory, or with NULL only measures it. */
 static size_t carve(const task *t, char *memory, carrier *worker)
 {
-    const size_t planes = 1 + cargo_width(t);
+    const size_t planes = 1 + attribute_count(t);
     carving from = {memory, CACHE_LINE, 0};
     carve_batch(&from, t, planes, &worker->batch);
     worker->outputs = carve_off(&from, planes * sizeof *worker->outputs);
@@ -49,7 +49,7 @@ static size_t worker_bytes(const task *t)
 
 static forecast estimate_shared(const task *t)
 {
-    forecast f = estimate_shortcuts(t, cargo_width(t), 2.5);
+    forecast f = estimate_shortcuts(t, attribute_count(t), 2.5);
     f.host_bytes += delivery_bytes(t);
     return f;
 }
@@ -70,13 +70,13 @@ static forecast size(const task *t)
     const problem *asked = t->problem->keyed;
     const machine_profile *speeds = t->machine.speeds;
     const int workers = worker_count(t);
-    const double planes = 1.0 + (double)cargo_width(t),
+    const double planes = 1.0 + (double)attribute_count(t),
                  relaxed = (2 + planes) * (descent_arcs(t, asked) + climb_arcs(t)) +
                            4 * planes * descent_steps(t, asked),
                  batches = (double)round_up(batch_count(t), (size_t)workers),
                  sweeping = batches * relaxed * BATCH_BYTES / speeds->cpu_sweep;
     task untraced = *t;
-    untraced.needs.relay.steps_per_cell = planes * columns_among(asked, 1);
+    untraced.needs.skimmer.steps_per_cell = planes * columns_among(asked, 1);
     forecast f = estimate_shared(t);
     f.kernel_seconds = sweeping / parallel_gain(&t->machine, workers);
     f.seconds += seconds_with_cells(&untraced, workers, sweeping, asked->targets.count);
@@ -109,8 +109,8 @@ static SPECIALISED void offer(const joining *j, size_t arc, size_t first, size_t
         return;
     if (length.units == weight_infinity(exact).units)
         return;
-    const weight *a = s->cargo + first * s->width, *b = s->cargo + second * s->width;
-    weight *own = s->cargo + arc * s->width;
+    const weight *a = s->attributes + first * s->width, *b = s->attributes + second * s->width;
+    weight *own = s->attributes + arc * s->width;
     int order = compare_totals(j->ties, length, known);
     for (size_t word = 0; order == 0 && word < s->width; word++)
         order = compare_totals(word < j->words ? j->word_ties[word] : EXACT_TIES,
@@ -137,18 +137,18 @@ static apsp_status prepare(void *prepared, delivery *out)
     shortcuts *s = prepared;
     const task *t = &out->task;
     const chordal *c = chordal_of(t);
-    const route_map *map = ((const relay *)out->relay_state)->map;
+    const route_map *map = ((const skimmer *)out->skimmer_state)->map;
     const network *in = &map->inward;
     TRY(report_progress(out->context, "loading", 0));
-    TRY(shortcuts_create(s, t, cargo_width(t), out->context->error));
+    TRY(shortcuts_create(s, t, attribute_count(t), out->context->error));
     for (uint32_t head = 0; head < in->vertex_count; head++) {
         for (uint64_t own = in->first[head]; own < in->first[head + 1]; own++) {
             const size_t arc = chordal_arc(c, in->heads[own], head);
             s->lengths[arc] = in->weights[own];
-            memcpy(s->cargo + arc * s->width, map->steps + own * map->words,
-                   map->words * sizeof *s->cargo);
+            memcpy(s->attributes + arc * s->width, map->steps + own * map->words,
+                   map->words * sizeof *s->attributes);
             if (s->width > map->words)
-                s->cargo[arc * s->width + map->words].units = in->heads[own];
+                s->attributes[arc * s->width + map->words].units = in->heads[own];
         }
     }
     joining j = {c, s, t->problem->ties, map->words, map->word_ties};
@@ -158,9 +158,9 @@ static apsp_status prepare(void *prepared, delivery *out)
     s->program.word_ties = map->word_ties;
     s->program.has_tails = s->width > map->words;
     free(s->lengths);
-    free(s->cargo);
+    free(s->attributes);
     s->lengths = NULL;
-    s->cargo = NULL;
+    s->attributes = NULL;
     return APSP_OK;
 }
 
@@ -191,7 +191,8 @@ static void deliver_band(const carrying *c, int worker, const carrier *mine, siz
          lane++) {
         for (size_t i = 0; i < planes; i++)
             mine->rows[i] = (weight *)mine->band + (i * BAND + lane - first_lane) * stride;
-        if (relay_totals(c->out, worker, c->sweep.rows[first_row + lane], mine->rows) != APSP_OK)
+        if (skimmer_take_totals(c->out, worker, c->sweep.rows[first_row + lane], mine->rows) !=
+            APSP_OK)
             return;
     }
 }
@@ -207,7 +208,7 @@ static void carry_batch(void *state, int worker, size_t index)
     begin_batch(&mine.batch, &c->sweep, t, index);
     for (size_t i = 0; i < route_planes(program); i++)
         mine.outputs[i] =
-            relay_wants(c->out, c->sweep.rows + index * TREE_LANES, mine.batch.source_count, i)
+            skimmer_wants(c->out, c->sweep.rows + index * TREE_LANES, mine.batch.source_count, i)
                 ? mine.columns + i * program->column_count * BATCH_BYTES
                 : NULL;
     tree_kernels_for(t->machine.isa, t->types.work)->carry(program, &mine.batch, mine.outputs);

@@ -24,7 +24,7 @@ static size_t carve(const task *t, size_t batches, char *memory, gpu_tree_group 
     program->depth = carve_off(&from, n * sizeof *program->depth);
     program->first = carve_off(&from, (n + 1) * sizeof *program->first);
     program->arcs = carve_off(&from, program->arc_count * sizeof *program->arcs);
-    program->cargo = carve_off(&from, program->arc_count * sizeof(double));
+    program->attributes = carve_off(&from, program->arc_count * sizeof(double));
     program->steps = carve_off(&from, 2 * n * sizeof *program->steps);
     group->sources = carve_off(&from, lanes * sizeof *group->sources);
     group->trips = trip_bytes(t) ? carve_off(&from, batches * trip_bytes(t)) : NULL;
@@ -85,7 +85,8 @@ static apsp_status upload_program(const gpu_device *gpu, const tree_program *the
     TRY(gpu_copy(gpu, (void *)there->first, here->first, (n + 1) * sizeof *here->first, error));
     TRY(gpu_copy(gpu, (void *)there->arcs, here->arcs, here->arc_count * sizeof *here->arcs,
                  error));
-    TRY(gpu_copy(gpu, (void *)there->cargo, here->cargo, here->arc_count * sizeof(double), error));
+    TRY(gpu_copy(gpu, (void *)there->attributes, here->attributes, here->arc_count * sizeof(double),
+                 error));
     return gpu_copy(gpu, (void *)there->steps, here->steps, here->step_count * sizeof *here->steps,
                     error);
 }

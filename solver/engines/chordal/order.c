@@ -1,7 +1,7 @@
 /* The order is found in steps of growing work, so that the planner can give it up after any. */
 #include "solver/engines/chordal/order.h"
 
-#include "graphs/order_store.h"
+#include "graphs/contraction/order_store.h"
 #include "solver/problem/columns.h"
 #include "solver/problem/identity.h"
 
@@ -46,10 +46,10 @@ const chordal *chordal_of(const task *t)
     return ((const learnt *)t->knowledge)->whole;
 }
 
-lesson order_wants(const task *t, const standing *now)
+missing_fact order_wants(const task *t, const contest *now)
 {
-    return now->contends && !now->overflows && !(t->knowledge && chordal_of(t)) ? LESSON_DECISIVE
-                                                                                : LESSON_NONE;
+    return now->contends && !now->overflows && !(t->knowledge && chordal_of(t)) ? FACT_DECISIVE
+                                                                                : FACT_NONE;
 }
 
 static uint64_t hash_arcs(const network *net)
@@ -81,7 +81,7 @@ static apsp_status take_step(learnt *known, const task *t, const work_context *c
     return status_of(context->error);
 }
 
-apsp_status order_learn(void **knowledge, const task *t, const standing *now,
+apsp_status order_learn(void **knowledge, const task *t, const contest *now,
                         const work_context *context)
 {
     (void)now;

@@ -2,7 +2,7 @@
 #ifndef APSP_SOLVER_ENGINES_CHORDAL_ORDER_H
 #define APSP_SOLVER_ENGINES_CHORDAL_ORDER_H
 
-#include "graphs/chordal.h"
+#include "graphs/contraction/chordal.h"
 #include "solver/engines/engine.h"
 
 /* Until the order is complete, the least that could be hoped for. */
@@ -14,8 +14,8 @@ typedef struct {
 order_facts order_facts_of(const task *t);
 const chordal *chordal_of(const task *t);
 
-lesson order_wants(const task *t, const standing *now);
-apsp_status order_learn(void **knowledge, const task *t, const standing *now,
+missing_fact order_wants(const task *t, const contest *now);
+apsp_status order_learn(void **knowledge, const task *t, const contest *now,
                         const work_context *context);
 void order_forget(void *knowledge, bool all);
 

@@ -14,7 +14,7 @@ apsp_status shortcuts_create(shortcuts *s, const task *t, size_t width, failure 
     const chordal *c = chordal_of(t);
     const size_t arcs = 2 * (size_t)c->link_count;
     *s = (shortcuts){allocate(arcs, sizeof *s->lengths, error),
-                     allocate_zeroed(arcs, width * sizeof *s->cargo, error), .width = width};
+                     allocate_zeroed(arcs, width * sizeof *s->attributes, error), .width = width};
     for (size_t arc = 0; s->lengths && arc < arcs; arc++)
         s->lengths[arc] = weight_infinity(t->problem->arcs.exact);
     return status_of(error);
@@ -23,7 +23,7 @@ apsp_status shortcuts_create(shortcuts *s, const task *t, size_t width, failure 
 void shortcuts_free(shortcuts *s)
 {
     free(s->lengths);
-    free(s->cargo);
+    free(s->attributes);
     free(s->memory);
 }
 
@@ -75,7 +75,7 @@ static size_t carve(shortcuts *s, char *memory)
     tree_program *program = &s->program;
     carving from = {memory, CACHE_LINE, 0};
     program->arcs = carve_off(&from, program->arc_count * sizeof *program->arcs);
-    program->cargo = carve_off(&from, program->arc_count * s->width * sizeof *s->cargo);
+    program->attributes = carve_off(&from, program->arc_count * s->width * sizeof *s->attributes);
     program->first =
         carve_off(&from, (2 * (size_t)program->vertex_count + 1) * sizeof *program->first);
     s->origins = carve_off(&from, program->arc_count * sizeof *s->origins);
@@ -98,8 +98,8 @@ static void write_program(shortcuts *s, const task *t, const weight *distances)
                 tree_arc *kept = (tree_arc *)&s->program.arcs[count];
                 *kept = (tree_arc){.position = c->upper[link], .depth = c->depth[c->upper[link]]};
                 put_bounded(&kept->length, 0, t->types.work, s->lengths[arc], any, p->arcs.exact);
-                memcpy((weight *)s->program.cargo + count * s->width, s->cargo + arc * s->width,
-                       s->width * sizeof *s->cargo);
+                memcpy((weight *)s->program.attributes + count * s->width,
+                       s->attributes + arc * s->width, s->width * sizeof *s->attributes);
                 s->origins[count++] = arc;
             }
         }

@@ -2,7 +2,7 @@
 #ifndef APSP_SOLVER_ENGINES_CHORDAL_SHORTCUTS_H
 #define APSP_SOLVER_ENGINES_CHORDAL_SHORTCUTS_H
 
-#include "graphs/triangles.h"
+#include "graphs/contraction/triangles.h"
 #include "kernels/cpu/tree.h"
 #include "solver/engines/chordal/order.h"
 
@@ -10,7 +10,7 @@ typedef struct {
     /* For each arc of the order, the best route through lower vertices: its length, and `width`
      * words of cargo. */
     weight *lengths;
-    weight *cargo;
+    weight *attributes;
     size_t width;
 
     /* Of those, the ones that are shortest routes too; with no steps. */

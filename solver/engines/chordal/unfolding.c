@@ -64,7 +64,7 @@ static SPECIALISED void each_route(unfolding *u, triangle t,
 /* A route that ties with the shortest so far is counted with it, and a shorter one replaces it. */
 static SPECIALISED void offer(unfolding *u, size_t arc, size_t first, size_t second)
 {
-    weight *counts = u->arcs.cargo, *least = &u->arcs.lengths[arc];
+    weight *counts = u->arcs.attributes, *least = &u->arcs.lengths[arc];
     const int64_t length = length_over(u, first, second), gain = least->units - length;
     if (!ties_with(u, arc, length) || length >= INFINITY_I64)
         return;
@@ -87,7 +87,7 @@ static void count_above(void *state, uint32_t middle, uint32_t *link_to)
     const uint32_t *links = u.order->first + middle;
     for (int pass = 0; pass == 0 || (pass == 1 && u.spread > u.slack); pass++) {
         for (size_t arc = 2 * (size_t)links[0]; arc < 2 * (size_t)links[1]; arc++)
-            u.arcs.cargo[arc].real = ties_with(&u, arc, u.own_lengths[arc].units);
+            u.arcs.attributes[arc].real = ties_with(&u, arc, u.own_lengths[arc].units);
         each_triangle(u.order, middle, link_to, offer_triangle, &u);
     }
 }
@@ -123,8 +123,8 @@ static SPECIALISED void hand_down(unfolding *u, size_t arc, size_t first, size_t
     const shortcuts *s = &u->arcs;
     if (!ties_with(u, arc, length_over(u, first, second)) || u->loads[arc] == 0)
         return;
-    const double share =
-        u->loads[arc] * (s->cargo[first].real * s->cargo[second].real / s->cargo[arc].real);
+    const double share = u->loads[arc] * (s->attributes[first].real * s->attributes[second].real /
+                                          s->attributes[arc].real);
     u->loads[first] += share;
     u->loads[second] += share;
 }
@@ -164,7 +164,7 @@ static void unfold(const shortcuts *s, const double *swept, double *loads, const
         for (uint64_t own = net->first[tail]; own < net->first[tail + 1]; own++) {
             const size_t arc = chordal_arc(c, tail, net->heads[own]);
             if (ties_with(&u, arc, net->weights[own].units) && u.loads[arc] != 0)
-                out->loads->arcs[own] += u.loads[arc] / s->cargo[arc].real;
+                out->loads->arcs[own] += u.loads[arc] / s->attributes[arc].real;
         }
     }
 }

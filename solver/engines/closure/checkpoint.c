@@ -117,7 +117,7 @@ apsp_status checkpoints_begin(checkpoints *saving, const row_store *store, const
         row_store_visit(store, "resuming", load_block, &t);
     uint64_t troubled;
     TRY(close_transfer(&t, &troubled));
-    saving->pivots_loaded = troubled ? 0 : (uint32_t)t.header.pivots_done;
+    saving->pivots_restored = troubled ? 0 : (uint32_t)t.header.pivots_done;
     return APSP_OK;
 }
 

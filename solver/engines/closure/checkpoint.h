@@ -10,7 +10,7 @@ typedef struct {
     double interval; /* infinity if none are kept */
     double due;
     uint64_t identity;
-    uint32_t pivots_loaded;
+    uint32_t pivots_restored;
 } checkpoints;
 
 /* When resuming, fills the store and notes the pivots that it has been through. Leaves 0, with the

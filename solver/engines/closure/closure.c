@@ -22,13 +22,13 @@ static void load_block(void *state, int worker, size_t first, size_t count)
     row_store_commit(store, worker, first, count);
 }
 
-apsp_status closure_load(row_store *store, layout l, const network *net, const delivery *out,
+apsp_status closure_fill(row_store *store, layout l, const network *net, const delivery *out,
                          checkpoints *saving)
 {
     TRY(row_store_create(store, l, out->sink->room, out->context));
     TRY(checkpoints_begin(saving, store, net));
-    out->report->pivots_resumed = saving->pivots_loaded;
-    return saving->pivots_loaded > 0
+    out->report->pivots_resumed = saving->pivots_restored;
+    return saving->pivots_restored > 0
                ? APSP_OK
                : row_store_visit(store, "loading", load_block, &(loading){store, net, &out->task});
 }
@@ -66,7 +66,7 @@ apsp_status closure_close(checkpoints *saving, const delivery *out)
         return close_in_strips(saving, &out->report->kernel_seconds);
     square_matrix matrix = closure_matrix(store);
     const uint32_t stretch = pivots_per_stretch(&store->layout, saving->interval);
-    for (matrix.first_pivot = saving->pivots_loaded; matrix.first_pivot < matrix.size;
+    for (matrix.first_pivot = saving->pivots_restored; matrix.first_pivot < matrix.size;
          matrix.first_pivot += stretch) {
         matrix.end_pivot = MIN(matrix.size, matrix.first_pivot + stretch);
         TRY(close_stretch(&store->layout, &matrix, out));

@@ -6,7 +6,7 @@
 
 /* From the network, which is in the problem's units, or from a checkpoint. Call row_store_free
  * whatever the outcome. */
-apsp_status closure_load(row_store *store, layout l, const network *net, const delivery *out,
+apsp_status closure_fill(row_store *store, layout l, const network *net, const delivery *out,
                          checkpoints *saving);
 apsp_status closure_close(checkpoints *saving, const delivery *out);
 

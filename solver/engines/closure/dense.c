@@ -14,22 +14,22 @@ static forecast estimate_matrix(const task *t)
 }
 
 /* The share changes nothing but the forecast, so it must come nearly free. */
-static lesson wants(const task *t, const standing *now)
+static missing_fact wants(const task *t, const contest *now)
 {
-    enum { MOST_GAIN = 20, CLOSINGS_PER_LESSON = 50 };
+    enum { MOST_GAIN = 20, CLOSINGS_PER_STEP = 50 };
     const network *net = &t->problem->arcs;
     const double seconds = closing_share_steps(net) / t->machine.speeds->cpu_sums;
     if (t->knowledge || t->closure < CLOSE_TILED || now->overflows || seconds == 0 ||
         closing_share_bytes(net) > t->machine.memory / 2)
-        return LESSON_NONE;
+        return FACT_NONE;
     const double closing = estimate_matrix(t).kernel_seconds;
     return closing < MOST_GAIN * now->leader_seconds &&
-                   CLOSINGS_PER_LESSON * seconds < fmin(closing, now->leader_seconds)
-               ? LESSON_DECISIVE
-               : LESSON_NONE;
+                   CLOSINGS_PER_STEP * seconds < fmin(closing, now->leader_seconds)
+               ? FACT_DECISIVE
+               : FACT_NONE;
 }
 
-static apsp_status learn(void **knowledge, const task *t, const standing *now,
+static apsp_status learn(void **knowledge, const task *t, const contest *now,
                          const work_context *context)
 {
     (void)now;
@@ -60,12 +60,12 @@ static apsp_status prepare(void *store, delivery *out)
     const problem *p = out->task.problem;
     const int threads = out->context->threads;
     checkpoints saving;
-    TRY(closure_load(store, matrix_layout(&out->task), &p->arcs, out, &saving));
+    TRY(closure_fill(store, matrix_layout(&out->task), &p->arcs, out, &saving));
     if (out->task.machine.gpu && threads > 1) {
         verifier_start_early(out->checker, threads - 1);
     } else if (p->arcs.dense) {
         verifier_start_early(out->checker, threads);
-        errand_await(&out->checker->early.solving);
+        background_await(&out->checker->early.solving);
     }
     return closure_close(&saving, out);
 }

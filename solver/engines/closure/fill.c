@@ -1,7 +1,7 @@
 #include "solver/engines/closure/fill.h"
 
 #include "base/memory.h"
-#include "graphs/blocks.h"
+#include "graphs/core/blocks.h"
 #include "solver/problem/types.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 #include "solver/engines/closure/layout.h"
 
 #include "base/memory.h"
-#include "graphs/blocks.h"
+#include "graphs/core/blocks.h"
 #include "kernels/cpu/closure.h"
 #include "kernels/cpu/tiled.h"
 

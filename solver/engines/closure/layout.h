@@ -2,7 +2,7 @@
 #ifndef APSP_SOLVER_ENGINES_CLOSURE_LAYOUT_H
 #define APSP_SOLVER_ENGINES_CLOSURE_LAYOUT_H
 
-#include "graphs/closing_share.h"
+#include "graphs/dense/closing_share.h"
 #include "kernels/strips.h"
 #include "solver/machine/staging.h"
 #include "solver/sinks/delivery.h"

@@ -142,7 +142,7 @@ static apsp_status run_rounds(streaming *s, checkpoints *saving, double *seconds
     TRY(ranks_combine(l->ranks, &shortfall, 1, COMBINE_MAX, error));
     s->depth = UINT32_MAX - (uint32_t)shortfall;
     double started = clock_seconds();
-    expect_pivots(s, saving->pivots_loaded);
+    expect_pivots(s, saving->pivots_restored);
     for (size_t first = 0; s->incoming && first < l->own_rows; first += STRIP_ROWS)
         offer_if_pivots(s, first, row_store_place(s->store, 0, first));
     exchange(s, true);
@@ -163,7 +163,7 @@ apsp_status close_in_strips(checkpoints *saving, double *seconds)
 {
     const row_store *store = saving->store;
     failure *error = store->context.error;
-    if (saving->pivots_loaded == store->layout.shape.size)
+    if (saving->pivots_restored == store->layout.shape.size)
         return APSP_OK;
     streaming s = {.store = store,
                    .runs = allocate(store->layout.own_rows / STRIP_ROWS, sizeof *s.runs, error)};

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "graphs/dijkstra.h"
+#include "graphs/search/dijkstra.h"
 #include "solver/engines/lanes/loads.h"
 #include "solver/problem/columns.h"
 #include "solver/sinks/lanes.h"

@@ -1,8 +1,8 @@
 #include "solver/engines/lanes/setup.h"
 
 #include "base/memory.h"
-#include "graphs/clusters.h"
-#include "graphs/compress.h"
+#include "graphs/dense/compress.h"
+#include "graphs/search/clusters.h"
 #include "kernels/cuda/search.h"
 #include "solver/sinks/lanes.h"
 

@@ -1,7 +1,7 @@
 /* Loads from one search for each source (Brandes, 2001). */
 #include "base/clock.h"
 #include "base/memory.h"
-#include "graphs/dijkstra.h"
+#include "graphs/search/dijkstra.h"
 #include "solver/engines/engine.h"
 #include "solver/sinks/loads.h"
 

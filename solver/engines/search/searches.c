@@ -1,7 +1,7 @@
 /* An independent search from each source (Dijkstra, 1959). */
 #include "base/clock.h"
 #include "base/memory.h"
-#include "graphs/dijkstra.h"
+#include "graphs/search/dijkstra.h"
 #include "solver/engines/engine.h"
 #include "solver/problem/columns.h"
 

@@ -2,7 +2,7 @@
 #include "solver/engines/sparse/knowledge.h"
 
 #include "base/memory.h"
-#include "graphs/pivot_order.h"
+#include "graphs/contraction/pivot_order.h"
 #include "solver/engines/sparse/trend.h"
 
 typedef struct {
@@ -107,7 +107,7 @@ const hierarchy *hierarchy_of(const task *t)
 }
 
 /* While the core does not fit it goes on by halves, since going to the end takes memory too. */
-static double wanted_pair_cost(const task *t, const standing *now)
+static double wanted_pair_cost(const task *t, const contest *now)
 {
     const learnt *known = t->knowledge;
     if (!now->overflows || !known || known->ended_for > pair_cost_of(t))
@@ -123,7 +123,7 @@ static double step_degree(trend at)
 
 /* The first steps can make a graph look far harder than it is. So they are taken whatever the
  * forecast, as long as they come to a small part of the leader's time. */
-static bool worth_a_look(const task *t, const standing *now)
+static bool worth_a_look(const task *t, const contest *now)
 {
     enum { TELLING_DEGREE = 14, LOOKS_PER_ANSWER = 12 };
     const learnt *known = t->knowledge;
@@ -136,12 +136,12 @@ static bool worth_a_look(const task *t, const standing *now)
     return LOOKS_PER_ANSWER * seconds_for(t, joins) < now->leader_seconds;
 }
 
-lesson sparse_wants(const task *t, const standing *now)
+missing_fact sparse_wants(const task *t, const contest *now)
 {
     const learnt *known = t->knowledge;
     if (known ? may_go_on(known, wanted_pair_cost(t, now)) : !now->overflows)
-        return now->contends || worth_a_look(t, now) ? LESSON_DECISIVE : LESSON_NONE;
-    return known && !known->hierarchy.position && !now->overflows ? LESSON_DETAIL : LESSON_NONE;
+        return now->contends || worth_a_look(t, now) ? FACT_DECISIVE : FACT_NONE;
+    return known && !known->hierarchy.position && !now->overflows ? FACT_DETAIL : FACT_NONE;
 }
 
 static apsp_status lay_out(learnt *known, const task *t, const work_context *context)
@@ -187,7 +187,7 @@ static apsp_status take_step(learnt *known, const task *t, double pair_cost,
     return APSP_OK;
 }
 
-apsp_status sparse_learn(void **knowledge, const task *t, const standing *now,
+apsp_status sparse_learn(void **knowledge, const task *t, const contest *now,
                          const work_context *context)
 {
     learnt *known = *knowledge;

@@ -2,8 +2,8 @@
 #ifndef APSP_SOLVER_ENGINES_SPARSE_KNOWLEDGE_H
 #define APSP_SOLVER_ENGINES_SPARSE_KNOWLEDGE_H
 
-#include "graphs/closing_share.h"
-#include "graphs/hierarchy.h"
+#include "graphs/contraction/hierarchy.h"
+#include "graphs/dense/closing_share.h"
 #include "solver/engines/engine.h"
 
 /* What elimination has left. Before it, the best that could be hoped for; and part of the way, what
@@ -21,8 +21,8 @@ sparse_facts facts_of(const task *t);
 /* Once nothing is left to learn. */
 const hierarchy *hierarchy_of(const task *t);
 
-lesson sparse_wants(const task *t, const standing *now);
-apsp_status sparse_learn(void **knowledge, const task *t, const standing *now,
+missing_fact sparse_wants(const task *t, const contest *now);
+apsp_status sparse_learn(void **knowledge, const task *t, const contest *now,
                          const work_context *context);
 void sparse_forget(void *knowledge, bool all);
 

@@ -18,7 +18,7 @@ static apsp_status prepare(void *prepared, delivery *out)
     const network *net = &hierarchy_of(t)->core;
     const double sweep_bytes = t->machine.gpu ? least_gpu_sweep_bytes(t) : 0;
     checkpoints saving;
-    TRY(closure_load(core, core_layout(t, net->vertex_count, sweep_bytes), net, out, &saving));
+    TRY(closure_fill(core, core_layout(t, net->vertex_count, sweep_bytes), net, out, &saving));
     TRY(closure_close(&saving, out));
     gpu_free_pinned(core->stage.buffers); /* no row of the core is fetched from here on */
     core->stage.buffers = NULL;

@@ -4,7 +4,7 @@
 #ifndef APSP_SOLVER_ENGINES_SPARSE_TREND_H
 #define APSP_SOLVER_ENGINES_SPARSE_TREND_H
 
-#include "graphs/elimination.h"
+#include "graphs/contraction/elimination.h"
 
 typedef struct {
     double core_size, mean_degree;

@@ -1,0 +1,41 @@
+/* Work on a thread of its own, which the caller can do without if no thread is to be had. */
+#ifndef APSP_BASE_BACKGROUND_TASK_H
+#define APSP_BASE_BACKGROUND_TASK_H
+
+#include <pthread.h>
+#include <stdbool.h>
+
+/* Starts zeroed, and is not to be moved. */
+typedef struct {
+    bool begun, running;
+    pthread_t thread;
+    pthread_mutex_t joining;
+} background_task;
+
+/* Does nothing if it has begun before. */
+static inline void background_begin(background_task *e, void *(*work)(void *), void *state)
+{
+    if (e->begun)
+        return;
+    *e = (background_task){.joining = PTHREAD_MUTEX_INITIALIZER};
+    e->begun = e->running = pthread_create(&e->thread, NULL, work, state) == 0;
+}
+
+/* Any thread may ask. With `wait`, it has ended by then. */
+static inline bool background_is_running(background_task *e, bool wait)
+{
+    if (!e->begun)
+        return false;
+    pthread_mutex_lock(&e->joining);
+    const bool running = e->running =
+        e->running && (wait ? pthread_join : pthread_tryjoin_np)(e->thread, NULL) != 0;
+    pthread_mutex_unlock(&e->joining);
+    return running;
+}
+
+static inline void background_await(background_task *e)
+{
+    background_is_running(e, true);
+}
+
+#endif

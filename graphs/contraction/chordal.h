@@ -1,0 +1,42 @@
+/* A network with every shortcut that an order of elimination could need, whatever the weights: a
+ * customisable contraction hierarchy (Dibbelt, Strasser and Wagner, 2016).
+ *
+ * Vertices go by position, which is the elimination forest's preorder. A link joins a vertex to one
+ * of its ancestors, and stands for two arcs: 2 * link + UPWARD, and 2 * link + DOWNWARD. */
+#ifndef APSP_GRAPHS_CONTRACTION_CHORDAL_H
+#define APSP_GRAPHS_CONTRACTION_CHORDAL_H
+
+#include "graphs/contraction/least_degree.h"
+
+enum { UPWARD, DOWNWARD };
+
+#define NO_POSITION UINT32_MAX
+
+/* Immutable, and freed by its last sharer. */
+typedef struct {
+    int sharers;
+    uint32_t vertex_count, link_count, height;
+    double triangles;
+    uint32_t *position;                     /* of each vertex */
+    uint32_t *parent, *depth, *subtree_end; /* by position, as the rest */
+    uint32_t *first, *upper;                /* each one's links, by ascending ancestor */
+    uint32_t *first_lower;
+    struct lower_link {
+        uint32_t first, link; /* the first link of the lower vertex, and its link to this one */
+    } * lower;
+} chordal;
+
+/* From an order that is complete. NULL on failure. */
+chordal *chordal_create(const least_degree *order, const work_context *context);
+chordal *chordal_share(chordal *c);
+void chordal_release(chordal *c);
+
+static inline double chordal_bytes(double vertices, double links)
+{
+    return 24 * vertices + 12 * links;
+}
+
+/* The arc for one of the network's own. */
+size_t chordal_arc(const chordal *c, uint32_t tail, uint32_t head);
+
+#endif

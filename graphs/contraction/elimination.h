@@ -1,0 +1,66 @@
+/* Floyd-Warshall's cheap pivots, taken first. Eliminating a vertex of least degree joins its
+ * neighbours through it, which keeps the distances among the vertices that remain: the core. */
+#ifndef APSP_GRAPHS_CONTRACTION_ELIMINATION_H
+#define APSP_GRAPHS_CONTRACTION_ELIMINATION_H
+
+#include "graphs/contraction/bypass.h"
+
+typedef struct {
+    uint32_t vertex_count, eliminated_count;
+    uint32_t *order; /* the eliminated vertices, by rank */
+
+    /* By rank, the neighbours that each had then. A needless arc is infinite, and not counted. */
+    neighbour *kept;
+    uint64_t *first_kept;
+    uint64_t upward_arcs, downward_arcs; /* out of the vertex, and into it */
+
+    uint32_t last_degree; /* the mean of the last round */
+    uint64_t degree_sum;  /* of the vertices that remain */
+    double joins;         /* the work so far */
+    remaining_graph *remaining;
+    struct rounds *rounds;
+} elimination;
+
+/* Starts with nothing eliminated. Arcs and shortcuts longer than `bound` are dropped.
+ * Call elimination_free whatever the outcome. */
+apsp_status elimination_create(elimination *e, const network *net, bool symmetric, weight bound,
+                               const work_context *context);
+void elimination_free(elimination *e);
+
+enum { MOST_NEIGHBOURS = 255 };
+
+/* The work of eliminating a vertex: its pairs of neighbours, and a little more. */
+static inline double joins_at(double degree)
+{
+    return (degree + 2) * (degree + 2) / 2;
+}
+
+/* Whether a vertex costs less to eliminate than to close with the core. */
+static inline bool worth_eliminating(double degree, double core_size, double pair_cost)
+{
+    return degree <= MOST_NEIGHBOURS && pair_cost * joins_at(degree) <= 3 * core_size * core_size;
+}
+
+typedef struct {
+    double pair_cost; /* the time to join two neighbours, in the dense kernel's relaxations */
+    double most_degree;
+    double most_bytes; /* for the elimination and its ordered_bytes */
+} elimination_limits;
+
+/* Goes on while that is worth it and the limits allow. May be called again with looser ones.
+ * The outcome does not depend on the threads. */
+apsp_status eliminate(elimination *e, elimination_limits limits, const work_context *context);
+
+/* The least degree of those that remain, a very few aside: at most MOST_NEIGHBOURS + 1, and 0 if
+ * none remains. */
+uint32_t next_degree(const elimination *e);
+
+/* The memory that elimination_create takes, and that `e` holds now. */
+double elimination_starting_bytes(const network *net, bool symmetric);
+double elimination_bytes(const elimination *e);
+
+/* What its hierarchy takes: all but the core's arcs; and those. */
+double ordered_bytes(const elimination *e);
+double core_bytes(const elimination *e);
+
+#endif

@@ -1,0 +1,43 @@
+/* An order for eliminating every vertex, from the arcs alone: least degree first, with the
+ * neighbours of each joined to one another whatever the weights. */
+#ifndef APSP_GRAPHS_CONTRACTION_LEAST_DEGREE_H
+#define APSP_GRAPHS_CONTRACTION_LEAST_DEGREE_H
+
+#include "base/context.h"
+#include "graphs/contraction/degree_queue.h"
+#include "graphs/core/network.h"
+
+typedef struct {
+    uint32_t vertex_count, eliminated_count;
+    uint32_t *order;
+
+    /* Stretches of the pool. An eliminated vertex's holds the neighbours that it had then;
+     * another's may still list some that have gone. */
+    struct stretch {
+        size_t start;
+        uint32_t length, capacity, degree;
+        uint32_t repeats; /* the most by which a hub's list and degree overcount */
+    } * lists;
+    uint32_t *pool, *marks;
+    size_t pool_used, pool_capacity;
+    degree_queue queue;
+    uint32_t clique_mark, clique_size; /* the last neighbours that were joined, and those left */
+
+    double degree_sum;              /* of the vertices that remain */
+    double links, triangles, steps; /* of those that have gone; and the work so far */
+} least_degree;
+
+/* For a compressed network. Call least_degree_free whatever the outcome. */
+apsp_status least_degree_create(least_degree *o, const network *net, failure *error);
+void least_degree_free(least_degree *o);
+
+/* Goes on until the end, or until it has taken so many steps in all, or holds so many bytes. */
+apsp_status least_degree_advance(least_degree *o, double most_steps, double most_bytes,
+                                 const work_context *context);
+
+static inline double least_degree_bytes(double vertices, double pool_entries)
+{
+    return vertices * (sizeof(struct stretch) + 16) + pool_entries * sizeof(uint32_t);
+}
+
+#endif

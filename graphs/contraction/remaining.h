@@ -1,0 +1,62 @@
+/* The graph that an elimination has left: for each vertex a sorted list of its neighbours. The
+ * vertices are cut into parts, whatever the threads, and each part's lists have a pool to
+ * themselves. So threads that change different parts need no lock. */
+#ifndef APSP_GRAPHS_CONTRACTION_REMAINING_H
+#define APSP_GRAPHS_CONTRACTION_REMAINING_H
+
+#include "base/context.h"
+#include "base/memory.h"
+#include "graphs/core/network.h"
+
+#define NO_RANK UINT32_MAX
+
+enum { MOST_PARTS = 128 };
+
+typedef struct {
+    weight out, in; /* to the neighbour, and from it; either may be infinite */
+    uint32_t vertex;
+    union {
+        uint32_t owner; /* in a pool: whose list it is, or was */
+        uint32_t
+            first_shortcut; /* once that has been eliminated: see graphs/contraction/bypass.h */
+    };
+} neighbour;
+
+typedef struct {
+    neighbour *list;
+    uint32_t degree;
+    uint32_t rank; /* NO_RANK while it remains */
+} vertex_state;
+
+typedef struct {
+    _Alignas(CACHE_LINE) neighbour *pool;
+    size_t capacity, used, live; /* the rest of what is used is stale */
+    bool owns_pool;              /* or that is still a stretch of `first_pools` */
+    uint32_t *members, member_count;
+} graph_part;
+
+typedef struct {
+    graph_part parts[MOST_PARTS];
+    uint32_t vertex_count, part_count, part_shift;
+    bool exact, symmetric;
+    weight bound, infinity;
+    vertex_state *vertices;
+    uint32_t *members;
+    neighbour *first_pools;
+    size_t first_capacity;
+} remaining_graph;
+
+/* Takes the arcs up to `bound`. Call remaining_free whatever the outcome. */
+apsp_status remaining_fill(remaining_graph *g, const network *net, bool symmetric, weight bound,
+                           const work_context *context);
+void remaining_free(remaining_graph *g);
+
+/* The memory that loading takes, and that `g` holds now. */
+double loading_bytes(const network *net, bool symmetric);
+double remaining_bytes(const remaining_graph *g);
+
+/* Gives a vertex a copy of a list that lies outside the pools. Other lists of its part may move. */
+apsp_status replace_list(remaining_graph *g, uint32_t vertex, const neighbour *list,
+                         uint32_t degree, failure *error);
+
+#endif

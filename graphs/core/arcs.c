@@ -1,0 +1,44 @@
+#include "graphs/core/arcs.h"
+
+#include "base/memory.h"
+#include "graphs/core/blocks.h"
+
+size_t read_dense_arcs(const network *net, uint32_t tail, uint32_t first_column, arc_buffer *buffer)
+{
+    const uint32_t count = MIN(BUFFERED_ARCS, net->vertex_count - first_column);
+    read_block(net, (dense_block){tail, first_column, 1, count}, buffer->lengths);
+    size_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const weight length = buffer->lengths[i];
+        buffer->heads[kept] = first_column + i;
+        buffer->lengths[kept] = length;
+        kept += length.units != DENSE_ABSENT;
+    }
+    return kept;
+}
+
+bool find_arc_weight(const network *net, uint32_t tail, uint32_t head, weight *length)
+{
+    if (!net->dense) {
+        const uint64_t arc = network_find_arc(net, tail, head);
+        *length = arc == NO_ARC ? (weight){0} : net->weights[arc];
+        return arc != NO_ARC;
+    }
+    arc_buffer buffer;
+    size_t left = read_dense_arcs(net, tail, head / BUFFERED_ARCS * BUFFERED_ARCS, &buffer);
+    while (left > 0 && buffer.heads[left - 1] != head)
+        left--;
+    *length = left == 0 ? (weight){0} : buffer.lengths[left - 1];
+    return left > 0;
+}
+
+static bool is_negative(weight length, void *state)
+{
+    (void)state;
+    return length.units < 0;
+}
+
+bool has_negative_weight(const network *net)
+{
+    return any_weight(net, is_negative, NULL);
+}

@@ -1,0 +1,79 @@
+/* A vertex's arcs, whether its network is compressed or dense:
+ *
+ *     arc_buffer buffer;
+ *     EACH_ARC (arc, net, tail, &buffer)
+ *         use(arc.head, arc.length);
+ */
+#ifndef APSP_GRAPHS_CORE_ARCS_H
+#define APSP_GRAPHS_CORE_ARCS_H
+
+#include "graphs/core/network.h"
+
+enum { BUFFERED_ARCS = 256 };
+
+/* Needs no initialising. */
+typedef struct {
+    uint32_t heads[BUFFERED_ARCS];
+    weight lengths[BUFFERED_ARCS];
+} arc_buffer;
+
+typedef struct {
+    uint32_t head;
+    weight length;
+
+    const uint32_t *next_head, *end;
+    const weight *next_length;
+    uint32_t next_column;
+} arc_cursor;
+
+/* The arcs among BUFFERED_ARCS columns of a dense network's row; returns how many. */
+size_t read_dense_arcs(const network *net, uint32_t tail, uint32_t first_column,
+                       arc_buffer *buffer);
+
+/* Returns whether there is such an arc. */
+bool find_arc_weight(const network *net, uint32_t tail, uint32_t head, weight *length);
+
+bool has_negative_weight(const network *net);
+
+static inline arc_cursor before_arcs(const network *net, uint32_t tail)
+{
+    if (net->dense)
+        return (arc_cursor){0};
+    return (arc_cursor){.next_head = net->heads + net->first[tail],
+                        .end = net->heads + net->first[tail + 1],
+                        .next_length = net->weights + net->first[tail],
+                        .next_column = UINT32_MAX};
+}
+
+static inline bool next_arc(arc_cursor *arc, const network *net, uint32_t tail, arc_buffer *buffer)
+{
+    while (arc->next_head == arc->end) {
+        if (arc->next_column >= net->vertex_count)
+            return false;
+        arc->next_head = buffer->heads;
+        arc->next_length = buffer->lengths;
+        arc->end = buffer->heads + read_dense_arcs(net, tail, arc->next_column, buffer);
+        arc->next_column += BUFFERED_ARCS;
+    }
+    arc->head = *arc->next_head++;
+    arc->length = *arc->next_length++;
+    return true;
+}
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `arc` is being declared
+#define EACH_ARC(arc, net, tail, buffer)                                                           \
+    for (arc_cursor arc = before_arcs(net, tail); next_arc(&(arc), net, tail, buffer);)
+
+/* Whether `test` holds for the weight of any arc. */
+static inline bool any_weight(const network *net, bool (*test)(weight length, void *state),
+                              void *state)
+{
+    arc_buffer buffer;
+    for (uint32_t tail = 0; tail < net->vertex_count; tail++)
+        EACH_ARC (arc, net, tail, &buffer)
+            if (test(arc.length, state))
+                return true;
+    return false;
+}
+
+#endif

@@ -1,0 +1,44 @@
+/* Dijkstra's algorithm, for networks without negative weights. */
+#ifndef APSP_GRAPHS_SEARCH_DIJKSTRA_H
+#define APSP_GRAPHS_SEARCH_DIJKSTRA_H
+
+#include "graphs/core/network.h"
+
+typedef struct {
+    weight *distances; /* the answer, for each vertex */
+    uint32_t *reached; /* those at a finite distance, nearest first */
+    uint32_t reached_count;
+
+    /* A 4-ary heap, with its keys apart so that a node's children share a cache line. Between
+     * runs, `vertices` and `places` are free for scratch, with an entry for each vertex. */
+    int64_t *keys;
+    uint32_t *vertices;
+    uint32_t *places; /* where each reached vertex is in the heap */
+    uint32_t size;
+} dijkstra;
+
+enum { DIJKSTRA_BYTES_PER_VERTEX = 28 };
+
+apsp_status dijkstra_create(dijkstra *search, uint32_t vertex_count, failure *error);
+void dijkstra_free(dijkstra *search);
+
+/* Zeroed, there are none. */
+typedef struct {
+    bool repeats;            /* the distances are as the last run left them; and only then: */
+    weight farthest;         /* a longer distance stays infinite */
+    const uint32_t *regions; /* a path must stay within one */
+    uint64_t most_arcs;      /* it gives up after so many */
+    const weight *step;      /* every arc's weight, in a compressed network: no heap is needed */
+} search_limits;
+
+typedef struct {
+    uint64_t arcs, heap_sizes; /* summed over the vertices reached */
+    bool gave_up;
+} search_work;
+
+/* Finds each vertex's distance from the nearest source. If it repeats, its time follows what it and
+ * the last run reach. */
+search_work dijkstra_run(dijkstra *search, const network *net, const uint32_t *sources,
+                         uint32_t source_count, search_limits limits);
+
+#endif

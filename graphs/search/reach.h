@@ -1,0 +1,36 @@
+/* How far searches get in a network, from a small sample of them: what their forecasts rest on. */
+#ifndef APSP_GRAPHS_SEARCH_REACH_H
+#define APSP_GRAPHS_SEARCH_REACH_H
+
+#include "graphs/core/network.h"
+
+typedef struct {
+    double vertices, arcs; /* that a search meets, on average */
+    double widest;         /* the vertices that one meets, unless it ends soon */
+    double heap_size;      /* of Dijkstra's algorithm, on average */
+
+    /* Near a vertex, the number of others grows as the hops to this power. */
+    double dimension, hops_to_ball;
+    bool sampled;
+} reach_sample;
+
+/* What is assumed without a sample. */
+reach_sample full_reach(const network *net);
+
+/* For searches that stop at `farthest`; `prunes` says that this may be short of the ends. */
+apsp_status sample_reach(const network *net, weight farthest, bool prunes, reach_sample *found,
+                         failure *error);
+
+/* How much slower a search's steps are among so many vertices than among ten thousand. */
+static inline double cache_penalty(double vertices)
+{
+    return pow(fmax(vertices, 3e3) / 1e4, 0.15);
+}
+
+/* The hops within which a vertex has so many others. */
+double hops_around(const reach_sample *r, double count);
+
+/* The vertices that are met from any of `count` sources, which lie among `span` near vertices. */
+double joint_reach(const reach_sample *r, double count, double span);
+
+#endif

@@ -1,0 +1,31 @@
+/* Buffered text into a staged file, gzipped if its name ends in .gz. */
+#ifndef APSP_IO_WRITERS_TEXT_WRITER_H
+#define APSP_IO_WRITERS_TEXT_WRITER_H
+
+#include "io/writers/staged_file.h"
+
+typedef struct {
+    const staged_file *file;
+    struct gzFile_s *stream;
+    failure *error;
+    char separator; /* of fields, as the name suggests */
+} text_writer;
+
+apsp_status text_open(text_writer *writer, const staged_file *file, failure *error);
+apsp_status text_put(const text_writer *writer, const char *bytes, size_t count);
+
+/* For short texts: under 8 KiB. */
+apsp_status text_print(const text_writer *writer, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* The same, for a table's own words and numbers: each comma becomes the separator. Under 2 KiB. */
+apsp_status text_print_fields(const text_writer *writer, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* See io/writers/csv_field.h. */
+apsp_status text_put_csv_field(const text_writer *writer, const char *text);
+
+/* Returns the status of all the writing. The staged file stays open. */
+apsp_status text_close(text_writer *writer);
+
+#endif
