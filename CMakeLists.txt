@@ -51,7 +51,7 @@ set_target_properties(apsp_library PROPERTIES OUTPUT_NAME apsp)
 set_property(SOURCE base/version.c PROPERTY COMPILE_DEFINITIONS APSP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(apsp_library PUBLIC Threads::Threads ZLIB::ZLIB
                       PkgConfig::jansson PkgConfig::xxhash PkgConfig::archive PkgConfig::utf8proc m)
-foreach(layer base graphs io kernels/cpu kernels/cuda solver api bench/calibration picture cli)
+foreach(layer base graphs io kernels/cpu kernels/cuda solver questions api bench/calibration picture cli)
   add_subdirectory(${layer})
 endforeach()
 include(cmake/shared_library.cmake)

@@ -1,3 +1,2 @@
-target_sources(apsp_library PRIVATE attributes.c batch.c call.c device.c frame.c graph.c loads.c
-               new_weights.c options.c packed_graph.c question.c result.c routes.c shelf.c
-               side_tables.c skims.c small_input.c solve.c statistics.c)
+target_sources(apsp_library PRIVATE attributes.c batch.c device.c frame.c graph.c options.c
+               packed_graph.c result.c side_tables.c small_input.c)

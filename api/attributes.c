@@ -1,9 +1,9 @@
 /* Which of the attributes of a graph in memory is its weight. */
-#include "api/call.h"
 #include "apsp_bindings.h"
 #include "base/memory.h"
 #include "io/readers/bytes/number.h"
 #include "io/readers/tables/weight_choice.h"
+#include "questions/call.h"
 
 apsp_status choose_weight_attribute(const edge_attribute *attributes, size_t count,
                                     const apsp_options *options, size_t *chosen, apsp_error *error)

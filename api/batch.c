@@ -2,8 +2,8 @@
 #include <pthread.h>
 
 #include "api/graph.h"
-#include "api/question.h"
 #include "api/small_input.h"
+#include "questions/distances.h"
 
 enum { MOST_VERTICES_SIDE_BY_SIDE = 512, MOST_GRAPHS_IN_A_TASK = 16, TASKS_PER_THREAD = 16 };
 
@@ -35,13 +35,13 @@ static bool solve_if_small(const batch *b, size_t index)
 
 static void solve_as_graph(batch *b, size_t index, call *c)
 {
-    graph g = {0};
-    question q = {0};
-    if (graph_of_matrix(c, &b->matrices[index], &g) == APSP_OK &&
-        question_begin(&q, c, &g) == APSP_OK)
-        question_into_buffer(&q, b->type, b->distances[index], SIZE_MAX);
-    question_free(&q);
-    graph_free(&g);
+    apsp_graph g = {0};
+    job j = {.call = c};
+    if (graph_of_matrix(c, &b->matrices[index], &g.graph) == APSP_OK &&
+        job_take_graph(&j, &g) == APSP_OK)
+        solve_into_buffer(&j, b->type, b->distances[index], SIZE_MAX);
+    job_free(&j);
+    graph_free(&g.graph);
     if (!failed(&c->error))
         return;
     pthread_mutex_lock(&b->lock);

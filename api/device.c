@@ -1,5 +1,5 @@
 /* The public view of the GPUs. */
-#include "api/call.h"
+#include "questions/call.h"
 
 apsp_status apsp_device(size_t index, apsp_gpu *gpu, size_t *count, apsp_error *error)
 {

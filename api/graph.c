@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "api/shelf.h"
 #include "apsp_bindings.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -129,20 +128,6 @@ static apsp_status take_compressed_rows(edge_intake *in, apsp_array offsets)
     return APSP_OK;
 }
 
-apsp_status finish_graph(call *c, graph_builder *builder, label_set *labels, graph *g)
-{
-    enum { EDGES_FOR_A_TEAM = 1 << 17 };
-    if (builder->edge_count >= EDGES_FOR_A_TEAM)
-        call_use_machine(c);
-    builder->threads = c->context.threads;
-    g->labels = labels;
-    if (labels && !failed(&c->error) && builder_finish(builder, labels, g, &c->error) == APSP_OK &&
-        c->chosen.reading.keeps_edges)
-        builder_keep(builder, g, &c->error);
-    builder_free(builder);
-    return status_of(&c->error);
-}
-
 static apsp_status end_intake(call *c, edge_intake *in, graph *g)
 {
     failure *error = in->context->error;
@@ -199,26 +184,6 @@ apsp_status graph_of_matrix(call *c, const apsp_matrix *matrix, graph *g)
     if (!is_dense(matrix))
         take_compressed_rows(&in, matrix->offsets);
     return end_intake(c, &in, g);
-}
-
-apsp_status begin_handle(call *c, const apsp_options *options, apsp_graph **g)
-{
-    call_begin(c, options);
-    TRY(REQUIRE(g, &c->error));
-    *g = allocate_zeroed(1, sizeof **g, &c->error);
-    if (!*g)
-        return APSP_ERR_MACHINE;
-    (*g)->names_edges = c->chosen.reading.keeps_edges;
-    return APSP_OK;
-}
-
-apsp_status end_handle(call *c, apsp_graph **g, apsp_error *error)
-{
-    if (g && failed(&c->error)) {
-        apsp_graph_free(*g);
-        *g = NULL;
-    }
-    return call_end(c, error);
 }
 
 apsp_status apsp_graph_from_edges(size_t vertex_count, size_t edge_count, apsp_array tails,
@@ -281,38 +246,6 @@ apsp_status apsp_graph_read(const char *path, const apsp_options *options, apsp_
     return end_handle(&c, g, error);
 }
 
-apsp_status check_file_is_unchanged(const apsp_graph *g, failure *error)
-{
-    const struct stat *then = &g->mapped;
-    struct stat now;
-    if (!then->st_ino || stat(g->path, &now) != 0 || now.st_ino != then->st_ino ||
-        now.st_dev != then->st_dev ||
-        (now.st_size == then->st_size && now.st_mtim.tv_sec == then->st_mtim.tv_sec &&
-         now.st_mtim.tv_nsec == then->st_mtim.tv_nsec))
-        return APSP_OK;
-    return FAIL(error, APSP_ERR_INPUT,
-                "%s has changed since it was read, and the graph is a view of it; read it again",
-                escape(g->path).text);
-}
-
-apsp_status check_names_edges(const apsp_graph *g, failure *error)
-{
-    return g->names_edges ? APSP_OK
-                          : FAIL(error, APSP_ERR_INPUT,
-                                 "the graph has not kept its edges; make it with \"keep-edges\"");
-}
-
-void apsp_graph_free(apsp_graph *g)
-{
-    if (!g)
-        return;
-    shelf_free(g->shelf);
-    order_store_release(g->orders);
-    graph_free(&g->graph);
-    free(g->path);
-    free(g);
-}
-
 size_t apsp_graph_vertex_count(const apsp_graph *g)
 {
     return g ? g->graph.arcs.vertex_count : 0;
@@ -323,31 +256,6 @@ const char *apsp_graph_label(const apsp_graph *g, size_t vertex)
     return g && vertex < place_limit(&g->graph) ? place_text(&g->graph, (uint32_t)vertex) : NULL;
 }
 
-static apsp_status intern_all(label_set *set, const char *const *labels, size_t count,
-                              failure *error)
-{
-    for (size_t vertex = 0; vertex < count; vertex++) {
-        uint32_t index;
-        if (!labels || !labels[vertex])
-            return FAIL(error, APSP_ERR_INPUT, "vertex %zu has no label", vertex);
-        TRY(labels_intern(set, labels[vertex], strlen(labels[vertex]), &index, error));
-        if (index != vertex)
-            return FAIL(error, APSP_ERR_INPUT,
-                        "vertices %" PRIu32 " and %zu have the same label, %s", index, vertex,
-                        quote(labels[vertex]).text);
-    }
-    return APSP_OK;
-}
-
-label_set *labels_of_texts(const char *const *texts, size_t count, failure *error)
-{
-    label_set *set = labels_create(error);
-    if (set && intern_all(set, texts, count, error) == APSP_OK)
-        return set;
-    labels_free(set);
-    return NULL;
-}
-
 apsp_status apsp_graph_set_labels(apsp_graph *g, const char *const *labels, apsp_error *error)
 {
     failure cause = {0};
@@ -355,7 +263,7 @@ apsp_status apsp_graph_set_labels(apsp_graph *g, const char *const *labels, apsp
                          ? labels_of_texts(labels, apsp_graph_vertex_count(g), &cause)
                          : NULL;
     if (set) {
-        shelf_clear(g->shelf);
+        cache_clear(g->cache);
         labels_free(g->graph.labels);
         g->graph.labels = set;
     }
@@ -367,8 +275,8 @@ apsp_status apsp_graph_prepare(apsp_graph *g, apsp_error *error)
     failure cause = {0};
     if (REQUIRE(g, &cause) == APSP_OK && !g->orders)
         g->orders = order_store_create(&cause);
-    if (g && g->orders && !g->shelf)
-        g->shelf = shelf_create(&cause);
+    if (g && g->orders && !g->cache)
+        g->cache = cache_create(&cause);
     return explain(&cause, error);
 }
 

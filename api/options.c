@@ -1,14 +1,13 @@
-#include "api/options.h"
-
+/* A caller's options, which are checked as they are set. They own all that they point to. */
 #include <inttypes.h>
 #include <string.h>
 
-#include "api/arguments.h"
+#include "apsp_bindings.h"
 #include "base/flag_value.h"
 #include "base/memory.h"
 #include "base/text.h"
-
-const char *const LIST_NAMES[LIST_COUNT] = {"sources", "targets", "no-through"};
+#include "questions/caller.h"
+#include "questions/settings.h"
 
 apsp_status apsp_options_create(apsp_options **options, apsp_error *error)
 {
@@ -22,8 +21,8 @@ void apsp_options_free(apsp_options *options)
 {
     if (!options)
         return;
-    for (setting which = 0; which < SETTING_COUNT; which++)
-        free(options->values[which]);
+    EACH_OPTION (which)
+        free((void *)options->values[which]);
     for (list_role role = 0; role < LIST_COUNT; role++)
         free((void *)options->lists[role].vertices);
     for (uint32_t i = 0; i < options->skim_count; i++)
@@ -32,12 +31,12 @@ void apsp_options_free(apsp_options *options)
     free(options);
 }
 
-static apsp_status check_beside_others(const apsp_options *options, setting which,
-                                       const char *value, failure *error)
+static apsp_status check_beside_others(const apsp_options *options, option which, const char *value,
+                                       failure *error)
 {
-    const char *values[SETTING_COUNT];
-    for (setting each = 0; each < SETTING_COUNT; each++)
-        values[each] = each == which ? value : options->values[each];
+    const char *values[OPTION_COUNT];
+    memcpy(values, options->values, sizeof values);
+    values[which] = value;
     settings parsed;
     return parse_settings(values, &parsed, error);
 }
@@ -47,14 +46,16 @@ static apsp_status set_value(apsp_options *options, const char *name, const char
 {
     TRY(REQUIRE(options, error));
     TRY(REQUIRE(name, error));
-    const setting which = find_setting(name);
-    /* The stored type is an argument of each solve. */
-    if (which == SETTING_COUNT || which == SETTING_DTYPE)
+    option which = NO_OPTION;
+    EACH_OPTION (each)
+        if (OPTIONS[each].traits & IN_LIBRARY && strcmp(option_name(each), name) == 0)
+            which = each;
+    if (which == NO_OPTION)
         return FAIL(error, APSP_ERR_INPUT, "there is no option %s", quote(name).text);
-    if (value && setting_is_switch(which) && strcmp(value, "true") != 0) {
+    if (value && !OPTIONS[which].value && strcmp(value, "true") != 0) {
         if (strcmp(value, "false") != 0)
             return refuse_flag_value(name, value, "true or false", error);
-        if (which == SETTING_DIRECTED || which == SETTING_UNDIRECTED)
+        if (which == OPTION_DIRECTED || which == OPTION_UNDIRECTED)
             return FAIL(error, APSP_ERR_INPUT,
                         "%s cannot be false: set directed or undirected to true, or to NULL for "
                         "the graph's own kind",
@@ -67,7 +68,7 @@ static apsp_status set_value(apsp_options *options, const char *name, const char
         copy = copy_string(value, error);
         TRY(status_of(error));
     }
-    free(options->values[which]);
+    free((void *)options->values[which]);
     options->values[which] = copy;
     return APSP_OK;
 }
@@ -103,7 +104,7 @@ static apsp_status set_list(apsp_options *options, const char *name, apsp_array 
     TRY(REQUIRE(options, error));
     TRY(REQUIRE(name, error));
     list_role role = 0;
-    while (role < LIST_COUNT && strcmp(name, LIST_NAMES[role]) != 0)
+    while (role < LIST_COUNT && strcmp(name, option_name(LIST_OPTIONS[role])) != 0)
         role++;
     if (role == LIST_COUNT)
         return FAIL(error, APSP_ERR_INPUT, "%s is no list: expected sources, targets or no-through",
@@ -157,14 +158,6 @@ apsp_status apsp_options_set_opportunities(apsp_options *options, apsp_array amo
     return explain(&cause, error);
 }
 
-apsp_status check_skims(const void *skims, size_t count, failure *error)
-{
-    if (count > MOST_SKIMS)
-        return FAIL(error, APSP_ERR_INPUT, "%zu skims are too many: the most is %d", count,
-                    MOST_SKIMS);
-    return count > 0 ? REQUIRE(skims, error) : APSP_OK;
-}
-
 apsp_status apsp_options_add_skim(apsp_options *options, const char *column, apsp_error *error)
 {
     failure cause = {0};
@@ -188,4 +181,14 @@ void apsp_options_set_warnings(apsp_options *options, apsp_warning_callback *cal
 {
     if (options)
         options->warnings = (listener){callback, state};
+}
+
+const char *library_option(size_t index, int *is_switch)
+{
+    EACH_OPTION (each) {
+        *is_switch = !OPTIONS[each].value;
+        if (OPTIONS[each].traits & IN_LIBRARY && index-- == 0)
+            return option_name(each);
+    }
+    return NULL;
 }

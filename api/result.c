@@ -1,8 +1,8 @@
 /* The public view of a result file. */
-#include "api/call.h"
 #include "base/memory.h"
 #include "io/results/result_format.h"
 #include "io/results/result_reader.h"
+#include "questions/call.h"
 
 struct apsp_result {
     result_file file;

@@ -1,7 +1,7 @@
 #include "api/small_input.h"
 
-#include "api/arguments.h"
 #include "base/vectorised.h"
+#include "questions/caller.h"
 
 /* An integer this far below zero may be INT64_MIN, which is no weight. NaN fails the test too. */
 static inline bool is_plain_weight(double length)

@@ -11,7 +11,7 @@
 
 static apsp_status list_benches(const arguments *args, failure *error)
 {
-    if (!args->values[FLAG_JSON]) {
+    if (!args->values[OPTION_JSON]) {
         for (const bench *b = BENCHES; b < BENCHES + BENCH_COUNT; b++)
             printf("%-14s %-5s %s\n", b->name, b->on_gpu ? "cuda" : "cpu", b->summary);
         return APSP_OK;
@@ -68,24 +68,24 @@ static json_t *calibration_json(const measurement_log *log, const profile_source
 
 static apsp_status check_flags(const arguments *args, failure *error)
 {
-    const char *only = args->values[FLAG_ONLY], *folder = args->values[FLAG_FOLDER];
+    const char *only = args->values[OPTION_ONLY], *folder = args->values[OPTION_FOLDER];
     struct stat found;
     if (only && !find_bench(only))
-        return refuse_value(args, FLAG_ONLY, "a bench that apsp calibrate --list names", error);
+        return refuse_value(args, OPTION_ONLY, "a bench that apsp calibrate --list names", error);
     if (folder && (stat(folder, &found) != 0 || !S_ISDIR(found.st_mode)))
-        return refuse_value(args, FLAG_FOLDER, "a folder that exists", error);
+        return refuse_value(args, OPTION_FOLDER, "a folder that exists", error);
     return APSP_OK;
 }
 
 static apsp_status run_benches(suite *s, const arguments *args)
 {
-    const char *only = args->values[FLAG_ONLY];
+    const char *only = args->values[OPTION_ONLY];
     for (const bench *b = BENCHES; b < BENCHES + BENCH_COUNT; b++) {
         if (only && b != find_bench(only))
             continue;
         const size_t first_row = s->log.count;
         TRY(suite_run(s, b));
-        if (!args->values[FLAG_JSON])
+        if (!args->values[OPTION_JSON])
             print_bench(b, &s->log, first_row);
     }
     return APSP_OK;
@@ -102,11 +102,11 @@ static apsp_status calibrate(suite *s, const arguments *args, const profile_sour
     if (s->profile_changed)
         TRY(profile_save(&profile->saved, profile->path, error));
     const double seconds = clock_seconds() - started;
-    if (!args->values[FLAG_QUIET])
+    if (!args->values[OPTION_QUIET])
         fprintf(stderr, "%s %s, after %s\n",
                 s->profile_changed ? "saved    " : "measured  no speed for",
                 escape(profile->path).text, format_duration(seconds).text);
-    if (!args->values[FLAG_JSON])
+    if (!args->values[OPTION_JSON])
         return APSP_OK;
     return print_json(calibration_json(&s->log, profile, s->profile_changed, seconds), error);
 }
@@ -117,7 +117,7 @@ apsp_status calibrate_command(const arguments *args, failure *error)
     profile_source profile;
     TRY(settings_from(args, &chosen, error));
     TRY(check_flags(args, error));
-    if (args->values[FLAG_LIST])
+    if (args->values[OPTION_LIST])
         return list_benches(args, error);
     profile_from(args, false, &chosen.solving, &profile);
     if (!*profile.path)
@@ -126,7 +126,7 @@ apsp_status calibrate_command(const arguments *args, failure *error)
             "there is nowhere to save the profile; set HOME, or name a file with --profile");
     suite s = {.options = chosen.solving,
                .context = {.threads = chosen.solving.threads, .error = error},
-               .folder = args->values[FLAG_FOLDER] ? args->values[FLAG_FOLDER] : ".",
+               .folder = args->values[OPTION_FOLDER] ? args->values[OPTION_FOLDER] : ".",
                .saved = &profile.saved};
     calibrate(&s, args, &profile);
     suite_free(&s);

@@ -6,16 +6,13 @@
 
 typedef apsp_status command_function(const arguments *args, failure *error);
 
-command_function solve_command, stats_command, betweenness_command, flows_command, route_command,
-    plan_command, calibrate_command, generate_command, info_command, query_command, export_command,
-    plot_command;
+command_function solve_command, ask_command, route_command, plan_command, calibrate_command,
+    generate_command, info_command, query_command, export_command, plot_command;
 
 typedef struct {
-    const char *name; /* with "apsp" before it */
-    const char *usage, *summary, *examples;
-    flag_set flags;
-    int least_operands, most_operands;
+    const synopsis *about;
     command_function *run;
+    const question *asks; /* NULL unless it asks one question of a graph */
 } command;
 
 extern const command COMMANDS[];
@@ -28,7 +25,6 @@ extern const char EXIT_STATUSES[];
 /* What is typed after "apsp" to choose it; empty for SOLVE. */
 const char *command_word(const command *c);
 
-/* Its own flags, and those that every command takes. */
-flag_set flags_of(const command *c);
+bool command_takes(const command *c, option which);
 
 #endif

@@ -6,16 +6,16 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/result_job.h"
-#include "io/writers/csv_field.h"
+#include "io/csv_field.h"
 
 csv_shape csv_shape_from(const arguments *args)
 {
-    return args->values[FLAG_LONG] ? CSV_LONG : CSV_MATRIX;
+    return args->values[OPTION_LONG] ? CSV_LONG : CSV_MATRIX;
 }
 
 void print_csv_summary(const arguments *args, const char *path, const csv_report *written)
 {
-    if (args->values[FLAG_QUIET])
+    if (args->values[OPTION_QUIET])
         return;
     fprintf(stderr, "wrote     %s: %s, ", escape(path).text,
             separator_for(path) == ',' ? "CSV" : "TSV");
@@ -35,7 +35,7 @@ static apsp_status export_result(result_job *j)
     write_result_csv(&j->result, csv_shape_from(&j->args), &file, &j->context, &written);
     progress_erase(&j->bar);
     TRY(output_close(&file, j->context.error));
-    print_csv_summary(&j->args, j->args.values[FLAG_OUTPUT], &written);
+    print_csv_summary(&j->args, j->args.values[OPTION_OUTPUT], &written);
     return APSP_OK;
 }
 

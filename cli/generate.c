@@ -32,29 +32,28 @@ static apsp_status print_edge(void *state, uint32_t tail, uint32_t head, uint32_
 }
 
 static apsp_status read_settings(const arguments *args, const generator *kind,
-                                 generator_settings *settings, failure *error)
+                                 generator_settings *shape, failure *error)
 {
     uint64_t vertices = 0, seed = 1, dimensions = USUAL_DIMENSIONS;
-    if (args->values[FLAG_DIMENSIONS] && !kind->spatial)
+    if (args->values[OPTION_DIMENSIONS] && !kind->spatial)
         return FAIL(error, APSP_ERR_INPUT, "--dimensions is for neighbours, not for %s",
                     kind->name);
-    TRY(require_flag(args, FLAG_VERTICES, error));
-    TRY(flag_number(args, FLAG_VERTICES, 2, MOST_GENERATED_VERTICES, &vertices, error));
-    TRY(flag_number(args, FLAG_DIMENSIONS, 1, MOST_DIMENSIONS, &dimensions, error));
-    TRY(flag_number(args, FLAG_SEED, 0, UINT64_MAX, &seed, error));
-    *settings = (generator_settings){(uint32_t)vertices, seed, (uint32_t)dimensions};
+    TRY(require_flag(args, OPTION_VERTICES, error));
+    TRY(flag_number(args, OPTION_VERTICES, 2, MOST_GENERATED_VERTICES, &vertices, error));
+    TRY(flag_number(args, OPTION_DIMENSIONS, 1, MOST_DIMENSIONS, &dimensions, error));
+    TRY(flag_number(args, OPTION_SEED, 0, UINT64_MAX, &seed, error));
+    *shape = (generator_settings){(uint32_t)vertices, seed, (uint32_t)dimensions};
     return APSP_OK;
 }
 
 /* With the command that makes the same file again. */
-static apsp_status print_heading(text_writer *text, const generator *kind,
-                                 generator_settings settings)
+static apsp_status print_heading(text_writer *text, const generator *kind, generator_settings shape)
 {
     TRY(text_print(text, "# Generated, not real: %s\n# apsp generate %s --vertices %u",
-                   kind->description, kind->name, settings.vertex_count));
+                   kind->description, kind->name, shape.vertex_count));
     if (kind->spatial)
-        TRY(text_print(text, " --dimensions %u", settings.dimensions));
-    TRY(text_print(text, " --seed %" PRIu64 "\n", settings.seed));
+        TRY(text_print(text, " --dimensions %u", shape.dimensions));
+    TRY(text_print(text, " --seed %" PRIu64 "\n", shape.seed));
     if (text->separator == ' ')
         return APSP_OK;
     return text_print_fields(text, "source,target%s\n", kind->unweighted ? "" : ",weight");
@@ -68,23 +67,23 @@ apsp_status generate_command(const arguments *args, failure *error)
             error, APSP_ERR_INPUT,
             "cannot generate %s; the kinds are social, neighbours, road, random and complete",
             quote(args->operands[0]).text);
-    generator_settings settings;
+    generator_settings shape;
     staged_file file;
-    TRY(read_settings(args, kind, &settings, error));
+    TRY(read_settings(args, kind, &shape, error));
     TRY(output_open(&file, args, OUTPUT_EDGE_LIST, error));
 
     edge_printer printer = {.kind = kind};
     if (text_open(&printer.text, &file, error) == APSP_OK) {
         if (!names_csv(file.path))
             printer.text.separator = ' ';
-        if (print_heading(&printer.text, kind, settings) == APSP_OK)
-            kind->generate(settings, print_edge, &printer, error);
+        if (print_heading(&printer.text, kind, shape) == APSP_OK)
+            kind->generate(shape, print_edge, &printer, error);
         text_close(&printer.text);
     }
     TRY(output_close(&file, error));
-    if (!args->values[FLAG_QUIET])
+    if (!args->values[OPTION_QUIET])
         fprintf(stderr, "wrote %s: generated %s; %u vertices, %" PRIu64 " edges\n",
-                escape(args->values[FLAG_OUTPUT]).text, kind->description, settings.vertex_count,
+                escape(args->values[OPTION_OUTPUT]).text, kind->description, shape.vertex_count,
                 printer.count);
     return APSP_OK;
 }

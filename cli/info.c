@@ -58,7 +58,7 @@ static apsp_status check_and_print(result_job *j)
     result_check_rows(&j->result, &j->context);
     progress_erase(&j->bar);
     TRY(status_of(j->context.error));
-    if (j->args.values[FLAG_JSON])
+    if (j->args.values[OPTION_JSON])
         return print_json(describe(&j->result), j->context.error);
     print_text(&j->result);
     return APSP_OK;

@@ -62,11 +62,12 @@ void handle_signals(void)
 static apsp_status spare_inputs(const arguments *args, const char *path, failure *error)
 {
     char profile[PATH_MAX];
-    for (flag f = 0; f < FLAG_COUNT; f++)
-        if (FLAG_BIT(f) & FILES_READ)
+    EACH_OPTION (f)
+        if (OPTIONS[f].traits & NAMES_INPUT)
             TRY(staged_spare(path, args->values[f], error));
-    const bool usual = !args->values[FLAG_PROFILE] && default_profile_path(profile, sizeof profile);
-    return staged_spare(path, usual ? profile : args->values[FLAG_PROFILE], error);
+    const bool usual =
+        !args->values[OPTION_PROFILE] && default_profile_path(profile, sizeof profile);
+    return staged_spare(path, usual ? profile : args->values[OPTION_PROFILE], error);
 }
 
 /* A failure may leave a result behind, for --resume. */
@@ -74,17 +75,17 @@ static apsp_status open_staged(staged_file *file, const arguments *args, const c
                                output_kind kind, failure *error)
 {
     const bool resumable = kind == OUTPUT_RESULT;
-    const bool resumes = resumable && args->values[FLAG_RESUME], leader = leads(launched_ranks());
+    const bool resumes = resumable && args->values[OPTION_RESUME], leader = leads(launched_ranks());
     TRY(spare_inputs(args, path, error));
     TRY(check_output_name(path, kind, error));
     TRY(ranks_agree(launched_ranks(), error));
     TRY((!leader ? staged_join : resumes ? staged_reopen : staged_open)(file, path, error));
-    file->sync = args->values[FLAG_SYNC] != NULL;
+    file->sync = args->values[OPTION_SYNC] != NULL;
     if (!leader)
         return APSP_OK;
     snprintf(staged[staged_count].partial_path, PATH_MAX, "%s", file->partial_path);
     staged[staged_count].kept_from = !resumable ? INFINITY
-                                     : resumes || args->values[FLAG_CHECKPOINT]
+                                     : resumes || args->values[OPTION_CHECKPOINT]
                                          ? 0
                                          : clock_seconds() + SECONDS_WORTH_KEEPING;
     staged_count++;
@@ -93,8 +94,8 @@ static apsp_status open_staged(staged_file *file, const arguments *args, const c
 
 apsp_status output_open(staged_file *file, const arguments *args, output_kind kind, failure *error)
 {
-    TRY(require_flag(args, FLAG_OUTPUT, error));
-    return open_staged(file, args, args->values[FLAG_OUTPUT], kind, error);
+    TRY(require_flag(args, OPTION_OUTPUT, error));
+    return open_staged(file, args, args->values[OPTION_OUTPUT], kind, error);
 }
 
 typedef struct {
@@ -125,7 +126,7 @@ static apsp_status open_rows(staged_file *file, const arguments *args, const cha
 
 apsp_status outputs_open(solve_files *files, const arguments *args, failure *error)
 {
-    TRY(require_flag(args, FLAG_OUTPUT, error));
+    TRY(require_flag(args, OPTION_OUTPUT, error));
     for (uint32_t i = 0; i <= args->skim_count; i++) {
         const char *name = output_name(args, i);
         for (uint32_t earlier = 0; earlier < i; earlier++) {
@@ -146,7 +147,8 @@ apsp_status outputs_open(solve_files *files, const arguments *args, failure *err
 
 apsp_status tables_open(solve_files *files, const arguments *args, failure *error)
 {
-    const char *names[] = {args->values[FLAG_OUTPUT], args->values[FLAG_EDGES]};
+    const char *names[] = {args->values[args->asked->outputs[0]],
+                           args->values[args->asked->outputs[1]]};
     if (names[0] && names[1])
         TRY(staged_keep_apart(names[0], names[1], error));
     for (size_t i = 0; i < COUNT_OF(names); i++)
@@ -229,16 +231,8 @@ apsp_status print_json(json_t *object, failure *error)
     return print_json_part(object, "\n", error);
 }
 
-short_text format_length(long double length, bool whole)
-{
-    short_text out = format_double((double)length);
-    if (whole && fabsl(length) < 0x1p63L)
-        snprintf(out.text, sizeof out.text, "%lld", (long long)length);
-    return out;
-}
-
 void print_warning(void *args, const char *message)
 {
-    if (!((const arguments *)args)->values[FLAG_QUIET])
+    if (!((const arguments *)args)->values[OPTION_QUIET])
         fprintf(stderr, "warning   %s\n", message);
 }

@@ -7,7 +7,7 @@
 #include "cli/arguments.h"
 #include "io/other_formats.h"
 #include "io/writers/staged_file.h"
-#include "solver/report.h"
+#include "questions/report.h"
 
 void handle_signals(void);
 
@@ -25,7 +25,7 @@ typedef struct {
  * that. Close them whatever the outcome: no output then appears unless all are whole. */
 apsp_status outputs_open(solve_files *files, const arguments *args, failure *error);
 
-/* In its place, for the tables of -o and then of --edges; either may be absent. */
+/* In its place, for the tables of the question that is asked; any may be absent. */
 apsp_status tables_open(solve_files *files, const arguments *args, failure *error);
 
 apsp_status outputs_close(solve_files *files, failure *error);
@@ -33,9 +33,6 @@ apsp_status outputs_close(solve_files *files, failure *error);
 /* Takes over `object`, which is NULL if building it ran out of memory. */
 apsp_status print_json(json_t *object, failure *error);
 apsp_status print_json_part(json_t *value, const char *after, failure *error);
-
-/* A length as the user counts it: an integer if it is `whole`. */
-short_text format_length(long double length, bool whole);
 
 /* A listener whose state is the arguments: on standard error, unless --quiet. */
 apsp_warning_callback print_warning;

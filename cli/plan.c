@@ -6,7 +6,7 @@
 #include "cli/summary.h"
 
 typedef struct {
-    const job *job;
+    const invocation *run;
     const planning *known;
     assessment engines[ENGINE_COUNT];
     const assessment *leader; /* the one chosen; or, if none fits, the one that comes closest */
@@ -20,30 +20,30 @@ static bool is_chosen(const outlook *o, const assessment *a)
 /* As a real run counts it: what planning has already spent, and what is to come. */
 static double solve_seconds(const outlook *o, const assessment *a)
 {
-    return o->job->solve_ended - o->job->read_ended + a->plan.forecast.seconds;
+    return o->run->solve_ended - o->run->read_ended + a->plan.forecast.seconds;
 }
 
 static double total_seconds(const outlook *o)
 {
-    return o->job->read_ended - o->job->started + solve_seconds(o, o->leader);
+    return o->run->read_ended - o->run->started + solve_seconds(o, o->leader);
 }
 
-static double bytes_of_outputs(const job *j)
+static double bytes_of_outputs(const invocation *v)
 {
     double bytes = 0;
-    for (uint32_t i = 0; i <= j->args->skim_count; i++)
-        bytes += output_bytes(j, i);
-    return j->args->values[FLAG_STATS] || j->chosen.scope.loads || job_keeps_pairs(j) ? 0 : bytes;
+    for (uint32_t i = 0; i <= v->args->skim_count; i++)
+        bytes += output_bytes(v, i);
+    return v->args->asked != &DISTANCES || keeps_pairs(v) ? 0 : bytes;
 }
 
-static void print_matrices(const job *j)
+static void print_matrices(const invocation *v)
 {
-    for (uint32_t i = 0; i <= j->args->skim_count; i++) {
+    for (uint32_t i = 0; i <= v->args->skim_count; i++) {
         if (i == 0)
             printf("output    ");
         else
-            printf("skim      %s: ", escape(j->skim_columns[i - 1]).text);
-        print_matrix_size(stdout, j, i);
+            printf("skim      %s: ", escape(v->options.skims[i - 1]).text);
+        print_matrix_size(stdout, v, i);
     }
 }
 
@@ -86,7 +86,7 @@ static void print_engine(const outlook *o, const assessment *a)
 
 static void print_text(const outlook *o)
 {
-    const job *j = o->job;
+    const invocation *v = o->run;
     printf("  %-12s  %-6s  %-4s  %13s  %11s  %11s\n", "kernel", "device", "type", "time",
            "host memory", "GPU memory");
     EACH_ENGINE_FOR (e, purpose_of(o->known))
@@ -96,16 +96,14 @@ static void print_text(const outlook *o)
         printf("plan      %s on %s: about %s, reading included\n", o->leader->plan.engine->name,
                o->leader->plan.engine->on_gpu ? o->known->gpu.name : "cpu",
                format_duration(total_seconds(o)).text);
-    if (j->args->values[FLAG_STATS])
-        printf("output    statistics; no matrix\n");
-    else if (j->chosen.scope.loads)
-        printf("output    loads; no matrix\n");
-    else if (job_keeps_pairs(j))
+    if (v->args->asked != &DISTANCES)
+        printf("output    %s; no matrix\n", v->call.chosen.scope.loads ? "loads" : "statistics");
+    else if (keeps_pairs(v))
         printf("output    the pairs within the cutoff; no matrix\n");
     else
-        print_matrices(j);
-    if (j->solver.options.profile)
-        printf("speeds    from the profile %s%s\n", escape(j->profile.path).text,
+        print_matrices(v);
+    if (v->job.solver->options.profile)
+        printf("speeds    from the profile %s%s\n", escape(v->call.profile.path).text,
                *o->known->gpu.name && !gpu_is_profiled(o) ? "; the GPU's are defaults" : "");
     else
         printf("speeds    defaults; `apsp calibrate` measures this machine's\n");
@@ -133,33 +131,33 @@ static json_t *engine_json(const outlook *o, const assessment *a)
 
 static json_t *plan_json(const outlook *o)
 {
-    const job *j = o->job;
-    json_t *candidates = json_array(), *object = summary_json(j);
+    const invocation *v = o->run;
+    json_t *candidates = json_array(), *object = summary_json(v);
     EACH_ENGINE_FOR (e, purpose_of(o->known))
         candidates = json_appended(candidates, engine_json(o, &o->engines[e - ENGINES]));
     json_t *forecasts = json_pack(
         "{s{sf sf sf} sb so ss? sb so}", "seconds", "solve", solve_seconds(o, o->leader), "kernels",
         o->leader->plan.forecast.kernel_seconds, "total", total_seconds(o), "fits",
-        is_chosen(o, o->leader), "output_bytes", figure_json(o->leader, bytes_of_outputs(j), true),
-        "profile", j->solver.options.profile ? escape(j->profile.path).text : NULL, "gpu_profiled",
-        gpu_is_profiled(o), "candidates", candidates);
+        is_chosen(o, o->leader), "output_bytes", figure_json(o->leader, bytes_of_outputs(v), true),
+        "profile", v->job.solver->options.profile ? escape(v->call.profile.path).text : NULL,
+        "gpu_profiled", gpu_is_profiled(o), "candidates", candidates);
     json_object_del(object, "verified_rows");
     return json_merged(object, forecasts);
 }
 
 /* A job that is refused for its size still gets its table, which shows what it would take. */
-static apsp_status report(job *j, failure *error)
+static apsp_status report(invocation *v, failure *error)
 {
-    outlook o = {j, .known = &j->solver.planner.known};
+    outlook o = {v, .known = &v->job.solver->planner.known};
     const bool had_gpu = *o.known->gpu.name;
-    planner_assess(&j->solver.planner, o.engines);
-    o.leader = &o.engines[j->solver.plan.engine - ENGINES];
+    planner_assess(&v->job.solver->planner, o.engines);
+    o.leader = &o.engines[v->job.solver->plan.engine - ENGINES];
     if (!had_gpu)
-        note_if_of_another_gpu(j);
+        note_if_of_another_gpu(v);
     if (!failed(error) || failed(&o.leader->obstacle)) {
-        if (!j->args->values[FLAG_QUIET])
-            print_reading(j);
-        if (j->args->values[FLAG_JSON])
+        if (!v->args->values[OPTION_QUIET])
+            print_reading(v);
+        if (v->args->values[OPTION_JSON])
             print_json(plan_json(&o), error);
         else
             print_text(&o);
@@ -167,38 +165,55 @@ static apsp_status report(job *j, failure *error)
     return status_of(error);
 }
 
-static apsp_status plan_for_loads(job *j)
+/* The first question whose flag is given; else distances. Refuses the flags of any other. */
+static apsp_status choose_question(const arguments *args, const question **asked, failure *error)
 {
-    static const flag others[] = {FLAG_TRIPS, FLAG_STATS, FLAG_SKIM,
-                                  FLAG_ALONG, FLAG_DTYPE, FLAG_LONG};
-    const flag asked = j->args->values[FLAG_BETWEENNESS] ? FLAG_BETWEENNESS : FLAG_TRIPS;
-    for (size_t i = 0; i < COUNT_OF(others); i++)
-        if (others[i] != asked && j->args->values[others[i]])
-            return FAIL(j->context.error, APSP_ERR_INPUT, "%s and %s contradict each other",
-                        FLAGS[asked].name, FLAGS[others[i]].name);
-    return job_ask_for_loads(j);
+    *asked = &DISTANCES;
+    for (const question *const *each = QUESTIONS; *each && *asked == &DISTANCES; each++)
+        if (args->values[(*each)->planned_by])
+            *asked = *each;
+    const option chooser = (*asked)->planned_by;
+    EACH_OPTION (f) {
+        if (!args->values[f] || f == chooser || synopsis_takes(&(*asked)->about, f))
+            continue;
+        if (chooser)
+            return FAIL(error, APSP_ERR_INPUT, "%s and %s contradict each other",
+                        OPTIONS[chooser].flag, OPTIONS[f].flag);
+        for (const question *const *each = QUESTIONS; *each; each++)
+            if (synopsis_takes(&(*each)->about, f))
+                return FAIL(error, APSP_ERR_INPUT, "%s and the other flags of `%s` need %s",
+                            OPTIONS[f].flag, (*each)->about.name,
+                            OPTIONS[(*each)->planned_by].flag);
+    }
+    return APSP_OK;
+}
+
+static void plan_question(invocation *v, answer *found)
+{
+    if (found)
+        v->args->asked->plan(&v->job, found);
+    else if (job_pose(&v->job) == APSP_OK)
+        job_plan(&v->job, (sink_needs){keeps_pairs(v) ? NEEDS_PAIRS : NEEDS_ROWS,
+                                       .lends_file = true, .label_copies = 2});
+    end_plan(v);
+    end_solve(v);
 }
 
 apsp_status plan_command(const arguments *args, failure *error)
 {
-    job j;
-    const bool stats = args->values[FLAG_STATS];
-    TRY(job_configure(&j, args, error));
-    for (flag f = FLAG_REVERSE; !stats && f < FLAG_STATS; f++)
-        if (args->values[f])
-            return FAIL(error, APSP_ERR_INPUT, "%s and the other flags of statistics need --stats",
-                        FLAGS[f].name);
-    if (stats && args->skim_count > 0)
-        return FAIL(error, APSP_ERR_INPUT, "statistics have no skims; drop --skim, or use --along");
-    if (args->values[FLAG_BETWEENNESS] || args->values[FLAG_TRIPS])
-        TRY(plan_for_loads(&j));
-    if (job_read(&j) == APSP_OK)
-        job_plan(&j, stats ? statistics_sink(j.chosen.figures).sink.needs
-                           : (sink_needs){job_keeps_pairs(&j) ? NEEDS_PAIRS : NEEDS_ROWS,
-                                          .lends_file = true, .label_copies = 2});
-    job_end_solve(&j);
-    if (j.solver.plan.engine)
-        report(&j, error);
-    job_free(&j);
+    invocation v;
+    arguments planned = *args;
+    TRY(choose_question(args, &planned.asked, error));
+    TRY(invocation_begin(&v, &planned, error));
+    const question *asked = planned.asked;
+    answer *found = asked->plan ? allocate_zeroed(1, asked->answer_bytes, error) : NULL;
+    if (!failed(error) && read_inputs(&v) == APSP_OK)
+        plan_question(&v, found);
+    if (v.job.solver->plan.engine)
+        report(&v, error);
+    if (found)
+        asked->release(found);
+    answer_free(found);
+    invocation_free(&v);
     return status_of(error);
 }

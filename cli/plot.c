@@ -11,7 +11,7 @@ static apsp_status plot(result_job *j)
     uint64_t size = 0;
     staged_file file;
     canvas picture = {0};
-    TRY(flag_number(&j->args, FLAG_SIZE, SMALLEST_MAP, LARGEST_MAP, &size, error));
+    TRY(flag_number(&j->args, OPTION_SIZE, SMALLEST_MAP, LARGEST_MAP, &size, error));
     TRY(output_open(&file, &j->args, OUTPUT_PICTURE, error));
     if (draw_heat_map(&picture, &j->result, (int)size, &j->context) == APSP_OK)
         canvas_write_png(&picture, &file, error);

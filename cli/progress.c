@@ -34,7 +34,7 @@ static bool draw(void *state, const char *stage, double fraction)
 void progress_attach(progress_bar *bar, const arguments *args, work_context *context)
 {
     *bar = (progress_bar){.next_drawing = clock_seconds() + SECONDS_BEFORE_FIRST_DRAWING};
-    if (isatty(STDERR_FILENO) && !args->values[FLAG_QUIET]) {
+    if (isatty(STDERR_FILENO) && !args->values[OPTION_QUIET]) {
         context->observer = draw;
         context->observer_state = bar;
     }

@@ -6,10 +6,10 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/result_job.h"
+#include "io/csv_field.h"
 #include "io/readers/tables/integer_order.h"
 #include "io/results/result_csv.h"
 #include "io/results/result_pairs.h"
-#include "io/writers/csv_field.h"
 
 static apsp_status find_label(const result_file *result, bool of_row, const char *label,
                               uint32_t *index, failure *error)
@@ -45,7 +45,7 @@ static apsp_status print_distance(result_job *j)
     TRY(find_label(result, false, args->operands[2], &column, error));
     void *cells = allocate(result->row_bytes, 1, error);
     if (cells && result_read_row(result, row, cells, error) == APSP_OK) {
-        const bool as_json = args->values[FLAG_JSON] != NULL;
+        const bool as_json = args->values[OPTION_JSON] != NULL;
         printf(as_json ? "{\"distance\": %s}\n" : "%s\n",
                format_entry(cells, column, result->dtype, as_json).text);
     }
@@ -86,16 +86,17 @@ static apsp_status print_pairs(result_job *j)
 {
     pair_distances found;
     failure *error = j->context.error;
-    if (result_look_up_pairs(&j->result, j->args.values[FLAG_PAIRS], &j->reading, &found, error) ==
-        APSP_OK)
-        (j->args.values[FLAG_JSON] ? print_pairs_json : print_pairs_csv)(&j->result, &found, error);
+    if (result_look_up_pairs(&j->result, j->args.values[OPTION_PAIRS], &j->reading, &found,
+                             error) == APSP_OK)
+        (j->args.values[OPTION_JSON] ? print_pairs_json : print_pairs_csv)(&j->result, &found,
+                                                                           error);
     pair_distances_free(&found);
     return status_of(error);
 }
 
 apsp_status query_command(const arguments *args, failure *error)
 {
-    const bool listed = args->values[FLAG_PAIRS] != NULL;
+    const bool listed = args->values[OPTION_PAIRS] != NULL;
     if (args->operand_count != (listed ? 1 : 3))
         return FAIL(error, APSP_ERR_INPUT,
                     "usage: apsp query dist.bin A B, or apsp query dist.bin --pairs FILE");

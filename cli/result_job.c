@@ -7,7 +7,7 @@ apsp_status work_on_result(const arguments *args, apsp_status (*work)(result_job
 {
     result_job j = {*args, .context.error = error};
     settings chosen;
-    j.args.values[FLAG_INPUT] = args->operands[0];
+    j.args.values[OPTION_INPUT] = args->operands[0];
     if (result_open(&j.result, args->operands[0], error) == APSP_OK &&
         settings_from(args, &chosen, error) == APSP_OK) {
         j.context.threads = chosen.solving.threads;

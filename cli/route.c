@@ -7,20 +7,21 @@
 #include "cli/summary.h"
 #include "io/readers/label_lists.h"
 #include "io/readers/tables/integer_order.h"
+#include "questions/routes.h"
 
 typedef struct {
-    job job;
+    invocation run;
     uint32_t (*pairs)[2];
     size_t count;
 } routing;
 
 static apsp_status read_pairs(routing *r, failure *error)
 {
-    const arguments *args = r->job.args;
-    const label_set *labels = r->job.graph.labels;
-    if (args->values[FLAG_PAIRS])
-        return read_pair_list(args->values[FLAG_PAIRS], &r->job.chosen.reading, &r->job.graph,
-                              labels, labels, &r->pairs, &r->count, error);
+    const arguments *args = r->run.args;
+    const label_set *labels = r->run.handle.graph.labels;
+    if (args->values[OPTION_PAIRS])
+        return read_pair_list(args->values[OPTION_PAIRS], &r->run.call.chosen.reading,
+                              &r->run.handle.graph, labels, labels, &r->pairs, &r->count, error);
     r->pairs = allocate(1, sizeof *r->pairs, error);
     if (!r->pairs)
         return APSP_ERR_MACHINE;
@@ -31,7 +32,7 @@ static apsp_status read_pairs(routing *r, failure *error)
             r->pairs[0][end] = labels_find_bytes(labels, id.text, id.length);
         if (r->pairs[0][end] == NO_VERTEX)
             return FAIL(error, APSP_ERR_INPUT, "%s: the graph has no vertex labelled %s",
-                        escape(args->values[FLAG_INPUT]).text, quote(args->operands[end]).text);
+                        escape(args->values[OPTION_INPUT]).text, quote(args->operands[end]).text);
     }
     r->count = 1;
     return APSP_OK;
@@ -40,7 +41,7 @@ static apsp_status read_pairs(routing *r, failure *error)
 static json_t *route_json(const problem *p, const route *found)
 {
     const label_set *labels = p->graph->labels;
-    const long double answer = found->count ? answer_length(p, found->answer) : INFINITY,
+    const long double distance = found->count ? answer_length(p, found->answer) : INFINITY,
                       length = found->count ? problem_length(p, found->length) : INFINITY;
     json_t *path = json_array(), *edges = json_array();
     for (uint32_t i = 1; i < found->count; i++)
@@ -49,7 +50,7 @@ static json_t *route_json(const problem *p, const route *found)
         path = json_appended(path, json_string(labels_text(labels, found->vertices[i])));
     return json_pack(
         "{ss ss so so* so so}", "source", labels_text(labels, found->source), "target",
-        labels_text(labels, found->target), "distance", length_json(answer, answer_is_whole(p)),
+        labels_text(labels, found->target), "distance", length_json(distance, answer_is_whole(p)),
         "weight", has_along(p->graph) ? length_json(length, p->arcs.exact && p->places == 0) : NULL,
         "path", path, "edges", edges);
 }
@@ -78,66 +79,62 @@ static void print_route(const problem *p, const route *found)
 /* One at a time, so that no list of them all is ever held. */
 static apsp_status print_next(void *state, size_t index, const route *found, failure *error)
 {
-    job *j = state;
-    const problem *p = &j->solver.problem;
-    progress_erase(&j->bar);
-    if (index == 0 && !j->args->values[FLAG_QUIET])
-        print_reading(j);
-    if (!j->args->values[FLAG_JSON]) {
+    invocation *v = state;
+    const problem *p = &v->job.solver->problem;
+    progress_erase(&v->bar);
+    if (index == 0 && !v->args->values[OPTION_QUIET])
+        print_reading(v);
+    if (!v->args->values[OPTION_JSON]) {
         fputs(index ? "\n" : "", stdout);
         print_route(p, found);
         return APSP_OK;
     }
-    if (!j->args->values[FLAG_PAIRS])
+    if (!v->args->values[OPTION_PAIRS])
         return print_json(
-            json_merged(route_json(p, found), json_pack("{sO}", "warnings", j->warnings)), error);
+            json_merged(route_json(p, found), json_pack("{sO}", "warnings", v->warnings)), error);
     fputs(index ? ", " : "{\"routes\": [", stdout);
     return print_json_part(route_json(p, found), "", error);
 }
 
 static apsp_status find_and_print(routing *r, failure *error)
 {
-    job *j = &r->job;
-    const bool json = j->chosen.reading.keeps_edges = j->args->values[FLAG_JSON];
-    TRY(job_read(j));
+    invocation *v = &r->run;
+    const bool json = v->args->values[OPTION_JSON];
+    TRY(read_inputs(v));
     TRY(read_pairs(r, error));
-    j->chosen.scope.routes = true;
-    TRY(job_pose(j));
-    instance_routes(&j->solver,
-                    (route_request){(const uint32_t(*)[2])r->pairs, r->count, .names_edges = json,
-                                    .take = print_next, .state = j},
-                    &j->context);
-    progress_erase(&j->bar);
-    if (failed(error) || !json || !j->args->values[FLAG_PAIRS])
+    find_job_routes(&v->job, (route_request){(const uint32_t(*)[2])r->pairs, r->count,
+                                             .take = print_next, .state = v});
+    end_plan(v);
+    if (failed(error) || !json || !v->args->values[OPTION_PAIRS])
         return status_of(error);
     fputs("], \"warnings\": ", stdout);
-    return print_json_part(json_incref(j->warnings), "}\n", error);
+    return print_json_part(json_incref(v->warnings), "}\n", error);
 }
 
 /* Routing is not planned, so a profile is not worth a note; one search is not worth a bar. */
-static apsp_status configure(job *j, const arguments *args, failure *error)
+static apsp_status configure(invocation *v, const arguments *args, failure *error)
 {
     arguments quiet = *args;
-    quiet.values[FLAG_QUIET] = "";
-    const apsp_status status = job_configure(j, &quiet, error);
-    j->args = args;
-    if (args->values[FLAG_PAIRS])
-        progress_attach(&j->bar, args, &j->context);
+    quiet.values[OPTION_QUIET] = "";
+    const apsp_status status = invocation_begin(v, &quiet, error);
+    v->args = args;
+    if (args->values[OPTION_PAIRS])
+        progress_attach(&v->bar, args, &v->call.context);
     return status;
 }
 
 apsp_status route_command(const arguments *args, failure *error)
 {
-    const char *pairs = args->values[FLAG_PAIRS];
+    const char *pairs = args->values[OPTION_PAIRS];
     if (args->operand_count != (pairs ? 0 : 2))
         return FAIL(error, APSP_ERR_INPUT, "give either the two vertices A B, or --pairs FILE");
     routing r = {0};
-    TRY(configure(&r.job, args, error));
-    if (pairs && strcmp(pairs, "-") == 0 && strcmp(args->values[FLAG_INPUT], "-") == 0)
+    TRY(configure(&r.run, args, error));
+    if (pairs && strcmp(pairs, "-") == 0 && strcmp(args->values[OPTION_INPUT], "-") == 0)
         return FAIL(error, APSP_ERR_INPUT,
                     "the graph and the pairs cannot both come from standard input");
     find_and_print(&r, error);
     free(r.pairs);
-    job_free(&r.job);
+    invocation_free(&r.run);
     return status_of(error);
 }

@@ -4,16 +4,8 @@
 
 #include "solver/problem/identity.h"
 
-/* agree_on_plan compares what these, and the files read, lead to. */
-static const flag_set WAYS_TO_SOLVE =
-    FLAG_BIT(FLAG_KERNEL) | FLAG_BIT(FLAG_DEVICE) | FLAG_BIT(FLAG_WORK_TYPE);
-
-static const flag_set RANKS_OWN = FLAG_BIT(FLAG_THREADS) | FLAG_BIT(FLAG_MEMORY) |
-                                  FLAG_BIT(FLAG_DEVICE_MEMORY) | FLAG_BIT(FLAG_PROFILE) |
-                                  FLAG_BIT(FLAG_JSON) | FLAG_BIT(FLAG_QUIET);
-
 typedef struct {
-    uint64_t command, values[FLAG_COUNT];
+    uint64_t command, values[OPTION_COUNT];
 } command_hashes;
 
 static uint64_t hash_text(const char *text)
@@ -25,18 +17,18 @@ apsp_status check_same_command(const ranks *all, const char *command, const argu
                                failure *error)
 {
     command_hashes own = {.command = hash_text(command)};
-    for (flag f = 0; f < FLAG_COUNT; f++)
-        if (!(FLAG_BIT(f) & (FILES_READ | WAYS_TO_SOLVE | RANKS_OWN)))
+    EACH_OPTION (f)
+        if (!(OPTIONS[f].traits & (NAMES_INPUT | PER_RANK)))
             own.values[f] = hash_text(args->values[f]);
     for (uint32_t i = 0; i < args->skim_count; i++)
-        own.values[FLAG_SKIM] =
-            hash_bytes(args->skims[i], strlen(args->skims[i]), own.values[FLAG_SKIM]);
+        own.values[OPTION_SKIM] =
+            hash_bytes(args->skims[i], strlen(args->skims[i]), own.values[OPTION_SKIM]);
     command_hashes leaders = own;
     TRY(ranks_copy_from_leader(all, &leaders, sizeof leaders, error));
     const char *difference = own.command != leaders.command ? "the command" : NULL;
-    for (flag f = 0; f < FLAG_COUNT && !difference; f++)
-        if (own.values[f] != leaders.values[f])
-            difference = FLAGS[f].name;
+    EACH_OPTION (f)
+        if (!difference && own.values[f] != leaders.values[f])
+            difference = OPTIONS[f].flag;
     if (difference)
         record_failure(error, APSP_ERR_INPUT,
                        "rank %d and rank 0 differ in %s; give every rank the same", own_rank(all),

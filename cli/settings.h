@@ -3,7 +3,7 @@
 #define APSP_CLI_SETTINGS_H
 
 #include "cli/arguments.h"
-#include "solver/settings.h"
+#include "questions/settings.h"
 
 /* The limits that no flag sets are the machine's. */
 apsp_status settings_from(const arguments *args, settings *chosen, failure *error);

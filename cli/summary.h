@@ -2,19 +2,19 @@
 #ifndef APSP_CLI_SUMMARY_H
 #define APSP_CLI_SUMMARY_H
 
-#include "cli/job.h"
+#include "cli/invocation.h"
 
 /* On standard error: how the graph was read. */
-void print_reading(const job *j);
+void print_reading(const invocation *v);
 
 /* On standard error, unless --quiet: how the graph was read, solved and checked. */
-void print_summary(const job *j);
+void print_summary(const invocation *v);
 
 /* Of a planned solve's matrix: that of -o, or else a skim's, counted from 1. */
-double output_bytes(const job *j, uint32_t output);
-void print_matrix_size(FILE *stream, const job *j, uint32_t output);
+double output_bytes(const invocation *v, uint32_t output);
+void print_matrix_size(FILE *stream, const invocation *v, uint32_t output);
 
 /* The keys that every command's --json has. NULL when out of memory. */
-json_t *summary_json(const job *j);
+json_t *summary_json(const invocation *v);
 
 #endif

@@ -46,9 +46,46 @@ apsp_status read_given_table(apsp_graph *handle, given_role role, const given_ta
                              const apsp_options *options, void **items, size_t *bytes,
                              apsp_error *error);
 
-/* As apsp_flows. */
-apsp_status flows_of_table(const apsp_graph *g, const apsp_options *options,
-                           const given_table *table, apsp_loads **loads, apsp_error *error);
+/* The name of each option that apsp_options_set takes, and then NULL. */
+const char *library_option(size_t index, int *is_switch);
+
+/* What a question takes beside the graph and the options. Flows take one of these two. */
+typedef struct {
+    const apsp_trips *trips;
+    const given_table *table;
+} question_input;
+
+typedef enum {
+    COLUMN_POSITION, /* no cells: the row's number, which a file counts from 1 */
+    COLUMN_VERTEX,   /* uint32_t, shown by label; without cells, each vertex in order */
+    COLUMN_INTEGER,  /* int64_t */
+    COLUMN_REAL,     /* double; NaN is an empty cell */
+} column_kind;
+
+typedef struct {
+    const char *name;
+    column_kind kind;
+    const void *cells;
+} answer_column;
+
+enum { MOST_TABLES = 2, MOST_ANSWER_COLUMNS = 8 };
+
+typedef struct {
+    size_t row_count, column_count;
+    answer_column columns[MOST_ANSWER_COLUMNS];
+} answer_table;
+
+/* What a question found. The command writes the tables as CSV, and Python makes arrays of them. */
+typedef struct {
+    answer_table tables[MOST_TABLES];
+    char *json;      /* as --json has it, but for the reading and the warnings */
+    void *blocks[2]; /* the memory that the cells lie in */
+} answer;
+
+/* Asks the question that the command has under this name. *found is NULL after a failure. */
+apsp_status ask_by_name(const char *name, const apsp_graph *g, const apsp_options *options,
+                        question_input input, answer **found, apsp_error *error);
+void answer_free(answer *found);
 
 /* Where the weights came from, as `column 3` or `attribute "length"`; empty if each is 1. */
 const char *graph_weight_source(const apsp_graph *g);

@@ -36,20 +36,20 @@ static void print_choices(choices offered)
 static void print_command(const char *pattern, const command *c)
 {
     printf("  %s) flags='", pattern);
-    for (flag f = 0; f < FLAG_COUNT; f++)
-        if (flags_of(c) & FLAG_BIT(f))
-            printf(" %s", FLAGS[f].name);
+    EACH_OPTION (f)
+        if (command_takes(c, f))
+            printf(" %s", OPTIONS[f].flag);
     printf("' ");
 }
 
 void write_bash_completion(void)
 {
     puts("# shellcheck shell=bash\n\n_apsp_value() {\n  case $1 in");
-    for (flag f = 0; f < FLAG_COUNT; f++) {
-        if (!FLAGS[f].value)
+    EACH_OPTION (f) {
+        if (!OPTIONS[f].value)
             continue;
-        printf("  %s%s%s) ", FLAGS[f].name, FLAGS[f].letter ? " | " : "",
-               FLAGS[f].letter ? FLAGS[f].letter : "");
+        printf("  %s%s%s) ", OPTIONS[f].flag, OPTIONS[f].letter ? " | " : "",
+               OPTIONS[f].letter ? OPTIONS[f].letter : "");
         print_choices(flag_choices(f));
     }
     puts("  *) return 1 ;;\n  esac\n}\n\n_apsp_command() {\n  case $1 in");

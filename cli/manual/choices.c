@@ -31,27 +31,27 @@ static void add_alternatives(choices *offered, const char *usage)
     }
 }
 
-choices flag_choices(flag which)
+choices flag_choices(option which)
 {
     choices offered = {0};
     switch (which) {
-    case FLAG_FORMAT: add_alternatives(&offered, readable_formats().text); break;
-    case FLAG_DEVICE: add_alternatives(&offered, "auto|cpu|cuda"); break;
-    case FLAG_KERNEL:
+    case OPTION_FORMAT: add_alternatives(&offered, readable_formats().text); break;
+    case OPTION_DEVICE: add_alternatives(&offered, "auto|cpu|cuda"); break;
+    case OPTION_KERNEL:
         add_word(&offered, span_of("auto"));
         EACH_ENGINE (m)
             add_word(&offered, span_of(m->name));
         break;
-    case FLAG_DTYPE:
-    case FLAG_WORK_TYPE:
+    case OPTION_DTYPE:
+    case OPTION_WORK_TYPE:
         for (number_type type = TYPE_AUTO; type < TYPE_COUNT; type++)
             add_word(&offered, span_of(type_name(type)));
         break;
-    case FLAG_ONLY:
+    case OPTION_ONLY:
         for (const bench *b = BENCHES; b < BENCHES + BENCH_COUNT; b++)
             add_word(&offered, span_of(b->name));
         break;
-    default: add_alternatives(&offered, FLAGS[which].value);
+    default: add_alternatives(&offered, OPTIONS[which].value);
     }
     return offered;
 }
@@ -59,9 +59,9 @@ choices flag_choices(flag which)
 choices operand_choices(const command *c)
 {
     choices offered = {0};
-    if (c->least_operands > 0) {
+    if (c->about->least_operands > 0) {
         char first[128];
-        snprintf(first, sizeof first, "%.*s", (int)strcspn(c->usage, " "), c->usage);
+        snprintf(first, sizeof first, "%.*s", (int)strcspn(c->about->usage, " "), c->about->usage);
         add_alternatives(&offered, first);
     }
     return offered;

@@ -12,7 +12,7 @@ typedef struct {
 } choices;
 
 /* For a flag that takes a value. */
-choices flag_choices(flag which);
+choices flag_choices(option which);
 
 /* For the first operand. Any others are labels, which only the graph knows. */
 choices operand_choices(const command *c);

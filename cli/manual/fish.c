@@ -24,17 +24,17 @@ static void begin_rule(const command *c)
     putchar('\'');
 }
 
-static void print_flag(const command *c, flag f)
+static void print_flag(const command *c, option f)
 {
     begin_rule(c);
-    printf(" -l %s", FLAGS[f].name + 2);
-    if (FLAGS[f].letter)
-        printf(" -s %s", FLAGS[f].letter + 1);
-    if (FLAGS[f].value) {
+    printf(" -l %s", OPTIONS[f].flag + 2);
+    if (OPTIONS[f].letter)
+        printf(" -s %s", OPTIONS[f].letter + 1);
+    if (OPTIONS[f].value) {
         printf(" -r");
         print_choices(flag_choices(f));
     }
-    print_description(FLAGS[f].help);
+    print_description(OPTIONS[f].help);
 }
 
 void write_fish_completion(void)
@@ -42,13 +42,13 @@ void write_fish_completion(void)
     for (const command *c = COMMANDS; c < COMMANDS + COMMAND_COUNT; c++) {
         if (c != SOLVE) {
             printf("complete -c apsp -n __fish_is_first_arg -a %s", command_word(c));
-            print_description(c->summary);
+            print_description(c->about->summary);
         }
         begin_rule(c);
         print_choices(operand_choices(c));
         putchar('\n');
-        for (flag f = 0; f < FLAG_COUNT; f++)
-            if (flags_of(c) & FLAG_BIT(f))
+        EACH_OPTION (f)
+            if (command_takes(c, f))
                 print_flag(c, f);
     }
 }

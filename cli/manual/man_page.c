@@ -30,31 +30,39 @@ static void print_text(const char *before, const char *text, const char *after)
 
 static void print_usage(const command *c)
 {
-    print_text("\\fB", c->name, "\\fR ");
-    print_text("", c->usage, "\n");
+    print_text("\\fB", c->about->name, "\\fR ");
+    print_text("", c->about->usage, "\n");
 }
 
 static void print_command(const command *c)
 {
     puts(".TP");
     print_usage(c);
-    print_text("\\&", c->summary, "\n.IP\nFlags:");
-    for (flag f = 0; f < FLAG_COUNT; f++)
-        if (flags_of(c) & FLAG_BIT(f))
-            print_text(" ", FLAGS[f].name, "");
+    print_text("\\&", c->about->summary, "\n.IP\nFlags:");
+    EACH_OPTION (f)
+        if (command_takes(c, f))
+            print_text(" ", OPTIONS[f].flag, "");
     putchar('\n');
 }
 
-static void print_flag(flag f)
+static bool is_flag(option f)
+{
+    for (const command *c = COMMANDS; c < COMMANDS + COMMAND_COUNT; c++)
+        if (command_takes(c, f))
+            return true;
+    return false;
+}
+
+static void print_flag(option f)
 {
     puts(".TP");
-    if (FLAGS[f].letter)
-        print_text("\\fB", FLAGS[f].letter, "\\fR, ");
-    print_text("\\fB", FLAGS[f].name, "\\fR");
-    if (FLAGS[f].value)
-        print_text(" \\fI", FLAGS[f].value, "\\fR");
-    print_text("\n\\&", FLAGS[f].help, "\n");
-    if (f == FLAG_FORMAT || f == FLAG_ONLY)
+    if (OPTIONS[f].letter)
+        print_text("\\fB", OPTIONS[f].letter, "\\fR, ");
+    print_text("\\fB", OPTIONS[f].flag, "\\fR");
+    if (OPTIONS[f].value)
+        print_text(" \\fI", OPTIONS[f].value, "\\fR");
+    print_text("\n\\&", OPTIONS[f].help, "\n");
+    if (f == OPTION_FORMAT || f == OPTION_ONLY)
         print_text(".br\nOne of: ", flag_choices(f).words, "\n");
 }
 
@@ -69,7 +77,7 @@ static void print_kernels(purpose wanted)
 void write_man_page(void)
 {
     printf(".TH APSP 1 \"\" \"apsp %s\" \"User Commands\"\n.nh\n.ad l\n", apsp_version());
-    print_text(".SH NAME\napsp \\- ", SOLVE->summary, "\n.SH SYNOPSIS\n.nf\n");
+    print_text(".SH NAME\napsp \\- ", SOLVE->about->summary, "\n.SH SYNOPSIS\n.nf\n");
     for (const command *c = COMMANDS; c < COMMANDS + COMMAND_COUNT; c++)
         print_usage(c);
     puts(".fi\n.SH DESCRIPTION\n"
@@ -82,8 +90,9 @@ void write_man_page(void)
     for (const command *c = COMMANDS; c < COMMANDS + COMMAND_COUNT; c++)
         print_command(c);
     puts(".SH OPTIONS\nDefaults are in parentheses.");
-    for (flag f = 0; f < FLAG_COUNT; f++)
-        print_flag(f);
+    EACH_OPTION (f)
+        if (is_flag(f))
+            print_flag(f);
     puts(".SH KERNELS");
     print_kernels(FOR_DISTANCES);
     puts(".SS For betweenness and flows");
@@ -93,7 +102,7 @@ void write_man_page(void)
          "the speeds that\n.B apsp calibrate\nsaved; under\n.B XDG_CACHE_HOME\nif that is set\n"
          ".SH EXAMPLES");
     for (const command *c = COMMANDS; c < COMMANDS + COMMAND_COUNT; c++)
-        print_text(".PP\n.EX\n", c->examples, ".EE\n");
+        print_text(".PP\n.EX\n", c->about->examples, ".EE\n");
     if (igraph_support_built())
         puts(".SH COPYRIGHT\nThe program is linked with igraph, and so falls under its\n"
              "GPL\\-2.0\\-or\\-later when distributed.");

@@ -25,27 +25,27 @@ static void print_choices(const char *title, choices offered)
         printf(":%s:%s", title, actions[offered.paths]);
 }
 
-static void print_flag(flag f, const char *spelling, const char *joiner)
+static void print_flag(option f, const char *spelling, const char *joiner)
 {
-    printf(" \\\n    '%s%s%s[", f == FLAG_SKIM ? "*" : "", spelling, joiner);
-    print_description(FLAGS[f].help);
+    printf(" \\\n    '%s%s%s[", f == OPTION_SKIM ? "*" : "", spelling, joiner);
+    print_description(OPTIONS[f].help);
     putchar(']');
-    if (FLAGS[f].value)
-        print_choices(FLAGS[f].value, flag_choices(f));
+    if (OPTIONS[f].value)
+        print_choices(OPTIONS[f].value, flag_choices(f));
     putchar('\'');
 }
 
 static void print_arguments(const command *c)
 {
     printf("  _arguments -S");
-    for (flag f = 0; f < FLAG_COUNT; f++) {
-        if (!(flags_of(c) & FLAG_BIT(f)))
+    EACH_OPTION (f) {
+        if (!command_takes(c, f))
             continue;
-        print_flag(f, FLAGS[f].name, FLAGS[f].value ? "=" : "");
-        if (FLAGS[f].letter)
-            print_flag(f, FLAGS[f].letter, "");
+        print_flag(f, OPTIONS[f].flag, OPTIONS[f].value ? "=" : "");
+        if (OPTIONS[f].letter)
+            print_flag(f, OPTIONS[f].letter, "");
     }
-    for (int operand = 0; operand < c->most_operands; operand++) {
+    for (int operand = 0; operand < c->about->most_operands; operand++) {
         printf(" \\\n    '");
         print_choices("operand", operand == 0 ? operand_choices(c) : (choices){0});
         putchar('\'');
@@ -59,7 +59,7 @@ void write_zsh_completion(void)
         "#compdef apsp\n\nif ((CURRENT == 2)) && [[ $PREFIX != -* ]]; then\n  local subcommands=(");
     for (const command *c = SOLVE + 1; c < COMMANDS + COMMAND_COUNT; c++) {
         printf("    '%s:", command_word(c));
-        print_description(c->summary);
+        print_description(c->about->summary);
         puts("'");
     }
     puts("  )\n  _describe command subcommands\n  return\nfi\n\ncase $words[2] in");

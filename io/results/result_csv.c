@@ -5,8 +5,8 @@
 #include "base/memory.h"
 #include "base/number_text.h"
 #include "base/text.h"
+#include "io/csv_field.h"
 #include "io/writers/block_writer.h"
-#include "io/writers/csv_field.h"
 
 /* A block's text stays in the L2 cache, and is long enough to compress well. */
 enum { CELLS_PER_BLOCK = 1 << 15 };

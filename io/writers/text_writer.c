@@ -7,7 +7,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "io/writers/csv_field.h"
+#include "io/csv_field.h"
 
 apsp_status text_open(text_writer *writer, const staged_file *file, failure *error)
 {

@@ -22,7 +22,7 @@ apsp_status text_print(const text_writer *writer, const char *format, ...)
 apsp_status text_print_fields(const text_writer *writer, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
-/* See io/writers/csv_field.h. */
+/* See io/csv_field.h. */
 apsp_status text_put_csv_field(const text_writer *writer, const char *text);
 
 /* Returns the status of all the writing. The staged file stays open. */

@@ -8,6 +8,7 @@ from typing import Any, TypedDict
 
 from numpy.typing import DTypeLike
 
+from . import _native
 from ._options import Options, switch, text
 
 Progress = Callable[[str, float], object]
@@ -99,7 +100,8 @@ class Everything(Reading, Solving, total=False):
 
 
 LISTS = ("sources", "targets", "no_through")
-AS_TEXT = ("cutoff", "threads", "memory", "kernel", "device", "work_type", "device_memory")
+# The library's table of options, by keyword: its own name for each, and whether it is a switch.
+OPTIONS = {name.replace("-", "_"): (name, is_switch) for name, is_switch in _native.options().items()}
 
 
 def check_keywords(given: Mapping[str, object], allowed: type) -> None:
@@ -109,16 +111,15 @@ def check_keywords(given: Mapping[str, object], allowed: type) -> None:
             raise TypeError(f"unexpected keyword argument {name!r}{reason}")
 
 
-def machine_and_scope(keywords: Mapping[str, Any]) -> Options:
-    """All of a question's options but its lists of vertices and its callbacks."""
-    names = *AS_TEXT, *Opening.__annotations__
-    options: Options = {name.replace("_", "-"): text(keywords.get(name)) for name in names}
-    verify, profile = keywords.get("verify"), keywords.get("profile")
-    if isinstance(verify, bool):
+def options_of(keywords: Mapping[str, Any]) -> Options:
+    """The keywords that are options of the library, but for those that read a graph."""
+    if isinstance(keywords.get("verify"), bool):
         raise TypeError('verify must be a number of rows, "all" or "none"')
-    options["verify"] = text(verify)
-    options["profile"] = None if profile is None else os.fspath(profile)
-    options["through-zones"] = switch(keywords.get("through_zones", False))
+    options: Options = {}
+    for keyword, value in keywords.items():
+        if keyword in OPTIONS and keyword not in Reading.__annotations__:
+            name, is_switch = OPTIONS[keyword]
+            options[name] = switch(value) if is_switch else text(value)
     return options
 
 

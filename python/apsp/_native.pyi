@@ -85,12 +85,13 @@ def graph_from_frame(
 def read_table(graph: Graph, role: int, table: Table, options: Options, /) -> bytes:
     """See read_given_table. Each column's values have one dimension, and all have one length."""
 
-def stats(
-    graph: Graph, options: Options, /
-) -> tuple[str, int, bytearray, bytearray, bytearray, bytearray | None, bytearray | None]:
-    """The JSON, the code of the eccentricities' type, and the five columns."""
+def options() -> dict[str, bool]:
+    """The name of each option of the library, and whether it is a switch."""
 
-def loads(
+Columns = dict[str, tuple[str, bytearray]]
+
+def ask(
+    name: str,
     graph: Graph,
     options: Options,
     amounts: NDArray[Any] | None,
@@ -98,8 +99,8 @@ def loads(
     destinations: NDArray[Any] | None,
     table: Table | None,
     /,
-) -> tuple[str, bytes, bytes, bytearray, bytearray, Any]:
-    """Betweenness, unless there are trips: the JSON, tails, heads, vertices, edges and reverse."""
+) -> tuple[str, Columns, Columns]:
+    """Asks the question of this command. Gives its JSON, and each table's dtypes and cells."""
 
 def with_weights(
     graph: Graph, weights: NDArray[Any], reverse: NDArray[Any] | None, options: Options, /

@@ -31,13 +31,13 @@ from ._keywords import (
     Routing,
     Solving,
     check_keywords,
-    machine_and_scope,
+    options_of,
     reporting,
 )
 from ._labels import Places
 from ._loads import Betweenness, Flows
 from ._messages import reworded, warn
-from ._options import DTYPES, TYPE_CODES, Options, result_dtype, switch, text
+from ._options import DTYPES, TYPE_CODES, Options, result_dtype, switch
 from ._skims import Columns, Origin, distinct_columns
 from ._tables import Role, is_pandas, is_table, series_as_frame, table_of
 from ._trips import Trips, take_trips
@@ -57,9 +57,10 @@ class Question:
     def __init__(self, given: Input, keywords: Mapping[str, Any]) -> None:
         self.graph = given.graph
         self.keywords = keywords
-        self.options = machine_and_scope(keywords)
+        self.options = options_of(keywords)
         self.rows = self.columns = given.labels
         self.warnings: list[str] = []
+        self.started = time.perf_counter()
 
     @contextmanager
     def running(self) -> Iterator[Options]:
@@ -140,7 +141,7 @@ class Network:
                 reading[name] = keywords.get(name)
             options: Options = {"keep-edges": switch(routed), "warn": listener(self._warnings)}
             with reporting(keywords.get("progress")) as options["progress"]:
-                options.update(machine_and_scope(keywords))
+                options.update(options_of(keywords))
                 self._input = take_input(
                     graph, {**reading, "skims": skims} if skims else reading, options, lasting
                 )
@@ -284,12 +285,23 @@ class Network:
             table = table_of(given, self._open().text_fault, options, amount)
             return _native.read_table(question.graph, role, table, options)
 
-    def _figures(self, summary: str, question: Question, started: float) -> dict[str, Any]:
-        """The library's JSON, with the reading's time and the warnings."""
+    def _answer(
+        self, name: str, question: Question, trips: Trips | None = None
+    ) -> list[dict[str, Any]]:
+        """Asks the question of this command. Gives its figures, and then each table's columns."""
+        with question.running() as options:
+            summary, *tables = _native.ask(name, question.graph, options, *(trips or Trips()))
         figures = json.loads(summary)
-        total = self._read_seconds + time.perf_counter() - started
+        total = self._read_seconds + time.perf_counter() - question.started
         figures["seconds"].update(read=self._read_seconds, total=total)
-        return {**figures, "warnings": self._warnings + question.warnings}
+        figures["warnings"] = self._warnings + question.warnings
+        return [figures] + [
+            {column: np.frombuffer(cells, dtype) for column, (dtype, cells) in table.items()}
+            for table in tables
+        ]
+
+    def _ends(self, edges: Mapping[str, NDArray[Any]]) -> dict[str, Any]:
+        return {end: self._label_array[edges[end]] for end in ("source", "target")}
 
     def solve(self, **keywords: Unpack[Solving]) -> Distances:
         """The distances from the sources to the targets, which may repeat.
@@ -414,7 +426,6 @@ class Network:
         >>> net.stats(opportunities={"York": 10, "Hull": 5}, cutoff=60).accessibility.tolist()
         [10.0, 15.0, 5.0]
         """
-        started = time.perf_counter()
         question = self._ask(keywords, Asking, () if opportunities is None else ("targets",))
         opportunities = series_as_frame(opened(opportunities, question.options), 1)
         if is_table(opportunities, amount):
@@ -425,36 +436,12 @@ class Network:
             find = partial(places.positions, "opportunities")
             amounts = amounts_by_vertex(opportunities, places.labels, find)
             question.options["opportunities"] = np.pad(amounts, (places.first, 0))
-        with question.running() as options:
-            options.update(
-                harmonic=switch(harmonic),
-                histogram=text(histogram),
-                reverse=switch(reverse),
-                decay=text(decay),
-            )
-            summary, code, reach, farthest, closeness, means, totals = _native.stats(
-                question.graph, options
-            )
-        return Statistics(
-            **self._figures(summary, question, started),
-            vertex=question.rows,
-            reach=np.frombuffer(reach, np.int64),
-            eccentricity=np.frombuffer(farthest, DTYPES[code]),
-            closeness=np.frombuffer(closeness),
-            harmonic=None if means is None else np.frombuffer(means),
-            accessibility=None if totals is None else np.frombuffer(totals),
+        question.options |= options_of(
+            {"harmonic": harmonic, "histogram": histogram, "reverse": reverse, "decay": decay}
         )
-
-    def _load(
-        self, question: Question, trips: Trips, started: float
-    ) -> tuple[dict[str, Any], list[Any]]:
-        """The figures that both kinds share; and the loads of vertices, edges and ways back."""
-        with question.running() as options:
-            summary, tails, heads, *loads = _native.loads(question.graph, options, *trips)
-        figures = self._figures(summary, question, started)
-        for name, ends in ("source", tails), ("target", heads):
-            figures[name] = self._label_array[np.frombuffer(ends, np.uint32)]
-        return figures, loads
+        figures, columns, _ = self._answer("stats", question)
+        columns = {"harmonic": None, "accessibility": None, **columns, "vertex": question.rows}
+        return Statistics(**figures, **columns)
 
     def betweenness(self, **keywords: Unpack[Asking]) -> Betweenness:
         """How many shortest routes from the sources to the targets pass each vertex and edge.
@@ -465,10 +452,9 @@ class Network:
         >>> net.betweenness().to_pandas()["betweenness"].to_dict()
         {'Leeds': 0.0, 'York': 1.0, 'Hull': 0.0}
         """
-        started = time.perf_counter()
-        figures, (vertices, edges, _) = self._load(self._ask(keywords, Asking), Trips(), started)
-        figures.update(vertices=np.frombuffer(vertices), edges=np.frombuffer(edges))
-        return Betweenness(**figures, vertex=self.labels)
+        figures, vertices, edges = self._answer("betweenness", self._ask(keywords, Asking))
+        figures.update(vertices=vertices["betweenness"], edges=edges["betweenness"])
+        return Betweenness(**figures, **self._ends(edges), vertex=self.labels)
 
     def flows(
         self, trips: object, *, amount: Hashable | None = None, **keywords: Unpack[Asking]
@@ -481,7 +467,6 @@ class Network:
         >>> net.flows({("Leeds", "Hull"): 10, ("York", "Hull"): 5}).flow.tolist()
         [10.0, 15.0, 0.0, 0.0]
         """
-        started = time.perf_counter()
         question = self._ask(keywords, Asking, ("sources", "targets"))
         trips = series_as_frame(opened(trips, question.options), 2)
         if is_table(trips, amount):
@@ -489,8 +474,8 @@ class Network:
         else:
             ends = question.vertices("sources"), question.vertices("targets")
             table = take_trips(trips, *ends, partial(self._places.numbers, "trips"))
-        figures, (_, flow, back) = self._load(question, table, started)
-        return Flows(**figures, flow=np.frombuffer(flow), reverse_flow=np.frombuffer(back))
+        figures, edges, _ = self._answer("flows", question, table)
+        return Flows(**figures, **(edges | self._ends(edges)))
 
     def with_weights(self, array: ArrayLike, reverse: ArrayLike | None = None) -> Network:
         """Another network of the same edges, in the input's order, with new weights.

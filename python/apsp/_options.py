@@ -1,5 +1,6 @@
 """Keywords as the library's options and types."""
 
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -31,6 +32,8 @@ def switch(on: bool) -> str | None:
 
 
 def text(value: object) -> str | None:
+    if isinstance(value, os.PathLike):
+        return os.fsdecode(value)
     return None if value is None else str(value)
 
 

@@ -1,68 +1,68 @@
-/* Statistics, loads, routes and devices. */
+/* The questions whose answers are tables; routes; and devices. */
 #include "python/extension/arrays.h"
 #include "python/extension/call.h"
 #include "python/extension/tables.h"
 
-/* A bytearray, so that NumPy's view of it can be written to; None of NULL. */
-static PyObject *copy_of(const void *words, size_t count)
+/* By each column's name, NumPy's name of its type, and a bytearray, so that its view is writable.
+ */
+static PyObject *table_of(const answer_table *table)
 {
-    return words ? PyByteArray_FromStringAndSize(words, (Py_ssize_t)(count * sizeof(int64_t)))
-                 : Py_NewRef(Py_None);
+    PyObject *columns = PyDict_New();
+    for (size_t i = 0; columns && i < table->column_count; i++) {
+        const answer_column *column = &table->columns[i];
+        if (!column->cells)
+            continue;
+        const bool narrow = column->kind == COLUMN_VERTEX;
+        const Py_ssize_t bytes = (Py_ssize_t)table->row_count * (narrow ? 4 : 8);
+        PyObject *entry = Py_BuildValue("sN",
+                                        narrow                           ? "u4"
+                                        : column->kind == COLUMN_INTEGER ? "i8"
+                                                                         : "f8",
+                                        PyByteArray_FromStringAndSize(column->cells, bytes));
+        if (!entry || PyDict_SetItemString(columns, column->name, entry) < 0)
+            Py_CLEAR(columns);
+        Py_XDECREF(entry);
+    }
+    return columns;
 }
 
-PyObject *native_stats(PyObject *Py_UNUSED(module), PyObject *arguments)
+PyObject *native_ask(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
+    const char *name;
     const apsp_graph *graph;
-    PyObject *options, *figures = NULL;
-    apsp_statistics *s = NULL;
-    library_call call;
-    if (PyArg_ParseTuple(arguments, "O&O!", parse_graph, &graph, &PyDict_Type, &options) &&
-        enter_library(&call, options) &&
-        leave_library(&call, apsp_stats(graph, call.options, &s, &call.error)))
-        figures = Py_BuildValue(
-            "siNNNNN", s->json, (int)s->eccentricity.type, copy_of(s->reach, s->row_count),
-            copy_of(s->eccentricity.data, s->row_count), copy_of(s->closeness, s->row_count),
-            copy_of(s->harmonic, s->row_count), copy_of(s->accessibility, s->row_count));
-    apsp_statistics_free(s);
-    return figures;
-}
-
-static PyObject *loads_tuple(const apsp_graph *graph, const apsp_loads *l)
-{
-    const Py_ssize_t end_bytes = (Py_ssize_t)(l->edge_count * sizeof *l->tails);
-    return Py_BuildValue("sy#y#NNN", l->json, (const char *)l->tails, end_bytes,
-                         (const char *)l->heads, end_bytes,
-                         copy_of(l->vertices, apsp_graph_vertex_count(graph)),
-                         copy_of(l->edges, l->edge_count), copy_of(l->reverse, l->edge_count));
-}
-
-PyObject *native_loads(PyObject *Py_UNUSED(module), PyObject *arguments)
-{
-    const apsp_graph *graph;
-    PyObject *options, *table, *found = NULL;
+    PyObject *options, *table, *result = NULL;
     Py_buffer amounts, origins, destinations;
-    if (!PyArg_ParseTuple(arguments, "O&O!O&O&O&O", parse_graph, &graph, &PyDict_Type, &options,
-                          parse_input_array, &amounts, parse_input_array, &origins,
+    if (!PyArg_ParseTuple(arguments, "sO&O!O&O&O&O", &name, parse_graph, &graph, &PyDict_Type,
+                          &options, parse_input_array, &amounts, parse_input_array, &origins,
                           parse_input_array, &destinations, &table))
         return NULL;
     const apsp_trips trips = {buffer_count(&amounts), buffer_array(&amounts),
                               buffer_array(&origins), buffer_array(&destinations), NULL};
     borrowed_table given;
-    apsp_loads *loads = NULL;
+    const question_input input = {&trips, table == Py_None ? NULL : &given.table};
+    answer *found = NULL;
     library_call call;
     if (borrow_table(table, &given) && enter_library(&call, options) &&
-        leave_library(&call,
-                      table != Py_None
-                          ? flows_of_table(graph, call.options, &given.table, &loads, &call.error)
-                      : amounts.obj ? apsp_flows(graph, call.options, &trips, &loads, &call.error)
-                                    : apsp_betweenness(graph, call.options, &loads, &call.error)))
-        found = loads_tuple(graph, loads);
-    apsp_loads_free(loads);
+        leave_library(&call, ask_by_name(name, graph, call.options, input, &found, &call.error)))
+        result = Py_BuildValue("sNN", found->json, table_of(&found->tables[0]),
+                               table_of(&found->tables[1]));
+    answer_free(found);
     release_table(&given);
     PyBuffer_Release(&amounts);
     PyBuffer_Release(&origins);
     PyBuffer_Release(&destinations);
-    return found;
+    return result;
+}
+
+PyObject *native_options(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments))
+{
+    PyObject *all = PyDict_New();
+    int is_switch;
+    const char *name;
+    for (size_t i = 0; all && (name = library_option(i, &is_switch)); i++)
+        if (PyDict_SetItemString(all, name, is_switch ? Py_True : Py_False) < 0)
+            Py_CLEAR(all);
+    return all;
 }
 
 /* Routes are gathered without the GIL. */
@@ -108,7 +108,8 @@ PyObject *native_routes(PyObject *Py_UNUSED(module), PyObject *arguments)
             apsp_routes(graph, call.options, buffer_array(&sources), buffer_array(&targets),
                         buffer_count(&sources), gather, &all, &call.error);
         if (leave_library(&call, status))
-            words = copy_of(all.words ? (const void *)all.words : "", all.count);
+            words = PyByteArray_FromStringAndSize((const char *)all.words,
+                                                  (Py_ssize_t)(all.count * sizeof *all.words));
         else if (status == APSP_ERR_CANCELLED && !call.interrupted)
             PyErr_NoMemory();
     }

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "base/memory.h"
-#include "io/writers/csv_field.h"
+#include "io/csv_field.h"
 
 plain_name simplify_name(span name)
 {

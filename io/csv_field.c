@@ -1,4 +1,4 @@
-#include "io/writers/csv_field.h"
+#include "io/csv_field.h"
 
 #include <string.h>
 

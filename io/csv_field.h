@@ -1,7 +1,7 @@
 /* A user's text as a CSV field: quoted where it must be, and with an apostrophe before it where a
  * spreadsheet would take it for a formula. */
-#ifndef APSP_IO_WRITERS_CSV_FIELD_H
-#define APSP_IO_WRITERS_CSV_FIELD_H
+#ifndef APSP_IO_CSV_FIELD_H
+#define APSP_IO_CSV_FIELD_H
 
 #include <stdio.h>
 

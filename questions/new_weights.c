@@ -1,11 +1,10 @@
 /* A graph's edges with other weights. */
 #include <stdio.h>
 
-#include "api/graph.h"
-#include "api/shelf.h"
 #include "base/memory.h"
 #include "graphs/edges/listed_edges.h"
 #include "io/readers/bytes/number.h"
+#include "questions/handle.h"
 
 typedef struct {
     const graph *old;
@@ -77,7 +76,7 @@ static apsp_status copy_nodes(const graph *old, node_table *copy, failure *error
 static apsp_status rebuild(call *c, reweighting *r, size_t count, graph *g)
 {
     const graph *old = r->old;
-    failure *error = &c->error;
+    failure *error = c->context.error;
     if (count != r->list->edge_count)
         return FAIL(error, APSP_ERR_INPUT, "there are %zu weights, but the graph has %zu edges",
                     count, r->list->edge_count);
@@ -117,9 +116,9 @@ apsp_status apsp_graph_with_weights(const apsp_graph *g, size_t edge_count, apsp
         r.old = &g->graph;
         r.list = listed_edges(r.old, &scratch, &c.error);
         (*made)->names_edges = true;
-        if (r.list && rebuild(&c, &r, edge_count, &(*made)->graph) == APSP_OK && g->shelf) {
+        if (r.list && rebuild(&c, &r, edge_count, &(*made)->graph) == APSP_OK && g->cache) {
             (*made)->orders = order_store_share(g->orders);
-            (*made)->shelf = shelf_create(&c.error);
+            (*made)->cache = cache_create(&c.error);
         }
     }
     builder_free(&r.builder);

@@ -1,4 +1,4 @@
-#include "api/shelf.h"
+#include "questions/instance_cache.h"
 
 #include <sys/syscall.h>
 #include <time.h>
@@ -20,21 +20,21 @@ typedef struct {
         uint64_t memory;
     } limits;
     uint32_t barred[];
-} kept;
+} cached;
 
-struct shelf {
+struct instance_cache {
     /* The process and the thread whose turn it is, or 0. A mutex could be neither abandoned on
      * cancelling nor told from one that a fork left locked. */
     uint64_t holder;
-    kept *latest[MOST_KEPT]; /* first */
+    cached *latest[MOST_KEPT]; /* the most recently used comes first */
 };
 
-shelf *shelf_create(failure *error)
+instance_cache *cache_create(failure *error)
 {
-    return allocate_zeroed(1, sizeof(shelf), error);
+    return allocate_zeroed(1, sizeof(instance_cache), error);
 }
 
-static void drop(kept **k)
+static void drop(cached **k)
 {
     if (*k)
         instance_free(&(*k)->solver);
@@ -42,26 +42,26 @@ static void drop(kept **k)
     *k = NULL;
 }
 
-void shelf_clear(shelf *s)
+void cache_clear(instance_cache *cache)
 {
     const gpu_caller outer = gpu_enter();
-    for (size_t i = 0; s && i < MOST_KEPT; i++)
-        drop(&s->latest[i]);
+    for (size_t i = 0; cache && i < MOST_KEPT; i++)
+        drop(&cache->latest[i]);
     gpu_leave(outer);
 }
 
-void shelf_free(shelf *s)
+void cache_free(instance_cache *cache)
 {
-    shelf_clear(s);
-    free(s);
+    cache_clear(cache);
+    free(cache);
 }
 
-bool shelf_enter(shelf *s, const call *c)
+bool cache_enter(instance_cache *cache, const call *c)
 {
     const uint64_t me = (uint64_t)getpid() << 32 | (uint32_t)syscall(SYS_gettid);
     for (long nanoseconds = 20000;; nanoseconds = MIN(2 * nanoseconds, 2000000)) {
         uint64_t holder = 0;
-        if (__atomic_compare_exchange_n(&s->holder, &holder, me, false, __ATOMIC_ACQUIRE,
+        if (__atomic_compare_exchange_n(&cache->holder, &holder, me, false, __ATOMIC_ACQUIRE,
                                         __ATOMIC_RELAXED))
             return true;
         if (holder == me || holder >> 32 != me >> 32 || on_helper_thread() ||
@@ -71,7 +71,7 @@ bool shelf_enter(shelf *s, const call *c)
     }
 }
 
-static bool serves(kept *k, const settings *chosen)
+static bool serves(cached *k, const settings *chosen)
 {
     const problem_scope *a = &k->scope, *b = &chosen->scope;
     const solve_options *before = &k->solver.options, *now = &chosen->solving;
@@ -87,10 +87,10 @@ static bool serves(kept *k, const settings *chosen)
            instance_adopt(&k->solver, now);
 }
 
-static kept *keep_new(const settings *chosen, failure *error)
+static cached *keep_new(const settings *chosen, failure *error)
 {
     const vertex_list barred = chosen->scope.barred;
-    kept *k = allocate_zeroed(1, sizeof *k + barred.count * sizeof *k->barred, error);
+    cached *k = allocate_zeroed(1, sizeof *k + barred.count * sizeof *k->barred, error);
     if (!k)
         return NULL;
     k->solver.options = chosen->solving;
@@ -101,23 +101,23 @@ static kept *keep_new(const settings *chosen, failure *error)
 }
 
 /* Under a named cap the others all go. Otherwise they may keep a quarter of each memory. */
-static void make_room(shelf *s, const solve_options *options)
+static void make_room(instance_cache *cache, const solve_options *options)
 {
     double host = 0, device = 0;
     for (size_t i = 1; i < MOST_KEPT; i++) {
-        if (!s->latest[i])
+        if (!cache->latest[i])
             continue;
-        const instance *other = &s->latest[i]->solver;
+        const instance *other = &cache->latest[i]->solver;
         host += instance_holdings(other).host_bytes;
         device += instance_holdings(other).device_bytes;
         if (options->given_memory || options->device_memory || 4 * host > (double)options->memory ||
             4 * device > (double)other->planner.known.gpu.free_bytes)
-            drop(&s->latest[i]);
+            drop(&cache->latest[i]);
     }
 }
 
 /* Asking the machine takes as long as a small question, so its answer is kept for a second. */
-static void take_limits(kept *k, call *c)
+static void take_limits(cached *k, call *c)
 {
     const solve_options *asked = &c->chosen.solving;
     const bool posed = k->solver.problem.graph;
@@ -136,36 +136,36 @@ static void take_limits(kept *k, call *c)
     k->solver.options = *asked;
 }
 
-instance *shelf_take(shelf *s, call *c, bool tiny)
+instance *cache_take(instance_cache *cache, call *c, bool tiny)
 {
-    c->chosen.solving.spares_verifying = !c->options->values[SETTING_VERIFY];
+    c->chosen.solving.spares_verifying = !c->options->values[OPTION_VERIFY];
     size_t place = 0;
-    while (place < MOST_KEPT && !(s->latest[place] && serves(s->latest[place], &c->chosen)))
+    while (place < MOST_KEPT && !(cache->latest[place] && serves(cache->latest[place], &c->chosen)))
         place++;
     const bool found = place < MOST_KEPT;
-    kept *k = found ? s->latest[place] : keep_new(&c->chosen, &c->error);
+    cached *k = found ? cache->latest[place] : keep_new(&c->chosen, c->context.error);
     if (!k)
         return NULL;
     if (!found) {
-        for (place = 0; place < MOST_KEPT - 1 && s->latest[place];)
+        for (place = 0; place < MOST_KEPT - 1 && cache->latest[place];)
             place++;
-        drop(&s->latest[place]);
+        drop(&cache->latest[place]);
     }
     for (; place > 0; place--)
-        s->latest[place] = s->latest[place - 1];
-    s->latest[0] = k;
+        cache->latest[place] = cache->latest[place - 1];
+    cache->latest[0] = k;
     k->process = getpid();
     if (!tiny)
         take_limits(k, c);
-    make_room(s, &k->solver.options);
+    make_room(cache, &k->solver.options);
     return &k->solver;
 }
 
-void shelf_leave(shelf *s, instance *taken, bool posed)
+void cache_leave(instance_cache *cache, instance *taken, bool posed)
 {
     if (taken && posed)
         instance_rest(taken);
     else if (taken)
-        drop(&s->latest[0]);
-    __atomic_store_n(&s->holder, 0, __ATOMIC_RELEASE);
+        drop(&cache->latest[0]);
+    __atomic_store_n(&cache->holder, 0, __ATOMIC_RELEASE);
 }

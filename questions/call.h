@@ -1,20 +1,21 @@
-/* What one call of the public interface holds, from its options to its failure. */
-#ifndef APSP_API_CALL_H
-#define APSP_API_CALL_H
+/* What one call of the library, or one run of the command, holds: from its options to its failure.
+ */
+#ifndef APSP_QUESTIONS_CALL_H
+#define APSP_QUESTIONS_CALL_H
 
-#include "api/arguments.h"
-#include "api/options.h"
+#include "questions/caller.h"
+#include "questions/settings.h"
 
 /* Not to be copied: it points into itself. */
 typedef struct {
     const apsp_options *options; /* never NULL */
     settings chosen;
     work_context context;
-    failure error;
-    gpu_caller outer;
+    failure error;    /* the one that the context points to, in the library */
+    gpu_caller outer; /* the caller's own state of CUDA, which call_end restores */
 
-    bool knows_machine;
-    bool has_profile; /* or has looked for one */
+    bool knows_machine; /* whether its limits have been taken from the machine */
+    bool has_profile;   /* whether it has read the profile, or found that there is none */
     profile_source profile;
 
     /* What the progress callback was last told, and when. */
@@ -39,7 +40,7 @@ void call_prepare_reading(call *c);
 
 enum { MOST_TINY_VERTICES = 128 };
 
-/* Loads the profile that the options name; else the saved one, unless the job is tiny. */
+/* Reads the profile that the options name; else the saved one, unless the job is tiny. */
 apsp_status call_read_profile(call *c, bool tiny);
 
 #endif

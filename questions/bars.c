@@ -1,12 +1,10 @@
-#include "cli/bars.h"
+#include "questions/bars.h"
 
 #include <langinfo.h>
 #include <locale.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <unistd.h>
 
 #include "base/memory.h"
 
@@ -23,17 +21,17 @@ static bool locale_is_utf8(void)
     return utf8;
 }
 
-bar_style choose_bar_style(int used_columns)
+bar_style choose_bar_style(FILE *stream, int used_columns)
 {
     struct winsize window = {0};
-    const bool terminal = ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0;
+    const bool terminal = ioctl(fileno(stream), TIOCGWINSZ, &window) == 0;
     const int room = (window.ws_col ? window.ws_col : USUAL_COLUMNS) - used_columns - 1;
     return (bar_style){MIN(MAX(room, NARROWEST), WIDEST), terminal && locale_is_utf8()};
 }
 
-void print_bar(bar_style style, double fraction)
+void print_bar(FILE *stream, bar_style style, double fraction)
 {
     static const char *const blocks[EIGHTHS] = {"▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"};
     for (int left = (int)ceil(fraction * style.width * EIGHTHS); left > 0; left -= EIGHTHS)
-        fputs(style.blocks ? blocks[MIN(left, EIGHTHS) - 1] : "#", stdout);
+        fputs(style.blocks ? blocks[MIN(left, EIGHTHS) - 1] : "#", stream);
 }

@@ -1,12 +1,13 @@
 /* Checking a caller's arguments, reading its arrays and matrices, and telling it of a failure. */
-#ifndef APSP_API_ARGUMENTS_H
-#define APSP_API_ARGUMENTS_H
+#ifndef APSP_QUESTIONS_CALLER_H
+#define APSP_QUESTIONS_CALLER_H
 
 #include <string.h>
 
 #include "base/error.h"
 #include "base/number_type.h"
 #include "graphs/edges/builder.h"
+#include "io/readers/bytes/read_options.h"
 
 _Static_assert((int)APSP_AUTO == TYPE_AUTO && (int)APSP_U16 == TYPE_U16 &&
                    (int)APSP_I32 == TYPE_I32 && (int)APSP_F32 == TYPE_F32 &&
@@ -70,6 +71,15 @@ static inline apsp_status check_weights(apsp_array array, size_t count, const ch
         return APSP_OK;
     return FAIL(error, APSP_ERR_INPUT,
                 "%s must be an aligned array of APSP_I32, APSP_I64, APSP_F32 or APSP_F64", name);
+}
+
+/* For a caller's list of skims, as names or as arrays. */
+static inline apsp_status check_skims(const void *skims, size_t count, failure *error)
+{
+    if (count > MOST_SKIMS)
+        return FAIL(error, APSP_ERR_INPUT, "%zu skims are too many: the most is %d", count,
+                    MOST_SKIMS);
+    return count > 0 ? REQUIRE(skims, error) : APSP_OK;
 }
 
 static inline int64_t integer_at(apsp_array array, size_t index)

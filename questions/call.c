@@ -1,4 +1,4 @@
-#include "api/call.h"
+#include "questions/call.h"
 
 #include "base/clock.h"
 #include "base/team.h"
@@ -35,7 +35,7 @@ void call_begin(call *c, const apsp_options *options)
         c->stage = "preparing";
         c->told_at = clock_seconds();
     }
-    parse_settings((const char *const *)c->options->values, &c->chosen, &c->error);
+    parse_settings(c->options->values, &c->chosen, &c->error);
     c->chosen.reading.warnings = c->chosen.solving.warnings = c->options->warnings;
     c->chosen.reading.skims = (const char *const *)c->options->skims;
     c->chosen.reading.skim_count = c->options->skim_count;
@@ -79,13 +79,13 @@ void call_prepare_reading(call *c)
 
 apsp_status call_read_profile(call *c, bool tiny)
 {
-    const char *named = c->options->values[SETTING_PROFILE];
+    const char *named = c->options->values[OPTION_PROFILE];
     if (c->has_profile || (!named && tiny))
         return APSP_OK;
     c->has_profile = true;
     failure reason = {0};
     if (adopt_profile(&c->chosen.solving, &c->profile, named, &reason) != PROFILE_READ && named)
-        return FAIL(&c->error, APSP_ERR_INPUT, "cannot use the profile %s: %s", escape(named).text,
-                    reason.message);
+        return FAIL(c->context.error, APSP_ERR_INPUT, "cannot use the profile %s: %s",
+                    escape(named).text, reason.message);
     return APSP_OK;
 }

@@ -1,0 +1,35 @@
+/* A graph as the command and the library hold it, with what it keeps between questions. */
+#ifndef APSP_QUESTIONS_HANDLE_H
+#define APSP_QUESTIONS_HANDLE_H
+
+#include <sys/stat.h>
+
+#include "graphs/contraction/order_store.h"
+#include "graphs/edges/builder.h"
+#include "questions/instance_cache.h"
+
+struct apsp_graph {
+    graph graph;
+    char *path;            /* of its file, which no output may replace; or NULL */
+    struct stat mapped;    /* that file as it was read, if the graph is a view of it */
+    bool names_edges;      /* whether it has kept its edges in the input's order */
+    instance_cache *cache; /* NULL unless it is prepared */
+    order_store *orders;   /* NULL unless it is prepared; shared with its copies of other weights */
+};
+
+/* Around the making of a graph. The second frees it after a failure, and ends the call. */
+apsp_status begin_handle(call *c, const apsp_options *options, apsp_graph **g);
+apsp_status end_handle(call *c, apsp_graph **g, apsp_error *error);
+
+/* Builds the graph on `labels`, unless they are NULL or the call has failed. Frees the builder. */
+apsp_status finish_graph(call *c, graph_builder *builder, label_set *labels, graph *g);
+
+/* One distinct string for each vertex. NULL on failure. */
+label_set *labels_of_texts(const char *const *texts, size_t count, failure *error);
+
+/* A file that was written over, not replaced, shows through a view of it. */
+apsp_status check_file_is_unchanged(const apsp_graph *g, failure *error);
+
+apsp_status check_names_edges(const apsp_graph *g, failure *error);
+
+#endif

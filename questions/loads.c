@@ -1,0 +1,215 @@
+/* Betweenness and flows: what passes over each vertex and edge. */
+#include "base/memory.h"
+#include "graphs/edges/listed_edges.h"
+#include "questions/question.h"
+#include "questions/trip_input.h"
+
+typedef struct {
+    answer answer;
+    apsp_loads shown;
+    trip_table trips;
+    network_loads found;
+    edge_loads edges;
+} loads_answer;
+
+static apsp_status configure_betweenness(job *j)
+{
+    settings *chosen = &j->call->chosen;
+    chosen->scope.loads = true;
+    chosen->reading.keeps_edges = j->call->options->values[OPTION_EDGES];
+    return check_kernel_choice(&chosen->solving, FOR_LOADS, j->call->context.error);
+}
+
+static apsp_status configure_flows(job *j)
+{
+    TRY(configure_betweenness(j));
+    j->call->chosen.reading.keeps_edges = true;
+    j->of_places[LIST_SOURCES] = j->of_places[LIST_TARGETS] = true;
+    if (j->input.table || (j->input.trips && j->input.trips->path))
+        call_prepare_reading(j->call);
+    return APSP_OK;
+}
+
+static apsp_status pose(job *j)
+{
+    if (has_along(j->graph))
+        return FAIL(j->call->context.error, APSP_ERR_INPUT,
+                    "loads follow the weights alone; make the graph without --along");
+    j->call->chosen.solving.orders = j->handle->orders;
+    return job_pose_for_plan(j);
+}
+
+static apsp_status plan_betweenness(job *j, answer *found)
+{
+    (void)found;
+    TRY(pose(j));
+    instance_plan_loads(j->solver, NULL, &j->call->context);
+    return job_blame_graph(j);
+}
+
+static apsp_status plan_flows(job *j, answer *found)
+{
+    loads_answer *own = (loads_answer *)found;
+    TRY(check_names_edges(j->handle, j->call->context.error));
+    TRY(pose(j));
+    TRY(take_trips(j, &own->trips));
+    instance_plan_loads(j->solver, &own->trips.pairs, &j->call->context);
+    return job_blame_graph(j);
+}
+
+/* Finds the loads, and begins the edges' table with their positions and ends. */
+static apsp_status find_loads(job *j, loads_answer *own, network *trips, answer_table *table)
+{
+    const network_loads *found = &own->found;
+    const edge_loads *edges = &own->edges;
+    TRY(instance_loads(j->solver, trips, &own->found, &j->call->context));
+    if (j->handle->names_edges && leads(j->solver->options.ranks))
+        TRY(spread_loads(j->graph, found->arcs, &own->edges, &j->call->context));
+    own->shown = (apsp_loads){found->vertices,
+                              edges->count,
+                              edges->tails,
+                              edges->heads,
+                              edges->forward,
+                              trips ? edges->reverse : NULL,
+                              found->trips,
+                              found->unrouted_trips,
+                              found->intrazonal_trips,
+                              .total_cost = found->total_cost};
+    table->row_count = edges->count;
+    add_column(table, "edge", COLUMN_POSITION, NULL);
+    add_column(table, "source", COLUMN_VERTEX, edges->tails);
+    add_column(table, "target", COLUMN_VERTEX, edges->heads);
+    return APSP_OK;
+}
+
+static apsp_status run_betweenness(job *j, answer *found)
+{
+    loads_answer *own = (loads_answer *)found;
+    answer_table *vertices = &found->tables[0], *edges = &found->tables[1];
+    TRY(find_loads(j, own, NULL, edges));
+    fold_into_betweenness(j->graph, own->found.vertices, &own->edges);
+    add_column(edges, "betweenness", COLUMN_REAL, own->edges.forward);
+    vertices->row_count = j->graph->arcs.vertex_count;
+    add_column(vertices, "vertex", COLUMN_VERTEX, NULL);
+    add_column(vertices, "betweenness", COLUMN_REAL, own->found.vertices);
+    j->figures = json_object();
+    return APSP_OK;
+}
+
+static apsp_status run_flows(job *j, answer *found)
+{
+    loads_answer *own = (loads_answer *)found;
+    const apsp_loads *all = &own->shown;
+    TRY(find_loads(j, own, &own->trips.pairs, &found->tables[0]));
+    add_column(&found->tables[0], "flow", COLUMN_REAL, all->edges);
+    add_column(&found->tables[0], "reverse_flow", COLUMN_REAL, all->reverse);
+    if (all->unrouted_trips > 0 && leads(j->solver->options.ranks))
+        warn(j->solver->options.warnings,
+             "%.10g of the %.10g trips are unrouted: they have no route, lie past the cutoff, or "
+             "are outside the sources and targets",
+             all->unrouted_trips, all->trips);
+    j->figures = json_pack("{sf sf sf so}", "trips", all->trips, "unrouted_trips",
+                           all->unrouted_trips, "intrazonal_trips", all->intrazonal_trips,
+                           "total_cost", length_json(all->total_cost, false));
+    return APSP_OK;
+}
+
+static void print_busiest(const job *j, const answer *found, FILE *stream)
+{
+    enum { SHOWN = 10 };
+    const double *loads = ((const loads_answer *)found)->shown.vertices;
+    uint32_t top[SHOWN + 1], count = 0;
+    for (uint32_t v = 0; v < j->graph->arcs.vertex_count; v++) {
+        uint32_t place = count;
+        for (; place > 0 && loads[top[place - 1]] < loads[v]; place--)
+            top[place] = top[place - 1];
+        top[place] = v;
+        count = MIN(count + 1, SHOWN);
+    }
+    fprintf(stream, "%16s  vertex\n", "betweenness");
+    for (uint32_t i = 0; i < count; i++)
+        fprintf(stream, "%16.12g  %s\n", loads[top[i]],
+                escape(labels_text(j->graph->labels, top[i])).text);
+}
+
+static void print_trips(const job *j, const answer *found, FILE *stream)
+{
+    (void)j;
+    const apsp_loads *all = &((const loads_answer *)found)->shown;
+    fprintf(stream, "trips       %.12g\nunrouted    %.12g\nintrazonal  %.12g\ntotal cost  %.12g\n",
+            all->trips, all->unrouted_trips, all->intrazonal_trips, all->total_cost);
+}
+
+static void release(answer *found)
+{
+    loads_answer *own = (loads_answer *)found;
+    trips_free(&own->trips);
+    found->blocks[0] = own->found.arcs;
+    found->blocks[1] = own->edges.forward;
+}
+
+const question BETWEENNESS = {
+    {"apsp betweenness", "-i GRAPH [-o vertices.csv] [--edges edges.csv]",
+     "count the shortest routes over each vertex and edge",
+     "  apsp betweenness -i road.gz -o vertices.csv --edges edges.csv\n"
+     "  apsp betweenness -i streets.csv --undirected --cutoff 800 --edges local.csv\n",
+     OF_QUESTIONS | OF_PLANS, .own = {OPTION_EDGES}},
+    FOR_LOADS,
+    configure_betweenness,
+    .planned_by = OPTION_BETWEENNESS,
+    .outputs = {OPTION_OUTPUT, OPTION_EDGES},
+    .answer_bytes = sizeof(loads_answer),
+    plan_betweenness,
+    run_betweenness,
+    print_busiest,
+    release};
+
+const question FLOWS = {
+    {"apsp flows", "-i GRAPH --trips TRIPS -o links.csv", "load trips onto their shortest routes",
+     "  apsp flows -i net.tntp --trips trips.tntp -o links.csv\n"
+     "  apsp flows -i net.tntp --sources zones --targets zones --trips od.npy -o links.csv\n",
+     OF_QUESTIONS | OF_PLANS, .own = {OPTION_TRIPS, OPTION_AMOUNT}},
+    FOR_LOADS,
+    configure_flows,
+    .required = OPTION_TRIPS,
+    .planned_by = OPTION_TRIPS,
+    .outputs = {OPTION_OUTPUT},
+    .must_write = true,
+    .answer_bytes = sizeof(loads_answer),
+    plan_flows,
+    run_flows,
+    print_trips,
+    release};
+
+static apsp_status ask_for_loads(const question *asked, const apsp_graph *g,
+                                 const apsp_options *options, const apsp_trips *trips,
+                                 apsp_loads **loads, apsp_error *error)
+{
+    failure cause = {0};
+    if (REQUIRE(loads, &cause) != APSP_OK)
+        return explain(&cause, error);
+    answer *found;
+    const apsp_status status =
+        ask(asked, g, options, (question_input){.trips = trips}, &found, error);
+    *loads = found ? &((loads_answer *)found)->shown : NULL;
+    if (found)
+        (*loads)->json = found->json;
+    return status;
+}
+
+apsp_status apsp_betweenness(const apsp_graph *g, const apsp_options *options, apsp_loads **loads,
+                             apsp_error *error)
+{
+    return ask_for_loads(&BETWEENNESS, g, options, NULL, loads, error);
+}
+
+apsp_status apsp_flows(const apsp_graph *g, const apsp_options *options, const apsp_trips *trips,
+                       apsp_loads **loads, apsp_error *error)
+{
+    return ask_for_loads(&FLOWS, g, options, trips, loads, error);
+}
+
+void apsp_loads_free(apsp_loads *loads)
+{
+    answer_free(ANSWER_AROUND(loads, loads_answer, shown));
+}

@@ -1,0 +1,86 @@
+#include "questions/question.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+#define ADDRESS(name) &(name),
+const question *const QUESTIONS[] = {EACH_QUESTION(ADDRESS) NULL};
+
+bool synopsis_takes(const synopsis *about, option which)
+{
+    for (size_t i = 0; i < MOST_OWN_OPTIONS; i++)
+        if (about->own[i] == which)
+            return true;
+    return OPTIONS[which].traits & (about->groups | OF_COMMANDS);
+}
+
+void add_column(answer_table *table, const char *name, column_kind kind, const void *cells)
+{
+    table->columns[table->column_count++] = (answer_column){name, kind, cells};
+}
+
+void answer_free(answer *found)
+{
+    if (!found)
+        return;
+    for (size_t i = 0; i < COUNT_OF(found->blocks); i++)
+        free(found->blocks[i]);
+    free(found->json);
+    free(found);
+}
+
+static apsp_status write_json(const job *j, double started, answer *found)
+{
+    json_t *all = json_merged(answer_json(j->solver, j->call->options->values[OPTION_DEVICE]),
+                              json_pack("{s{sf}}", "seconds", "solve", clock_seconds() - started));
+    all = json_merged(all, json_incref(j->figures));
+    found->json = all ? json_dumps(all, JSON_ENSURE_ASCII) : NULL;
+    json_decref(all);
+    return found->json ? APSP_OK
+                       : FAIL(j->call->context.error, APSP_ERR_MACHINE,
+                              "out of memory while writing the JSON");
+}
+
+static apsp_status answer_job(const question *asked, job *j, const apsp_graph *g, answer *found)
+{
+    const double started = clock_seconds();
+    TRY(asked->configure(j));
+    TRY(job_take_graph(j, g));
+    if (job_is_empty(j))
+        return FAIL(j->call->context.error, APSP_ERR_INPUT,
+                    "this question needs at least one source and one target");
+    TRY(asked->plan(j, found));
+    TRY(asked->run(j, found));
+    return write_json(j, started, found);
+}
+
+apsp_status ask(const question *asked, const apsp_graph *g, const apsp_options *options,
+                question_input input, answer **found, apsp_error *error)
+{
+    call c;
+    job j = {&c, .input = input};
+    call_begin(&c, options);
+    *found = allocate_zeroed(1, asked->answer_bytes, &c.error);
+    if (*found) {
+        if (!failed(&c.error))
+            answer_job(asked, &j, g, *found);
+        asked->release(*found);
+    }
+    if (failed(&c.error)) {
+        answer_free(*found);
+        *found = NULL;
+    }
+    return job_close(&j, error);
+}
+
+apsp_status ask_by_name(const char *name, const apsp_graph *g, const apsp_options *options,
+                        question_input input, answer **found, apsp_error *error)
+{
+    for (const question *const *each = QUESTIONS; *each; each++)
+        if (strcmp((*each)->about.name + strlen("apsp "), name) == 0)
+            return ask(*each, g, options, input, found, error);
+    failure cause = {0};
+    record_failure(&cause, APSP_ERR_INPUT, "there is no question %s", quote(name).text);
+    return explain(&cause, error);
+}

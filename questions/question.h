@@ -1,0 +1,77 @@
+/* What a question is: what it takes, checks, runs and reports. docs/architecture.md shows how to
+ * add one. */
+#ifndef APSP_QUESTIONS_QUESTION_H
+#define APSP_QUESTIONS_QUESTION_H
+
+#include <stdio.h>
+
+#include "questions/job.h"
+#include "solver/planner/table.h"
+
+enum { MOST_OWN_OPTIONS = 12 };
+
+/* A command as --help shows it. */
+typedef struct {
+    const char *name; /* with "apsp" before it */
+    const char *usage, *summary, *examples;
+    unsigned groups;              /* the option_traits of the groups that it takes */
+    option own[MOST_OWN_OPTIONS]; /* the other options that it takes */
+    int least_operands, most_operands;
+} synopsis;
+
+bool synopsis_takes(const synopsis *about, option which);
+
+/* Distances and routes are too large to hold, and go to the caller's sink or callback as they are
+ * found. So they have only the members down to `configure`. */
+typedef struct {
+    synopsis about;
+    purpose engines; /* which kernels serve it */
+
+    /* Before the graph is read: checks the options together, and sets what they ask of the reading
+     * and of the problem. */
+    apsp_status (*configure)(job *j);
+
+    option required;             /* an input that the command must be given, if any */
+    option planned_by;           /* the flag with which `apsp plan` plans it */
+    option outputs[MOST_TABLES]; /* the flags that name its tables' files */
+    bool must_write;             /* whether the command needs -o, unless it has --json */
+
+    /* The size of its own struct, which starts zeroed and has an `answer` as its first member. */
+    size_t answer_bytes;
+
+    /* Reads the question's own inputs, poses the problem and plans its solve. */
+    apsp_status (*plan)(job *j, answer *found);
+
+    /* Carries out the plan. On the leading rank, fills in the tables and the job's figures. */
+    apsp_status (*run)(job *j, answer *found);
+
+    /* What the command prints without --json. */
+    void (*print)(const job *j, const answer *found, FILE *stream);
+
+    /* Frees all but the answer's blocks, whatever the outcome. */
+    void (*release)(answer *found);
+} question;
+
+extern const question DISTANCES, ROUTES;
+
+/* The questions whose answers are tables. Each has a command, and Python asks it by name. */
+#define EACH_QUESTION(ROW) ROW(STATISTICS) ROW(BETWEENNESS) ROW(FLOWS)
+
+#define DECLARE_QUESTION(name) extern const question name;
+EACH_QUESTION(DECLARE_QUESTION)
+
+/* Ends with NULL. */
+extern const question *const QUESTIONS[];
+
+/* Appends a column, whose cells lie in the answer's blocks. */
+void add_column(answer_table *table, const char *name, column_kind kind, const void *cells);
+
+/* A whole call of the library. *found is NULL after a failure; free it with answer_free. */
+apsp_status ask(const question *asked, const apsp_graph *g, const apsp_options *options,
+                question_input input, answer **found, apsp_error *error);
+
+/* From the public struct in a question's own to that one; both may be NULL. */
+#define ANSWER_AROUND(pointer, type, member)                                                       \
+    ((pointer) ? (answer *)((char *)(pointer)-offsetof(type, member)) : NULL)
+
+#endif

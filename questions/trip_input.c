@@ -1,0 +1,80 @@
+#include "questions/trip_input.h"
+
+#include <inttypes.h>
+
+#include "base/clock.h"
+#include "io/readers/trip_file.h"
+#include "solver/problem/identity.h"
+
+static apsp_status take_trip_list(const graph *g, const apsp_trips *given, trip_table *trips,
+                                  failure *error)
+{
+    TRY(check_indices(given->origins, given->count, "origins", error));
+    TRY(check_indices(given->destinations, given->count, "destinations", error));
+    for (size_t i = 0; i < given->count; i++) {
+        const int64_t ends[] = {integer_at(given->origins, i), integer_at(given->destinations, i)};
+        for (int end = 0; end < 2; end++)
+            if ((uint64_t)ends[end] >= place_limit(g))
+                return FAIL(error, APSP_ERR_INPUT,
+                            "%s[%zu] is %" PRId64 ", but the graph has %u vertices",
+                            end ? "destinations" : "origins", i, ends[end], g->arcs.vertex_count);
+        const listed_trip trip = {(uint32_t)ends[0], (uint32_t)ends[1], real_at(given->amounts, i)};
+        TRY(trips_add(trips, trip, error));
+    }
+    return trips_end(trips, error);
+}
+
+static apsp_status take_arrays(const job *j, const apsp_trips *given, trip_table *trips)
+{
+    const problem_scope *scope = &j->call->chosen.scope;
+    failure *error = j->call->context.error;
+    TRY(instance_begin_trips(j->solver, trips, (double)given->count, error));
+    TRY(check_weights(given->amounts, given->count, "amounts", error));
+    if (!is_absent(given->origins) || !is_absent(given->destinations) || given->count == 0)
+        return take_trip_list(j->graph, given, trips, error);
+    if (given->count != j->rows * j->columns)
+        return FAIL(
+            error, APSP_ERR_INPUT,
+            "the matrix of trips has %zu entries, but there are %zu sources and %zu targets",
+            given->count, j->rows, j->columns);
+    const trip_cells all = {
+        all_unless_listed(j->graph, scope->sources), all_unless_listed(j->graph, scope->targets),
+        cell_type_of(given->amounts), .cells = given->amounts.data, .count = given->count};
+    TRY(trips_add_cells(trips, &all, error));
+    return trips_end(trips, error);
+}
+
+static apsp_status check_same_trips(const ranks *all, const trip_table *trips, failure *error)
+{
+    const uint64_t own = hash_network(&trips->pairs);
+    uint64_t leaders = own;
+    TRY(ranks_copy_from_leader(all, &leaders, sizeof leaders, error));
+    if (own != leaders)
+        return FAIL(error, APSP_ERR_INPUT,
+                    "rank %d read other trips than rank 0; give every machine the same file",
+                    all->rank);
+    return APSP_OK;
+}
+
+apsp_status take_trips(job *j, trip_table *trips)
+{
+    call *c = j->call;
+    failure *error = c->context.error;
+    const given_table *table = j->input.table;
+    const char *path = table ? table->path : c->options->values[OPTION_TRIPS];
+    if (!table && !path) {
+        const apsp_trips *given = j->input.trips;
+        if (!given)
+            return FAIL(error, APSP_ERR_INPUT, "the argument `trips` is NULL");
+        if (!(path = given->path))
+            return take_arrays(j, given, trips);
+    }
+    const double started = clock_seconds();
+    c->chosen.reading.frame = path ? NULL : table;
+    TRY(instance_begin_trips(j->solver, trips, INFINITY, error));
+    TRY(read_trip_file(path ? path : "", &c->chosen.reading, c->chosen.scope.sources,
+                       c->chosen.scope.targets, trips, error));
+    j->reading_seconds += clock_seconds() - started;
+    return c->chosen.solving.ranks ? check_same_trips(c->chosen.solving.ranks, trips, error)
+                                   : APSP_OK;
+}
