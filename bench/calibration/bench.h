@@ -12,10 +12,10 @@ extern "C" {
 
 typedef struct {
     const work_context *context;
-    const gpu_device *gpu; /* started; NULL without one */
+    const gpu_device *gpu; /* The GPU, already started; NULL for a bench of the CPU. */
     double gpu_start_seconds;
-    const char *folder;       /* where to try writing */
-    machine_profile *profile; /* a bench fills in the speeds that it measures */
+    const char *folder;       /* The folder in which to time writing a file. */
+    machine_profile *profile; /* Each bench overwrites the speeds that it measures. */
     struct measurement_log *log;
 } calibration;
 
@@ -23,12 +23,12 @@ typedef struct {
 typedef apsp_status bench_function(const calibration *c);
 
 typedef struct {
-    const char *label; /* copied */
-    const char *unit;  /* static, as "GB/s" or "us" */
+    const char *label; /* The row's name, which the log copies. */
+    const char *unit;  /* The figure's unit: a string literal, as "GB/s" or "us". */
     /* A rate is amount / seconds; with an amount of 0, the figure is seconds * time_scale. */
     double amount, time_scale;
-    double peak;           /* in the same unit; 0 if there is none */
-    const char *peak_name; /* static, as "stated peak" or "ceiling" */
+    double peak;           /* The best possible figure, in `unit`; 0 if none is known. */
+    const char *peak_name; /* What the peak is: a literal, as "stated peak" or "ceiling". */
 } measured_row;
 
 /* Logs the median and spread of timings taken after warming up, and returns the median figure. */

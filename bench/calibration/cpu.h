@@ -11,16 +11,15 @@ bench_function bench_cpu_bandwidth, bench_cpu_min_plus, bench_cpu_sweep, bench_c
 typedef apsp_status timed_run(void *state, const work_context *context, double *seconds);
 
 typedef struct {
-    const char *name; /* the label, less the threads */
+    const char *name; /* The row's label, to which the number of threads is added. */
     int threads;
     const char *unit;
-    double amount;  /* of one run, in the unit times seconds */
-    double ceiling; /* in the unit; 0 if there is none */
-    bool brief;     /* no forecast of a plain solve rests on it */
+    double amount;  /* The work of one run: gigabytes, if the unit is "GB/s". */
+    double ceiling; /* The best possible rate, in `unit`; 0 if none is known. */
+    bool brief;     /* Whether to time it briefly, as no plain solve's forecast uses it. */
 } cpu_row;
 
-/* Warms up, repeats the run, and logs the row. Gives the mean rate, which is what a long job sees.
- */
+/* Warms up, repeats the run, and logs the row. Gives the mean rate, as a long job sees it. */
 apsp_status measure_rate(const calibration *c, cpu_row row, timed_run *run, void *state,
                          double *rate);
 

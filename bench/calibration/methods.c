@@ -42,7 +42,7 @@ typedef struct {
     int threads;
     const gpu_device *gpu; /* NULL for the CPU */
     number_type work_type;
-    uint32_t vertex_count; /* unless it is the usual */
+    uint32_t vertex_count; /* 0 for CPU_VERTICES or GPU_VERTICES */
     bool harmonic;
 } recipe;
 
@@ -112,9 +112,16 @@ static apsp_status run_elimination(void *state, const work_context *context, dou
 typedef apsp_status workload_measure(const calibration *c, workload *w, const char *name,
                                      double *speed);
 
-static double million_pairs(const workload *w)
+/* Logs the rate in pairs, and gives the mean time of a run. */
+static apsp_status time_rows(const calibration *c, workload *w, const char *name, double *seconds)
 {
-    return 1e-6 * w->solver.problem.sources.count * w->solver.problem.targets.count;
+    const double millions =
+        1e-6 * w->solver.problem.sources.count * w->solver.problem.targets.count;
+    const cpu_row row = {name, w->solver.options.threads, "M/s", millions, 0, false};
+    double rate;
+    TRY(measure_rate(c, row, run_kernels, w, &rate));
+    *seconds = millions / rate;
+    return APSP_OK;
 }
 
 static double forecast_of_rows(plan p, const machine_profile *speeds)
@@ -129,11 +136,10 @@ static double forecast_of_rows(plan p, const machine_profile *speeds)
  * the time. */
 static apsp_status fit_speed(const calibration *c, workload *w, const char *name, double *speed)
 {
-    const cpu_row row = {name, w->solver.options.threads, "M/s", million_pairs(w), 0, false};
-    double rate;
-    TRY(measure_rate(c, row, run_kernels, w, &rate));
+    double seconds;
+    TRY(time_rows(c, w, name, &seconds));
     *speed = INFINITY;
-    const double seconds = row.amount / rate, others = forecast_of_rows(w->solver.plan, c->profile);
+    const double others = forecast_of_rows(w->solver.plan, c->profile);
     *speed = 1;
     *speed = (forecast_of_rows(w->solver.plan, c->profile) - others) /
              fmax(seconds - others, seconds / 4);
@@ -143,11 +149,10 @@ static apsp_status fit_speed(const calibration *c, workload *w, const char *name
 static apsp_status measure_searches(const calibration *c, workload *w, const char *name,
                                     double *speed)
 {
-    const cpu_row row = {name, w->solver.options.threads, "M/s", million_pairs(w), 0, false};
-    double rate;
-    TRY(measure_rate(c, row, run_kernels, w, &rate));
+    double seconds;
+    TRY(time_rows(c, w, name, &seconds));
     *speed = w->solver.plan.task.machine.speeds->cpu_heap_steps *
-             w->solver.plan.forecast.kernel_seconds / (row.amount / rate);
+             w->solver.plan.forecast.kernel_seconds / seconds;
     return APSP_OK;
 }
 

@@ -10,7 +10,7 @@
 typedef struct {
     const char *name, *summary;
     bool on_gpu;
-    bench_function *run; /* NULL for the GPU's in a build without CUDA */
+    bench_function *run; /* NULL for a bench of the GPU in a build without CUDA. */
 } bench;
 
 extern const bench BENCHES[];
@@ -19,17 +19,17 @@ extern const size_t BENCH_COUNT;
 /* NULL if there is none of that name. */
 const bench *find_bench(const char *name);
 
-/* The caller sets the first four; the rest starts zeroed. */
+/* The caller sets `options`, `context`, `folder` and `saved`, and zeroes the rest. */
 typedef struct {
-    solve_options options; /* for the device and the instruction set */
+    solve_options options; /* Only the device and the instruction set are used. */
     work_context context;
     const char *folder;
-    saved_profile *saved; /* takes each speed that is measured, and keeps the others */
+    saved_profile *saved; /* The profile to update; speeds that are not measured stay. */
 
     measurement_log log;
     bool profile_changed;
-    gpu_device gpu; /* nameless until it has started */
-    failure gpu_absence;
+    gpu_device gpu;      /* Its name is empty until the GPU has started. */
+    failure gpu_absence; /* Why the GPU cannot be used, once that is known. */
     double gpu_start_seconds;
 } suite;
 

@@ -30,8 +30,8 @@ static apsp_status run_tally(void *state, const work_context *context, double *s
     return APSP_OK;
 }
 
-static apsp_status measure_tally(const calibration *c, tally_work *work, bool harmonic,
-                                 bool histogram, double *rate)
+static apsp_status measure_tally(const calibration *c, tally_work *work, const char *name,
+                                 bool harmonic, bool histogram, double *rate)
 {
     work->rules = (tally_rules){.exact = true,
                                 .harmonic = harmonic,
@@ -39,14 +39,7 @@ static apsp_status measure_tally(const calibration *c, tally_work *work, bool ha
                                 .narrow = true,
                                 .bins_per_unit = (double)FINE_BINS / FARTHEST,
                                 .column_count = COLUMNS};
-    const cpu_row row = {harmonic    ? "distances, with --harmonic"
-                         : histogram ? "distances, with --histogram"
-                                     : "distances",
-                         1,
-                         "M/s",
-                         1e-6 * ROWS * COLUMNS,
-                         0,
-                         true};
+    const cpu_row row = {name, 1, "M/s", 1e-6 * ROWS * COLUMNS, 0, true};
     return measure_rate(c, row, run_tally, work, rate);
 }
 
@@ -61,9 +54,9 @@ apsp_status bench_tally(const calibration *c)
         work->sum += work->cells[column];
     }
     double plain, harmonic, histogram;
-    if (measure_tally(c, work, false, false, &plain) == APSP_OK &&
-        measure_tally(c, work, true, false, &harmonic) == APSP_OK &&
-        measure_tally(c, work, false, true, &histogram) == APSP_OK) {
+    if (measure_tally(c, work, "distances", false, false, &plain) == APSP_OK &&
+        measure_tally(c, work, "distances, with --harmonic", true, false, &harmonic) == APSP_OK &&
+        measure_tally(c, work, "distances, with --histogram", false, true, &histogram) == APSP_OK) {
         c->profile->cpu_sums = 1e6 * plain;
         c->profile->cpu_tally = 1e6 * sqrt(harmonic * histogram);
     }
