@@ -1,23 +1,29 @@
 """The README's chart."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
-from tables import duration
+from timing import duration
 
 PROGRAMS = {"apsp": "#0072b2", "SciPy": "#e69f00", "igraph": "#999999"}
 
 
-def draw_chart(path: Path, title: str, seconds: Mapping[str, Sequence[float]]) -> None:
-    """`seconds` has the programs' times for each graph."""
-    import matplotlib  # late, or it would count in the peak memory of the runs
+def draw_chart(path: Path, title: str, results: Mapping[str, Any]) -> None:
+    import matplotlib  # here, since nothing else needs it
     from matplotlib.figure import Figure
 
+    seconds = {
+        result["description"]: {figure["name"]: figure["value"] for figure in result["figures"]}
+        for key, result in results.items()
+        if key.startswith("distances/") and result["status"] == "passed"
+    }
     matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "apsp"})
     figure = Figure(figsize=(8, 1.2 + 0.6 * len(seconds)), layout="constrained")
     axes = figure.subplots()
     for place, (program, colour) in enumerate(PROGRAMS.items()):
-        times = [each[place] for each in seconds.values()]
+        times = [each.get(program, math.nan) for each in seconds.values()]
         rows = [row + 0.28 * (place - 1) for row in range(len(seconds))]
         bars = axes.barh(rows, times, 0.26, color=colour, label=program)
         axes.bar_label(bars, [duration(time) for time in times], padding=3, fontsize=8)

@@ -1,9 +1,9 @@
-/* Times the dense kernels on generated complete graphs, beside igraph and the GPU's copy rate.
+/* Times one dense kernel on a generated complete graph, for dense.py.
  *
- *     bench_dense CASE...     CASE is DEVICE:KERNEL:TYPE:N[:THREADS][:undirected], igraph:N or copy
+ *     bench_dense KERNEL TYPE N THREADS [undirected]
  *
- * Times are for the kernels alone: the median of several runs after one to warm up. Each result is
- * checked, and the exit status says whether all were right. */
+ * KERNEL is cpu, which is tiled; one of the GPU's tiled, collapsed and naive; or igraph. It checks
+ * the result, and prints as JSON the median time of the kernel alone, after a run to warm up. */
 #include <igraph.h>
 #include <stdalign.h>
 #include <stdio.h>
@@ -15,35 +15,16 @@
 #include "base/random.h"
 #include "kernels/cpu/closure.h"
 #include "kernels/cuda/gpu.h"
-#include "solver/planner/table.h"
+#include "solver/problem/types.h"
 
 enum { HEAVIEST = 1000, MOST_RUNS = 21, CHECKED_ROWS = 3 };
 static const double SECONDS_PER_CASE = 0.5, SECONDS_BETWEEN_SAMPLES = 0.02;
 
-typedef struct {
-    const engine *engine;
-    number_type type;
-    uint32_t n;
-    int threads;
-    bool undirected;
-} dense_case;
-
-static double arc_weight(uint32_t tail, uint32_t head, bool undirected)
+static uint32_t arc_weight(uint32_t tail, uint32_t head, bool undirected)
 {
     uint64_t pair =
         undirected && tail > head ? (uint64_t)head << 32 | tail : (uint64_t)tail << 32 | head;
     return tail == head ? 0 : 1 + random_below(&pair, HEAVIEST);
-}
-
-static void put_cell(void *row, size_t column, number_type type, double value)
-{
-    switch (type) {
-    case TYPE_U16: ((uint16_t *)row)[column] = (uint16_t)value; break;
-    case TYPE_I32: ((int32_t *)row)[column] = (int32_t)value; break;
-    case TYPE_F32: ((float *)row)[column] = (float)value; break;
-    case TYPE_F64: ((double *)row)[column] = value; break;
-    default: ((int64_t *)row)[column] = (int64_t)value;
-    }
 }
 
 static void fill_row(void *state, int worker, size_t index)
@@ -54,7 +35,9 @@ static void fill_row(void *state, int worker, size_t index)
     row_kernels_for(best_instruction_set(), matrix->type)
         ->fill_infinity(matrix_row(matrix, i), matrix->stride);
     for (uint32_t j = 0; i < matrix->size && j < matrix->size; j++)
-        put_cell(matrix_row(matrix, i), j, matrix->type, arc_weight(i, j, matrix->symmetric));
+        put_bounded(matrix_row(matrix, i), j, matrix->type,
+                    (weight){.units = arc_weight(i, j, matrix->symmetric)},
+                    (weight){.units = HEAVIEST}, true);
 }
 
 static void fill(const square_matrix *matrix)
@@ -64,33 +47,20 @@ static void fill(const square_matrix *matrix)
                     matrix->padded_size, fill_row, &shape);
 }
 
-typedef struct {
-    const double *row;
-    uint32_t source, size;
-    bool undirected;
-    failure *error;
-} row_check;
-
 /* With positive weights, a row holds the shortest distances exactly when its source is at 0 and
  * every other entry is the least, over its arcs in, of the tail's entry plus the arc. */
-static void check_entry(void *state, int worker, size_t index)
+static apsp_status check_row(const double *row, uint32_t source, uint32_t size, bool undirected,
+                             failure *error)
 {
-    (void)worker;
-    const row_check *check = state;
-    const double *row = check->row;
-    const uint32_t head = (uint32_t)index;
-    double least = head == check->source ? 0 : INFINITY;
-    for (uint32_t tail = 0; tail < check->size; tail++)
-        if (tail != head && row[tail] < row[head])
-            least = fmin(least, row[tail] + arc_weight(tail, head, check->undirected));
-    if (least != row[head] || !isfinite(least))
-        record_failure(check->error, APSP_ERR_VERIFICATION, "row %u is wrong", check->source);
-}
-
-static apsp_status check_row(row_check check)
-{
-    return run_in_parallel(&(work_context){.threads = machine_threads(), .error = check.error},
-                           NULL, check.size, check_entry, &check);
+    for (uint32_t head = 0; head < size; head++) {
+        double least = head == source ? 0 : INFINITY;
+        for (uint32_t tail = 0; tail < size; tail++)
+            if (row[tail] < row[head])
+                least = fmin(least, row[tail] + arc_weight(tail, head, undirected));
+        if (least != row[head] || !isfinite(least))
+            return FAIL(error, APSP_ERR_VERIFICATION, "row %u is wrong", source);
+    }
+    return APSP_OK;
 }
 
 static apsp_status check_rows(const square_matrix *matrix, failure *error)
@@ -100,7 +70,7 @@ static apsp_status check_rows(const square_matrix *matrix, failure *error)
         const uint32_t source = (uint32_t)((uint64_t)i * (matrix->size - 1) / (CHECKED_ROWS - 1));
         row_kernels_for(ISA_PORTABLE, matrix->type)
             ->widen(row, matrix_row(matrix, source), matrix->size, 1);
-        check_row((row_check){row, source, matrix->size, matrix->symmetric, error});
+        check_row(row, source, matrix->size, matrix->symmetric, error);
     }
     free(row);
     return status_of(error);
@@ -129,22 +99,17 @@ static int ascending(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static void print_timings(const char *name, timings *t, double work, const char *unit)
+static void print_timings(timings *t, uint32_t n)
 {
+    const double share = t->ceiling > 0 ? pow(n, 3) * t->count / t->spent / t->ceiling : 0;
     double *runs = t->seconds + (t->count > 1);
     const int count = t->count - (t->count > 1);
     qsort(runs, (size_t)count, sizeof *runs, ascending);
-    const double median = runs[count / 2];
-    printf("%-38s %11.3f ms  %10.2f %s  (%d runs, spread %.1f%%)", name, 1e3 * median,
-           work / median / 1e9, unit, count, 100 * (runs[count - 1] - runs[0]) / median);
-    if (t->ceiling > 0)
-        printf("  %.0f%% of the ceiling of %.1f", 100 * work * t->count / t->spent / t->ceiling,
-               t->ceiling / 1e9);
-    printf("\n");
-    fflush(stdout);
+    printf("{\"seconds\": %.9f, \"runs\": %d, \"share_of_ceiling\": %.4f}\n", runs[count / 2],
+           count, share);
 }
 
-static apsp_status time_on_gpu(const dense_case *c, const square_matrix *host,
+static apsp_status time_on_gpu(const square_matrix *host, closure_kind kind,
                                const work_context *context, timings *t)
 {
     failure *error = context->error;
@@ -160,7 +125,7 @@ static apsp_status time_on_gpu(const dense_case *c, const square_matrix *host,
     while (!failed(error) && wants_more(t)) {
         double seconds = 0;
         gpu_copy(&gpu, matrix.cells, input, bytes, error);
-        gpu_close(&gpu, &matrix, c->engine->closure, context, &seconds);
+        gpu_close(&gpu, &matrix, kind, context, &seconds);
         add_timing(t, seconds);
     }
     if (!failed(error))
@@ -203,40 +168,44 @@ static bool sample_ceiling(void *state, const char *stage, double fraction)
     return true;
 }
 
-static apsp_status time_on_cpu(const dense_case *c, const square_matrix *matrix,
-                               const work_context *context, timings *t)
+static apsp_status time_on_cpu(const square_matrix *matrix, const work_context *context, timings *t)
 {
-    ceiling_samples samples = {ceiling_kernel_for(best_instruction_set(), c->type), *context, 0, 0,
-                               0};
+    ceiling_samples samples = {.kernel = ceiling_kernel_for(best_instruction_set(), matrix->type),
+                               .context = *context};
     const work_context sampled = {context->threads, sample_ceiling, &samples, context->error};
     while (wants_more(t)) {
         fill(matrix);
         const double started = clock_seconds() - samples.seconds;
-        TRY(cpu_close(matrix, c->engine->closure, best_instruction_set(), &sampled));
+        TRY(cpu_close(matrix, CLOSE_TILED, best_instruction_set(), &sampled));
         add_timing(t, clock_seconds() - samples.seconds - started);
     }
     t->ceiling = samples.relaxations / samples.seconds;
     return APSP_OK;
 }
 
-static apsp_status run_dense_case(const char *name, const dense_case *c, failure *error)
+static apsp_status time_apsp(const char *kernel, square_matrix matrix, const work_context *context,
+                             timings *t)
 {
-    const work_context context = {.threads = c->threads, .error = error};
-    const bool on_gpu = c->engine->on_gpu;
-    square_matrix matrix =
-        on_gpu ? gpu_matrix_shape(c->type, c->n) : cpu_matrix_shape(c->type, c->n);
-    matrix.symmetric = c->undirected;
-    matrix.cells = allocate_aligned(matrix.padded_size, matrix.stride * type_size(c->type), error);
-    timings t = {0};
-    if (matrix.cells && (on_gpu ? time_on_gpu : time_on_cpu)(c, &matrix, &context, &t) == APSP_OK &&
-        check_rows(&matrix, error) == APSP_OK)
-        print_timings(name, &t, pow(c->n, 3), "G relaxations/s");
+    const closure_kind kind = strcmp(kernel, "naive") == 0       ? CLOSE_NAIVE
+                              : strcmp(kernel, "collapsed") == 0 ? CLOSE_COLLAPSED
+                                                                 : CLOSE_TILED;
+    failure *error = context->error;
+    matrix.cells =
+        allocate_aligned(matrix.padded_size, matrix.stride * type_size(matrix.type), error);
+    if (!matrix.cells)
+        return APSP_ERR_MACHINE;
+    if (strcmp(kernel, "cpu") == 0)
+        time_on_cpu(&matrix, context, t);
+    else
+        time_on_gpu(&matrix, kind, context, t);
+    if (!failed(error))
+        check_rows(&matrix, error);
     free(matrix.cells);
     return status_of(error);
 }
 
 /* igraph aborts by itself on failure. One run is enough: it takes seconds. */
-static apsp_status run_igraph(const char *name, uint32_t n, failure *error)
+static apsp_status time_igraph(uint32_t n, timings *t, failure *error)
 {
     igraph_t complete;
     igraph_vector_t weights, row;
@@ -249,7 +218,6 @@ static apsp_status run_igraph(const char *name, uint32_t n, failure *error)
         igraph_vector_set(&weights, e,
                           arc_weight((uint32_t)IGRAPH_FROM(&complete, e),
                                      (uint32_t)IGRAPH_TO(&complete, e), false));
-    timings t = {0};
     const double started = clock_seconds();
 #if IGRAPH_VERSION_MAJOR == 0 && IGRAPH_VERSION_PATCH < 4
     igraph_distances_floyd_warshall(&complete, &distances, &weights, IGRAPH_OUT);
@@ -257,10 +225,9 @@ static apsp_status run_igraph(const char *name, uint32_t n, failure *error)
     igraph_distances_floyd_warshall(&complete, &distances, igraph_vss_all(), igraph_vss_all(),
                                     &weights, IGRAPH_OUT, IGRAPH_FLOYD_WARSHALL_ORIGINAL);
 #endif
-    add_timing(&t, clock_seconds() - started);
+    add_timing(t, clock_seconds() - started);
     igraph_matrix_get_row(&distances, &row, n - 1);
-    if (check_row((row_check){VECTOR(row), n - 1, n, false, error}) == APSP_OK)
-        print_timings(name, &t, pow(n, 3), "G relaxations/s");
+    check_row(VECTOR(row), n - 1, n, false, error);
     igraph_matrix_destroy(&distances);
     igraph_vector_destroy(&row);
     igraph_vector_destroy(&weights);
@@ -268,60 +235,29 @@ static apsp_status run_igraph(const char *name, uint32_t n, failure *error)
     return status_of(error);
 }
 
-static apsp_status run_copy(const char *name, failure *error)
+int main(int count, char **words)
 {
-    const size_t bytes = (size_t)2 << 30;
-    gpu_device gpu;
-    TRY(gpu_open(0, &gpu, error));
-    char *buffer = gpu_allocate(&gpu, 2 * bytes, error);
+    number_type type = TYPE_U16;
+    while (count >= 5 && type < TYPE_COUNT && strcmp(type_name(type), words[2]) != 0)
+        type++;
+    const long n = count >= 5 ? strtol(words[3], NULL, 10) : 0;
+    const long threads = count >= 5 ? strtol(words[4], NULL, 10) : 0;
+    if (type == TYPE_COUNT || n < 1 || threads < 1) {
+        fprintf(stderr, "usage: bench_dense KERNEL TYPE N THREADS [undirected]\n");
+        return APSP_ERR_INPUT;
+    }
+    square_matrix shape = strcmp(words[1], "cpu") == 0 ? cpu_matrix_shape(type, (uint32_t)n)
+                                                       : gpu_matrix_shape(type, (uint32_t)n);
+    shape.symmetric = count > 5;
+    failure error = {0};
     timings t = {0};
-    while (!failed(error) && wants_more(&t)) {
-        const double started = clock_seconds();
-        gpu_copy(&gpu, buffer + bytes, buffer, bytes, error);
-        add_timing(&t, clock_seconds() - started);
-    }
-    if (!failed(error))
-        print_timings(name, &t, 2.0 * (double)bytes, "GB/s, read and written");
-    gpu_free(buffer);
-    return status_of(error);
-}
-
-static apsp_status run_case(const char *name, failure *error)
-{
-    char device[8] = "", kernel[16] = "", type[8] = "";
-    dense_case c = {.threads = machine_threads(),
-                    .undirected = strstr(name, ":undirected") != NULL};
-    if (strcmp(name, "copy") == 0)
-        return run_copy(name, error);
-    if (sscanf(name, "igraph:%u", &c.n) == 1 && c.n > 0)
-        return run_igraph(name, c.n, error);
-    sscanf(name, "%7[^:]:%15[^:]:%7[^:]:%u:%d", device, kernel, type, &c.n, &c.threads);
-    EACH_ENGINE (m)
-        if (strcmp(m->name, kernel) == 0 && strcmp(device_name(m), device) == 0 &&
-            m->method == &CLOSURE_METHOD)
-            c.engine = m;
-    for (number_type each = TYPE_U16; each < TYPE_COUNT; each++)
-        if (strcmp(type_name(each), type) == 0)
-            c.type = each;
-    if (!c.engine || c.type == TYPE_AUTO || c.n == 0 || c.threads < 1)
-        return FAIL(error, APSP_ERR_INPUT,
-                    "expected DEVICE:KERNEL:TYPE:N[:THREADS][:undirected], igraph:N or copy");
-    return run_dense_case(name, &c, error);
-}
-
-int main(int argc, char **argv)
-{
-    int status = argc > 1 ? APSP_OK : APSP_ERR_INPUT;
-    if (status != APSP_OK)
-        fprintf(
-            stderr,
-            "usage: bench_dense cpu:tiled:i32:2048:1 igraph:2048 cuda:tiled:f32:16384 copy ...\n");
-    for (int i = 1; i < argc; i++) {
-        failure error = {0};
-        if (run_case(argv[i], &error) != APSP_OK) {
-            printf("%-38s FAILED: %s\n", argv[i], error.message);
-            status = (int)error.status;
-        }
-    }
-    return status;
+    if (strcmp(words[1], "igraph") == 0)
+        time_igraph(shape.size, &t, &error);
+    else
+        time_apsp(words[1], shape, &(work_context){.threads = (int)threads, .error = &error}, &t);
+    if (failed(&error))
+        fprintf(stderr, "bench_dense: %s\n", error.message);
+    else
+        print_timings(&t, shape.size);
+    return (int)error.status;
 }

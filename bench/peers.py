@@ -1,83 +1,166 @@
-"""SciPy's and igraph's times for all pairs, extrapolated from sampled sources."""
+"""The table of peers. Each row is one program's way to answer one question, on one thread.
 
-import json
-from concurrent.futures import Executor
+A peer's function takes what the case gives `Bench.peers` for that question. It prepares, which is
+not timed, and returns the job. It imports its own library, which may be missing.
+"""
+
+import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from processes import BenchmarkError, run
-from workloads import Totals, Workload
+import numpy as np
+import pandas
+from inputs import Arcs, Roads
+from scipy.sparse import csgraph
+from timing import Job, as_is
 
-SAMPLING_SECONDS = 0.25
+CHECKED_ROWS = 64
 
 
-class UnreadableFormat(BenchmarkError):
-    """This version of apsp has no reader for the graph."""
+def scipy_distances(arcs: Arcs, sources: Any, targets: Any) -> Job:
+    starts = arcs.starts(sources)
+    return Job(lambda: csgraph.dijkstra(arcs.matrix, indices=starts), lambda rows: rows[:, targets])
+
+
+def scipy_matrices(graphs: list[Any], keywords: dict[str, Any]) -> Job:
+    return Job(lambda: [csgraph.shortest_path(one, **keywords) for one in graphs], first_rows)
+
+
+def first_rows(matrices: Any) -> Any:
+    return np.concatenate([matrix[:CHECKED_ROWS].ravel() for matrix in matrices])
+
+
+def scipy_predecessors(graph: Any, sources: Any) -> Job:
+    """With no sources SciPy is free to take its dense method."""
+    return Job(
+        lambda: csgraph.shortest_path(graph, return_predecessors=True, indices=sources),
+        lambda found: found[0][:CHECKED_ROWS],
+    )
+
+
+def scipy_routes(arcs: Arcs, pairs: Any) -> Job:
+    starts = arcs.starts(pairs[:, 0])
+    return Job(
+        lambda: [csgraph.dijkstra(arcs.matrix, True, s, return_predecessors=True) for s in starts],
+        lambda found: [row[target] for (row, _), target in zip(found, pairs[:, 1], strict=True)],
+    )
+
+
+def scipy_flows(roads: Roads, trips: Any) -> Job:
+    """The searches alone, which give the total cost but no flows."""
+    search = scipy_distances(roads.arcs(), roads.zones, roads.zones).call
+    return Job(search, lambda rows: [(trips * np.nan_to_num(rows[:, roads.zones], posinf=0)).sum()])
+
+
+def igraph_of(arcs: Arcs) -> tuple[Any, Any]:
+    """The weights are None if all are 1, which makes igraph search breadth first."""
+    import igraph
+
+    listed = arcs.matrix.tocoo()
+    graph = igraph.Graph(listed.shape[0], np.c_[listed.row, listed.col].tolist(), directed=True)
+    return graph, None if (listed.data == 1).all() else listed.data.tolist()
+
+
+def igraph_distances(arcs: Arcs, sources: Any, targets: Any) -> Job:
+    graph, weights = igraph_of(arcs)
+    starts, ends = arcs.starts(sources).tolist(), np.asarray(targets).tolist()
+    return Job(lambda: graph.distances(starts, ends, weights), as_is)
+
+
+def igraph_closeness(arcs: Arcs, cutoff: float) -> Job:
+    graph, weights = igraph_of(arcs)
+    return Job(lambda: graph.closeness(mode="out", cutoff=cutoff, weights=weights), as_is)
+
+
+def igraph_betweenness(arcs: Arcs, sources: list[int]) -> Job:
+    graph, weights = igraph_of(arcs)
+    return Job(lambda: graph.betweenness(weights=weights, sources=sources), as_is)
+
+
+def igraph_frame(edges: pandas.DataFrame, numbered: bool, labels: list[Any]) -> Job:
+    """Answers with the distances from the first label to all of them."""
+    import igraph
+
+    def distances(graph: Any) -> Any:
+        ids = labels if numbered else pandas.Index(graph.vs["name"]).get_indexer(labels).tolist()
+        return graph.distances(ids[0], ids, "weight")
+
+    return Job(lambda: igraph.Graph.DataFrame(edges, use_vids=numbered), distances)
+
+
+def igraph_reading(path: Path, kind: str) -> Job:
+    """Answers with the counts, and the sum of the distances from the file's first vertex."""
+    import igraph
+
+    readers = {
+        "weighted": lambda: igraph.Graph.Read_Ncol(str(path), names=False, weights=True),
+        "unweighted": lambda: igraph.Graph.Read_Edgelist(str(path)),
+        "gml": lambda: igraph.Graph.Read_GML(str(path)),
+    }
+
+    def contents(graph: Any) -> Any:
+        row = np.array(graph.distances(0, weights="weight" if graph.is_weighted() else None))
+        return [graph.vcount(), graph.ecount(), row[np.isfinite(row)].sum()]
+
+    return Job(readers[kind], contents)
+
+
+def pandas_csv(frame: pandas.DataFrame, path: Path) -> Job:
+    """At apsp's level of compression; pandas' own default is far slower."""
+    compression = {"method": "gzip", "compresslevel": 1} if path.suffix == ".gz" else None
+    return Job(lambda: frame.to_csv(path, compression=compression), lambda _: frame.to_numpy())
+
+
+def aequilibrae_network(roads: Roads) -> Any:
+    os.environ["AEQ_SHOW_PROGRESS"] = "FALSE"
+    from aequilibrae.routing import Network
+
+    links = roads.links.rename(columns={"source": "a_node", "target": "b_node"})
+    links = links.assign(link_id=np.arange(len(links)) + 1, direction=1, modes="c")
+    return Network(links, centroids=np.array(roads.zones))
+
+
+def aequilibrae_skims(roads: Roads) -> Job:
+    costs = ("minutes", "length", "toll")
+    graph = aequilibrae_network(roads).build_graph("c", "minutes", skimming=costs, compact=True)
+    return Job(lambda: graph.compute_skims(cores=1), lambda done: done.results.skims["minutes"])
+
+
+def aequilibrae_flows(roads: Roads, trips: Any) -> Job:
+    network = aequilibrae_network(roads)
+    from aequilibrae.matrix import from_dict
+    from aequilibrae.traffic import TrafficAssignment, TrafficClass
+
+    demand = from_dict({"trips": trips}, roads.zones)
+    cars = TrafficClass(mode="c", cost="minutes", demand=demand, graph_options={"compact": True})
+    return Job(
+        lambda: TrafficAssignment(network=network, classes=[cars]).execute(cores=1),
+        lambda links: [links["trips_tot"].sort_index().to_numpy() @ roads.links["minutes"]],
+    )
 
 
 @dataclass(frozen=True)
-class Estimate:
-    seconds: float
-    sampled: int
-    vertices: int
-    rows: dict[int, Totals]
+class Peer:
+    question: str
+    name: str
+    need: str  # as for a case
+    job: Callable[..., Job]
 
 
-class Estimates(NamedTuple):
-    scipy: Estimate
-    igraph: Estimate
-
-
-def extrapolate(report: dict[str, Any]) -> Estimate:
-    """Follows the line from one source to the largest sample, so that set-up counts only once."""
-    n = report["vertices"]
-    (_, alone), (sampled, together) = report["trials"][0], report["trials"][-1]
-    if sampled > 1 and together > alone:
-        per_source = (together - alone) / (sampled - 1)
-    else:
-        per_source = together / sampled
-    rows = {vertex: Totals(*totals) for vertex, *totals in report["rows"]}
-    return Estimate(together + per_source * (n - sampled), sampled, n, rows)
-
-
-def scipy_report(arrays: Path) -> dict[str, Any]:
-    import scipy_peer  # only in the worker, to keep SciPy out of the measured peak memory
-
-    return scipy_peer.report(arrays, SAMPLING_SECONDS)
-
-
-def find_helper(apsp: Path) -> Path:
-    for folder in (apsp.parent, apsp.parent / "bench"):
-        if (folder / "bench_peer").exists():
-            return folder / "bench_peer"
-    raise BenchmarkError(f"no bench_peer beside {apsp} or in bench/ there; build that target")
-
-
-class Peers:
-    def __init__(self, apsp: Path, scratch: Path, worker: Executor) -> None:
-        self.helper = find_helper(apsp)
-        self.arrays = scratch / "arrays.bin"
-        self.worker = worker
-        self.known: dict[Workload, Estimates] = {}
-        self.versions = ""
-
-    def estimate(self, workload: Workload) -> Estimates:
-        if workload not in self.known:
-            self.known[workload] = self.measure(workload)
-        return self.known[workload]
-
-    def measure(self, workload: Workload) -> Estimates:
-        done = run(
-            [self.helper, *workload.flags, workload.path, self.arrays, str(SAMPLING_SECONDS)]
-        )
-        if "this version does not read" in done.errors:
-            raise UnreadableFormat(done.errors)
-        igraph = json.loads(done.succeeded().output)
-        scipy = self.worker.submit(scipy_report, self.arrays).result()
-        self.versions = f"SciPy {scipy['version']} and igraph {igraph['version']}"
-        both = Estimates(extrapolate(scipy), extrapolate(igraph))
-        for vertex in both.scipy.rows.keys() & both.igraph.rows.keys():
-            if not both.scipy.rows[vertex].agrees(both.igraph.rows[vertex]):
-                raise BenchmarkError(f"{workload.title}: SciPy and igraph differ on row {vertex}")
-        return both
+PEERS = [
+    Peer("distances", "SciPy", "scipy", scipy_distances),
+    Peer("distances", "igraph", "igraph", igraph_distances),
+    Peer("matrices", "SciPy", "scipy", scipy_matrices),
+    Peer("closeness", "igraph", "igraph", igraph_closeness),
+    Peer("skims", "AequilibraE", "aequilibrae", aequilibrae_skims),
+    Peer("predecessors", "SciPy", "scipy", scipy_predecessors),
+    Peer("routes", "SciPy", "scipy", scipy_routes),
+    Peer("betweenness", "igraph", "igraph", igraph_betweenness),
+    Peer("flows", "SciPy's searches alone", "scipy", scipy_flows),
+    Peer("flows", "AequilibraE", "aequilibrae", aequilibrae_flows),
+    Peer("frame", "igraph", "igraph", igraph_frame),
+    Peer("reading", "igraph", "igraph", igraph_reading),
+    Peer("csv", "pandas", "pandas", pandas_csv),
+]

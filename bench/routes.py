@@ -1,134 +1,136 @@
-"""Skims, predecessors and routes on one thread, beside SciPy and AequilibraE.
+"""Cases of skims, routes and loads."""
 
-Needs the Python package; AequilibraE is left out if it is not installed. Times are medians, and
-every result is compared with the peer's. Fails if a target is missed.
-"""
-
-import argparse
-import sys
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-from processes import BenchmarkError, run, workspace
-from racing import ONE_THREAD, ONE_THREAD_FLAGS, race, report, start_report
-from roads import Roads, aequilibrae_network, read_edges, read_roads
+from harness import ONE_THREAD, ONE_THREAD_FLAGS, Bench
+from inputs import Graph, Recipe, Roads, read_roads, sample, swiss_roll
+from peers import CHECKED_ROWS
 from scipy.sparse import csr_matrix
-from scipy.sparse.csgraph import dijkstra, shortest_path
-from scipy.spatial import KDTree
+from scipy.sparse.csgraph import dijkstra
+from timing import Job, compare
 
-import apsp
-
-ROUTES, SEARCHES, SAMPLED_SOURCES = 100_000, 50, 1_000
+ZONES = ("--sources", "zones", "--targets", "zones")
 
 
-def skims_by_aequilibrae(roads: Roads, ours: float, found: Any) -> None:
-    network = aequilibrae_network(roads)
-    if network is None:
-        return
-    graph = network.build_graph(
-        "c", "minutes", skimming=("minutes", "length", "toll"), compact=True
-    )
-    [(theirs, skimming)] = race(1, lambda: graph.compute_skims(cores=1))
-    wanted = skimming.results.skims["minutes"]
-    reached = np.isfinite(found)
-    np.testing.assert_allclose(found[reached], wanted[reached], rtol=1e-10)
-    report("the same", ours, "AequilibraE's three skims alone", theirs, 1)
+def zone_matrix(bench: Bench, recipe: Recipe) -> None:
+    graph, result = bench.graph(recipe).asking(*ZONES, *ONE_THREAD_FLAGS), bench.scratch / "a.bin"
+    roads = read_roads(graph.path)
+    ours = bench.job("", graph, "-o", result, answer=lambda _: np.load(result))
+    bench.race({"apsp": ours} | bench.peers("distances", roads.arcs(), roads.zones, roads.zones))
+    bench.race({"apsp --along length": bench.job("", graph, "-o", result, "--along", "length")})
+
+    # In thousandths, with the time in the high bits, one search breaks ties by length as apsp does.
+    minutes, length = (np.rint(1000 * roads.links[cost]) for cost in ("minutes", "length"))
+    arcs = roads.arcs(minutes * 2**24 + length)
+    packed = dijkstra(arcs.matrix, indices=arcs.starts(roads.zones))[:, roads.zones]
+    compare("--along and SciPy", np.load(result), packed % 2**24 / 1000)
 
 
-def zone_skims(program: Path, path: Path, scratch: Path) -> bool:
-    roads = read_roads(path).congested()
-    table, zones = scratch / "links.csv", scratch / "zones.txt"
-    roads.links.to_csv(table, index=False)
-    zones.write_text("".join(f"{zone}\n" for zone in roads.zones))
-    words: list[str | Path] = [program, "-i", table, "--weight", "minutes", *ONE_THREAD_FLAGS]
-    words += [word for flag in ("--sources", "--targets", "--no-through") for word in (flag, zones)]
-    words += ["-o", scratch / "minutes", *(f"--skim={c}={scratch / c}" for c in ("length", "toll"))]
-    arcs, starts = roads.arcs(), roads.starts(roads.zones)
-    (ours, _), (theirs, wanted) = race(
-        3, lambda: run(words).succeeded(), lambda: dijkstra(arcs, indices=starts)[:, roads.zones]
-    )
-    np.fill_diagonal(wanted, 0)
-    found = np.load(scratch / "minutes")
-    np.testing.assert_allclose(found, wanted, rtol=1e-12)
-    title = "Chicago's zones, inexact times and two more skims, whole process"
-    met = report(title, ours, "SciPy's Dijkstra for the times", theirs, 8)
-    skims_by_aequilibrae(roads, ours, found)
-    return met
+def links_file(bench: Bench, roads: Roads) -> Graph:
+    roads.links.to_csv(bench.scratch / "links.csv", index=False)
+    zones = bench.listing("zones", roads.zones)
+    flags = [word for flag in ("--sources", "--targets", "--no-through") for word in (flag, zones)]
+    return Graph(bench.scratch / "links.csv").asking("--weight", "minutes", *flags)
 
 
-def predecessors(title: str, graph: Any, target: float, sample: int | None = None) -> bool:
-    """Tied routes may differ, so each last step is checked against SciPy's distances."""
-    n = graph.shape[0]
-    rows = np.linspace(0, n - 1, sample or n).astype(int)
-    (ours, (_, before)), (theirs, (distances, _)) = race(
-        1,
-        lambda: apsp.shortest_path(graph, return_predecessors=True, **ONE_THREAD),
-        lambda: shortest_path(graph, return_predecessors=True, indices=rows if sample else None),
-    )
-    lengths = csr_matrix(graph)
-    for row, wanted in list(zip(rows, distances, strict=True))[::20]:
-        heads = np.flatnonzero(np.isfinite(wanted) & (np.arange(n) != row))
-        tails = before[row, heads]
-        if len(heads):
-            steps = np.asarray(lengths[tails, heads]).ravel()
-            np.testing.assert_allclose(wanted[tails] + steps, wanted[heads], rtol=1e-12)
-    peer = f"SciPy, scaled from {sample} sources" if sample else "SciPy"
-    return report(
-        f"all distances and predecessors: {title}", ours, peer, theirs * n / len(rows), target
+def roads_of(bench: Bench, recipe: Recipe, exact: bool) -> Roads:
+    roads = read_roads(bench.graph(recipe).path)
+    return roads if exact else roads.congested()
+
+
+def skims(bench: Bench, recipe: Recipe, exact: bool) -> None:
+    roads, result = roads_of(bench, recipe, exact), bench.scratch / "minutes"
+    flags = [f"--skim={cost}={bench.scratch / cost}" for cost in ("length", "toll")]
+    graph = links_file(bench, roads).asking(*ONE_THREAD_FLAGS, *flags)
+    bench.race(
+        {"apsp": bench.job("", graph, "-o", result, answer=lambda _: np.load(result))}
+        | bench.peers("skims", roads)
+        | bench.peers("distances", roads.arcs(), roads.zones, roads.zones)
     )
 
 
-def swiss_roll(count: int) -> csr_matrix:
-    chance = np.random.default_rng(0)
-    turn = 1.5 * np.pi * (1 + 2 * chance.random(count))
-    points = np.c_[turn * np.cos(turn), 21 * chance.random(count), turn * np.sin(turn)]
-    lengths, nearest = KDTree(points).query(points, list(range(2, 12)))
-    arcs = csr_matrix((lengths.ravel(), (np.repeat(range(count), 10), nearest.ravel())))
-    return arcs.maximum(arcs.T)
+def predecessors(bench: Bench, graph: Any, sampled: int | None = None) -> None:
+    """Tied routes may differ, so each distance is checked as its predecessor's plus the arc."""
+    size, lengths = graph.shape[0], csr_matrix(graph)
+
+    def by_last_steps(found: Any) -> Any:
+        distances, before = (matrix[:CHECKED_ROWS].copy() for matrix in found)
+        rows, heads = np.nonzero(before >= 0)
+        tails = before[rows, heads]
+        distances[rows, heads] = distances[rows, tails] + np.ravel(lengths[tails, heads])
+        return distances
+
+    solve = bench.package.shortest_path
+    ours = Job(lambda: solve(graph, return_predecessors=True, **ONE_THREAD), by_last_steps)
+    count = min(size, sampled or size)
+    sources = np.arange(count) if sampled else None
+    bench.race({"apsp": ours} | bench.peers("predecessors", graph, sources, scale=size / count))
 
 
-def many_routes(path: Path) -> bool:
-    roads = read_roads(path)
-    pairs = np.random.default_rng(0).choice(np.unique(roads.links["source"]), (ROUTES, 2))
-    arcs, starts = roads.arcs(), roads.starts(pairs[:SEARCHES, 0])
-    with apsp.prepare(roads.links, weight="minutes", no_through=roads.zones, **ONE_THREAD) as net:
+def road_predecessors(bench: Bench, recipe: Recipe) -> None:
+    predecessors(bench, bench.arcs(bench.graph(recipe))[0].matrix, 1000)
 
-        def with_paths() -> list[Any]:
-            return [(route.distance, route.path) for route in net.routes(pairs.tolist())]
 
-        (ours, found), (theirs, wanted) = race(
-            1,
-            with_paths,
-            lambda: [dijkstra(arcs, indices=s, return_predecessors=True) for s in starts],
+def roll_predecessors(bench: Bench, points: int) -> None:
+    nearest = swiss_roll(bench.size(points))
+    predecessors(bench, nearest.maximum(nearest.T))
+
+
+def complete_predecessors(bench: Bench, vertices: int) -> None:
+    shape = (bench.size(vertices),) * 2
+    predecessors(bench, np.random.default_rng(0).integers(1, 1001, shape).astype(float))
+
+
+def prepared(bench: Bench, roads: Roads) -> Any:
+    keywords = {"weight": "minutes", "no_through": roads.zones, **ONE_THREAD}
+    return bench.package.prepare(roads.links, **keywords)
+
+
+def many_routes(bench: Bench, recipe: Recipe, count: int) -> None:
+    roads, searches = read_roads(bench.graph(recipe).path), 50
+    pairs = np.random.default_rng(0).choice(
+        np.unique(roads.links["source"]), (bench.size(count), 2)
+    )
+
+    def with_paths() -> list[Any]:
+        with prepared(bench, roads) as network:
+            return [(route.distance, route.path) for route in network.routes(pairs.tolist())]
+
+    ours = Job(with_paths, lambda found: [distance for distance, _ in found])
+    peers = bench.peers("routes", roads.arcs(), pairs[:searches], scale=len(pairs) / searches)
+    bench.race({"apsp": ours} | peers)
+
+
+def betweenness(bench: Bench, recipe: Recipe) -> None:
+    """igraph takes no zeros, and ties only whole numbers exactly. So it gets whole weights, and
+    its answer is compared with apsp's for those, from the same sources."""
+    graph = bench.graph(recipe)
+    arcs = bench.arcs(graph)[0]
+    if (arcs.matrix.data != 1).any():
+        arcs.matrix.data = np.maximum(np.round(100 * arcs.matrix.data) * 4096, 1)
+    sources = sample(arcs.size, 300).tolist()
+    found = bench.package.betweenness(arcs.matrix, directed=True, sources=sources).vertices
+    flags = (*ONE_THREAD_FLAGS, "-o", bench.scratch / "vertices.csv")
+    ours = bench.job("betweenness", graph, *flags, answer=lambda _: found)
+    peers = bench.peers("betweenness", arcs, sources, scale=arcs.size / len(sources))
+    bench.race({"apsp": ours} | peers)
+
+
+def flows(bench: Bench, recipe: Recipe, exact: bool) -> None:
+    roads = roads_of(bench, recipe, exact)
+    minutes, zones = roads.links["minutes"], roads.zones
+    trips = np.random.default_rng(0).random((len(zones), len(zones)))
+    np.fill_diagonal(trips, 0)
+    np.save(bench.scratch / "trips.npy", trips)
+    flags = (*ONE_THREAD_FLAGS, "--trips", bench.scratch / "trips.npy", "-o", bench.scratch / "f")
+    command = bench.job(
+        "flows", links_file(bench, roads), *flags, answer=lambda r: [r["total_cost"]]
+    )
+    with prepared(bench, roads_of(bench, recipe, exact=True)) as network:
+        network.flows(trips, sources=zones, targets=zones)
+        ours = Job(
+            lambda: network.with_weights(minutes).flows(trips, sources=zones, targets=zones),
+            lambda found: [found.flow @ minutes],
         )
-    for (source, target), (distance, way), (row, _) in zip(pairs, found, wanted, strict=False):
-        if not np.isclose(distance, row[target], rtol=1e-12) or (way and way[0] != source):
-            raise BenchmarkError(f"the route from {source} to {target} is wrong")
-    title = f"{ROUTES:,} routes on Sydney, with paths and the preparation"
-    return report(
-        title, ours, f"a SciPy search each, scaled from {SEARCHES}", theirs * ROUTES / SEARCHES, 30
-    )
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--apsp", type=Path, required=True, help="the program")
-    parser.add_argument("--graphs", type=Path, required=True)
-    given = parser.parse_args()
-    chicago = given.graphs / "ChicagoRegional_net.tntp.gz"
-    complete = np.random.default_rng(0).integers(1, 1001, (2048, 2048)).astype(float)
-    start_report("Routes and skims")
-    with workspace() as scratch:
-        met = [
-            zone_skims(given.apsp.absolute(), chicago, scratch),
-            predecessors("`road.gz`", read_edges(given.graphs / "road.gz"), 8, SAMPLED_SOURCES),
-            predecessors("a generated swiss roll of 5,000 points", swiss_roll(5000), 8),
-            predecessors("a generated complete graph of 2,048", complete, 2),
-            many_routes(given.graphs / "Sydney_net.tntp.gz"),
-        ]
-    return 0 if all(met) else 1
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+        bench.race({"apsp": ours, "apsp flows": command} | bench.peers("flows", roads, trips))

@@ -130,7 +130,7 @@ struct Algebra<uint16_t> {
 /* Relaxes row `i` of a thread's cells through two pivots: either as two add-then-mins, or as two
  * additions and a three-way min. Integer cells alternate between the forms like a chessboard, which
  * keeps both arithmetic pipes busy. The order of rows and operands decides how ptxas assigns banks,
- * which is worth 6%: run bench_dense after any change. */
+ * which is worth 6%: run the benchmark gpu/dense after any change. */
 template <typename Algebra, typename Word, int Cells>
 __device__ __forceinline__ void relax_row(Word (&best)[Cells], int i, Word a0,
                                           const Word (&b0)[Cells], Word a1, const Word (&b1)[Cells],
