@@ -108,7 +108,7 @@ class SkimsTest(ProgramTest):
                 self.refused(*self.graph, *SKIMS, *words, saying=saying)
                 self.assertEqual((self.files(), self.contents()), before)
         self.refused(*self.graph, *SKIMS[2:], saying="--skim needs -o FILE")
-        self.refused("plan", "--stats", *self.graph, *SKIMS[2:], saying="have no skims")
+        self.refused("plan", "--stats", *self.graph, *SKIMS[2:], saying="contradict")
 
     def test_none_appears_if_the_last_cannot_be_written(self):
         graph = ("-i", write_costs(self, 100))
