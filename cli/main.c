@@ -30,8 +30,9 @@ static void print_help(const command *c)
             print_flag(&OPTIONS[f]);
     if (command_takes(c, OPTION_KERNEL)) {
         printf("\nKernels:\n");
-        EACH_ENGINE_FOR (e, (c->asks ? c->asks : &DISTANCES)->engines)
-            printf("  %-12s %-4s %s\n", e->name, device_name(e), e->summary);
+        const purpose wanted = (c->asks ? c->asks : &DISTANCES)->engines;
+        EACH_ENGINE_FOR (e, wanted)
+            printf("  %-12s %-4s %s\n", e->name, device_name(e), summary_for(e, wanted));
     }
     printf("\nExamples:\n%s", c->about->examples);
     printf("\nExit status: %s", EXIT_STATUSES);

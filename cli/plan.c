@@ -8,7 +8,7 @@
 typedef struct {
     const invocation *run;
     const planning *known;
-    assessment engines[ENGINE_COUNT];
+    assessment engines[MOST_ENGINES];
     const assessment *leader; /* the one chosen; or, if none fits, the one that comes closest */
 } outlook;
 

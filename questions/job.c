@@ -71,7 +71,8 @@ apsp_status job_close(job *j, apsp_error *error)
     return call_end(j->call, error);
 }
 
-apsp_status job_blame_graph(const job *j)
+/* Puts the graph's name, if it has one, before the solver's failure, if there is one. */
+static apsp_status blame_graph(const job *j)
 {
     failure *error = j->call->context.error;
     if (!j->graph_name || !failed(error))
@@ -128,7 +129,7 @@ apsp_status job_pose(job *j)
              !j->graph_name)
         append_cycle(&j->solver->problem, context->error);
     j->posed = !failed(context->error);
-    return job_blame_graph(j);
+    return blame_graph(j);
 }
 
 apsp_status job_pose_for_plan(job *j)
@@ -140,5 +141,5 @@ apsp_status job_pose_for_plan(job *j)
 apsp_status job_plan(job *j, sink_needs needs)
 {
     instance_plan(j->solver, needs, &j->call->context);
-    return job_blame_graph(j);
+    return blame_graph(j);
 }

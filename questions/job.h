@@ -51,7 +51,4 @@ apsp_status job_pose_for_plan(job *j);
 /* Of a job that is posed. After it, instance_answer carries out the plan. */
 apsp_status job_plan(job *j, sink_needs needs);
 
-/* Puts the graph's name, if it has one, before the solver's failure, if there is one. */
-apsp_status job_blame_graph(const job *j);
-
 #endif

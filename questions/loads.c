@@ -43,8 +43,7 @@ static apsp_status plan_betweenness(job *j, answer *found)
 {
     (void)found;
     TRY(pose(j));
-    instance_plan_loads(j->solver, NULL, &j->call->context);
-    return job_blame_graph(j);
+    return job_plan(j, (sink_needs){.form = NEEDS_LOADS});
 }
 
 static apsp_status plan_flows(job *j, answer *found)
@@ -53,16 +52,17 @@ static apsp_status plan_flows(job *j, answer *found)
     TRY(check_names_edges(j->handle, j->call->context.error));
     TRY(pose(j));
     TRY(take_trips(j, &own->trips));
-    instance_plan_loads(j->solver, &own->trips.pairs, &j->call->context);
-    return job_blame_graph(j);
+    TRY(instance_select_trips(j->solver, &own->trips.pairs, j->call->context.error));
+    return job_plan(j, (sink_needs){.form = NEEDS_LOADS});
 }
 
 /* Finds the loads, and begins the edges' table with their positions and ends. */
-static apsp_status find_loads(job *j, loads_answer *own, network *trips, answer_table *table)
+static apsp_status find_loads(job *j, loads_answer *own, answer_table *table)
 {
     const network_loads *found = &own->found;
     const edge_loads *edges = &own->edges;
-    TRY(instance_loads(j->solver, trips, &own->found, &j->call->context));
+    load_sink into = sink_into_loads(&own->found);
+    TRY(instance_answer(j->solver, &into.sink, &j->call->context));
     if (j->handle->names_edges && leads(j->solver->options.ranks))
         TRY(spread_loads(j->graph, found->arcs, &own->edges, &j->call->context));
     own->shown = (apsp_loads){found->vertices,
@@ -70,7 +70,7 @@ static apsp_status find_loads(job *j, loads_answer *own, network *trips, answer_
                               edges->tails,
                               edges->heads,
                               edges->forward,
-                              trips ? edges->reverse : NULL,
+                              NULL,
                               found->trips,
                               found->unrouted_trips,
                               found->intrazonal_trips,
@@ -86,7 +86,7 @@ static apsp_status run_betweenness(job *j, answer *found)
 {
     loads_answer *own = (loads_answer *)found;
     answer_table *vertices = &found->tables[0], *edges = &found->tables[1];
-    TRY(find_loads(j, own, NULL, edges));
+    TRY(find_loads(j, own, edges));
     fold_into_betweenness(j->graph, own->found.vertices, &own->edges);
     add_column(edges, "betweenness", COLUMN_REAL, own->edges.forward);
     vertices->row_count = j->graph->arcs.vertex_count;
@@ -100,7 +100,8 @@ static apsp_status run_flows(job *j, answer *found)
 {
     loads_answer *own = (loads_answer *)found;
     const apsp_loads *all = &own->shown;
-    TRY(find_loads(j, own, &own->trips.pairs, &found->tables[0]));
+    TRY(find_loads(j, own, &found->tables[0]));
+    own->shown.reverse = own->edges.reverse;
     add_column(&found->tables[0], "flow", COLUMN_REAL, all->edges);
     add_column(&found->tables[0], "reverse_flow", COLUMN_REAL, all->reverse);
     if (all->unrouted_trips > 0 && leads(j->solver->options.ranks))

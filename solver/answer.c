@@ -1,6 +1,8 @@
 /* One question: planned, shared among the ranks, run, and delivered to each of its outputs. */
 #include "solver/answer.h"
 
+#include <string.h>
+
 #include "base/clock.h"
 #include "base/memory.h"
 #include "solver/problem/costs.h"
@@ -78,6 +80,7 @@ apsp_status instance_plan(instance *in, sink_needs needs, const work_context *co
     failure *error = context->error;
     problem *solved = engines_problem(&in->problem);
     solve_options options = in->options;
+    needs.trip_count = (double)in->trips.table.arc_count;
     in->needs = needs;
     in->planned = false;
     if (in->problem.keys)
@@ -123,7 +126,7 @@ uint32_t rows_to_verify(const instance *in, int kind, double seconds)
 apsp_status prepare_engine(instance *in, delivery *out)
 {
     planning *known = &in->planner.known;
-    const method *way = in->plan.engine->method;
+    const method *way = in->plan.method;
     const double both = in->plan.forecast.host_bytes + known->prepared.forecast.host_bytes;
     if (is_prepared(known, &in->plan) || (!way->prepare && both <= (double)in->options.memory))
         return APSP_OK;
@@ -177,15 +180,19 @@ static apsp_status describe_outputs(answering *a, sink *const *sinks, uint32_t v
         delivery *out = &a->outputs[i];
         *state = (output_state){instance_output(in, i), .expected = in->plan.forecast};
         state->expected.file_bytes *= i == 0;
+        const answer_form form = sinks[i]->needs.form;
         const bool repeats =
-            (in->sources.index || in->targets.index) && sinks[i]->needs.form != NEEDS_TALLIES;
+            (in->sources.index || in->targets.index) && (form == NEEDS_ROWS || form == NEEDS_PAIRS);
         state->repeating = sink_with_repeats(sinks[i], &in->sources, &in->targets);
         *out = (delivery){in->plan.task,
                           &state->expected,
                           context,
                           repeats ? &state->repeating.sink : sinks[i],
                           i ? &state->checker : &in->checker,
-                          .report = &in->report};
+                          .report = &in->report,
+                          .given = in->given,
+                          .zoned = &in->zoned,
+                          .trips = &in->trips};
         out->task.problem = i ? &state->whole : &in->problem;
         if (in->problem.keys) {
             out->task.needs = sinks[i]->needs;
@@ -230,12 +237,15 @@ static apsp_status open_output(const answering *a, uint32_t index, failure *erro
         own->sources = part->problem.sources;
         out->rows = part->rows;
         out->task.problem = own;
-        TRY(verifier_choose(out->checker, own, part->verify_rows, error));
+        /* Loads are checked against the whole table of trips, so the whole choice stands. */
+        if (out->task.needs.form != NEEDS_LOADS)
+            TRY(verifier_choose(out->checker, own, part->verify_rows, error));
     }
     out->checker->kernel = a->solver->plan.engine->name;
     out->checker->types = out->task.types;
-    out->scratch =
-        allocate_aligned((size_t)out->context->threads, scratch_bytes(&out->task), error);
+    if (out->sink->put)
+        out->scratch =
+            allocate_aligned((size_t)out->context->threads, scratch_bytes(&out->task), error);
     return status_of(error);
 }
 
@@ -258,7 +268,6 @@ static apsp_status connect_skimmer(answering *a, failure *error)
 static apsp_status run(answering *a, failure *error)
 {
     instance *in = a->solver;
-    const engine *e = in->plan.engine;
     delivery *out = in->problem.keys ? &a->from_engine : a->outputs;
     TRY(take_share(a, error));
     for (uint32_t i = 0; i < a->count; i++)
@@ -268,16 +277,12 @@ static apsp_status run(answering *a, failure *error)
     if (in->problem.keys)
         TRY(connect_skimmer(a, error));
     TRY(prepare_engine(in, out));
-    TRY(e->method->rows(in->prepared, out));
-    if (out->rows_delivered != out->task.problem->sources.count)
-        return FAIL(error, APSP_ERR_VERIFICATION,
-                    "verification failed: the %s kernel gave %u rows of %u", e->name,
-                    out->rows_delivered, out->task.problem->sources.count);
-    return APSP_OK;
+    const row_maker ready = {in->plan.method->rows, in->prepared};
+    return out->sink->collect ? out->sink->collect(out->sink, ready, out) : make_rows(ready, out);
 }
 
 /* The report is of all ranks: the slowest one's kernels, and everyone's verified rows. */
-apsp_status combine_reports(instance *in, failure *error)
+static apsp_status combine_reports(instance *in, failure *error)
 {
     uint64_t nanoseconds = (uint64_t)(1e9 * in->report.kernel_seconds),
              verified = in->checker.verified;
@@ -338,31 +343,13 @@ static void answering_free(answering *a)
     free(a->states);
 }
 
-apsp_status begin_turn(instance *in, turn *begun, const work_context *context)
+static void warn_if_left_to_search(const instance *in)
 {
-    const solve_options asked = in->options;
-    const apsp_status agreed = asked.ranks ? plan_as_leader(in, context) : APSP_OK;
-    in->options = asked;
-    TRY(agreed);
-    in->planned = false;
-    in->report = (solve_report){0};
-    const int kind = kind_of(in->plan.engine, in->needs.form);
-    const bool prepares =
-        in->plan.engine->method->prepare && !is_prepared(&in->planner.known, &in->plan);
-    *begun = (turn){kind, prepares,
-                    prepares ? in->options.verify_rows
-                             : rows_to_verify(in, kind, in->plan.forecast.seconds),
-                    clock_seconds()};
-    return APSP_OK;
-}
-
-apsp_status end_turn(instance *in, turn ended, failure *error)
-{
-    TRY(status_of(error));
-    const double seconds = clock_seconds() - ended.started;
-    in->planner.known.savings += ended.prepares ? 0 : seconds;
-    allowance_settle(&in->verifying, &in->checker, ended.kind, ended.verify_rows, seconds);
-    return APSP_OK;
+    const solve_options *asked = &in->options;
+    if (in->problem.needs_search &&
+        (asked->device == DEVICE_CUDA || (asked->kernel && strcmp(asked->kernel, "dijkstra") != 0)))
+        warn(asked->warnings, "only dijkstra can tell tied routes under these weights, so it runs, "
+                              "on the CPU, in place of what was named");
 }
 
 apsp_status answer_question(instance *in, sink *const *sinks, int32_t *predecessors,
@@ -370,17 +357,33 @@ apsp_status answer_question(instance *in, sink *const *sinks, int32_t *predecess
 {
     if (!in->planned)
         TRY(instance_plan(in, sinks[0]->needs, context));
-    turn this_one;
-    TRY(begin_turn(in, &this_one, context));
+    warn_if_left_to_search(in);
+    const solve_options asked = in->options;
+    const apsp_status agreed = asked.ranks ? plan_as_leader(in, context) : APSP_OK;
+    in->options = asked;
+    TRY(agreed);
+    in->planned = false;
+    in->report = (solve_report){0};
+    const int kind = kind_of(in->plan.engine, in->needs.form);
+    const bool prepares = in->plan.method->prepare && !is_prepared(&in->planner.known, &in->plan);
+    const uint32_t verified =
+        prepares ? asked.verify_rows : rows_to_verify(in, kind, in->plan.forecast.seconds);
+    const double started = clock_seconds();
+
     const uint32_t count = output_count(&in->problem);
     answering a = {in, count, allocate_zeroed(count, sizeof *a.outputs, context->error),
                    .states = allocate_zeroed(count, sizeof *a.states, context->error)};
     a.between.predecessors = predecessors;
     const work_context team = with_threads(context, in->plan.task.machine.threads);
     if (a.outputs && a.states)
-        deliver_all(&a, sinks, this_one.verify_rows, &team);
+        deliver_all(&a, sinks, verified, &team);
     answering_free(&a);
-    return end_turn(in, this_one, context->error);
+    TRY(status_of(context->error));
+
+    const double seconds = clock_seconds() - started;
+    in->planner.known.savings += prepares ? 0 : seconds;
+    allowance_settle(&in->verifying, &in->checker, kind, verified, seconds);
+    return APSP_OK;
 }
 
 apsp_status instance_answer_all(instance *in, sink *const *sinks, const work_context *context)

@@ -126,7 +126,7 @@ void instance_release(instance *in)
 {
     plan *held = &in->planner.known.prepared;
     if (in->prepared)
-        held->engine->method->release(in->prepared);
+        held->method->release(in->prepared);
     free(in->prepared);
     in->prepared = NULL;
     *held = (plan){0};
@@ -181,4 +181,21 @@ apsp_status instance_select(instance *in, vertex_list sources, vertex_list targe
     TRY(select_list(in, &in->sources, sources, error));
     TRY(select_list(in, &in->targets, targets, error));
     return problem_select(&in->problem, in->sources.distinct, in->targets.distinct, error);
+}
+
+/* Under a named cap, an earlier question's preparation gives way to trips that may need its room.
+ */
+apsp_status instance_begin_trips(instance *in, trip_table *trips, double count, failure *error)
+{
+    const trip_budget room = {(double)in->options.memory, problem_bytes(&in->problem)};
+    if (in->options.given_memory > 0 &&
+        instance_holdings(in).host_bytes + trips_bytes_at_most(in->given, count) > room.cap)
+        instance_forget(in);
+    return trips_begin(trips, in->given, room, error);
+}
+
+apsp_status instance_select_trips(instance *in, network *trips, failure *error)
+{
+    in->planned = false;
+    return demand_create(&in->trips, &in->problem, trips, error);
 }

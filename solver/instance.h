@@ -10,6 +10,7 @@
 #include "solver/problem/demand.h"
 #include "solver/problem/pose.h"
 #include "solver/routes/pairs.h"
+#include "solver/sinks/loads.h"
 #include "solver/sinks/repeats.h"
 #include "solver/verify/allowance.h"
 
@@ -18,7 +19,6 @@
 typedef struct {
     solve_options options;
     const graph *given;
-    long double cutoff; /* as given */
     problem problem;
     route_map map;                  /* once routes have been traced */
     graph reversed, rounded, keyed; /* each stands in for the graph, if it has arcs */
@@ -26,6 +26,7 @@ typedef struct {
     number_type rounded_for;        /* that dtype */
     bool inexact_loads;             /* loads were asked for, under inexact weights */
     int64_t *arc_edges;             /* once a route has needed them */
+    long double cutoff;             /* as given */
     allowance verifying;
     planner planner;
     void *prepared; /* by the engine of planner.known.prepared */
@@ -79,24 +80,14 @@ static inline apsp_status instance_answer(instance *in, sink *into, const work_c
 problem instance_output(const instance *in, uint32_t output);
 arithmetic instance_types(const instance *in, uint32_t output);
 
-/* What passes over the graph that was given, in doubles that are never negative. */
-typedef struct {
-    double *arcs;     /* in the order of EACH_ARC, tail after tail */
-    double *vertices; /* of the routes that neither start nor end there */
-    double trips, unrouted_trips, intrazonal_trips, total_cost;
-} network_loads;
-
 /* Begins a table for at most `count` pairs, under what the posed problem leaves of the cap. */
 apsp_status instance_begin_trips(instance *in, trip_table *trips, double count, failure *error);
 
-/* For a problem that was posed for loads. `trips` has an arc, with a real weight, for each pair of
- * the graph's vertices that has any, in any order, and may have self-loops; it is taken over, and
- * narrows the sources and the targets until the next selection. With NULL, each pair has one trip.
- * Planning is only needed to see the plan first. Free `arcs`, which the vertices follow, whatever
- * the outcome. */
-apsp_status instance_plan_loads(instance *in, network *trips, const work_context *context);
-apsp_status instance_loads(instance *in, network *trips, network_loads *found,
-                           const work_context *context);
+/* For a problem that was posed for loads, where each pair otherwise has one trip. `trips` has an
+ * arc, with a real weight, for each pair of the graph's vertices that has any, in any order, and
+ * may have self-loops. It is taken over, and narrows the sources and targets until the next
+ * selection. */
+apsp_status instance_select_trips(instance *in, network *trips, failure *error);
 
 /* For a problem that was posed for routes: as find_routes, with the options' verification and
  * memory, and as apsp_predecessors. The first selects all vertices. */

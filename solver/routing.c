@@ -59,7 +59,7 @@ static apsp_status prepare_to_probe(instance *in, const route_request *request,
 static prober *make_prober(void *state, failure *error)
 {
     const instance *in = state;
-    const method *way = in->plan.engine ? in->plan.engine->method : &SEARCH_METHOD;
+    const method *way = in->plan.engine ? in->plan.method : &SEARCH_METHOD;
     return way->probe(in->prepared, &in->plan.task, error);
 }
 

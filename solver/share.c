@@ -8,7 +8,7 @@
 static void take_own_rows(share *part, const plan *chosen, const uint64_t *finished)
 {
     const task *t = &chosen->task;
-    const method *way = chosen->engine->method;
+    const method *way = chosen->method;
     const ranks *all = t->machine.ranks;
     const uint32_t missing = t->problem->sources.count - part->rows_finished;
     uint32_t count = 0, *vertices = part->rows + t->problem->sources.count;
@@ -45,8 +45,8 @@ apsp_status share_create(share *part, const plan *chosen, const uint64_t *finish
         return APSP_ERR_MACHINE;
     for (uint32_t row = 0; row < count; row++)
         part->rows[row] = row;
-    if (chosen->engine->method->order)
-        TRY(chosen->engine->method->order(t, part->rows, error));
+    if (chosen->method->order)
+        TRY(chosen->method->order(t, part->rows, error));
     TRY(ranks_copy_from_leader(t->machine.ranks, part->rows, count * sizeof *part->rows, error));
     take_own_rows(part, chosen, finished);
     return APSP_OK;

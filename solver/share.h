@@ -6,11 +6,11 @@
 #include "solver/planner/candidate.h"
 
 typedef struct {
-    problem problem; /* a view of the plan's */
-    uint32_t *rows;  /* the whole problem's row for each of these; NULL if they are the same */
-    uint32_t verify_rows;
-    uint32_t rows_finished;
-    bool needed; /* a rank with no rows may still have its part of a matrix to close */
+    problem problem;      /* the plan's problem, with only this process's sources */
+    uint32_t *rows;       /* the whole problem's row for each of these; NULL if they are the same */
+    uint32_t verify_rows; /* how many of its rows this process checks */
+    uint32_t rows_finished; /* by an earlier run, over all ranks */
+    bool needed;            /* a rank with no rows may still have its part of a matrix to close */
 } share;
 
 /* `finished` is nonzero for each finished row, or NULL. Collective. The caller frees the rows. */

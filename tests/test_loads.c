@@ -27,8 +27,10 @@ static outcome load(const graph *g, problem_scope scope, solve_options options,
         for (uint64_t i = trips->first[v]; i < trips->first[v + 1]; i++)
             trips_add(&copy, (listed_trip){v, trips->heads[i], trips->weights[i].real}, &o.error);
     trips_end(&copy, &o.error);
-    if (instance_pose(&solver, g, scope, &context) == APSP_OK)
-        instance_loads(&solver, trips ? &copy.pairs : NULL, &o.found, &context);
+    load_sink into = sink_into_loads(&o.found);
+    if (instance_pose(&solver, g, scope, &context) == APSP_OK &&
+        (!trips || instance_select_trips(&solver, &copy.pairs, &o.error) == APSP_OK))
+        instance_answer(&solver, &into.sink, &context);
     trips_free(&copy);
     instance_free(&solver);
     return o;
@@ -48,7 +50,7 @@ static void expect_every_engine_to_agree(const graph *g, problem_scope scope, co
     const outcome want = load(g, scope, options, trips);
     assert_string_equal(want.error.message, "");
     EACH_ENGINE_FOR (e, FOR_LOADS) {
-        if (e->on_gpu != on_gpu || e->method == &BRANDES_METHOD)
+        if (e->on_gpu != on_gpu || e->loads == &BRANDES_METHOD)
             continue;
         options = options_for(e);
         options.verify_rows = variant % 3;

@@ -380,11 +380,11 @@ static void one_preparation_answers_many_questions(void **state)
             continue;
         const solve_options options = options_for(e);
         uint32_t sources[N], targets[N];
-        int loads = 0;
+        int preparations = 0;
         trial t;
         trial_solve(&t, &g, &(problem_scope){.sources = shuffled(sources, N, 30, 0)}, &options);
         t.context.observer = note_stage;
-        t.context.observer_state = &loads;
+        t.context.observer_state = &preparations;
         for (uint32_t i = 1; i < 6; i++) {
             instance_select(&t.solver, shuffled(sources, N, i * 97 % 194, i),
                             shuffled(targets, N, i * 50 % 150, ~i), &t.error);
@@ -395,10 +395,10 @@ static void one_preparation_answers_many_questions(void **state)
             assert_true(t.solver.planner.learning_seconds == 0);
             statistics_free(&s);
         }
-        assert_int_equal(loads, 0);
+        assert_int_equal(preparations, 0);
         instance_forget(&t.solver);
         assert_int_equal(trial_run(&t), APSP_OK);
-        assert_int_equal(loads > 0, e->method->prepare != NULL);
+        assert_int_equal(preparations > 0, e->distances->prepare != NULL);
         trial_free(&t);
     }
     graph_free(&g);

@@ -127,7 +127,7 @@ static apsp_status time_rows(const calibration *c, workload *w, const char *name
 static double forecast_of_rows(plan p, const machine_profile *speeds)
 {
     p.task.machine.speeds = speeds;
-    const forecast f = p.engine->method->size(&p.task);
+    const forecast f = p.method->size(&p.task);
     return f.kernel_seconds - f.setup_kernel_seconds;
 }
 

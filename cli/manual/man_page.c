@@ -70,7 +70,7 @@ static void print_kernels(purpose wanted)
 {
     EACH_ENGINE_FOR (m, wanted) {
         print_text(".TP\n\\fB", m->name, m->on_gpu ? "\\fR (cuda)\n" : "\\fR (cpu)\n");
-        print_text("\\&", m->summary, "\n");
+        print_text("\\&", summary_for(m, wanted), "\n");
     }
 }
 

@@ -11,16 +11,16 @@ typedef enum {
     FACT_DECISIVE /* may change the choice, so it comes before a GPU is started */
 } missing_fact;
 
-/* How the choice stands for an engine that may have something to learn. */
+/* How an engine compares with the cheapest so far, which tells it what is worth learning. */
 typedef struct {
-    bool overflows;        /* as things are, it does not fit the memory */
-    bool contends;         /* it leads; or it is only the memory that holds it back */
-    double leader_seconds; /* if nothing more is learnt; less the start of this engine's GPU */
+    bool overflows;        /* on the facts so far, it does not fit the memory */
+    bool contends;         /* it is the cheapest, or would be but for the memory */
+    double leader_seconds; /* the cheapest's forecast, less the start of this engine's GPU */
 } contest;
 
 enum { PROBER_BYTES = 32 };
 
-/* Only `size` and `rows` are required. */
+/* An algorithm, which may serve several engines. Only `size` and `rows` are required. */
 typedef struct {
     /* Refuses, with the reason, a problem that it cannot solve. */
     apsp_status (*accepts)(const problem *p, failure *error);
@@ -33,9 +33,10 @@ typedef struct {
                          const work_context *context);
     void (*forget)(void *knowledge, bool all);
 
-    /* Where it has kernels for only some: the one in place of the task's, which is exact. */
+    /* For a method that has kernels for only some types: the one to use in place of the task's. */
     number_type (*work_type)(const task *t);
 
+    /* The time and the memory that the task would take. It has no effect. */
     forecast (*size)(const task *t);
 
     /* What `prepare` builds does not depend on the sources, the targets or the sink. It is given
@@ -47,8 +48,8 @@ typedef struct {
     /* Delivers every row once, and adds its arithmetic's time to the report. */
     apsp_status (*rows)(void *prepared, delivery *out);
 
-    /* Or, on the CPU, gives one thread the means to find single distances, in up to PROBER_BYTES
-     * for each vertex. Unless that is NULL it is to be freed, whatever the outcome. */
+    /* For probes, on the CPU: gives one thread the means to find single distances, in up to
+     * PROBER_BYTES for each vertex. Unless that is NULL it is to be freed, whatever the outcome. */
     prober *(*probe)(const void *prepared, const task *t, failure *error);
 
     /* Ranks take equal stretches of the rows, in this order if there is one; or else all prepare
@@ -57,12 +58,17 @@ typedef struct {
     int (*owner)(const task *t, uint32_t row);
 } method;
 
-/* A row of the table. */
+/* A row of the planner's table: what users call a kernel, on one device. */
 typedef struct {
     const char *name, *summary;
-    const method *method;
-    closure_kind closure;
-    bool breadth_first;
+
+    /* Its method for each purpose, or NULL where it does not serve that one. Without a method for
+     * carrying, it finds distances, and the routes are traced from those. */
+    const method *distances, *carrying, *probes, *loads;
+    const char *loads_summary;
+
+    closure_kind closure; /* the kernel that closes its matrix, if it has one */
+    bool breadth_first;   /* its searches count edges, with a bit for each source */
     bool on_gpu;
     bool automatic; /* `auto` may choose it */
     bool alone;     /* ranks cannot share its work */

@@ -17,16 +17,16 @@ typedef struct {
 typedef struct {
     double seconds;        /* to the last row delivered, without starting CUDA */
     double kernel_seconds; /* the arithmetic alone */
-    double setup_seconds, setup_kernel_seconds; /* of those two, what one preparation saves */
+    double setup_seconds, setup_kernel_seconds; /* the parts of both that go to preparing */
     double host_bytes, device_bytes;
     double file_bytes; /* of the output file, while the matrix is closed there */
     bool streamed;     /* the matrix is closed strip by strip */
-    bool symmetric;    /* only half of it is closed */
+    bool symmetric;    /* only half of the matrix is closed */
     bool optimistic;   /* it rests on the best that could be hoped of a fact not yet learnt */
 
-    bool eliminates; /* and if so: */
+    bool eliminates; /* the method leaves a core, which the members below describe */
     uint32_t core_size;
-    double swept_arcs, joins;
+    double swept_arcs, joins; /* the arcs of a descent; and the pairs that elimination joins */
 } forecast;
 
 /* How many times faster than one thread so many are. */

@@ -18,15 +18,15 @@ typedef struct {
     number_type dtype, work_type;
     number_type key_type; /* the work type that ranks have agreed on for a problem's keys */
     uint32_t verify_rows;
-    bool spares_verifying; /* as allowance.h says */
+    bool spares_verifying; /* later questions verify only the rows that allowance.h allows */
     int threads;
     uint64_t memory;
     int given_threads; /* 0 unless the user set them; likewise the memory */
     uint64_t given_memory;
-    uint64_t device_memory; /* 0 for all that is free */
+    uint64_t device_memory; /* the cap on the GPU's memory; 0 for all that is free */
     const ranks *ranks;
     listener warnings;
-    struct order_store *orders; /* shared by graphs with the same arcs; may be NULL */
+    struct order_store *orders; /* elimination orders, for graphs with the same arcs; or NULL */
 
     /* For a solve into a file. */
     bool resume;
@@ -53,7 +53,7 @@ typedef struct {
     saved_profile saved;
 } profile_source;
 
-/* As profile_load, of the file `named` or else the usual one. The options then point into `source`.
+/* As profile_read, of the file `named` or else the usual one. The options then point into `source`.
  */
 profile_outcome adopt_profile(solve_options *options, profile_source *source, const char *named,
                               failure *reason);
@@ -68,7 +68,7 @@ machine_profile speeds_for(const solve_options *options, const gpu_device *gpu);
 /* What this rank may take of the GPU's memory. */
 double device_budget(const solve_options *options, const gpu_device *gpu);
 
-/* Starts CUDA while the graph is read or eliminated; the options must outlive the errand. A later
+/* Starts CUDA while the graph is read or eliminated; the options must outlive the task. A later
  * gpu_open waits for it, and is the one that reports any failure. */
 void start_gpu_early(background_task *start, const solve_options *options);
 

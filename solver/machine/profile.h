@@ -16,7 +16,7 @@ typedef struct {
     double cpu_bfs, cpu_bellman_ford; /* arcs, followed by a whole batch */
     double cpu_sums;                  /* distances, summed for statistics */
     double cpu_tally;                 /* distances, with a harmonic sum or a histogram */
-    double cpu_lane_terms;            /* the same in lanes, for each such figure */
+    double cpu_lane_terms;            /* distances in lanes, for each figure beyond the sum */
     double cpu_bandwidth;             /* bytes, to and from memory */
     double write_bandwidth;           /* bytes into a file, whatever the threads */
     double write_turn_seconds; /* what a row costs besides, when threads take turns to write */

@@ -16,7 +16,7 @@ bool default_profile_path(char *path, size_t size);
 
 typedef enum { PROFILE_READ, PROFILE_MISSING, PROFILE_UNUSABLE } profile_outcome;
 
-/* Unless it is loaded, *saved is zeroed and `reason` says why: missing, damaged, or stale. */
+/* Unless it is read, *saved is zeroed and `reason` says why: missing, damaged, or stale. */
 profile_outcome profile_read(saved_profile *saved, const char *path, failure *reason);
 
 /* Makes the file's folders, and refuses a path at which saving would fail. */

@@ -2,25 +2,26 @@
 
 #include "base/text.h"
 
-size_t knowledge_index(const engine *e)
+size_t knowledge_index(const planning *known, const method *way)
 {
-    size_t first = 0;
-    while (ENGINES[first].method != e->method)
-        first++;
-    return first;
+    size_t i = 0;
+    while (known->knowledge[i].method && known->knowledge[i].method != way)
+        i++;
+    return i;
 }
 
 bool may_run(const planning *known, const engine *e, failure *refusal)
 {
-    return engine_allowed(e, &known->options) && (!known->needs.probes || e->method->probe) &&
-           (!e->method->accepts || e->method->accepts(known->problem, refusal) == APSP_OK);
+    const method *way = method_for(e, purpose_of(known));
+    return engine_allowed(e, &known->options) &&
+           (!way->accepts || way->accepts(known->problem, refusal) == APSP_OK);
 }
 
 /* A matrix that was closed in an output file went with it. */
 bool is_prepared(const planning *known, const plan *c)
 {
     const plan *held = &known->prepared;
-    return held->engine == c->engine && !known->preparation_is_stale &&
+    return held->engine == c->engine && held->method == c->method && !known->preparation_is_stale &&
            held->task.machine.threads == c->task.machine.threads &&
            held->task.types.work == c->task.types.work &&
            held->forecast.streamed == c->forecast.streamed && held->forecast.file_bytes == 0 &&
@@ -33,21 +34,23 @@ plan make_candidate(const planning *known, const engine *e)
     const solve_options *options = &known->options;
     const gpu_device *gpu = e->on_gpu ? &known->gpu : NULL;
     const bool may_round = options->dtype == TYPE_F32 && known->needs.form != NEEDS_TALLIES;
-    plan c = {e, .task = {p,
-                          known->needs,
-                          options->verify_rows,
-                          choose_arithmetic(p, options->work_type, known->dtype, may_round,
-                                            !gpu || gpu->fast_u16, !gpu || gpu->fast_f64),
-                          {gpu, options->isa, options->threads,
-                           (double)options->memory - problem_bytes(p),
-                           device_budget(options, &known->gpu), options->ranks, &known->speeds,
-                           options->orders},
-                          e->closure,
-                          e->breadth_first,
-                          known->knowledge[knowledge_index(e)]}};
-    if (e->method->work_type)
-        c.task.types.work = e->method->work_type(&c.task);
-    c.forecast = e->method->size(&c.task);
+    const method *way = method_for(e, purpose_of(known));
+    plan c = {
+        e, way,
+        .task = {p,
+                 known->needs,
+                 options->verify_rows,
+                 choose_arithmetic(p, options->work_type, known->dtype, may_round,
+                                   !gpu || gpu->fast_u16, !gpu || gpu->fast_f64),
+                 {gpu, options->isa, options->threads, (double)options->memory - problem_bytes(p),
+                  device_budget(options, &known->gpu), options->ranks, &known->speeds,
+                  options->orders},
+                 e->closure,
+                 e->breadth_first,
+                 known->knowledge[knowledge_index(known, way)].facts}};
+    if (way->work_type)
+        c.task.types.work = way->work_type(&c.task);
+    c.forecast = way->size(&c.task);
     c.forecast.host_bytes += problem_bytes(p);
     if (is_prepared(known, &c)) {
         c.forecast.seconds -= c.forecast.setup_seconds;

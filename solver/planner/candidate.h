@@ -9,6 +9,7 @@
 /* A choice, and its forecast. */
 typedef struct {
     const engine *engine;
+    const method *method; /* the engine's, for this question */
     task task;
     forecast forecast; /* its host_bytes include the problem's */
 } plan;
@@ -21,22 +22,28 @@ typedef struct {
     number_type dtype;
 
     machine_profile speeds;
-    gpu_device gpu; /* presumed, and nameless, until it has started */
-    failure gpu_absence;
-    short_text gpu_hindrance;      /* as gpu_open gave it */
-    void *knowledge[ENGINE_COUNT]; /* each method's, at its first row */
-    plan prepared;                 /* whose preparation is at hand, if it has an engine */
-    bool preparation_is_stale;     /* its method has learnt anew */
-    double savings;                /* the seconds of the answers since the last preparation */
+    gpu_device gpu;           /* presumed, and nameless, until it has started */
+    failure gpu_absence;      /* set if no GPU can be used */
+    short_text gpu_hindrance; /* why the GPU did not open, in a few words */
+    struct learnt_facts {
+        const method *method;
+        void *facts;
+    } knowledge[MOST_ENGINES]; /* of each method that has learnt; zeroed past the last */
+    plan prepared;             /* the plan whose preparation is held; zeroed if none is */
+    bool preparation_is_stale; /* its method has learnt more since it prepared */
+    double savings;            /* the seconds of the answers since the last preparation */
 } planning;
 
 static inline purpose purpose_of(const planning *known)
 {
     const problem *p = known->problem;
-    return p->loads ? FOR_LOADS : p->keyed && !known->needs.probes ? FOR_CARRYING : FOR_DISTANCES;
+    if (known->needs.probes)
+        return FOR_PROBES;
+    return p->loads ? FOR_LOADS : p->keyed ? FOR_CARRYING : FOR_DISTANCES;
 }
 
-size_t knowledge_index(const engine *e);
+/* The method's place in `knowledge`, or else the first free one. */
+size_t knowledge_index(const planning *known, const method *way);
 
 /* Whether the options allow the engine, and it accepts the problem; if not, perhaps says why. */
 bool may_run(const planning *known, const engine *e, failure *refusal);
@@ -51,11 +58,10 @@ double memory_share(const planning *known, const plan *c);
 double seconds_to_start(const plan *c);
 double seconds_with_start(const plan *c);
 
-/* That, less what earlier answers have paid towards its setup: the figure that the choice goes by.
- */
+/* What the choice goes by: seconds_with_start, less what earlier answers paid towards the setup. */
 double price(const planning *known, const plan *c);
 
-/* Its engine is NULL if none may run. */
+/* The cheapest plan that fits, or else the closest. Its engine is NULL if none may run. */
 plan best_candidate(const planning *known, bool with_gpu);
 
 apsp_status check_fit(const planning *known, const plan *c, failure *error);

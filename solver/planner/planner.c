@@ -64,7 +64,7 @@ static contest contest_for(const planning *known, const plan *c, const plan *lea
 static missing_fact fact_wanted_by(const planning *known, const plan *c, const plan *leader)
 {
     const contest now = contest_for(known, c, leader);
-    return c->engine->method->wants ? c->engine->method->wants(&c->task, &now) : FACT_NONE;
+    return c->method->wants ? c->method->wants(&c->task, &now) : FACT_NONE;
 }
 
 static void verify_meanwhile(const planning *known, verifier *checker, const work_context *context)
@@ -79,14 +79,15 @@ static apsp_status learn(planner *state, const plan *c, const plan *leader, veri
     planning *known = &state->known;
     const double started = clock_seconds();
     const contest now = contest_for(known, c, leader);
-    if (known->prepared.engine && known->prepared.engine->method == c->engine->method)
+    if (known->prepared.method == c->method)
         known->preparation_is_stale = true;
     start_gpu_early_if_likely(state);
     verify_meanwhile(known, checker, context);
-    void **knowledge = &known->knowledge[knowledge_index(c->engine)];
-    if (c->engine->method->learn(knowledge, &c->task, &now, context) != APSP_OK && *knowledge) {
-        c->engine->method->forget(*knowledge, true);
-        *knowledge = NULL;
+    struct learnt_facts *own = &known->knowledge[knowledge_index(known, c->method)];
+    own->method = c->method;
+    if (c->method->learn(&own->facts, &c->task, &now, context) != APSP_OK && own->facts) {
+        c->method->forget(own->facts, true);
+        own->facts = NULL;
     }
     state->learning_seconds += clock_seconds() - started;
     return status_of(context->error);
@@ -98,8 +99,8 @@ static plan find_learner(const planning *known, const plan *leader)
     if (fact_wanted_by(known, leader, leader) == FACT_DECISIVE)
         return *leader;
     EACH_ENGINE_FOR (e, purpose_of(known)) {
-        if (!e->method->wants || (e->on_gpu && failed(&known->gpu_absence)) ||
-            !may_run(known, e, &(failure){0}))
+        if (!method_for(e, purpose_of(known))->wants ||
+            (e->on_gpu && failed(&known->gpu_absence)) || !may_run(known, e, &(failure){0}))
             continue;
         const plan c = make_candidate(known, e);
         if (fact_wanted_by(known, &c, leader) == FACT_DECISIVE)
@@ -200,7 +201,7 @@ apsp_status planner_choose(planner *state, const problem *p, const solve_options
     return status == APSP_OK ? check_fit(known, chosen, context->error) : status;
 }
 
-void planner_assess(planner *state, assessment each[ENGINE_COUNT])
+void planner_assess(planner *state, assessment each[MOST_ENGINES])
 {
     planning *known = &state->known;
     const double start_seconds = known->speeds.gpu_start_seconds;
@@ -211,9 +212,10 @@ void planner_assess(planner *state, assessment each[ENGINE_COUNT])
     /* A solve would still have to pay for the start that was made only to look. */
     known->speeds.gpu_start_seconds = start_seconds;
     EACH_ENGINE_FOR (e, purpose_of(known)) {
+        const method *way = method_for(e, purpose_of(known));
         assessment *a = &each[e - ENGINES];
         *a = (assessment){.plan.engine = e, .allowed = may_run(known, e, &(failure){0})};
-        if (e->method->accepts && e->method->accepts(known->problem, &a->obstacle) != APSP_OK)
+        if (way->accepts && way->accepts(known->problem, &a->obstacle) != APSP_OK)
             continue;
         if (e->on_gpu && failed(&known->gpu_absence)) {
             a->obstacle = known->gpu_absence;
@@ -228,10 +230,10 @@ void planner_assess(planner *state, assessment each[ENGINE_COUNT])
 
 void planner_forget(planner *state, bool all)
 {
-    for (size_t i = 0; i < ENGINE_COUNT; i++) {
-        if (state->known.knowledge[i])
-            ENGINES[i].method->forget(state->known.knowledge[i], all);
+    for (struct learnt_facts *each = state->known.knowledge; each->method; each++) {
+        if (each->facts)
+            each->method->forget(each->facts, all);
         if (all)
-            state->known.knowledge[i] = NULL;
+            each->facts = NULL;
     }
 }

@@ -7,9 +7,9 @@
 /* Starts zeroed, and is not to be moved. What it learns for one question serves the next. */
 typedef struct {
     planning known;
-    background_task early_start;
-    double learning_seconds; /* for the last question */
-    short_text gpu_unused; /* why it went to the CPU, if a GPU here would have won it; else empty */
+    background_task early_start; /* of CUDA */
+    double learning_seconds;     /* spent on the engines' facts, for the last question */
+    short_text gpu_unused; /* why the CPU was chosen, if a GPU here would have won; else empty */
 } planner;
 
 /* Starts CUDA ahead of a solve that is sure to want it: if the device is named, or if all rows of a
@@ -27,13 +27,13 @@ apsp_status planner_choose(planner *state, const problem *p, const solve_options
 /* How one engine stood when the choice was made. */
 typedef struct {
     plan plan;         /* its seconds include CUDA's start, if that is still to come */
-    bool allowed;      /* to be chosen */
-    bool has_forecast; /* false without its device */
+    bool allowed;      /* the options and the problem let it be chosen */
+    bool has_forecast; /* false if it refuses the problem, or its device is absent */
     failure obstacle;  /* why it cannot run, if it cannot */
 } assessment;
 
 /* Starts CUDA unless the options name the CPU. */
-void planner_assess(planner *state, assessment each[ENGINE_COUNT]);
+void planner_assess(planner *state, assessment each[MOST_ENGINES]);
 
 /* Unless it is to forget `all`, the engines keep what later questions can use. */
 void planner_forget(planner *state, bool all);

@@ -5,49 +5,63 @@
 #include "base/text.h"
 
 const engine ENGINES[] = {
-    {"sparse", "eliminate, close the core, sweep many sources at once", &SPARSE_METHOD, CLOSE_TILED,
+    {"sparse", "eliminate, close the core, sweep many sources at once", .distances = &SPARSE_METHOD,
+     .carrying = &CARRYING_METHOD, .probes = &SPARSE_METHOD, .loads = &UNFOLDING_METHOD,
+     .loads_summary = "eliminate all, load the shortcuts, and unfold them", .closure = CLOSE_TILED,
      .automatic = true},
-    {"dijkstra", "one search for each source, on all threads", &SEARCH_METHOD, .automatic = true},
-    {"tiled", "blocked Floyd-Warshall with vector instructions and threads", &CLOSURE_METHOD,
-     CLOSE_TILED, .automatic = true},
-    {"naive", "one vectorised pass over the matrix for each pivot", &CLOSURE_METHOD, CLOSE_NAIVE,
+    {"dijkstra", "one search for each source, on all threads", .distances = &SEARCH_METHOD,
+     .probes = &SEARCH_METHOD, .loads = &BRANDES_METHOD,
+     .loads_summary = "Brandes' method, with one search for each source", .automatic = true},
+    {"tiled", "blocked Floyd-Warshall with vector instructions and threads",
+     .distances = &CLOSURE_METHOD, .closure = CLOSE_TILED, .automatic = true},
+    {"naive", "one vectorised pass over the matrix for each pivot", .distances = &CLOSURE_METHOD,
+     .closure = CLOSE_NAIVE, .alone = true},
+    {"reference", "the plain triple loop", .distances = &CLOSURE_METHOD, .closure = CLOSE_REFERENCE,
      .alone = true},
-    {"reference", "the plain triple loop", &CLOSURE_METHOD, CLOSE_REFERENCE, .alone = true},
-    {"bfs", "512 breadth-first searches at once, a bit each; for equal weights", &BFS_METHOD,
-     .breadth_first = true, .automatic = true},
+    {"bfs", "512 breadth-first searches at once, a bit each; for equal weights",
+     .distances = &BFS_METHOD, .loads = &BFS_METHOD,
+     .loads_summary = "Brandes' method in lanes, for equal weights", .breadth_first = true,
+     .automatic = true},
     {"bellman-ford", "many weighted searches at once, one in each vector lane",
-     &BELLMAN_FORD_METHOD, .automatic = true},
-    {"sparse", "the same as on the CPU, with the core and the sweep on the GPU", &SPARSE_METHOD,
-     CLOSE_COLLAPSED, .on_gpu = true, .automatic = true},
-    {"tiled", "blocked Floyd-Warshall through shared memory and registers", &CLOSURE_METHOD,
-     CLOSE_TILED, .on_gpu = true, .automatic = true},
-    {"collapsed", "the same in a single launch", &CLOSURE_METHOD, CLOSE_COLLAPSED, .on_gpu = true,
-     .automatic = true, .alone = true},
-    {"naive", "one launch for each pivot", &CLOSURE_METHOD, CLOSE_NAIVE, .on_gpu = true,
-     .alone = true},
-    {"bfs", "4,096 breadth-first searches at once, with a warp to a vertex", &BFS_METHOD,
-     .breadth_first = true, .on_gpu = true, .automatic = true},
+     .distances = &BELLMAN_FORD_METHOD, .loads = &BELLMAN_FORD_METHOD,
+     .loads_summary = "Brandes' method in lanes", .automatic = true},
+    {"sparse", "the same as on the CPU, with the core and the sweep on the GPU",
+     .distances = &SPARSE_METHOD, .loads = &UNFOLDING_METHOD,
+     .loads_summary = "the same, with the sweeps on the GPU", .closure = CLOSE_COLLAPSED,
+     .on_gpu = true, .automatic = true},
+    {"tiled", "blocked Floyd-Warshall through shared memory and registers",
+     .distances = &CLOSURE_METHOD, .closure = CLOSE_TILED, .on_gpu = true, .automatic = true},
+    {"collapsed", "the same in a single launch", .distances = &CLOSURE_METHOD,
+     .closure = CLOSE_COLLAPSED, .on_gpu = true, .automatic = true, .alone = true},
+    {"naive", "one launch for each pivot", .distances = &CLOSURE_METHOD, .closure = CLOSE_NAIVE,
+     .on_gpu = true, .alone = true},
+    {"bfs", "4,096 breadth-first searches at once, with a warp to a vertex",
+     .distances = &BFS_METHOD, .loads = &BFS_METHOD,
+     .loads_summary = "the same as on the CPU, with a warp to a vertex", .breadth_first = true,
+     .on_gpu = true, .automatic = true},
     {"bellman-ford", "weighted searches in batches of 128, with a warp to a vertex",
-     &BELLMAN_FORD_METHOD, .on_gpu = true, .automatic = true},
-
-    {"sparse", "eliminate all, and carry the routes' totals on the shortcuts", &CARRYING_METHOD,
+     .distances = &BELLMAN_FORD_METHOD, .loads = &BELLMAN_FORD_METHOD,
+     .loads_summary = "the same as on the CPU, with a warp to a vertex", .on_gpu = true,
      .automatic = true},
-
-    /* For loads. */
-    {"sparse", "eliminate all, load the shortcuts, and unfold them", &UNFOLDING_METHOD,
-     .automatic = true},
-    {"sparse", "the same, with the sweeps on the GPU", &UNFOLDING_METHOD, .on_gpu = true,
-     .automatic = true},
-    {"dijkstra", "Brandes' method, with one search for each source", &BRANDES_METHOD,
-     .automatic = true},
-    {"bfs", "Brandes' method in lanes, for equal weights", &BFS_METHOD, .breadth_first = true,
-     .automatic = true},
-    {"bellman-ford", "Brandes' method in lanes", &BELLMAN_FORD_METHOD, .automatic = true},
-    {"bfs", "the same as on the CPU, with a warp to a vertex", &BFS_METHOD, .breadth_first = true,
-     .on_gpu = true, .automatic = true},
-    {"bellman-ford", "the same as on the CPU, with a warp to a vertex", &BELLMAN_FORD_METHOD,
-     .on_gpu = true, .automatic = true},
+    {0},
 };
+
+const method *method_for(const engine *e, purpose wanted)
+{
+    switch (wanted) {
+    case FOR_LOADS: return e->loads;
+    case FOR_PROBES: return e->probes;
+    case FOR_CARRYING: return e->carrying ? e->carrying : e->distances;
+    default: return e->distances;
+    }
+}
+
+const engine *next_engine(const engine *from, purpose wanted)
+{
+    while (from->name && !method_for(from, wanted))
+        from++;
+    return from->name ? from : NULL;
+}
 
 bool engine_allowed(const engine *e, const solve_options *options)
 {

@@ -4,25 +4,32 @@
 
 #include "solver/engines/engine.h"
 
-enum { ENGINE_COUNT = 21 };
+/* The size of an array with an entry for each engine. */
+enum { MOST_ENGINES = 16 };
 
-extern const engine ENGINES[ENGINE_COUNT];
+/* Ends with a row that has no name. */
+extern const engine ENGINES[MOST_ENGINES];
 
-/* The table has those for distances; then one that carries routes, and takes the place of the first
- * where it can; then those for loads. */
-enum { DISTANCE_ENGINES = 13 };
-typedef enum { FOR_DISTANCES, FOR_LOADS, FOR_CARRYING } purpose;
+typedef enum {
+    FOR_DISTANCES,
+    FOR_LOADS,    /* betweenness or flows */
+    FOR_CARRYING, /* distances with their routes' skims or predecessors */
+    FOR_PROBES    /* single distances, by which routes between pairs are traced */
+} purpose;
 
-static inline const engine *first_engine(purpose wanted)
+/* NULL if the engine does not serve that purpose. */
+const method *method_for(const engine *e, purpose wanted);
+
+static inline const char *summary_for(const engine *e, purpose wanted)
 {
-    return ENGINES + (wanted == FOR_LOADS ? DISTANCE_ENGINES + 1 : wanted == FOR_CARRYING);
+    return wanted == FOR_LOADS ? e->loads_summary : e->summary;
 }
 
+/* The first row, from this one on, that serves the purpose; else NULL. */
+const engine *next_engine(const engine *from, purpose wanted);
+
 #define EACH_ENGINE_FOR(e, wanted)                                                                 \
-    for (const engine *(e) = first_engine(wanted);                                                 \
-         (e) < ((wanted) == FOR_LOADS ? ENGINES + ENGINE_COUNT                                     \
-                                      : first_engine(wanted) + DISTANCE_ENGINES);                  \
-         (e)++)
+    for (const engine *(e) = next_engine(ENGINES, wanted); (e); (e) = next_engine((e) + 1, wanted))
 #define EACH_ENGINE(e) EACH_ENGINE_FOR (e, FOR_DISTANCES)
 
 /* Whether the options let it be chosen. */

@@ -25,6 +25,17 @@ static void *scratch_of(const delivery *out, int worker, scratch_row which)
            which * row_room(out->task.problem);
 }
 
+apsp_status make_rows(row_maker engine, delivery *out)
+{
+    const uint32_t count = out->task.problem->sources.count;
+    TRY(engine.rows(engine.prepared, out));
+    if (out->rows_delivered != count)
+        return FAIL(out->context->error, APSP_ERR_VERIFICATION,
+                    "verification failed: the %s kernel gave %u rows of %u", out->checker->kernel,
+                    out->rows_delivered, count);
+    return APSP_OK;
+}
+
 apsp_status deliver_answer(delivery *out, uint32_t row, const void *answer)
 {
     __atomic_fetch_add(&out->rows_delivered, 1, __ATOMIC_RELAXED);
@@ -106,6 +117,8 @@ static double stored_per_row(const task *t)
 double delivery_bytes(const task *t)
 {
     const problem *p = t->problem;
+    if (t->needs.form == NEEDS_LOADS) /* the sums, and their checks */
+        return 48.0 * (double)p->arcs.arc_count + 120.0 * p->arcs.vertex_count;
     const double threads = t->machine.threads;
     const double output = p->sources.count * stored_per_row(t) / rank_count(t->machine.ranks);
     return threads * ((double)scratch_bytes(t) + t->needs.skimmer.worker_bytes) +

@@ -3,7 +3,9 @@
 #ifndef APSP_SOLVER_SINKS_DELIVERY_H
 #define APSP_SOLVER_SINKS_DELIVERY_H
 
+#include "graphs/transforms/zoned.h"
 #include "solver/machine/budget.h"
+#include "solver/problem/demand.h"
 #include "solver/sinks/sink.h"
 #include "solver/verify/verifier.h"
 
@@ -22,9 +24,10 @@ typedef struct {
 typedef struct {
     double kernel_seconds;
     uint32_t rows_verified;
-    uint32_t rows_resumed, pivots_resumed; /* that an earlier run had done */
+    uint32_t rows_resumed, pivots_resumed; /* the rows and pivots that an earlier run had done */
 } solve_report;
 
+/* A task while it runs, and where its rows go. */
 typedef struct delivery {
     task task;
     const forecast *forecast;
@@ -36,11 +39,15 @@ typedef struct delivery {
     uint32_t rows_delivered;
     char *scratch; /* scratch_bytes for each worker */
 
-    /* If set, it is given the cells as they are, in the sink's place. */
+    /* Where routes are followed from the distances, this takes the cells in the sink's place. */
     apsp_status (*skimmer)(void *state, int worker, uint32_t row, row_cells some);
     void *skimmer_state;
 
-    struct load_sums *loads; /* for a problem of loads, which has no sink */
+    /* For loads: the user's graph, its zones and its trips; and the sums that engines add to. */
+    const graph *given;
+    const zoned_graph *zoned;
+    const demand *trips;
+    struct load_sums *loads;
 } delivery;
 
 #define STAGE_WRITING "writing"
@@ -51,6 +58,9 @@ static inline uint32_t whole_row(const delivery *out, uint32_t row)
 }
 
 size_t scratch_bytes(const task *t);
+
+/* Runs the engine, and fails unless it delivered as many rows as the task has. */
+apsp_status make_rows(row_maker engine, delivery *out);
 
 /* `cells` holds a work value for each column; or in the second, for each vertex. */
 apsp_status deliver_row(delivery *out, int worker, uint32_t row, const void *cells);
@@ -63,7 +73,7 @@ apsp_status deliver_cells(delivery *out, int worker, uint32_t row, row_cells som
 /* For a row that has the form that the sink needs. */
 apsp_status deliver_answer(delivery *out, uint32_t row, const void *answer);
 
-/* NULL unless there is a histogram. */
+/* A worker's own bins; NULL unless there is a histogram. */
 static inline uint64_t *worker_bins(const delivery *out, int worker)
 {
     return out->sink->bins ? out->sink->bins + (size_t)worker * WORKER_BINS : NULL;

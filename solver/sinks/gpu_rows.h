@@ -13,8 +13,8 @@ typedef struct {
      * matrix, with a row and a cell for each vertex. */
     const uint32_t *rows;
     size_t count;
-    const uint32_t
-        *columns; /* if listed, ascending: the rows have cells for `stride` of these alone */
+    /* NULL, or else the only columns that the rows have cells for: `stride` of them, ascending. */
+    const uint32_t *columns;
 } gpu_rows;
 
 /* `stage` is for rows of this stride; tallies do not use it. */
@@ -26,7 +26,7 @@ apsp_status begin_gpu_tallies(const delivery *out, const gpu_rows *block, char *
                               gpu_tallies *tallies);
 apsp_status deliver_gpu_tallies(delivery *out, const gpu_rows *block, const gpu_tallies *tallies);
 
-/* The host's memory meanwhile. */
+/* The host's memory while so many rows' tallies are delivered. */
 static inline double gpu_tally_host_bytes(size_t row_count)
 {
     return (double)row_count * sizeof(row_tally);

@@ -9,6 +9,7 @@ typedef enum {
     NEEDS_ROWS,    /* in the stored type */
     NEEDS_TALLIES, /* a row_tally for each */
     NEEDS_PAIRS,   /* a row_cells in the stored type: what is reachable, by ascending column */
+    NEEDS_LOADS,   /* no rows, but the trips over each arc: see loads.h */
     FORM_COUNT
 } answer_form;
 
@@ -46,6 +47,12 @@ typedef struct {
 
 struct delivery;
 
+/* An engine that is ready to run. */
+typedef struct {
+    apsp_status (*rows)(void *prepared, struct delivery *out);
+    void *prepared;
+} row_maker;
+
 typedef struct sink {
     sink_needs needs;
 
@@ -59,6 +66,8 @@ typedef struct sink {
     void (*seek)(struct sink *self, uint32_t rows_before);
     /* Copies a finished, square result from above its diagonal to below. */
     apsp_status (*mirror)(struct sink *self, const work_context *context);
+    /* In place of `put`: runs the engine itself, over the delivery's rows. */
+    apsp_status (*collect)(struct sink *self, row_maker engine, const struct delivery *out);
 
     /* Set by `begin`, where they apply. */
     const uint64_t *finished; /* nonzero for each row that an earlier run left */

@@ -164,11 +164,6 @@ static apsp_status prepare(void *prepared, delivery *out)
     return APSP_OK;
 }
 
-static void release(void *prepared)
-{
-    shortcuts_free(prepared);
-}
-
 typedef struct {
     delivery *out;
     descent sweep;
@@ -191,8 +186,8 @@ static void deliver_band(const carrying *c, int worker, const carrier *mine, siz
          lane++) {
         for (size_t i = 0; i < planes; i++)
             mine->rows[i] = (weight *)mine->band + (i * BAND + lane - first_lane) * stride;
-        if (skimmer_take_totals(c->out, worker, c->sweep.rows[first_row + lane], mine->rows) !=
-            APSP_OK)
+        if (skimmer_take_totals(c->out, worker, c->sweep.order.rows[first_row + lane],
+                                mine->rows) != APSP_OK)
             return;
     }
 }
@@ -207,10 +202,10 @@ static void carry_batch(void *state, int worker, size_t index)
     carve(t, c->memory + (size_t)worker * worker_bytes(t), &mine);
     begin_batch(&mine.batch, &c->sweep, t, index);
     for (size_t i = 0; i < route_planes(program); i++)
-        mine.outputs[i] =
-            skimmer_wants(c->out, c->sweep.rows + index * TREE_LANES, mine.batch.source_count, i)
-                ? mine.columns + i * program->column_count * BATCH_BYTES
-                : NULL;
+        mine.outputs[i] = skimmer_wants(c->out, c->sweep.order.rows + index * TREE_LANES,
+                                        mine.batch.source_count, i)
+                              ? mine.columns + i * program->column_count * BATCH_BYTES
+                              : NULL;
     tree_kernels_for(t->machine.isa, t->types.work)->carry(program, &mine.batch, mine.outputs);
     __atomic_fetch_add(&c->nanoseconds, (uint64_t)(1e9 * (clock_seconds() - started)),
                        __ATOMIC_RELAXED);
@@ -228,7 +223,7 @@ static apsp_status rows(void *prepared, delivery *out)
     plan_descent(&c.sweep, prepared, t, t->problem->keyed, false, context.error);
     run_in_parallel(&context, "sweeping", batch_count(t), carry_batch, &c);
     out->report->kernel_seconds += 1e-9 * (double)c.nanoseconds / context.threads;
-    free((void *)c.sweep.program.steps);
+    descent_free(&c.sweep);
     free(c.memory);
     return status_of(context.error);
 }
@@ -240,6 +235,6 @@ const method CARRYING_METHOD = {.wants = order_wants,
                                 .size = size,
                                 .prepared_bytes = sizeof(shortcuts),
                                 .prepare = prepare,
-                                .release = release,
+                                .release = shortcuts_free,
                                 .rows = rows,
                                 .order = order_by_position};

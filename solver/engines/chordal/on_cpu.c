@@ -70,7 +70,7 @@ static void load_batch(void *state, int worker, size_t index)
     loading *l = state;
     const task *t = &l->out->task;
     const tree_program *program = &l->sweep->program;
-    const uint32_t *rows = l->sweep->rows + index * TREE_LANES;
+    const uint32_t *rows = l->sweep->order.rows + index * TREE_LANES;
     const double started = clock_seconds();
     if (!l->workers[worker].loads.arcs) {
         char *memory = l->memory + (size_t)worker * worker_bytes(t, program->arc_count);
@@ -98,7 +98,7 @@ apsp_status load_tree_on_cpu(const descent *d, forecast shared, double *arcs, de
     loading l = {out, d,
                  allocate_aligned(workers, worker_bytes(t, d->program.arc_count), context.error),
                  .workers = allocate_zeroed(workers, sizeof *l.workers, context.error)};
-    run_in_parallel(&context, STAGE_LOADING, batch_count(t), load_batch, &l);
+    run_in_parallel(&context, STAGE_ROUTING, batch_count(t), load_batch, &l);
     for (const loader *each = l.workers; l.workers && each < l.workers + workers; each++) {
         for (uint32_t arc = 0; each->loads.arcs && arc < d->program.arc_count; arc++)
             arcs[arc] += each->loads.arcs[arc];

@@ -100,14 +100,14 @@ static apsp_status load_groups(const descent *d, gpu_tree_group group, size_t la
     failure *error = out->context->error;
     const size_t count = t->problem->sources.count;
     for (size_t first = 0; first < count; first += lanes) {
-        TRY(report_progress(out->context, STAGE_LOADING, (double)first / (double)count));
+        TRY(report_progress(out->context, STAGE_ROUTING, (double)first / (double)count));
         group.source_count = (uint32_t)MIN(lanes, count - first);
-        TRY(gpu_copy(gpu, (void *)group.sources, d->sources + first,
-                     group.source_count * sizeof *d->sources, error));
+        TRY(gpu_copy(gpu, (void *)group.sources, d->order.sources + first,
+                     group.source_count * sizeof *d->order.sources, error));
         for (size_t lane = 0; group.trips && lane < group.source_count; lane += TREE_LANES) {
             memset(buffer, 0, trip_bytes(t));
-            spread_trips(out, d->rows + first + lane, MIN(TREE_LANES, group.source_count - lane),
-                         buffer);
+            spread_trips(out, d->order.rows + first + lane,
+                         MIN(TREE_LANES, group.source_count - lane), buffer);
             TRY(gpu_copy(gpu, (char *)group.trips + lane / TREE_LANES * trip_bytes(t), buffer,
                          trip_bytes(t), error));
         }
@@ -115,7 +115,7 @@ static apsp_status load_groups(const descent *d, gpu_tree_group group, size_t la
                           &out->report->kernel_seconds));
         TRY(gpu_copy(gpu, buffer, group.totals, 2 * sizeof *buffer * group.source_count, error));
         for (size_t i = 0; i < group.source_count; i++)
-            deliver_row_load(out, d->rows[first + i], buffer[2 * i], buffer[2 * i + 1]);
+            deliver_row_load(out, d->order.rows[first + i], buffer[2 * i], buffer[2 * i + 1]);
     }
     return APSP_OK;
 }

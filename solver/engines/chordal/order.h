@@ -5,10 +5,10 @@
 #include "graphs/contraction/chordal.h"
 #include "solver/engines/engine.h"
 
-/* Until the order is complete, the least that could be hoped for. */
+/* The size of the order; until it is complete, the least that could be hoped for. */
 typedef struct {
     double links, triangles, height;
-    double seconds_to_come, peak_bytes;
+    double seconds_to_come, peak_bytes; /* of finding the rest of the order */
 } order_facts;
 
 order_facts order_facts_of(const task *t);

@@ -20,8 +20,9 @@ apsp_status shortcuts_create(shortcuts *s, const task *t, size_t width, failure 
     return status_of(error);
 }
 
-void shortcuts_free(shortcuts *s)
+void shortcuts_free(void *made)
 {
+    const shortcuts *s = made;
     free(s->lengths);
     free(s->attributes);
     free(s->memory);
@@ -131,43 +132,27 @@ apsp_status keep_shortest(shortcuts *s, const task *t, const work_context *conte
     return status_of(context->error);
 }
 
-/* A position's column; NO_TARGET if only later steps need it; UNNEEDED if none does. */
-#define UNNEEDED (NO_TARGET - 1)
-
-static void find_columns(const tree_program *program, const chordal *c, const problem *asked,
-                         uint32_t *columns)
+static void need_tails(const void *arcs, uint32_t position, uint32_t *columns)
 {
-    const uint32_t *first = program->first + c->vertex_count;
-    for (uint32_t v = 0; v < c->vertex_count; v++) {
-        const uint32_t column = column_of_vertex(asked, v);
-        columns[c->position[v]] = column == NO_TARGET ? UNNEEDED : column;
-    }
-    for (uint32_t position = c->vertex_count; position-- > 0;)
-        for (uint32_t arc = first[position];
-             columns[position] != UNNEEDED && arc < first[position + 1]; arc++)
-            if (columns[program->arcs[arc].position] == UNNEEDED)
-                columns[program->arcs[arc].position] = NO_TARGET;
+    const tree_program *program = arcs;
+    const uint32_t *first = program->first + program->vertex_count + position;
+    for (uint32_t arc = first[0], end = first[1]; arc < end; arc++)
+        need_position(columns, program->arcs[arc].position);
 }
 
 apsp_status plan_descent(descent *d, const shortcuts *s, const task *t, const problem *asked,
                          bool leaves, failure *error)
 {
     const chordal *c = chordal_of(t);
-    const size_t n = c->vertex_count, count = t->problem->sources.count,
-                 most_steps = n * (1 + leaves);
-    tree_step *steps = allocate(
-        most_steps * sizeof *steps + (2 * count + n + c->height) * sizeof(uint32_t), 1, error);
+    const size_t n = c->vertex_count, most_steps = n * (1 + leaves);
+    tree_step *steps =
+        allocate(most_steps * sizeof *steps + c->height * sizeof(uint32_t), 1, error);
     *d = (descent){.program = s->program};
     if (!(d->program.steps = steps))
         return APSP_ERR_MACHINE;
-    d->rows = (uint32_t *)(steps + most_steps);
-    d->sources = d->rows + count;
-    TRY(order_by_position(t, d->rows, error));
-    for (size_t i = 0; i < count; i++)
-        d->sources[i] = c->position[departure_of_row(t->problem, d->rows[i])];
-    const uint32_t *first = s->program.first + n;
-    uint32_t *columns = d->sources + count, *entered = columns + n, depth = 0, written = 0;
-    find_columns(&s->program, c, asked, columns);
+    TRY(order_descent(&d->order, t->problem, asked, c->position, need_tails, &s->program, error));
+    const uint32_t *first = s->program.first + n, *columns = d->order.columns;
+    uint32_t *entered = (uint32_t *)(steps + most_steps), depth = 0, written = 0;
     for (uint32_t position = 0; position <= n; position++) {
         while (depth > 0 && steps[entered[depth - 1]].subtree_end <= position) {
             steps[written] = steps[entered[--depth]];
@@ -186,13 +171,16 @@ apsp_status plan_descent(descent *d, const shortcuts *s, const task *t, const pr
     return APSP_OK;
 }
 
-/* In preorder, an ancestor of any of a stretch of positions is in the stretch or is an ancestor of
- * its first. */
+void descent_free(descent *d)
+{
+    free((void *)d->program.steps);
+    free(d->order.rows);
+}
+
 void carve_batch(carving *from, const task *t, size_t planes, tree_batch *batch)
 {
     const size_t n = t->problem->arcs.vertex_count, height = (size_t)order_facts_of(t).height,
-                 ascent = MIN(n, MIN(TREE_LANES * height,
-                                     height + TREE_LANES + n - t->problem->sources.count));
+                 ascent = most_ancestors(t->problem, TREE_LANES, height);
     batch->index_of = carve_off(from, n * sizeof *batch->index_of);
     batch->ascent = carve_off(from, (ascent + 1) * sizeof *batch->ascent);
     batch->slots = carve_off(from, height * planes * BATCH_BYTES);
@@ -204,7 +192,7 @@ void begin_batch(tree_batch *batch, const descent *d, const task *t, size_t inde
 {
     const uint32_t *parent = d->program.parent;
     uint32_t *ascent = (uint32_t *)batch->ascent, count = 0;
-    batch->sources = d->sources + index * TREE_LANES;
+    batch->sources = d->order.sources + index * TREE_LANES;
     batch->source_count = (uint32_t)MIN(TREE_LANES, t->problem->sources.count - index * TREE_LANES);
     for (uint32_t lane = 0; lane < batch->source_count; lane++) {
         const uint32_t source = batch->sources[lane],
@@ -219,9 +207,8 @@ void begin_batch(tree_batch *batch, const descent *d, const task *t, size_t inde
 
 double descent_steps(const task *t, const problem *asked)
 {
-    enum { TARGET_FANOUT = 4 };
-    return fmin(t->problem->arcs.vertex_count,
-                (double)TARGET_FANOUT * asked->targets.count + order_facts_of(t).height);
+    const double n = t->problem->arcs.vertex_count;
+    return fmin(n, n * descent_share(t->problem, asked->targets.count) + order_facts_of(t).height);
 }
 
 double descent_arcs(const task *t, const problem *asked)

@@ -18,7 +18,7 @@ static forecast estimate_shared(const task *t)
 {
     forecast f = estimate_shortcuts(t, 1, 2);
     f.seconds = estimate_shortcuts(t, 1, 3).seconds;
-    f.host_bytes += load_bytes(t) + 4 * order_facts_of(t).links * sizeof(double);
+    f.host_bytes += delivery_bytes(t) + 4 * order_facts_of(t).links * sizeof(double);
     return f;
 }
 
@@ -113,11 +113,6 @@ static apsp_status prepare(void *prepared, delivery *out)
     return keep_shortest(prepared, t, out->context);
 }
 
-static void release(void *prepared)
-{
-    shortcuts_free(prepared);
-}
-
 static SPECIALISED void hand_down(unfolding *u, size_t arc, size_t first, size_t second)
 {
     const shortcuts *s = &u->arcs;
@@ -183,7 +178,7 @@ static apsp_status rows(void *prepared, delivery *out)
                                                                out) == APSP_OK) {
         unfold(s, swept, swept + s->program.arc_count, out);
     }
-    free((void *)d.program.steps);
+    descent_free(&d);
     free(swept);
     return status_of(error);
 }
@@ -196,6 +191,6 @@ const method UNFOLDING_METHOD = {.accepts = check_any_order,
                                  .size = size,
                                  .prepared_bytes = sizeof(shortcuts),
                                  .prepare = prepare,
-                                 .release = release,
+                                 .release = shortcuts_free,
                                  .rows = rows,
                                  .order = order_by_position};

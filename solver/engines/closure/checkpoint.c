@@ -56,7 +56,7 @@ static void save_block(void *state, int worker, size_t first, size_t count)
     }
 }
 
-static void load_block(void *state, int worker, size_t first, size_t count)
+static void restore_block(void *state, int worker, size_t first, size_t count)
 {
     transfer *t = state;
     const layout *l = &t->store->layout;
@@ -114,7 +114,7 @@ apsp_status checkpoints_begin(checkpoints *saving, const row_store *store, const
     if (t.header.identity != saving->identity)
         record_failure(&t.trouble, APSP_ERR_INPUT, "the checkpoint is of another matrix");
     if (!failed(&t.trouble))
-        row_store_visit(store, "resuming", load_block, &t);
+        row_store_visit(store, "resuming", restore_block, &t);
     uint64_t troubled;
     TRY(close_transfer(&t, &troubled));
     saving->pivots_restored = troubled ? 0 : (uint32_t)t.header.pivots_done;

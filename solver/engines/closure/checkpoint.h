@@ -7,9 +7,9 @@
 
 typedef struct {
     const row_store *store;
-    double interval; /* infinity if none are kept */
-    double due;
-    uint64_t identity;
+    double interval;   /* seconds between checkpoints; infinity if none are kept */
+    double due;        /* when the next is to be written, by clock_seconds */
+    uint64_t identity; /* a hash that tells this matrix's checkpoints from any other's */
     uint32_t pivots_restored;
 } checkpoints;
 

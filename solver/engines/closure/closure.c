@@ -11,13 +11,13 @@ typedef struct {
     const row_store *store;
     const network *net;
     const task *task;
-} loading;
+} filling;
 
-static void load_block(void *state, int worker, size_t first, size_t count)
+static void fill_block(void *state, int worker, size_t first, size_t count)
 {
-    const loading *load = state;
-    const row_store *store = load->store;
-    fill_rows(load->task, load->net, whole_row_number(&store->layout, first), count,
+    const filling *from = state;
+    const row_store *store = from->store;
+    fill_rows(from->task, from->net, whole_row_number(&store->layout, first), count,
               row_store_place(store, worker, first), store->layout.shape.stride);
     row_store_commit(store, worker, first, count);
 }
@@ -30,7 +30,7 @@ apsp_status closure_fill(row_store *store, layout l, const network *net, const d
     out->report->pivots_resumed = saving->pivots_restored;
     return saving->pivots_restored > 0
                ? APSP_OK
-               : row_store_visit(store, "loading", load_block, &(loading){store, net, &out->task});
+               : row_store_visit(store, "loading", fill_block, &(filling){store, net, &out->task});
 }
 
 square_matrix closure_matrix(const row_store *store)

@@ -53,8 +53,8 @@ static forecast size(const task *t)
     return f;
 }
 
-/* Once loaded, a GPU leaves the cores idle for the oracle. The CPU's kernels leave none, so its
- * passes over a dense matrix go before them. */
+/* Once it has the matrix, a GPU leaves the cores idle for the oracle. The CPU's kernels leave none,
+ * so its passes over a dense matrix go before them. */
 static apsp_status prepare(void *store, delivery *out)
 {
     const problem *p = out->task.problem;

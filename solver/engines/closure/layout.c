@@ -214,7 +214,7 @@ forecast estimate_closure(const layout *l)
     const machine_profile *speeds = l->machine.speeds;
     const double side = l->shape.padded_size,
                  work = share_done(l) * side * side * side * (l->shape.symmetric ? 0.55 : 1);
-    const double loading = l->home == ON_DEVICE        ? speeds->transfer_bandwidth
+    const double filling = l->home == ON_DEVICE        ? speeds->transfer_bandwidth
                            : l->home == IN_OUTPUT_FILE ? speeds->write_bandwidth
                                                        : speeds->cpu_bandwidth;
     forecast f = memory_of(l);
@@ -225,6 +225,6 @@ forecast estimate_closure(const layout *l)
                                                     ? gpu_kernel_seconds(l, side, work)
                                                     : cpu_kernel_seconds(l, side, work);
     f.setup_seconds = f.seconds =
-        f.kernel_seconds + (double)(l->own_rows * matrix_row_bytes(&l->shape)) / loading;
+        f.kernel_seconds + (double)(l->own_rows * matrix_row_bytes(&l->shape)) / filling;
     return f;
 }

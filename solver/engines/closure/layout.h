@@ -10,19 +10,19 @@
 typedef enum { IN_HOST_MEMORY, ON_DEVICE, IN_OUTPUT_FILE } matrix_home;
 
 typedef struct {
-    square_matrix shape; /* of the whole */
+    square_matrix shape; /* of the whole matrix, over all ranks */
     closure_kind kind;
     budget machine;             /* less what delivering the rows takes */
-    const dense_weights *dense; /* that it is filled from, if any */
-    bool is_core;
-    closing_share share;
-    double device_reserve; /* what must fit beside it on the device */
+    const dense_weights *dense; /* the weights that it is filled from, if they are a matrix */
+    bool is_core;               /* it is what elimination left, and not the whole problem */
+    closing_share share;        /* of the work, that the core's order leaves to do */
+    double device_reserve;      /* the bytes that must fit beside it on the device */
 
     matrix_home home;
-    const ranks *ranks; /* that deal out its strips in turn; NULL if this process has them all */
-    size_t own_rows;
+    const ranks *ranks; /* those that share its strips; NULL if this process has them all */
+    size_t own_rows;    /* how many of its rows this process holds */
 
-    /* If it is closed strip by strip (see kernels/strips.h); else a depth of 0. */
+    /* The pivots in a round, if it is closed strip by strip (see kernels/strips.h); else 0. */
     uint32_t depth;
     int workers;
 } layout;
@@ -37,10 +37,10 @@ size_t strips_at_once(const layout *l);
 
 forecast estimate_closure(const layout *l);
 
-/* The buffers through which a matrix on the device is loaded and read. */
+/* The buffers through which a matrix on the device is filled and read. */
 staging staging_for(const layout *l);
 
-/* Of a square in the same type, and for the same device. */
+/* The shape of another square matrix, in the same type and for the same device. */
 square_matrix shape_like(const layout *l, uint32_t size);
 
 static inline size_t matrix_row_bytes(const square_matrix *matrix)

@@ -12,8 +12,8 @@ typedef struct {
     /* Workers reach up to `rows_each` rows at a time, which do not straddle two strips. */
     size_t rows_each;
     work_context context;
-    staging stage;         /* for a GPU */
-    char *buffers;         /* for a file */
+    staging stage;         /* the workers' buffers, if the rows are on a GPU */
+    char *buffers;         /* the workers' buffers, if the rows are in a file */
     const workspace *room; /* NULL unless the rows go to a file */
 } row_store;
 
@@ -22,7 +22,7 @@ apsp_status row_store_create(row_store *store, layout l, const workspace *room,
                              const work_context *context);
 void row_store_free(void *made);
 
-/* Has a store that outlived its context work in another. */
+/* Gives a store that is kept between questions the context of the next. */
 void row_store_enter(row_store *store, const work_context *context);
 
 /* Rows count among this process's own. Both give host memory: the rows themselves if they are
@@ -30,10 +30,10 @@ void row_store_enter(row_store *store, const work_context *context);
 char *row_store_place(const row_store *store, int worker, size_t first);
 char *row_store_fetch(const row_store *store, int worker, size_t first, size_t count);
 
-/* Makes what was written there count. */
+/* Stores the rows that the worker wrote where `place` or `fetch` pointed. */
 void row_store_commit(const row_store *store, int worker, size_t first, size_t count);
 
-/* `first` and `count` are as above. */
+/* Calls `each` in parallel, for blocks of at most rows_each of this process's rows. */
 typedef void block_task(void *state, int worker, size_t first, size_t count);
 apsp_status row_store_visit(const row_store *store, const char *stage, block_task *each,
                             void *state);

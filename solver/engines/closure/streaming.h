@@ -5,7 +5,8 @@
 
 #include "solver/engines/closure/checkpoint.h"
 
-/* Goes on from the pivots loaded. The time added includes the copies and the waits. Collective. */
+/* Goes on from the pivots that a checkpoint restored. The time added includes the copies and the
+ * waits. Collective. */
 apsp_status close_in_strips(checkpoints *saving, double *seconds);
 
 #endif

@@ -8,8 +8,8 @@
 typedef struct {
     const row_store *store;
     pivot_panel panel;   /* the caller sets each round's first pivot and depth */
-    char *pivots;        /* D[K][K] */
-    char *worker_memory; /* for each: its scratch and, on a GPU, its strip */
+    char *pivots;        /* the distances among the round's pivots */
+    char *worker_memory; /* for each worker: its scratch and, on a GPU, its strip */
     size_t scratch_bytes, worker_bytes;
 } strip_steps;
 

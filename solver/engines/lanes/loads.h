@@ -8,7 +8,7 @@
 #include "solver/engines/lanes/setup.h"
 #include "solver/sinks/lanes.h"
 
-/* One thread's. Its memory is carved in two parts, of which the first must start zeroed. */
+/* One thread's state. Its memory is carved in two parts, of which the first must start zeroed. */
 typedef struct {
     double *sums; /* as deliver_inward_loads takes them */
     load_slice slice;
@@ -23,8 +23,8 @@ void load_on_cpu(cpu_loader *loader, const search_graph *g, const search_kernel 
 
 typedef struct {
     gpu_slices slices;
-    size_t lanes;    /* that are loaded at once */
-    double *on_host; /* the sums; to be freed, whatever the outcome */
+    size_t lanes;    /* the sources whose trips are routed at once */
+    double *on_host; /* a copy of the sums; to be freed, whatever the outcome */
 } gpu_loader;
 
 void carve_gpu_loader(const task *t, carving *from, size_t group_lanes, gpu_loader *loader);

@@ -111,7 +111,7 @@ apsp_status load_on_gpu(const gpu_loader *loader, const gpu_search_group *group,
     const problem *p = out->task.problem;
     const gpu_device *gpu = out->task.machine.gpu;
     for (size_t done = 0; done < group->sources.count; done += loader->lanes) {
-        TRY(report_progress(out->context, STAGE_LOADING,
+        TRY(report_progress(out->context, STAGE_ROUTING,
                             (double)(first + done) / p->sources.count));
         gpu_slices s = loader->slices;
         s.graph = group->graph;

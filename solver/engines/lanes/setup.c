@@ -132,7 +132,7 @@ forecast estimate_search_setup(const task *t)
                       .setup_seconds = setup,
                       .host_bytes = copied + n * CLUSTERING_BYTES_PER_VERTEX +
                                     (double)p->sources.count * 3 * sizeof(uint32_t) +
-                                    (p->loads ? load_bytes(t) : delivery_bytes(t)),
+                                    delivery_bytes(t),
                       .device_bytes = (double)device_bytes(t)};
 }
 

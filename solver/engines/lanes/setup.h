@@ -7,13 +7,15 @@
 
 static inline const char *search_stage(const problem *p)
 {
-    return p->loads ? STAGE_LOADING : "searching";
+    return p->loads ? STAGE_ROUTING : "searching";
 }
 
 typedef struct {
-    search_graph graph; /* on the device in use */
-    network compressed, reversed;
-    void *lengths, *device_block;
+    search_graph graph; /* its arrays are on the device in use */
+    network compressed; /* a list of the arcs, if the problem has them as a matrix */
+    network reversed;   /* the arcs in, unless the problem is symmetric */
+    void *lengths;      /* of the arcs in, in the work type */
+    void *device_block; /* holds the graph's arrays on a GPU */
     const gpu_device *gpu;
 } search_setup;
 
@@ -25,12 +27,13 @@ static inline const network *search_arcs(const search_setup *setup, const proble
 apsp_status search_setup_create(void *setup, delivery *out);
 void search_setup_free(void *setup);
 
-/* With the rows' order, and with nothing yet for the searches themselves. */
+/* The forecast of the setup and of ordering the rows, without the searches themselves. */
 forecast estimate_search_setup(const task *t);
 
-/* The sources of one batch. */
+/* The number of sources in a batch. */
 size_t search_width(const task *t);
 
+/* The bits that a breadth-first search needs to count its levels. */
 uint32_t level_planes(const task *t);
 
 /* The problem's rows in batches, and for each its source and where that search starts. */
@@ -46,7 +49,7 @@ apsp_status deliver_inward_loads(const double *sums, delivery *out);
 
 /* What one batch is expected to take. */
 typedef struct {
-    double vertices;     /* reached */
+    double vertices;     /* that any of its sources reaches */
     double visits, arcs; /* each counted as often as it comes up */
     double rounds;
 } batch_work;

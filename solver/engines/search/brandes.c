@@ -31,7 +31,7 @@ static double worker_bytes(const problem *p)
 
 static int worker_count(const task *t)
 {
-    return workers_within(&t->machine, load_bytes(t), worker_bytes(t->problem),
+    return workers_within(&t->machine, delivery_bytes(t), worker_bytes(t->problem),
                           t->problem->sources.count);
 }
 
@@ -44,7 +44,8 @@ static forecast size(const task *t)
                  seconds = (double)round_up(p->sources.count, (size_t)workers) * steps /
                            t->machine.speeds->cpu_heap_steps / parallel_gain(&t->machine, workers) /
                            rank_count(t->machine.ranks);
-    return (forecast){seconds, seconds, .host_bytes = load_bytes(t) + workers * worker_bytes(p)};
+    return (forecast){seconds, seconds,
+                      .host_bytes = delivery_bytes(t) + workers * worker_bytes(p)};
 }
 
 /* What tells the arcs of one source's routes. */
@@ -214,7 +215,7 @@ static apsp_status rows(void *prepared, delivery *out)
     if (!l.workers)
         return APSP_ERR_MACHINE;
     memset(l.workers, 0, (size_t)context.threads * sizeof(loader));
-    run_in_parallel(&context, STAGE_LOADING, p->sources.count, load_row, &l);
+    run_in_parallel(&context, STAGE_ROUTING, p->sources.count, load_row, &l);
     for (loader *each = l.workers; each < l.workers + context.threads; each++) {
         for (size_t i = 0; each->arcs && i < p->arcs.arc_count + p->targets.count; i++)
             out->loads->arcs[i] += each->arcs[i];

@@ -34,7 +34,7 @@ static double seconds_for(const task *t, double joins)
            (serial + (1 - serial) / parallel_gain(&t->machine, threads));
 }
 
-static double loading_joins(const task *t)
+static double setup_joins(const task *t)
 {
     return 2 * (double)t->problem->arcs.arc_count;
 }
@@ -44,7 +44,7 @@ static double hoped_joins(const task *t)
 {
     const double n = t->problem->arcs.vertex_count,
                  degree = (double)t->problem->arcs.arc_count / fmax(1, n);
-    return loading_joins(t) + n * fmin(joins_at(degree), n * n / pair_cost_of(t));
+    return setup_joins(t) + n * fmin(joins_at(degree), n * n / pair_cost_of(t));
 }
 
 static bool orders_core(const task *t, trend at)
@@ -67,7 +67,7 @@ static sparse_facts facts_at(const task *t, const learnt *known, trend end)
 {
     const bool orders = orders_core(t, end);
     const double share = orders ? likely_share(end) : 1;
-    const double done = must_restart(known) ? -loading_joins(t) : known->at.joins;
+    const double done = must_restart(known) ? -setup_joins(t) : known->at.joins;
     return (sparse_facts){
         .core_size = (uint32_t)end.core_size,
         .trunk_end = (uint32_t)end.core_size,
@@ -130,9 +130,9 @@ static bool worth_a_look(const task *t, const contest *now)
     if (known && known->at.next_degree > TELLING_DEGREE)
         return false;
     const double joins =
-        known ? loading_joins(t) +
-                    extrapolate(known->at, pair_cost_of(t), step_degree(known->at)).joins
-              : hoped_joins(t);
+        known
+            ? setup_joins(t) + extrapolate(known->at, pair_cost_of(t), step_degree(known->at)).joins
+            : hoped_joins(t);
     return LOOKS_PER_ANSWER * seconds_for(t, joins) < now->leader_seconds;
 }
 

@@ -13,12 +13,12 @@ typedef struct {
     double upward_arcs, downward_arcs, trunk_arcs;
     double joins, seconds_to_come, peak_bytes; /* of the elimination itself */
     double hierarchy_bytes;
-    closing_share share; /* of the core */
+    closing_share share; /* of the work of closing the core, that its order leaves to do */
 } sparse_facts;
 
 sparse_facts facts_of(const task *t);
 
-/* Once nothing is left to learn. */
+/* The finished hierarchy, once sparse_wants has nothing more to learn. */
 const hierarchy *hierarchy_of(const task *t);
 
 missing_fact sparse_wants(const task *t, const contest *now);

@@ -101,12 +101,12 @@ static void sweep_one_batch(void *state, int worker, size_t index)
     const double started = clock_seconds();
     sweeper mine;
     carve(t, s->memory + (size_t)worker * s->worker_bytes, &mine);
-    sweep_batch batch = {s->setup->sources + first, mine.ascent,
+    sweep_batch batch = {s->setup->order.sources + first, mine.ascent,
                          (uint32_t)MIN(cpu_lanes(t), t->problem->sources.count - first), 0};
     batch.ascent_size =
         find_ascent(hierarchy_of(t), batch.sources, batch.source_count, mine.seen, mine.ascent);
 
-    const lane_rows rows = {s->setup->rows + first, batch.source_count};
+    const lane_rows rows = {s->setup->order.rows + first, batch.source_count};
     lane_tally tally;
     if (totals_only) {
         begin_lane_tally(s->out, worker, rows, &tally);

@@ -91,7 +91,8 @@ static double walking_seconds(const task *t, size_t batches)
     const double trunk = facts.trunk_arcs + facts.trunk_end;
     const double all = facts.downward_arcs + t->problem->arcs.vertex_count;
     return (double)divide_up(t->problem->sources.count, batches * GPU_BATCH) *
-           (trunk / 10 + descent_share(t) * (all - trunk) / (double)most_segments(t)) /
+           (trunk / 10 + descent_share(t->problem, t->problem->targets.count) * (all - trunk) /
+                             (double)most_segments(t)) /
            t->machine.speeds->gpu_walk;
 }
 
@@ -223,7 +224,7 @@ static void list_ascent(void *state, int worker, size_t batch)
     gpu_sweeping *s = state;
     const size_t first = batch * GPU_BATCH;
     s->ascent_starts[batch + 1] = find_ascent(
-        hierarchy_of(s->task), s->setup->sources + s->first_source + first,
+        hierarchy_of(s->task), s->setup->order.sources + s->first_source + first,
         (uint32_t)MIN(GPU_BATCH, s->group.source_count - first),
         s->seen + (size_t)worker * s->seen_words, s->ascents + batch * s->largest_ascent);
 }
@@ -240,7 +241,7 @@ static apsp_status upload_group(gpu_sweeping *s)
                 starts[batch + 1] * sizeof *s->ascents);
         starts[batch + 1] += starts[batch];
     }
-    TRY(gpu_copy(gpu, (void *)s->group.sources, s->setup->sources + s->first_source,
+    TRY(gpu_copy(gpu, (void *)s->group.sources, s->setup->order.sources + s->first_source,
                  s->group.source_count * sizeof(uint32_t), error));
     TRY(gpu_copy(gpu, (void *)s->group.ascents, s->ascents, starts[batches] * sizeof *s->ascents,
                  error));
@@ -253,7 +254,7 @@ static apsp_status sweep_group(const gpu_sweeping *s)
     delivery *out = s->out;
     gpu_sweep_group group = s->group;
     const gpu_rows block = {group.rows, group.program.column_count,
-                            s->setup->rows + s->first_source, .count = group.source_count};
+                            s->setup->order.rows + s->first_source, .count = group.source_count};
     if (!group.rows)
         TRY(begin_gpu_tallies(out, &block, (char *)s->group.totals.tallies, &group.totals));
     TRY(gpu_sweep(s->task->machine.gpu, &group, out->context, &out->report->kernel_seconds));

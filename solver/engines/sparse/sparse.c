@@ -31,6 +31,7 @@ static apsp_status rows(void *core, delivery *out)
     if (sweep_setup_create(&setup, &out->task, core, out->context->error) == APSP_OK)
         out->task.machine.gpu ? sweep_on_gpu(&setup, core, out) : sweep_on_cpu(&setup, out);
     free(setup.memory);
+    free(setup.order.rows);
     return status_of(out->context->error);
 }
 

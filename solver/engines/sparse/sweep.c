@@ -13,29 +13,19 @@ static uint32_t slot_of(const hierarchy *h, uint32_t position)
     return position < h->trunk_end ? position : h->trunk_end + h->depth[position];
 }
 
-/* For each position its column; NO_TARGET if no target is there; UNNEEDED if none descends from it
- * either, so that the sweep shrinks with the list of targets. */
-#define UNNEEDED (NO_TARGET - 1)
-
-static void find_columns(const task *t, uint32_t *columns)
+/* The core's distances come from its closed matrix, so none of it needs a step for another's sake.
+ */
+static void need_tails(const void *arcs, uint32_t position, uint32_t *columns)
 {
-    const hierarchy *h = hierarchy_of(t);
-    for (uint32_t v = 0; v < h->vertex_count; v++) {
-        const uint32_t column = column_of_vertex(t->problem, v);
-        columns[h->position[v]] = column == NO_TARGET ? UNNEEDED : column;
-    }
-    for (uint32_t position = h->vertex_count; position-- > h->core_size;) {
-        for (uint64_t arc = h->downward.first[position];
-             columns[position] != UNNEEDED && arc < h->downward.first[position + 1]; arc++) {
-            const uint32_t tail = h->downward.heads[arc];
-            if (tail >= h->core_size && columns[tail] == UNNEEDED)
-                columns[tail] = NO_TARGET;
-        }
-    }
+    const hierarchy *h = arcs;
+    for (uint64_t arc = h->downward.first[position]; arc < h->downward.first[position + 1]; arc++)
+        if (h->downward.heads[arc] >= h->core_size)
+            need_position(columns, h->downward.heads[arc]);
 }
 
-static void write_descent(sweep_setup *setup, const task *t, const uint32_t *columns)
+static void write_descent(sweep_setup *setup, const task *t)
 {
+    const uint32_t *columns = setup->order.columns;
     const hierarchy *h = hierarchy_of(t);
     sweep_program *program = &setup->program;
     sweep_step *steps = (sweep_step *)program->steps;
@@ -81,46 +71,27 @@ apsp_status sweep_setup_create(sweep_setup *setup, const task *t, const row_stor
 {
     const hierarchy *h = hierarchy_of(t);
     const problem *p = t->problem;
-    const size_t count = p->sources.count;
     *setup = (sweep_setup){.program = {closure_matrix(core), h->vertex_count, p->targets.count,
                                        h->trunk_end, h->trunk_end + h->height,
                                        .up_first = h->upward.first, .up_heads = h->upward.heads}};
     if (h->downward.arc_count + h->core_size > UINT32_MAX)
         return FAIL(error, APSP_ERR_INPUT,
                     "the sparse kernel sweeps at most 2^32 arcs; use --kernel dijkstra");
-    const size_t bytes = carve_program(t, NULL, &setup->program);
-    setup->memory = allocate(bytes + (2 * count + h->vertex_count) * sizeof(uint32_t), 1, error);
-    if (!setup->memory)
+    if (!(setup->memory = allocate(carve_program(t, NULL, &setup->program), 1, error)))
         return APSP_ERR_MACHINE;
     carve_program(t, setup->memory, &setup->program);
-    setup->rows = (uint32_t *)(setup->memory + bytes);
-    setup->sources = setup->rows + count;
-    TRY(order_rows(t, setup->rows, error));
+    TRY(order_descent(&setup->order, p, p, h->position, need_tails, h, error));
     for (uint64_t arc = 0; arc < h->upward.arc_count; arc++)
         put_work_value((void *)setup->program.up_lengths, arc, t->types.work,
                        h->upward.weights[arc], p);
-    for (size_t i = 0; i < count; i++)
-        setup->sources[i] = h->position[departure_of_row(p, setup->rows[i])];
-    uint32_t *columns = setup->sources + count;
-    find_columns(t, columns);
-    write_descent(setup, t, columns);
+    write_descent(setup, t);
     return APSP_OK;
 }
 
-/* In preorder, an ancestor of any of a stretch of positions is in the stretch or is an ancestor of
- * its first. The stretch is the batch and the vertices between that are no sources. */
 size_t largest_ascent(const task *t, size_t batch_size)
 {
-    const size_t n = t->problem->arcs.vertex_count, height = facts_of(t).height;
-    const size_t stretch = batch_size + n - t->problem->sources.count;
-    return MIN(n, facts_of(t).trunk_end + MIN(stretch + height, batch_size * height));
-}
-
-double descent_share(const task *t)
-{
-    enum { TARGET_FANOUT = 4 };
-    return fmin(1,
-                (double)TARGET_FANOUT * t->problem->targets.count / t->problem->arcs.vertex_count);
+    return MIN(t->problem->arcs.vertex_count,
+               facts_of(t).trunk_end + most_ancestors(t->problem, batch_size, facts_of(t).height));
 }
 
 /* A batch of sources that lie far apart climbs through much of the trunk too. */
@@ -130,7 +101,7 @@ double relaxations_per_source(const task *t)
     const problem *p = t->problem;
     const sparse_facts facts = facts_of(t);
     const double scattered = 1 - fmin(1, (double)p->sources.count / p->arcs.vertex_count);
-    return descent_share(t) * (facts.downward_arcs - facts.trunk_arcs) +
+    return descent_share(p, p->targets.count) * (facts.downward_arcs - facts.trunk_arcs) +
            (1 + scattered) * facts.trunk_arcs + (double)PER_COLUMN * p->targets.count +
            (double)PER_CORE_VERTEX * facts.core_size;
 }

@@ -3,6 +3,7 @@
 #define APSP_SOLVER_ENGINES_SPARSE_SWEEP_H
 
 #include "solver/engines/closure/closure.h"
+#include "solver/engines/descent.h"
 #include "solver/engines/sparse/knowledge.h"
 
 #define STAGE_SWEEPING "sweeping"
@@ -10,22 +11,20 @@
 enum { SWEEP_ALIGNMENT = 256 };
 
 typedef struct {
-    char *memory;
+    char *memory;          /* of the program's own arrays */
     sweep_program program; /* on the host, but for the core's cells */
     size_t down_arc_count;
-
-    /* The problem's rows by the positions of their sources, so that a batch's are neighbours. */
-    uint32_t *rows, *sources;
+    descent_order order;
 } sweep_setup;
 
-/* The caller frees its memory whatever the outcome. */
+/* The caller frees its memory and its order's rows, whatever the outcome. */
 apsp_status sweep_setup_create(sweep_setup *setup, const task *t, const row_store *core,
                                failure *error);
 
 /* Points the program's arrays that are not the hierarchy's into a block, and returns its size. */
 size_t carve_program(const task *t, char *memory, sweep_program *program);
 
-/* Lists the rows in that order. */
+/* Lists the rows by the positions of their sources. */
 apsp_status order_rows(const task *t, uint32_t *rows, failure *error);
 
 /* The most vertices that `batch_size` consecutive sources can climb to. */
@@ -35,12 +34,10 @@ size_t largest_ascent(const task *t, size_t batch_size);
  * Reading the core's rows is left out: each device has its own way. */
 double relaxations_per_source(const task *t);
 
-/* Of the branches. Even a few targets need most of the trunk. */
-double descent_share(const task *t);
-
 double sweep_program_bytes(const task *t);
 
-/* For elimination, the core and the program. `sweep_bytes` is as for core_layout. */
+/* The forecast of eliminating, closing the core and writing the program. `sweep_bytes` is as for
+ * core_layout. */
 forecast estimate_sweep_setup(const task *t, double sweep_bytes);
 
 /* For exact weights, and a core that is closed in host memory. */

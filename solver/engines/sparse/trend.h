@@ -9,18 +9,19 @@
 typedef struct {
     double core_size, mean_degree;
     double last_degree, next_degree;
-    double joins, upward_arcs, downward_arcs; /* so far */
-    double exponent;
+    double joins, upward_arcs, downward_arcs; /* made by the elimination so far */
+    double exponent; /* of the mean degree, by which the core shrank in the last step */
 } trend;
 
-/* Of an elimination as it stands, which has come from `before`; that is zeroed at the start. */
+/* The trend of an elimination as it stands, which has come from `before`; that is zeroed at the
+ * start. */
 trend observe_trend(const elimination *e, trend before);
 
 /* A guess at the share of the closing that is left once the core is ordered. */
 double likely_share(trend at);
 
-/* Whether that saves well more than the ordering takes. */
-double ordering_joins(trend at); /* its work, on one thread */
+/* The work of ordering the core on one thread; and whether it saves well more than that. */
+double ordering_joins(trend at);
 bool worth_ordering(trend at, double pair_cost, bool symmetric);
 
 /* The pair cost to eliminate by, given that an ordered core is cheaper to close. */
