@@ -101,7 +101,9 @@ class Everything(Reading, Solving, total=False):
 
 LISTS = ("sources", "targets", "no_through")
 # The library's table of options, by keyword: its own name for each, and whether it is a switch.
-OPTIONS = {name.replace("-", "_"): (name, is_switch) for name, is_switch in _native.options().items()}
+OPTIONS = {
+    name.replace("-", "_"): (name, is_switch) for name, is_switch in _native.options().items()
+}
 
 
 def check_keywords(given: Mapping[str, object], allowed: type) -> None:
