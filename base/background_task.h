@@ -12,7 +12,7 @@ typedef struct {
     pthread_mutex_t joining;
 } background_task;
 
-/* Does nothing if it has begun before. */
+/* Starts the task's thread, unless the task has begun before. */
 static inline void background_begin(background_task *e, void *(*work)(void *), void *state)
 {
     if (e->begun)
@@ -21,7 +21,7 @@ static inline void background_begin(background_task *e, void *(*work)(void *), v
     e->begun = e->running = pthread_create(&e->thread, NULL, work, state) == 0;
 }
 
-/* Any thread may ask. With `wait`, it has ended by then. */
+/* Whether the task still runs; with `wait`, first waits for its end. Any thread may ask. */
 static inline bool background_is_running(background_task *e, bool wait)
 {
     if (!e->begun)

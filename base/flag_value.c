@@ -34,12 +34,10 @@ apsp_status parse_flag_number(const char *name, const char *text, uint64_t least
     return refuse_flag_value(name, text, expected, error);
 }
 
-/* The C library holds the "C" locale ready, so asking for it takes no memory. */
+/* The C library holds the "C" locale ready, so asking for it cannot fail. */
 long double leading_real(const char *text, char **end)
 {
     const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
-        return strtold(text, end);
     const long double value = strtold_l(text, end, plain);
     freelocale(plain);
     return value;

@@ -85,9 +85,9 @@ static double cgroup_limit(const char *root, double (*allowed)(const char *group
 
 static int cores_in_affinity(void)
 {
-    cpu_set_t sets[8]; /* one holds 1,024 cores, and Linux allows 8,192 */
-    return sched_getaffinity(0, sizeof sets, sets) == 0 ? CPU_COUNT_S(sizeof sets, sets)
-                                                        : (int)sysconf(_SC_NPROCESSORS_ONLN);
+    cpu_set_t sets[8] = {0}; /* one holds 1,024 cores, and Linux allows 8,192 */
+    sched_getaffinity(0, sizeof sets, sets);
+    return CPU_COUNT_S(sizeof sets, sets);
 }
 
 int machine_threads_under(const char *root)

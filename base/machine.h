@@ -16,10 +16,10 @@ uint64_t machine_memory(void);
 /* The processor's model as the kernel names it, or "unknown". */
 short_text machine_cpu_model(void);
 
-/* Whether NVIDIA's driver shows this process a card. It loads nothing, and needs no CUDA. */
+/* Whether NVIDIA's driver shows this process a card. It starts nothing, and needs no CUDA. */
 bool machine_has_nvidia_card(void);
 
-/* The first two, from a copy of /proc and /sys laid out under `root`. */
+/* As machine_threads and machine_memory, from a copy of /proc and /sys laid out under `root`. */
 int machine_threads_under(const char *root);
 uint64_t machine_memory_under(const char *root);
 

@@ -15,12 +15,12 @@ typedef enum { COMBINE_SUM, COMBINE_MAX, COMBINE_OR, COMBINE_REAL_SUM } combinat
 
 typedef struct {
     int rank, count;
-    int local_rank, local_count; /* on this machine */
-    int core_sharers;            /* the ranks, this one included, that may run on its cores */
+    int local_rank, local_count; /* as `rank` and `count`, among this machine's ranks */
+    int core_sharers; /* how many ranks, this one included, may run on this rank's cores */
 
     /* Collective. Gives every rank the first failure of any; from then on it returns at once. */
     apsp_status (*agree)(failure *error);
-    /* Collective. */
+    /* Collective. Replaces each word with its combination over all ranks. */
     void (*combine)(uint64_t *words, size_t count, combination how);
     /* Collective, but it only starts: the bytes are in use until broadcasts_ended says so. */
     void (*start_broadcast)(void *bytes, size_t count, int root);
@@ -60,7 +60,7 @@ static inline apsp_status ranks_agree(const ranks *all, failure *error)
     return all ? all->agree(error) : status_of(error);
 }
 
-/* These two agree first. */
+/* Collectives that begin with a ranks_agree of their own. */
 static inline apsp_status ranks_combine(const ranks *all, uint64_t *words, size_t count,
                                         combination how, failure *error)
 {

@@ -7,26 +7,15 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <utf8proc.h>
 
 #include "base/number_text.h"
 
 size_t utf8_character_length(const char *bytes, size_t available)
 {
-    static const uint32_t least_code[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char lead = (unsigned char)bytes[0];
-    if (lead < 0x80)
-        return 1;
-    const size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-    if (lead < 0xc0 || lead > 0xf4 || length > available)
-        return 0;
-    uint32_t code = lead & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (bytes[i] & 0x3fU);
-    }
-    const bool surrogate = code >= 0xd800 && code < 0xe000;
-    return code < least_code[length] || code > 0x10ffff || surrogate ? 0 : length;
+    int32_t code;
+    const ptrdiff_t length = utf8proc_iterate((const uint8_t *)bytes, (ptrdiff_t)available, &code);
+    return length > 0 ? (size_t)length : 0;
 }
 
 static bool is_control(const unsigned char *character)
@@ -119,12 +108,5 @@ short_text format_double(double value)
 {
     short_text out;
     *put_double(out.text, value) = '\0';
-    return out;
-}
-
-short_text format_float(float value)
-{
-    short_text out;
-    *put_float(out.text, value) = '\0';
     return out;
 }

@@ -30,6 +30,5 @@ short_text format_duration(double seconds); /* "12 ms", "3.4 s", "2 min 05 s" */
 
 /* The shortest decimal that reads back as the same number. */
 short_text format_double(double value);
-short_text format_float(float value);
 
 #endif

@@ -7,7 +7,6 @@ find_library(APSP_IGRAPH_ARCHIVE libigraph.a PATHS ${igraph_LIBDIR} NO_DEFAULT_P
 if(NOT APSP_IGRAPH_ARCHIVE)
   return()
 endif()
-refuse_other_igraph(${APSP_IGRAPH_ARCHIVE})
 
 set(variables ${CMAKE_CURRENT_LIST_DIR}/igraph_variables.c)
 set(private_copy LINKER:--exclude-libs=libigraph.a

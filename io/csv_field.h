@@ -10,7 +10,7 @@
 /* A tab if the name ends in .tsv or .tsv.gz, in any case, and else a comma. */
 char separator_for(const char *path);
 
-/* For text that holds none of a user's. */
+/* Turns each comma into the separator. Only for text that holds none of a user's. */
 void replace_commas(char *text, char separator);
 
 /* True of =A1, and also of '=A1, or the two would be written alike. */

@@ -7,14 +7,14 @@
 typedef struct {
     const char *title;
     const char *suffixes; /* blank-separated */
-    const char *way_in;   /* NULL for a format that is only refused as an output */
-    const char *way_out;  /* NULL where there is no better advice than another name */
+    const char *way_in;   /* advice on reading it; NULL if it is refused only as an output */
+    const char *way_out;  /* advice on writing it; NULL if that is just another name */
 } other_format;
 
-/* Of a file with this start, or of binary bytes under this name; or NULL. */
+/* The format of a file with this start, or of binary bytes under this name; or NULL. */
 const other_format *other_format_of_file(const char *head, size_t length, const char *name);
 
-/* Of an archive that has a member at this path, such as a workbook's sheets; or NULL. */
+/* The format of an archive that has a member at this path, such as a workbook's sheets; or NULL. */
 const other_format *other_format_of_archive(const char *member);
 
 typedef enum { OUTPUT_RESULT, OUTPUT_TABLE, OUTPUT_EDGE_LIST, OUTPUT_PICTURE } output_kind;

@@ -17,7 +17,8 @@ typedef struct {
     lane_mask lanes;
 } counting_step;
 
-/* What is added to. The arcs are the graph's arcs in; the last two have an entry for each lane. */
+/* The sums that a slice adds to: the load of each arc in, the trips that end at each column, and
+ * for each lane the trips routed and their cost. */
 typedef struct {
     double *arcs, *ending, *routed, *costs;
 } slice_sums;

@@ -12,8 +12,8 @@ typedef struct {
     size_t stride;        /* cells from one row to the next */
     bool symmetric;       /* the caller's promise, which halves the blocked kernels' work */
 
-    /* Closing takes the pivots from the first, a multiple of 128, to below the end, which is
-     * another or is `size`. */
+    /* The pivots to take. `first_pivot` is a multiple of 128; `end_pivot`, which is not taken, is
+     * one too, or is `size`. */
     uint32_t first_pivot, end_pivot;
 } square_matrix;
 

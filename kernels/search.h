@@ -25,12 +25,12 @@ typedef struct {
     const uint64_t *out_first, *in_first;
     const uint32_t *heads, *tails;
     const void *lengths;          /* of the arcs in; NULL for a breadth-first search */
-    uint32_t most_levels, planes; /* no planes for the other */
+    uint32_t most_levels, planes; /* limits of a breadth-first search; else `planes` is 0 */
     work_value step, bound;
     work_value slack; /* for loads: by how much a route may be longer, and still tie */
 } search_graph;
 
-/* A zone's search leaves from its other half. */
+/* Each search leaves from its start: the source itself, or a zone's departure vertex. */
 typedef struct {
     const uint32_t *vertices, *starts;
     uint32_t count;

@@ -24,7 +24,7 @@ typedef struct {
 
 /* Lengths are in the core's work type. */
 typedef struct {
-    square_matrix core; /* closed */
+    square_matrix core; /* the distances among the core's vertices */
     uint32_t vertex_count, column_count, trunk_end, slot_count;
 
     const uint64_t *up_first;
@@ -38,8 +38,8 @@ typedef struct {
 } sweep_program;
 
 typedef struct {
-    const uint32_t *sources; /* positions */
-    const uint32_t *ascent;  /* all that they can climb to, ascending */
+    const uint32_t *sources; /* the sources' positions */
+    const uint32_t *ascent;  /* every position that the sources can climb to, ascending */
     uint32_t source_count, ascent_size;
 } sweep_batch;
 

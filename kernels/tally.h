@@ -38,17 +38,17 @@ typedef union tally_number {
 typedef struct {
     bool exact, has_cutoff, harmonic, histogram;
     bool narrow;    /* exact, and the distances span under 2^NARROW_BITS */
-    int along_bits; /* so many low bits of a cell are a second cost, which is what counts */
+    int along_bits; /* how many low bits of a cell hold the second cost to tally */
     tally_number cutoff, bin_origin, bin_width;
     double bins_per_unit, decay_per_unit;
     uint32_t column_count;
-    const uint32_t *cell_of_column;   /* NULL if they are the same */
+    const uint32_t *cell_of_column;   /* each column's place in a row; NULL if that is its number */
     const tally_number *column_shift; /* added to each column's distances; or NULL */
-    const double *amounts;            /* of opportunities at each column; or NULL */
+    const double *amounts;            /* the opportunities at each column, or NULL */
 
     /* Where each cell that counts is its own fine bin, the terms of each bin; else NULL. */
     const struct tally_lookup *lookup;
-    uint32_t lookup_size; /* the bins that it covers; no cell falls in another */
+    uint32_t lookup_size; /* how many bins `lookup` covers; no cell falls in another */
 } tally_rules;
 
 typedef struct tally_lookup {
@@ -59,7 +59,7 @@ typedef struct tally_lookup {
 
 typedef struct {
     uint32_t matrix_row;
-    uint32_t own_column; /* left out; UINT32_MAX if the source is no target */
+    uint32_t own_column; /* the source's column, left out; UINT32_MAX if it has none */
     tally_number shift;  /* taken from each distance */
 } tally_source;
 

@@ -11,7 +11,7 @@
 
 typedef struct {
     work_value length;
-    uint32_t position, depth; /* of its upper end */
+    uint32_t position, depth; /* of the arc's upper end */
 } tree_arc;
 
 /* The descent enters a vertex; or leaves it, once its subtree is done. */
@@ -24,8 +24,9 @@ typedef struct {
 typedef struct {
     number_type type; /* of the lengths */
     uint32_t vertex_count, arc_count, height;
-    const uint32_t *parent, *depth; /* by position; the first is UINT32_MAX for a root */
-    const uint32_t *first; /* each position's upward arcs; and after all those, its downward */
+    const uint32_t *parent, *depth; /* by position; a root's parent is UINT32_MAX */
+    /* Where each position's upward arcs start in `arcs`; after all those, its downward arcs. */
+    const uint32_t *first;
     const tree_arc *arcs;
     work_value horizon;
     work_value slack; /* by how much a route may be longer, and still tie */
@@ -34,7 +35,7 @@ typedef struct {
      * break ties in turn; and then perhaps its last tail, as a last resort. */
     const void *attributes;
     uint32_t words;
-    const tie_rule *word_ties; /* with no relative slack */
+    const tie_rule *word_ties; /* when each word's totals tie; no slack is relative */
     bool has_tails;
 
     uint32_t step_count, column_count;

@@ -10,11 +10,11 @@ typedef struct {
     map_side side;
     const char *const *labels;
     uint32_t count;
-    int length, zoom;       /* the side's pixels; those in a unit of the font */
-    uint32_t first, stride; /* the labels that are shown */
+    int length, zoom;       /* pixels along the side, and in a unit of the font */
+    uint32_t first, stride; /* every `stride`th label is shown, from `first` on */
     text_direction direction;
     short_text title;
-    int title_width, widest; /* in pixels; the second is of the labels shown */
+    int title_width, widest; /* pixels of the title, and of the widest label shown */
     int depth;               /* pixels taken beside the map */
 } axis;
 

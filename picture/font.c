@@ -1,141 +1,105 @@
 #include "picture/font.h"
 
-#include <math.h>
+#include <fcntl.h>
+#include <glob.h>
 #include <stdio.h>
-#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <utf8proc.h>
 
 #include "base/memory.h"
-#include "picture/glyphs.h"
 
-enum { LETTER_GAP = 3, SPACE_WIDTH = 2, ACCENT_WIDTH = 4, CURVE_PIECES = 8, MOST_STROKES = 128 };
-enum { MIDDLE = CAPITAL_HEIGHT / 2, CAPITAL_ACCENT_LIFT = 3 };
-enum { LOWEST = -4, HIGHEST = 16, OVERHANG = 3 }; /* bound the ink around a glyph */
-static const double PEN_RADIUS = 0.62;
-static const char MISSING[] = "00 0A 5A 50 00";
+/* Compiled in, so that the program has no further library to load as it starts. */
+#define STBTT_STATIC
+#define STB_TRUETYPE_IMPLEMENTATION
+#include <stb_truetype.h>
+
+/* The program holds DejaVu Sans, so that a picture is the same on every machine. */
+__asm__(".pushsection .rodata\n"
+        "built_in_font: .incbin \"" APSP_FONT "\"\n"
+        ".popsection");
+extern const unsigned char built_in_font[] __attribute__((visibility("hidden")));
+
+/* Fonts for Chinese, Japanese and Korean are too large to hold. */
+static const char CJK_FONTS[] =
+    "/usr/share/fonts/{*,*/*}/{NotoSansCJK-Regular.ttc,wqy-*.ttc,DroidSansFallbackFull.ttf}";
+
+enum { EM = 14 }; /* the font's size, in units */
+
+static stbtt_fontinfo usual_font, cjk_font;
 
 typedef struct {
-    double x, y;
-} point;
+    const stbtt_fontinfo *font;
+    int index;            /* in that font; 0 is the box for a character that it lacks */
+    float scale, advance; /* units for each of the font's own; units to the next character */
+} glyph;
 
-typedef struct {
-    struct {
-        point from, to;
-    } strokes[MOST_STROKES];
-    int count, width;
-} outline;
+/* The file stays mapped until the program ends. */
+static void open_cjk_font(const char *path)
+{
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return;
+    const unsigned char *bytes =
+        mmap(NULL, (size_t)lseek(file, 0, SEEK_END), PROT_READ, MAP_PRIVATE, file, 0);
+    close(file);
+    const int offset = bytes == MAP_FAILED ? -1 : stbtt_GetFontOffsetForIndex(bytes, 0);
+    if (offset < 0 || !stbtt_InitFont(&cjk_font, bytes, offset))
+        cjk_font.data = NULL;
+}
 
-/* Consumes one character, or one byte that is not UTF-8. */
+static void open_fonts(void)
+{
+    glob_t found = {0};
+    stbtt_InitFont(&usual_font, built_in_font, 0);
+    if (glob(CJK_FONTS, GLOB_BRACE, NULL, &found) == 0)
+        open_cjk_font(found.gl_pathv[0]);
+    globfree(&found);
+}
+
+/* Consumes one character, or one byte that is not UTF-8. Scripts that run from right to left count
+ * as lacking: drawn letter by letter, they would read backwards. */
 static glyph next_glyph(const char **text)
 {
-    const unsigned char *bytes = (const unsigned char *)*text;
-    const size_t length = utf8_character_length(*text, strnlen(*text, 4));
+    if (!usual_font.data)
+        open_fonts();
+    int32_t code;
+    const ptrdiff_t length = utf8proc_iterate((const uint8_t *)*text, -1, &code);
     *text += MAX(length, 1);
-    if (length == 0 || length > 2)
-        return (glyph){NULL, NULL};
-    return find_glyph(length == 1 ? bytes[0] : (bytes[0] & 0x1fU) << 6 | (bytes[1] & 0x3fU));
-}
-
-static point read_point(const char *at, point origin)
-{
-    const int y = at[1] >= 'a' ? 'a' - 1 - at[1] : at[1] >= 'A' ? at[1] - 'A' + 10 : at[1] - '0';
-    return (point){origin.x + (at[0] - '0'), origin.y + y};
-}
-
-static point between(point a, point b, double along)
-{
-    return (point){a.x + along * (b.x - a.x), a.y + along * (b.y - a.y)};
-}
-
-static void add_line(outline *shape, point *pen, point to)
-{
-    if (shape->count < MOST_STROKES) {
-        shape->strokes[shape->count].from = *pen;
-        shape->strokes[shape->count++].to = to;
-    }
-    *pen = to;
-}
-
-static void add_curve(outline *shape, point *pen, point control, point to)
-{
-    const point from = *pen;
-    for (int piece = 1; piece <= CURVE_PIECES; piece++) {
-        const double along = (double)piece / CURVE_PIECES;
-        add_line(shape, pen,
-                 between(between(from, control, along), between(control, to, along), along));
-    }
-}
-
-static void add_path(outline *shape, const char *path, point origin)
-{
-    point pen = origin;
-    for (const char *at = path; *at; at += 2) {
-        if (at == path || *at == ';') {
-            at += at != path;
-            pen = read_point(at, origin);
-        } else if (*++at != '~') {
-            add_line(shape, &pen, read_point(at, origin));
-        } else {
-            const point control = read_point(++at, origin);
-            const char *next = at + strlen("xy ");
-            add_curve(shape, &pen, control,
-                      *next == '~' ? between(control, read_point(next + 1, origin), 0.5)
-                                   : read_point(next, origin));
-        }
-    }
-}
-
-static outline trace(glyph character)
-{
-    outline shape = {0};
-    add_path(&shape, character.path ? character.path : MISSING, (point){0, 0});
-    point corner = {shape.count ? 0 : SPACE_WIDTH, 0};
-    for (int i = 0; i < shape.count; i++) {
-        const point from = shape.strokes[i].from, to = shape.strokes[i].to;
-        corner = (point){fmax(corner.x, fmax(from.x, to.x)), fmax(corner.y, fmax(from.y, to.y))};
-    }
-    shape.width = (int)lround(corner.x);
-    const bool capital = corner.y >= CAPITAL_HEIGHT - 2;
-    if (character.accent)
-        add_path(&shape, character.accent,
-                 (point){(shape.width - ACCENT_WIDTH) / 2.0, capital ? CAPITAL_ACCENT_LIFT : 0});
-    return shape;
-}
-
-static double distance_to(const outline *shape, point p)
-{
-    double least = INFINITY;
-    for (int i = 0; i < shape->count; i++) {
-        const point from = shape->strokes[i].from, to = shape->strokes[i].to;
-        const double dx = to.x - from.x, dy = to.y - from.y, square = dx * dx + dy * dy;
-        const double along = square > 0 ? ((p.x - from.x) * dx + (p.y - from.y) * dy) / square : 0;
-        const point nearest = between(from, to, MIN(MAX(along, 0), 1));
-        const double off_x = p.x - nearest.x, off_y = p.y - nearest.y;
-        least = MIN(least, off_x * off_x + off_y * off_y);
-    }
-    return sqrt(least);
+    const int direction = utf8proc_get_property(code)->bidi_class;
+    if (length < 1 || direction == UTF8PROC_BIDI_CLASS_R || direction == UTF8PROC_BIDI_CLASS_AL)
+        code = 0;
+    glyph g = {.font = &usual_font, .index = stbtt_FindGlyphIndex(&usual_font, code)};
+    if (code && !g.index && cjk_font.data && stbtt_FindGlyphIndex(&cjk_font, code))
+        g = (glyph){.font = &cjk_font, .index = stbtt_FindGlyphIndex(&cjk_font, code)};
+    int advance;
+    stbtt_GetGlyphHMetrics(g.font, g.index, &advance, NULL);
+    g.scale = stbtt_ScaleForMappingEmToPixels(g.font, EM);
+    g.advance = g.scale * (float)advance;
+    return g;
 }
 
 int text_width(const char *text)
 {
-    int width = 0;
+    float width = 0;
     while (*text)
-        width += trace(next_glyph(&text)).width + (width ? LETTER_GAP : 1);
-    return width;
+        width += next_glyph(&text).advance;
+    return (int)ceilf(width);
 }
 
 bool text_is_legible(const char *text)
 {
     ptrdiff_t balance = 0;
     while (*text)
-        balance += next_glyph(&text).path ? 1 : -1;
+        balance += next_glyph(&text).index ? 1 : -1;
     return balance >= 0;
 }
 
 short_text text_shortened(const char *text, int most_width)
 {
     const char *end = text;
-    for (int width = 0; *end && width < most_width;)
-        width += trace(next_glyph(&end)).width + LETTER_GAP;
+    for (float width = 0; *end && width < (float)most_width;)
+        width += next_glyph(&end).advance;
     short_text out;
     snprintf(out.text, sizeof out.text, "%.*s%s", (int)(end - text), text, *end ? "..." : "");
     return out;
@@ -144,20 +108,21 @@ short_text text_shortened(const char *text, int most_width)
 void draw_text(const canvas *picture, int x, int y, text_direction direction, int zoom,
                const char *text)
 {
-    for (int start = 0; *text;) {
-        const outline shape = trace(next_glyph(&text));
-        for (int up = (LOWEST - MIDDLE) * zoom; up <= (HIGHEST - MIDDLE) * zoom; up++) {
-            for (int on = -OVERHANG * zoom; on <= (shape.width + OVERHANG) * zoom; on++) {
-                const point p = {(double)on / zoom, (double)up / zoom + MIDDLE};
-                const double cover = (PEN_RADIUS - distance_to(&shape, p)) * zoom + 0.5;
-                if (cover <= 0)
-                    continue;
-                if (direction == RIGHTWARDS)
-                    canvas_blend(picture, x + start + on, y - up, INK, fmin(cover, 1));
-                else
-                    canvas_blend(picture, x - up, y - start - on, INK, fmin(cover, 1));
-            }
+    for (float pen = 0; *text;) {
+        const glyph g = next_glyph(&text);
+        const float scale = g.scale * (float)zoom;
+        int width = 0, height = 0, left, top;
+        unsigned char *cover = stbtt_GetGlyphBitmapSubpixel(
+            g.font, scale, scale, pen - floorf(pen), 0, g.index, &width, &height, &left, &top);
+        for (int i = 0; cover && i < width * height; i++) {
+            const int on = (int)pen + left + i % width;
+            const int down = (CAPITAL_HEIGHT * zoom + 1) / 2 + top + i / width;
+            if (direction == RIGHTWARDS)
+                canvas_blend(picture, x + on, y + down, INK, cover[i] / 255.0);
+            else
+                canvas_blend(picture, x + down, y - on, INK, cover[i] / 255.0);
         }
-        start += (shape.width + LETTER_GAP) * zoom;
+        stbtt_FreeBitmap(cover, NULL);
+        pen += g.advance * (float)zoom;
     }
 }

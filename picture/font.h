@@ -1,4 +1,4 @@
-/* Draws UTF-8 text, smoothed. A character that the font lacks is a box.
+/* Draws UTF-8 text, on one thread only. A character that the fonts lack is a box.
  * Lengths are in units, each `zoom` pixels long. */
 #ifndef APSP_PICTURE_FONT_H
 #define APSP_PICTURE_FONT_H
@@ -12,7 +12,7 @@ typedef enum { RIGHTWARDS, UPWARDS } text_direction;
 
 int text_width(const char *text);
 
-/* Whether the font has at least half of the characters. */
+/* Whether the fonts have at least half of the characters. */
 bool text_is_legible(const char *text);
 
 /* Cut between characters to about `most_width`, with "..." where something is left out. */

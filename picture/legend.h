@@ -1,4 +1,4 @@
-/* What a map's colours mean: the scale of distances, and keys for unreachable pairs. */
+/* What a map's colours mean: the scale of distances, and swatches for unreachable pairs. */
 #ifndef APSP_PICTURE_LEGEND_H
 #define APSP_PICTURE_LEGEND_H
 
@@ -11,7 +11,7 @@ typedef struct {
     palette colours;
     double foot; /* the distance at which the scale starts */
     tick_marks ticks;
-    int zoom, bar_height; /* in pixels; there is no bar if no pair is reachable */
+    int zoom, bar_height; /* pixels in a unit of the font, and of the scale's bar, if any */
     int width, height;
 } legend;
 

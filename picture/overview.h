@@ -6,14 +6,14 @@
 #include "io/results/result_reader.h"
 
 typedef struct {
-    double mean;        /* of the reachable pairs; NaN if there are none */
-    double unreachable; /* the share of the others, from 0 to 1 */
+    double mean;        /* the reachable pairs' mean distance; NaN if there are none */
+    double unreachable; /* the share of unreachable pairs, from 0 to 1 */
 } patch;
 
 typedef struct {
     uint32_t rows, columns;
     patch *patches;     /* by rows; release with free(), whatever the outcome */
-    double least, most; /* of the means; NaN if no pair is reachable */
+    double least, most; /* the range of the patches' means; NaN if no pair is reachable */
     bool has_unreachable, has_mixture;
     bool averaged; /* some patch holds several pairs */
 } overview;

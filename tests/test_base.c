@@ -28,8 +28,6 @@ static void numbers_are_short_and_read_back(void **state)
     assert_string_equal(format_double(0.1 + 0.2).text, "0.30000000000000004");
     assert_string_equal(format_double(2e15).text, "2000000000000000");
     assert_string_equal(format_double(INFINITY).text, "inf");
-    assert_string_equal(format_float(0.1F).text, "0.1");
-    assert_string_equal(format_float(16777216).text, "16777216");
     assert_string_equal(format_bytes(1.25 * (1 << 30)).text, "1.25 GiB");
     assert_string_equal(format_duration(125.9).text, "2 min 05 s");
 }

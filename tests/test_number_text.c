@@ -12,6 +12,13 @@
 #include "base/shortest_real.h"
 #include "base/text.h"
 
+static short_text format_float(float value)
+{
+    short_text out;
+    *put_float(out.text, value) = '\0';
+    return out;
+}
+
 static void fast_paths_agree_with_the_library(void **state)
 {
     (void)state;
@@ -37,6 +44,8 @@ static void extremes(void **state)
     assert_string_equal(format_double(1e16).text, "1e+16");
     assert_string_equal(format_double(1e-4).text, "0.0001");
     assert_string_equal(format_double(-0.0).text, "0");
+    assert_string_equal(format_float(0.1F).text, "0.1");
+    assert_string_equal(format_float(16777216).text, "16777216");
     assert_string_equal(format_float(1e15F).text, "1e+15");
     assert_string_equal(format_float(INFINITY).text, "inf");
     char text[NUMBER_TEXT_ROOM + 1];

@@ -10,7 +10,7 @@
 /* The search for a way round a new shortcut is cubic in the degree. */
 enum { MOST_NEIGHBOURS_FOR_DETOURS = 24 };
 
-/* One thread's. Starts zeroed. */
+/* One thread's scratch for finding and taking shortcuts. Starts zeroed. */
 typedef struct {
     weight *among;
     neighbour *lists;
@@ -26,7 +26,7 @@ apsp_status find_shortcuts(const remaining_graph *g, neighbour *list, uint32_t d
                            uint8_t *shortcuts, uint32_t first_shortcut, bypass_scratch *scratch,
                            failure *error);
 
-/* Replaces the neighbours that now have a rank, and such a list, by their shortcuts. */
+/* In the vertex's list, replaces each eliminated neighbour by the shortcuts through it. */
 apsp_status take_shortcuts(remaining_graph *g, uint32_t vertex, const uint8_t *shortcuts,
                            bypass_scratch *scratch, failure *error);
 

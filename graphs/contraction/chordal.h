@@ -17,9 +17,9 @@ typedef struct {
     int sharers;
     uint32_t vertex_count, link_count, height;
     double triangles;
-    uint32_t *position;                     /* of each vertex */
-    uint32_t *parent, *depth, *subtree_end; /* by position, as the rest */
-    uint32_t *first, *upper;                /* each one's links, by ascending ancestor */
+    uint32_t *position;                     /* each vertex's place in the preorder */
+    uint32_t *parent, *depth, *subtree_end; /* the forest; all from here on go by position */
+    uint32_t *first, *upper; /* where a vertex's links start; each link's ancestor, ascending */
     uint32_t *first_lower;
     struct lower_link {
         uint32_t first, link; /* the first link of the lower vertex, and its link to this one */
@@ -36,7 +36,7 @@ static inline double chordal_bytes(double vertices, double links)
     return 24 * vertices + 12 * links;
 }
 
-/* The arc for one of the network's own. */
+/* The number of the chordal arc that stands for the network's arc from tail to head. */
 size_t chordal_arc(const chordal *c, uint32_t tail, uint32_t head);
 
 #endif

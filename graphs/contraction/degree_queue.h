@@ -47,7 +47,7 @@ static inline void queue_place(degree_queue *queue, uint32_t vertex, uint32_t de
     queue->least_degree = MIN(queue->least_degree, list);
 }
 
-/* The queue is not empty. */
+/* The longest-waiting vertex of least degree. The queue must not be empty. */
 static inline uint32_t queue_front(degree_queue *queue)
 {
     while (queue->links[queue->vertex_count + queue->least_degree].after >= queue->vertex_count)

@@ -369,7 +369,7 @@ enum { BYTES_PER_VERTEX = sizeof(uint64_t) + 2 * sizeof(uint32_t) + sizeof(bool)
 
 double elimination_starting_bytes(const network *net, bool symmetric)
 {
-    return (double)net->vertex_count * BYTES_PER_VERTEX + loading_bytes(net, symmetric);
+    return (double)net->vertex_count * BYTES_PER_VERTEX + filling_bytes(net, symmetric);
 }
 
 double elimination_bytes(const elimination *e)

@@ -9,14 +9,16 @@ typedef struct {
     uint32_t vertex_count, eliminated_count;
     uint32_t *order; /* the eliminated vertices, by rank */
 
-    /* By rank, the neighbours that each had then. A needless arc is infinite, and not counted. */
+    /* By rank, each vertex's neighbours when it was eliminated. A needless arc is infinite, and not
+     * counted. */
     neighbour *kept;
     uint64_t *first_kept;
-    uint64_t upward_arcs, downward_arcs; /* out of the vertex, and into it */
+    /* The kept arcs out of eliminated vertices, and into them. */
+    uint64_t upward_arcs, downward_arcs;
 
-    uint32_t last_degree; /* the mean of the last round */
+    uint32_t last_degree; /* the mean degree of the vertices that the last round eliminated */
     uint64_t degree_sum;  /* of the vertices that remain */
-    double joins;         /* the work so far */
+    double joins;         /* the work so far: the sum of joins_at over eliminated vertices */
     remaining_graph *remaining;
     struct rounds *rounds;
 } elimination;
@@ -44,22 +46,22 @@ static inline bool worth_eliminating(double degree, double core_size, double pai
 typedef struct {
     double pair_cost; /* the time to join two neighbours, in the dense kernel's relaxations */
     double most_degree;
-    double most_bytes; /* for the elimination and its ordered_bytes */
+    double most_bytes; /* the cap on elimination_bytes plus ordered_bytes */
 } elimination_limits;
 
-/* Goes on while that is worth it and the limits allow. May be called again with looser ones.
- * The outcome does not depend on the threads. */
+/* Eliminates vertices while that is worth it and the limits allow. May be called again with looser
+ * ones. The outcome does not depend on the threads. */
 apsp_status eliminate(elimination *e, elimination_limits limits, const work_context *context);
 
-/* The least degree of those that remain, a very few aside: at most MOST_NEIGHBOURS + 1, and 0 if
- * none remains. */
+/* The least degree of the vertices that remain, a very few aside: at most MOST_NEIGHBOURS + 1, and
+ * 0 if none remains. */
 uint32_t next_degree(const elimination *e);
 
 /* The memory that elimination_create takes, and that `e` holds now. */
 double elimination_starting_bytes(const network *net, bool symmetric);
 double elimination_bytes(const elimination *e);
 
-/* What its hierarchy takes: all but the core's arcs; and those. */
+/* The memory of the hierarchy that `e` would give: without the core's arcs, and of those arcs. */
 double ordered_bytes(const elimination *e);
 double core_bytes(const elimination *e);
 

@@ -15,11 +15,11 @@ typedef struct {
     uint32_t vertex_count, core_size;
     uint32_t trunk_end; /* the first position in a branch */
     uint32_t height;    /* one more than the greatest depth */
-    uint32_t *position; /* of each vertex */
-    uint32_t *depth;    /* at each position, within its branch; else 0 */
+    uint32_t *position; /* each vertex's place in the sweep's order */
+    uint32_t *depth;    /* each position's depth within its branch; 0 in the core and trunk */
 
-    /* By position. The arcs of these two are in no order, and `downward` lists each vertex's arcs
-     * in: its `heads` are their tails. On a symmetric graph the two share their arrays. */
+    /* By position. A vertex's arcs are in no order, and `downward` lists each vertex's arcs
+     * in: its `heads` are their tails. On a symmetric graph both networks share their arrays. */
     network upward, downward;
     network core;
 } hierarchy;

@@ -11,8 +11,8 @@ typedef struct {
     uint32_t vertex_count, eliminated_count;
     uint32_t *order;
 
-    /* Stretches of the pool. An eliminated vertex's holds the neighbours that it had then;
-     * another's may still list some that have gone. */
+    /* Each vertex's neighbours, as a stretch of `pool`. An eliminated vertex keeps those it had
+     * then; a remaining one may still list eliminated ones. */
     struct stretch {
         size_t start;
         uint32_t length, capacity, degree;
@@ -21,17 +21,20 @@ typedef struct {
     uint32_t *pool, *marks;
     size_t pool_used, pool_capacity;
     degree_queue queue;
-    uint32_t clique_mark, clique_size; /* the last neighbours that were joined, and those left */
+    /* The last eliminated vertex's neighbours: their value in `marks`, and how many remain. */
+    uint32_t clique_mark, clique_size;
 
-    double degree_sum;              /* of the vertices that remain */
-    double links, triangles, steps; /* of those that have gone; and the work so far */
+    double degree_sum; /* of the vertices that remain */
+    /* The links and triangles of the eliminated vertices; and the steps of work so far. */
+    double links, triangles, steps;
 } least_degree;
 
 /* For a compressed network. Call least_degree_free whatever the outcome. */
 apsp_status least_degree_create(least_degree *o, const network *net, failure *error);
 void least_degree_free(least_degree *o);
 
-/* Goes on until the end, or until it has taken so many steps in all, or holds so many bytes. */
+/* Eliminates until no vertex is left, or until it has taken so many steps in all, or holds so many
+ * bytes. */
 apsp_status least_degree_advance(least_degree *o, double most_steps, double most_bytes,
                                  const work_context *context);
 

@@ -7,12 +7,13 @@
 
 typedef struct order_store order_store;
 
-/* NULL on failure. Each of the first two is matched by a release, which accepts NULL. */
+/* Creating gives NULL on failure. Match each create or share with a release, which accepts NULL. */
 order_store *order_store_create(failure *error);
 order_store *order_store_share(order_store *store);
 void order_store_release(order_store *store);
 
-/* `arcs` is a hash of which there are. The first gives a share, or NULL. Both accept no store. */
+/* `arcs` is a hash of the graph's arcs, without weights. Finding gives a share of the order, or
+ * NULL. `store` may be NULL. */
 chordal *order_store_find(order_store *store, uint64_t arcs);
 void order_store_keep(order_store *store, uint64_t arcs, chordal *order);
 

@@ -9,7 +9,7 @@
  * for a dense network. */
 apsp_status order_pivots(network *net, bool symmetric, uint32_t *place, failure *error);
 
-/* The memory that it takes meanwhile, besides a copy of the network. */
+/* The memory that order_pivots takes, besides a copy of the network. */
 double pivot_order_bytes(uint32_t vertex_count);
 
 #endif

@@ -18,7 +18,7 @@ typedef struct {
     size_t out_counts[MOST_PARTS], first_turned[MOST_PARTS + 1];
     turned_arc *turned;
     size_t places[]; /* by the tail's part, then the head's: a count, and later a cursor */
-} loading;
+} filling;
 
 static uint32_t part_start(const remaining_graph *g, size_t part)
 {
@@ -29,7 +29,7 @@ static uint32_t part_start(const remaining_graph *g, size_t part)
 static void deal_arcs(void *state, int worker, size_t part)
 {
     (void)worker;
-    loading *l = state;
+    filling *l = state;
     const remaining_graph *g = l->g;
     size_t *places = l->places + part * g->part_count, count = 0;
     arc_buffer buffer;
@@ -47,7 +47,7 @@ static void deal_arcs(void *state, int worker, size_t part)
 }
 
 /* Sorts a part's arcs in by head. Each vertex's `list` is left at the end of its own. */
-static void list_arcs_in(const loading *l, size_t part, neighbour *to)
+static void list_arcs_in(const filling *l, size_t part, neighbour *to)
 {
     const remaining_graph *g = l->g;
     const size_t first = l->first_turned[part], end = l->first_turned[part + 1];
@@ -69,7 +69,7 @@ static void list_arcs_in(const loading *l, size_t part, neighbour *to)
 static void fill_part(void *state, int worker, size_t index)
 {
     (void)worker;
-    const loading *l = state;
+    const filling *l = state;
     remaining_graph *g = l->g;
     graph_part *part = &g->parts[index];
     neighbour *to = part->pool, *in = to + l->out_counts[index];
@@ -96,7 +96,7 @@ static void fill_part(void *state, int worker, size_t index)
     part->used = part->live = (size_t)(to - part->pool);
 }
 
-static apsp_status load_parts(loading *l, const work_context *context)
+static apsp_status fill_parts(filling *l, const work_context *context)
 {
     remaining_graph *g = l->g;
     TRY(run_in_parallel(context, NULL, g->part_count, deal_arcs, l));
@@ -141,14 +141,14 @@ apsp_status remaining_fill(remaining_graph *g, const network *net, bool symmetri
     while ((size_t)MOST_PARTS << g->part_shift < n)
         g->part_shift++;
     g->part_count = (uint32_t)divide_up(n, (size_t)1 << g->part_shift);
-    loading *l = allocate_zeroed(1, sizeof *l + sizeof *l->places * g->part_count * g->part_count,
+    filling *l = allocate_zeroed(1, sizeof *l + sizeof *l->places * g->part_count * g->part_count,
                                  context->error);
     if (l && g->vertices && g->members) {
         const work_context team =
             with_threads(context, (int)MIN(MOST_PARTS, 1 + net->arc_count / ARCS_PER_THREAD));
         l->g = g;
         l->net = net;
-        load_parts(l, &team);
+        fill_parts(l, &team);
         free(l->turned);
     }
     free(l);
@@ -167,7 +167,7 @@ void remaining_free(remaining_graph *g)
 
 enum { BYTES_PER_VERTEX = sizeof(vertex_state) + sizeof(uint32_t) };
 
-double loading_bytes(const network *net, bool symmetric)
+double filling_bytes(const network *net, bool symmetric)
 {
     const size_t arc_bytes =
         symmetric ? sizeof(neighbour) / 3 * 4 : 2 * sizeof(neighbour) + sizeof(turned_arc);

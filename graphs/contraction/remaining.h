@@ -16,22 +16,21 @@ typedef struct {
     weight out, in; /* to the neighbour, and from it; either may be infinite */
     uint32_t vertex;
     union {
-        uint32_t owner; /* in a pool: whose list it is, or was */
-        uint32_t
-            first_shortcut; /* once that has been eliminated: see graphs/contraction/bypass.h */
+        uint32_t owner;          /* in a pool: the vertex whose list holds or held this entry */
+        uint32_t first_shortcut; /* once the owner is eliminated: see bypass.h */
     };
 } neighbour;
 
 typedef struct {
     neighbour *list;
     uint32_t degree;
-    uint32_t rank; /* NO_RANK while it remains */
+    uint32_t rank; /* its place in the order of elimination; NO_RANK while it remains */
 } vertex_state;
 
 typedef struct {
     _Alignas(CACHE_LINE) neighbour *pool;
-    size_t capacity, used, live; /* the rest of what is used is stale */
-    bool owns_pool;              /* or that is still a stretch of `first_pools` */
+    size_t capacity, used, live; /* entries of the pool: all, taken, and in current lists */
+    bool owns_pool;              /* false while `pool` is a stretch of `first_pools` */
     uint32_t *members, member_count;
 } graph_part;
 
@@ -51,8 +50,8 @@ apsp_status remaining_fill(remaining_graph *g, const network *net, bool symmetri
                            const work_context *context);
 void remaining_free(remaining_graph *g);
 
-/* The memory that loading takes, and that `g` holds now. */
-double loading_bytes(const network *net, bool symmetric);
+/* The memory that remaining_fill takes, and that `g` holds now. */
+double filling_bytes(const network *net, bool symmetric);
 double remaining_bytes(const remaining_graph *g);
 
 /* Gives a vertex a copy of a list that lies outside the pools. Other lists of its part may move. */

@@ -10,7 +10,8 @@ typedef struct {
     size_t low_top, low_middle, middle_top;
 } triangle;
 
-/* Visits those that have this middle. `link_to` is scratch, with an entry for each position. */
+/* Visits the triangles that have this middle vertex. `link_to` is scratch, with an entry for each
+ * position. */
 static SPECIALISED void each_triangle(const chordal *c, uint32_t middle, uint32_t *link_to,
                                       void (*visit)(void *state, triangle t), void *state)
 {
@@ -24,7 +25,7 @@ static SPECIALISED void each_triangle(const chordal *c, uint32_t middle, uint32_
     }
 }
 
-/* It may use the links of the middle and of its descendants. */
+/* A task may use the links of the middle and of its descendants. */
 typedef void middle_task(void *state, uint32_t middle, uint32_t *link_to);
 
 /* Runs the task for every position: before its ancestors if the `way` is UPWARD, else after them.
@@ -32,7 +33,7 @@ typedef void middle_task(void *state, uint32_t middle, uint32_t *link_to);
 apsp_status each_middle(const chordal *c, int way, middle_task *task, void *state,
                         const work_context *context);
 
-/* The threads that it uses. Each takes 4 bytes a vertex. */
+/* How many threads each_middle uses. Each takes 4 bytes a vertex. */
 static inline int middle_threads(int threads, double triangles)
 {
     enum { MOST_THREADS = 16, TRIANGLES_PER_THREAD = 1 << 17 };

@@ -30,7 +30,7 @@ typedef void strip_task(void *state, int worker, dense_block strip);
 apsp_status run_on_strips(uint32_t vertex_count, const work_context *context, strip_task *task,
                           void *state);
 
-/* Where few arcs are of interest, a vector loop marks them among so many, one bit each. */
+/* Where few arcs are of interest, a vector loop marks them in a mask of this many bits. */
 enum { MASK_ARCS = 64 };
 
 /* Marks those of the lengths, up to MASK_ARCS, whose `units` are below `ceiling`. */

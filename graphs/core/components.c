@@ -90,14 +90,6 @@ apsp_status find_components(const network *net, components *found, failure *erro
     return allocated ? APSP_OK : APSP_ERR_MACHINE;
 }
 
-static uint32_t root_of(uint32_t *above, uint32_t vertex)
-{
-    while (above[vertex] != vertex)
-        vertex = above[vertex] = above[above[vertex]];
-    return vertex;
-}
-
-/* Union and find, with each set under its least vertex. */
 apsp_status find_connected(const network *net, components *found, failure *error)
 {
     const uint32_t n = net->vertex_count;
@@ -105,10 +97,8 @@ apsp_status find_connected(const network *net, components *found, failure *error
     uint32_t *above = found->of_vertex;
     for (uint32_t v = 0; above && v < n; v++) {
         above[v] = v;
-        for (uint64_t arc = net->first[v]; arc < net->first[v + 1] && net->heads[arc] < v; arc++) {
-            const uint32_t own = root_of(above, v), other = root_of(above, net->heads[arc]);
-            above[MAX(own, other)] = MIN(own, other);
-        }
+        for (uint64_t arc = net->first[v]; arc < net->first[v + 1] && net->heads[arc] < v; arc++)
+            unite(above, v, net->heads[arc]);
     }
     for (uint32_t v = 0; above && v < n; v++)
         above[v] = above[v] == v ? found->count++ : above[above[v]];

@@ -17,4 +17,22 @@ apsp_status find_connected(const network *net, components *found, failure *error
 
 void components_free(components *found);
 
+/* Union and find. `above` holds each vertex's parent, at first itself; a set's root is its least.
+ */
+static inline uint32_t find_root(uint32_t *above, uint32_t vertex)
+{
+    while (above[vertex] != vertex)
+        vertex = above[vertex] = above[above[vertex]];
+    return vertex;
+}
+
+/* Returns whether the two vertices were in different sets. */
+static inline bool unite(uint32_t *above, uint32_t a, uint32_t b)
+{
+    a = find_root(above, a);
+    b = find_root(above, b);
+    above[a > b ? a : b] = a > b ? b : a;
+    return a != b;
+}
+
 #endif

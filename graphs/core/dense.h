@@ -27,8 +27,8 @@ static inline size_t cell_size(cell_type type)
 typedef struct {
     uint64_t count, zeros;
     bool has_negative, has_invalid;
-    int places;      /* as decimal_places gives */
-    weight largest;  /* magnitude */
+    int places;      /* the decimal places that the weights need, or NOT_DECIMAL */
+    weight largest;  /* the largest magnitude of a weight */
     double lightest; /* the least nonzero magnitude of an inexact weight; else infinity */
     long double sum; /* of the magnitudes; exact for integers, and for whole reals up to 2^53 */
 } arc_survey;
@@ -36,9 +36,9 @@ typedef struct {
 typedef struct {
     const char *cells;
     cell_type type;
-    size_t tail_step, head_step; /* in bytes */
+    size_t tail_step, head_step; /* bytes from a cell to the next tail's, and to the next head's */
     void *storage;               /* what holds the cells; NULL if they are borrowed */
-    size_t mapped_bytes;         /* 0 if it was allocated */
+    size_t mapped_bytes;         /* the size of `storage` if it is mapped; 0 if it was allocated */
 
     /* graph_from_matrix sets the rest. */
     bool zero_is_absent, unweighted;

@@ -12,18 +12,18 @@
 typedef struct {
     uint32_t tail;
     uint32_t head : 31;
-    uint32_t both_ways : 1; /* with one weight */
+    uint32_t both_ways : 1; /* the edge also runs from head to tail, at the same weight */
     weight length;          /* private to the builder */
 } listed_edge;
 
 /* What the weights, or one further cost, have been so far. */
 typedef struct {
-    bool fractional; /* one was not whole, so all are held as doubles */
+    bool fractional; /* some value was not whole, so all are held as doubles */
     long double largest_magnitude, magnitude_sum;
 } cost_tally;
 
 typedef struct {
-    weight *values; /* beside the edges */
+    weight *values; /* one for each listed edge */
     size_t capacity;
     cost_tally tally;
 } cost_column;
@@ -35,13 +35,14 @@ typedef struct {
     size_t two_way_count;
     cost_tally weight_tally;
 
-    weight *reverse; /* beside the edges, up to the last whose way back has a weight of its own */
+    /* Each edge's weight from head to tail, or NO_EDGE; it ends at the last edge that has one. */
+    weight *reverse;
     size_t reverse_count, reverse_capacity;
 
-    cost_column *costs; /* in the order of the graph's */
+    cost_column *costs; /* the further costs, in the order of graph.costs */
     uint32_t cost_count;
 
-    int threads; /* that passes over the edges may use; 0 counts as 1 */
+    int threads; /* how many threads a pass over the edges may use; 0 counts as 1 */
 } graph_builder;
 
 static inline bool has_mirror(listed_edge edge)

@@ -36,14 +36,14 @@ apsp_status labels_append(label_set *labels, const char *text, failure *error);
 typedef struct {
     const char *text;
     uint32_t length;
-    uint32_t index; /* to be stored */
-    size_t place;   /* private */
+    uint32_t index; /* the label's number, which interning stores */
+    size_t place;   /* private to labels.c */
 } label_request;
 
 typedef struct {
     label_request *requests;
     size_t count, capacity;
-    size_t first_new, first_byte; /* private */
+    size_t first_new, first_byte; /* private to labels.c */
 } label_list;
 
 /* As labels_intern on each request of each list in turn, but with a thread to a list. The longest

@@ -15,9 +15,10 @@ typedef struct {
     uint32_t *heads;
     weight *weights;
 
-    /* Or, with those three NULL, a view of a matrix that is not ours; graphs/core/arcs.h reads both
-     * kinds. Its cells are scaled, then shifted by the heights. Reals are scaled if the network is
-     * exact, and integers, which that merely saturates, if `dense_scaled`. */
+    /* Where `first`, `heads` and `weights` are NULL, a view of a matrix that is not ours;
+     * graphs/core/arcs.h reads both kinds. Its cells are scaled, then shifted by the heights. Reals
+     * are scaled if the network is exact, and integers, which that merely saturates, if
+     * `dense_scaled`. */
     const dense_weights *dense;
     bool dense_scaled;
     int dense_places;
@@ -34,7 +35,8 @@ apsp_status network_shrink(network *net, failure *error);
 /* Safe on a zeroed or half-made network. */
 void network_free(network *net);
 
-/* 0 for a view: a mapped matrix is the file cache's, and any other has been counted already. */
+/* The arrays' memory. 0 for a view: a mapped matrix is the file cache's, and any other has been
+ * counted already. */
 double network_bytes(const network *net);
 
 #define NO_ARC UINT64_MAX

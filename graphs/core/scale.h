@@ -15,13 +15,13 @@ bool is_decimal(double value);
  * NOT_DECIMAL if that takes more than MOST_PLACES. */
 int decimal_places(const network *net);
 
-/* The same for the reals read from a matrix, where those before them took `places`. */
+/* As decimal_places, for reals read from a matrix whose earlier cells needed `places`. */
 int places_for_cells(const weight *cells, size_t count, int places);
 
 /* `value` in units of 10^-places, stopping at plus or minus INFINITY_I64. */
 int64_t scaled_units(weight value, bool is_integer, int places);
 
-/* The same for the weights read from `dense`, in place. */
+/* Applies scaled_units to the weights read from `dense`, in place. */
 void scale_cells(weight *cells, size_t count, const dense_weights *dense, int places);
 
 #endif

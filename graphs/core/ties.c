@@ -1,23 +1,8 @@
 #include "graphs/core/ties.h"
 
 #include "base/memory.h"
+#include "graphs/core/components.h"
 #include "graphs/core/scale.h"
-
-static uint32_t find_root(uint32_t *parents, uint32_t v)
-{
-    while (parents[v] != v)
-        v = parents[v] = parents[parents[v]];
-    return v;
-}
-
-/* Returns whether the two were apart. */
-static bool join(uint32_t *parents, uint32_t a, uint32_t b)
-{
-    a = find_root(parents, a);
-    b = find_root(parents, b);
-    parents[MAX(a, b)] = MIN(a, b);
-    return a != b;
-}
 
 /* Two routes between the same ends form a cycle, if directions are ignored. So unless arcs lighter
  * than `limit` form one, a route with a rival is at least that long, or the rival is. Routes of
@@ -29,12 +14,12 @@ static bool has_cycle_under(const network *net, double limit, uint32_t *parents)
     for (uint32_t tail = 0; tail < net->vertex_count; tail++)
         for (uint64_t arc = net->first[tail]; arc < net->first[tail + 1]; arc++)
             if (net->weights[arc].real == 0)
-                join(parents, tail, net->heads[arc]);
+                unite(parents, tail, net->heads[arc]);
     for (uint32_t tail = 0; tail < net->vertex_count; tail++) {
         for (uint64_t arc = net->first[tail]; arc < net->first[tail + 1]; arc++) {
             const uint32_t head = net->heads[arc];
             const double length = net->weights[arc].real;
-            if (length == 0 || length >= limit || join(parents, tail, head))
+            if (length == 0 || length >= limit || unite(parents, tail, head))
                 continue;
             const uint64_t twin = network_find_arc(net, head, tail);
             const double back = twin == NO_ARC ? INFINITY : net->weights[twin].real;

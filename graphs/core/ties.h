@@ -53,7 +53,7 @@ static inline int compare_totals(tie_rule rule, weight a, weight b)
     return (a.units > b.units) - (a.units < b.units);
 }
 
-/* For the weights, or the costs, of two parallel edges as they were listed. */
+/* Whether the listed weights, or costs, of two parallel edges tie. */
 bool listed_values_tie(weight a, weight b, bool whole);
 
 #endif

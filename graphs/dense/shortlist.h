@@ -18,7 +18,7 @@ typedef struct {
 /* Starts zeroed but for `whole`. Later sources are spared the pass that finds the lightest arcs. */
 typedef struct {
     network whole;
-    listed_arc *arcs; /* the lightest, and then those that the last source added */
+    listed_arc *arcs; /* each tail's lightest arcs, then those that the last source added */
     size_t lightest_count, count, capacity;
 } shortlist;
 

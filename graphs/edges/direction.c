@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "graphs/core/components.h"
 
 enum { SAMPLED_SOURCES = 32, SAMPLED_ARCS = 256, SMALL_ARC_COUNT = 1 << 16 };
 enum { MOST_PASSES = 4 }; /* over the arcs of a large graph */
@@ -46,25 +47,15 @@ static uint32_t count_reached(search *s, uint32_t source, uint32_t most)
     return count - 1;
 }
 
-static uint32_t root_of(uint32_t *parent, uint32_t vertex)
-{
-    while (parent[vertex] != vertex)
-        vertex = parent[vertex] = parent[parent[vertex]];
-    return vertex;
-}
-
 /* The pairs of a source and another vertex of its weak component. */
 static uint64_t count_connected(const network *net, const uint32_t *sources, size_t source_count,
                                 uint32_t *parent)
 {
     for (uint32_t v = 0; v < net->vertex_count; v++)
         parent[v] = v;
-    for (uint32_t tail = 0; tail < net->vertex_count; tail++) {
-        for (uint64_t arc = net->first[tail]; arc < net->first[tail + 1]; arc++) {
-            const uint32_t a = root_of(parent, tail), b = root_of(parent, net->heads[arc]);
-            parent[MAX(a, b)] = MIN(a, b);
-        }
-    }
+    for (uint32_t tail = 0; tail < net->vertex_count; tail++)
+        for (uint64_t arc = net->first[tail]; arc < net->first[tail + 1]; arc++)
+            unite(parent, tail, net->heads[arc]);
     uint64_t count = 0;
     for (uint32_t v = 0; v < net->vertex_count; v++)
         parent[v] = parent[parent[v]]; /* a lower vertex, which already points to its root */

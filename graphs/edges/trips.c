@@ -204,7 +204,7 @@ static double cell_value(const char *cell, cell_type type)
         float f32;
         double f64;
     } held = {.u64 = 0};
-    if (type == CELL_F64) /* the usual type; a copy of a constant size is one load */
+    if (type == CELL_F64) /* the usual type; a copy of a constant size is one move */
         memcpy(&held, cell, sizeof held.f64);
     else
         memcpy(&held, cell, cell_size(type));

@@ -19,7 +19,7 @@ typedef struct {
     const graph *graph;
     trip_budget budget;
     double reader_bytes; /* a reader's buffers, which it keeps up to date; they count too */
-    uint32_t *origins;   /* of each pair; NULL while they ascend */
+    uint32_t *origins;   /* each pair's origin; NULL while the origins ascend */
     uint32_t last_origin;
     size_t capacity;
 } trip_table;
@@ -56,7 +56,7 @@ double trips_bytes_at_most(const graph *g, double count);
 
 void trips_free(trip_table *table);
 
-/* The list that a zeroed one stands for. */
+/* The list itself, or all the vertices if it is zeroed. */
 static inline vertex_list all_unless_listed(const graph *g, vertex_list list)
 {
     return list.vertices ? list : (vertex_list){NULL, g->arcs.vertex_count};

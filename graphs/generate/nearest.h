@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 
-/* Within these a squared distance is exact, even as a double. */
+/* Within these limits a squared distance is exact, even as a double. */
 enum { COORDINATE_BITS = 24, MOST_DIMENSIONS = 32 };
 
 enum { MOST_NEAREST = 10 };

@@ -6,11 +6,11 @@
 
 typedef struct {
     const uint32_t *vertices; /* distinct */
-    const uint32_t *starts;   /* of their searches: the same, or a zone's other half */
+    const uint32_t *starts; /* where each search starts: the source, or a zone's departure vertex */
     uint32_t count;
 } source_list;
 
-/* Lists the sources' indices so that each `size` in turn are such a group. */
+/* Lists the sources' indices so that each run of `size` lies close together. */
 apsp_status cluster_sources(const network *net, source_list sources, uint32_t size, uint32_t *order,
                             failure *error);
 

@@ -5,8 +5,8 @@
 #include "graphs/core/network.h"
 
 typedef struct {
-    weight *distances; /* the answer, for each vertex */
-    uint32_t *reached; /* those at a finite distance, nearest first */
+    weight *distances; /* each vertex's distance from the nearest source */
+    uint32_t *reached; /* the vertices at a finite distance, nearest first */
     uint32_t reached_count;
 
     /* A 4-ary heap, with its keys apart so that a node's children share a cache line. Between
@@ -22,12 +22,12 @@ enum { DIJKSTRA_BYTES_PER_VERTEX = 28 };
 apsp_status dijkstra_create(dijkstra *search, uint32_t vertex_count, failure *error);
 void dijkstra_free(dijkstra *search);
 
-/* Zeroed, there are none. */
+/* Limits on one run. Zeroed, there are none. */
 typedef struct {
-    bool repeats;            /* the distances are as the last run left them; and only then: */
-    weight farthest;         /* a longer distance stays infinite */
-    const uint32_t *regions; /* a path must stay within one */
-    uint64_t most_arcs;      /* it gives up after so many */
+    bool repeats; /* `distances` is as the last run left it, so only what that reached is reset */
+    weight farthest;         /* if `repeats`: a longer distance stays infinite */
+    const uint32_t *regions; /* each vertex's region, which no path may leave; or NULL */
+    uint64_t most_arcs;      /* the search gives up after scanning this many arcs */
     const weight *step;      /* every arc's weight, in a compressed network: no heap is needed */
 } search_limits;
 

@@ -5,9 +5,9 @@
 #include "graphs/core/network.h"
 
 typedef struct {
-    double vertices, arcs; /* that a search meets, on average */
-    double widest;         /* the vertices that one meets, unless it ends soon */
-    double heap_size;      /* of Dijkstra's algorithm, on average */
+    double vertices, arcs; /* how many of each a search meets, on average */
+    double widest;         /* how many vertices a search meets, among those that go far */
+    double heap_size;      /* the mean size of Dijkstra's heap */
 
     /* Near a vertex, the number of others grows as the hops to this power. */
     double dimension, hops_to_ball;

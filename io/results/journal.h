@@ -27,7 +27,7 @@ typedef struct {
     pthread_mutex_t lock;
 } journal;
 
-/* What follows the result in the file. */
+/* The size of the records, which follow the result in the file. */
 uint64_t journal_bytes(const result_writer *writer);
 
 /* Records reach the file about every `interval` seconds. Call journal_free whatever the outcome. */

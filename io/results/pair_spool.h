@@ -9,7 +9,7 @@
 #include "io/results/result_writer.h"
 
 typedef struct {
-    uint64_t place, count; /* both 0 until the row is there */
+    uint64_t place, count; /* the record's offset and its number of cells; 0 until written */
 } spooled_row;
 
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
     uint32_t rows, columns;
     spooled_row *index;
 
-    char *slot; /* what is being filled */
+    char *slot; /* the buffer for the slot of the file that is being filled */
     size_t slot_bytes, used, flushed;
     uint64_t slot_place;
     double interval, due;
@@ -37,7 +37,7 @@ size_t spool_record_bytes(const pair_spool *spool, size_t count);
  * has room for the record of a whole row. Any thread may call it. */
 bool spool_recover(pair_spool *spool, uint32_t row, uint64_t place, void *scratch);
 
-/* Past all the rows that are there. */
+/* The offset past the last row written. */
 uint64_t spool_end(const pair_spool *spool);
 
 /* Has the ranks' new rows lie from that offset on. */

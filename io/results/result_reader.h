@@ -11,10 +11,10 @@ typedef struct {
     uint32_t version, rows, columns;
     number_type dtype;
     size_t row_bytes;
-    const char **sources, **targets; /* the labels */
+    const char **sources, **targets; /* the rows' labels, and the columns' */
     json_t *provenance;
 
-    const char *path; /* the caller's */
+    const char *path; /* for messages; borrowed from the caller */
     int descriptor;
     char *trailer;
 } result_file;

@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     const staged_file *file;
-    const ranks *ranks; /* whose shared file takes the rows; may be NULL */
+    const ranks *ranks; /* if not NULL, rows go through the ranks' shared file */
     uint32_t rows, columns;
     number_type dtype;
     size_t row_bytes, trailer_bytes;
@@ -38,7 +38,7 @@ void result_writer_free(result_writer *writer);
 uint64_t result_row_offset(const result_writer *writer, uint32_t row);
 uint64_t result_bytes(const result_writer *writer);
 
-/* As staged_write, by the way that rows go. */
+/* As staged_write, but through the ranks' shared file if there is one. */
 apsp_status result_write(const result_writer *writer, const void *bytes, size_t count,
                          uint64_t offset, failure *error);
 

@@ -11,12 +11,12 @@
 typedef struct {
     char *path;
     char *partial_path;
-    /* These three live and die with the partial file. */
+    /* Files for resuming, which are removed with the partial file. */
     char *checkpoint_path, *next_checkpoint_path, *seal_path;
 
     char *lock_path; /* exists while other processes write too */
     int descriptor;
-    mode_t mode; /* of the file that it replaces, or 0 */
+    mode_t mode; /* the permissions of the file being replaced, or 0 */
     bool sync;   /* closing waits until a power cut could not lose it */
 } staged_file;
 
@@ -30,7 +30,7 @@ apsp_status staged_open(staged_file *file, const char *path, failure *error);
 /* The same, but what an earlier run left is kept. */
 apsp_status staged_reopen(staged_file *file, const char *path, failure *error);
 
-/* Only the names, of a file that another process has open. End with staged_leave. */
+/* Sets only the names, for a file that another process has open. End with staged_leave. */
 apsp_status staged_join(staged_file *file, const char *path, failure *error);
 
 /* Takes on the permissions and, where that is allowed, the owners of the file at `path`, if any. */
@@ -45,13 +45,13 @@ bool staged_is_in_memory(const staged_file *file);
 int staged_invite(const staged_file *file, uint64_t offset, uint64_t *mark, failure *error);
 
 /* For a joined file. Refuses a namesake without the mark, as on another machine's own disk. Gives
- * a lock likewise. */
+ * a lock as staged_invite does. */
 int staged_accept(const staged_file *file, uint64_t offset, uint64_t mark, failure *error);
 
-/* After the last write of any of them. */
+/* Releases the lock of staged_invite or staged_accept, once every process has written. */
 void staged_part(const staged_file *file, int lock);
 
-/* Cuts the file to a length; to 0, with those three. */
+/* Cuts the file to a length; cutting it to 0 also removes the files for resuming. */
 apsp_status staged_truncate(const staged_file *file, uint64_t bytes, failure *error);
 
 /* Claims the disk space now, or refuses with the sizes. */

@@ -8,7 +8,7 @@ typedef struct {
     const staged_file *file;
     struct gzFile_s *stream;
     failure *error;
-    char separator; /* of fields, as the name suggests */
+    char separator; /* between fields: a tab for a .tsv file, else a comma */
 } text_writer;
 
 apsp_status text_open(text_writer *writer, const staged_file *file, failure *error);

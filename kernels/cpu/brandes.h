@@ -7,7 +7,7 @@
 typedef struct {
     uint32_t tail;
     lane_mask lanes;
-    uint32_t offset; /* among its head's arcs in */
+    uint32_t offset; /* the arc's place among its head's arcs in */
 } tight_arc;
 
 typedef struct {
@@ -17,22 +17,24 @@ typedef struct {
 
 /* Items are the vertices that the search reached, numbered from 1. Item 0 stands for the others. */
 typedef struct {
-    const uint32_t *vertices; /* from item 1 on */
+    const uint32_t *vertices; /* each item's vertex, from item 1 on */
     uint32_t item_count;
-    uint32_t *items;   /* by vertex */
-    uint32_t *columns; /* by item, as are the rest */
-    void *distances;   /* SLICE for each */
-    double *onward;    /* likewise; if `has_table`, it comes with the trips that end there */
+    uint32_t *items;   /* each vertex's item */
+    uint32_t *columns; /* each item's column, or NO_TARGET */
+    void *distances;   /* SLICE distances for each item */
+    /* SLICE for each item: the trips that pass or end there, per route. If `has_table`, the caller
+     * fills in the trips that end there. */
+    double *onward;
     bool has_table;
 
     /* Scratch. */
-    double *routes;       /* SLICE for each */
-    counting_step *steps; /* likewise */
+    double *routes;       /* SLICE counts of routes for each item */
+    counting_step *steps; /* room for SLICE steps for each item */
     lane_mask *uncounted;
     waiting_step *stack;
     counting_step *selected;
-    tight_arc **first; /* and one more */
-    tight_arc *arcs;   /* for each of the graph's, and one more */
+    tight_arc **first; /* where each item's tight arcs start, and where the last's end */
+    tight_arc *arcs;   /* room for each arc of the graph, and one more */
 } load_slice;
 
 typedef struct {

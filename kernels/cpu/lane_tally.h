@@ -12,7 +12,7 @@ typedef struct {
     uint64_t *bins; /* WORKER_BINS, if the rules ask for a histogram */
     tally_source sources[MOST_LANES];
 
-    row_tally rows[MOST_LANES]; /* once finished */
+    row_tally rows[MOST_LANES]; /* each lane's statistics, after `finish` */
     char sums[45056] __attribute__((aligned(64)));
 } lane_tally;
 

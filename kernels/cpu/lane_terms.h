@@ -19,7 +19,7 @@ enum { MOST_RECIPROCALS = 2000 };
  * whole distances, most then equal one that came shortly before. So a column waits for its copies,
  * and their terms are looked up once. */
 typedef struct {
-    batch_distances cells[WAITING_COLUMNS]; /* by their first lane */
+    batch_distances cells[WAITING_COLUMNS]; /* placed by the distance in their first lane */
     int64_t copies[WAITING_COLUMNS];
     double amounts[WAITING_COLUMNS];
 } waiting_columns;
@@ -35,12 +35,13 @@ typedef struct {
     waiting_columns waiting;
     binned_columns singles;
     double accessibility[BATCH];
-    int64_t high[BATCH], low[BATCH], reciprocal_count; /* since they were last joined */
+    /* Split reciprocals, not yet added to `rows`. */
+    int64_t high[BATCH], low[BATCH], reciprocal_count;
 
     const tally_rules *rules;
     uint64_t *bins;
-    row_tally *rows; /* which take the joined reciprocals */
-    value last_bin;  /* that counts */
+    row_tally *rows; /* each lane's statistics, which take the joined reciprocals */
+    value last_bin;  /* the largest distance that counts */
 } term_sums;
 
 static SPECIALISED void count_into_bins(uint64_t *bins, const uint16_t *indices, size_t count,

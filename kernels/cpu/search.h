@@ -10,7 +10,7 @@ enum { BIT_BYTES = 64, BIT_LANES = 8 * BIT_BYTES };
 /* What is known of a vertex; zeros until it is reached. */
 typedef union {
     struct {
-        uint32_t first_level; /* plus 1 */
+        uint32_t first_level; /* the level at which a search first reached the vertex, plus 1 */
         uint16_t planes;
         bool listed;
     };
@@ -21,12 +21,12 @@ typedef union {
  * leaves it for `read`, and `clear` readies it for the next. */
 typedef struct {
     vertex_record *records;
-    uint32_t *lists[3]; /* and one entry more */
+    uint32_t *lists[3]; /* lists of vertices, each with room for one more than all */
     void *bits; /* two planes of BIT_BYTES: the lanes that have reached it, and that are about to */
     void *cells; /* the levels' planes; or BATCH_BYTES of distances */
     uint64_t *visited_at;
 
-    /* Bellman-Ford's search is given these, nearest to any source first. */
+    /* The vertices reached. Bellman-Ford's search is given them, nearest to any source first. */
     uint32_t *reached;
     uint32_t reached_count;
 } search_scratch;

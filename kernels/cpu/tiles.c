@@ -7,7 +7,7 @@
 enum { TILE_ROWS = VECTOR_BYTES == 64 ? 8 : 4, TILE_VECTORS = 2 };
 enum { TILE_COLUMNS = TILE_VECTORS * LANES };
 
-/* A 32-bit broadcast is a plain load, while a 16-bit one also takes an arithmetic port. */
+/* A 32-bit broadcast is a plain read, while a 16-bit one also takes an arithmetic port. */
 #ifdef WORK_U16
 typedef uint32_t left_word;
 #define LEFT_COPIES 0x10001U

@@ -202,7 +202,7 @@ static inline wholes choose(wholes mask, wholes chosen, wholes otherwise)
     return (mask & chosen) | (~mask & otherwise);
 }
 
-/* A lane that is out of reach holds any cargo, so the sums may wrap. */
+/* A lane that is out of reach may hold any totals, so the sums may wrap. */
 static inline wholes carried(const tree_program *program, wholes from, int64_t attributes,
                              uint32_t word)
 {

@@ -30,7 +30,7 @@ struct Blocked {
     value *cells;
     size_t stride;
     int origin; /* tasks count tiles from the first pivot's, cyclically */
-    int ring;   /* rounds */
+    int ring;   /* how many rounds' operands the ring keeps */
     word *operands;
     int *stamps;
     uint32_t one;
@@ -135,7 +135,7 @@ apsp_status with_blocked(const gpu_device *gpu, const square_matrix *matrix, clo
     });
 }
 
-/* Also loads the kernel's code, which would otherwise be timed with its first launch. */
+/* Also has CUDA read in the kernel's code, which would otherwise be timed with its first launch. */
 template <typename Kernel>
 apsp_status prepare_tile_kernel(Kernel kernel, failure *error)
 {

@@ -15,7 +15,7 @@ typedef struct {
     const uint64_t *first;
     const uint32_t *columns;
     const double *trips;
-    const uint32_t *targets; /* by column; NULL if those are the vertices */
+    const uint32_t *targets; /* each column's vertex; NULL if the columns are the vertices */
 } gpu_trip_table;
 
 /* All pointers are to device memory. An item is one vertex of one slice; there are under 2^32. */
@@ -24,11 +24,12 @@ typedef struct {
     uint64_t arc_count;
     uint32_t source_count;
     void *rows;              /* each source's distances to all vertices */
-    const uint32_t *columns; /* by vertex */
+    const uint32_t *columns; /* each vertex's column, or NO_TARGET */
     gpu_trip_table table;
     slice_sums sums;
 
-    /* Scratch: SLICE for each item; one for each item; one for each arc of each slice; one. */
+    /* Scratch. From `distances` to `steps` there are SLICE entries for each item; `uncounted` and
+     * `wanted` have one for each item, and `tight` one for each arc of each slice. */
     void *distances;
     double *routes, *onward;
     counting_step *steps;

@@ -1,6 +1,6 @@
 #include "kernels/cuda/closure.cuh"
 
-/* Large tiles do more arithmetic for each load, and so do large groups of rounds; but there must be
+/* Large tiles do more arithmetic for each read, and so do large groups of rounds; but there must be
  * enough tasks to fill the device while a pivot is closed. Large tiles of 64-bit cells would not
  * leave registers for two blocks. */
 Tiling choose_tiling(const gpu_device *gpu, const square_matrix *matrix, closure_kind kind)

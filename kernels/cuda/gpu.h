@@ -19,9 +19,9 @@ typedef struct {
     bool fast_u16;         /* packed 16-bit arithmetic beats 32-bit */
     bool fast_f64;         /* doubles beat 64-bit integers */
     uint64_t free_bytes;
-    int siblings;        /* the GPUs of this machine, this one included */
+    int siblings;        /* how many GPUs this machine has, this one included */
     uint64_t serial;     /* the same in every process that opens this card, and for no other card */
-    int sharers;         /* those processes, once they are known; else 0 */
+    int sharers;         /* how many processes share this card; 0 until that is known */
     char hindrance[160]; /* why CUDA did not start; empty if there is only no such card */
 } gpu_device;
 
@@ -44,7 +44,7 @@ void gpu_leave(gpu_caller outer);
 /* Comes before freeing what an earlier call allocated, so that no other GPU is started for that. */
 void gpu_select(const gpu_device *gpu);
 
-enum { GPU_ALIGNMENT = 256 }; /* of what is allocated */
+enum { GPU_ALIGNMENT = 256 }; /* of every allocation, in bytes */
 
 /* Both return NULL on failure. Pinned host memory copies fastest but is slow to get. */
 void *gpu_allocate(const gpu_device *gpu, size_t bytes, failure *error);

@@ -7,7 +7,7 @@
  *     front r:   row and column r catch up on the rounds before r, and tile (r, r) is closed;
  *     panels r:  the rest of that row and column go through the closed tile, and become operands;
  *     bulk:      every tile outside the next group's rows and columns takes a whole group of rounds
- *                for one load and one store.
+ *                for one read and one write.
  *
  * A group's bulk shares no tile with the next group's fronts and panels, and so hides their
  * latency. With symmetry only the tiles with i <= j have tasks. */

@@ -1,5 +1,5 @@
 /* A round is two launches: one queues the items that a changed neighbour has marked, and in the
- * other a warp takes each and merges in those neighbours. A thread loads only lanes that changed.
+ * other a warp takes each and merges in those neighbours. A thread reads only lanes that changed.
  */
 #include "kernels/cuda/search.h"
 

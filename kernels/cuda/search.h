@@ -18,10 +18,10 @@ typedef struct {
     uint32_t item_count;
 
     /* These lie together, in this order, and each search zeroes them. */
-    uint32_t *queue_lengths; /* two */
-    uint8_t *wanted;         /* for each item, to a multiple of GPU_ALIGNMENT */
-    uint32_t *first_rounds;  /* 0 for an item that is not reached */
-    uint64_t *changes;       /* two for each item */
+    uint32_t *queue_lengths; /* two counters for `queue` */
+    uint8_t *wanted;         /* a flag for each item, padded to a multiple of GPU_ALIGNMENT */
+    uint32_t *first_rounds;  /* the round that first reached each item, or 0 */
+    uint64_t *changes;       /* each item's last changes, in an even and an odd round */
 
     uint32_t *queue;
     void *
@@ -36,7 +36,7 @@ apsp_status gpu_search(const gpu_device *gpu, const gpu_search_group *group,
  * GPU_BATCH, to some vertices. They go into rows, or with NULL for those, into tallies. */
 typedef struct {
     uint32_t first_source, source_count;
-    const uint32_t *vertices; /* NULL for the first so many */
+    const uint32_t *vertices; /* NULL for the first `vertex_count` */
     uint32_t vertex_count;
     void *rows;
     gpu_tallies totals;

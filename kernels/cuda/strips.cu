@@ -1,5 +1,5 @@
 /* A block for each tile of the strip. Each row or column of tiles has its operands one after
- * another, through the panel's whole depth, so a tile is loaded and stored once however deep that
+ * another, through the panel's whole depth, so a tile is read and written once however deep that
  * is. */
 #include "kernels/cuda/strips.h"
 

@@ -20,16 +20,16 @@ typedef struct {
     uint32_t level_count;
     const uint32_t *level_starts, *trunk_steps; /* by level */
     uint32_t top_segments, segment_count;
-    uint32_t segment_starts[MOST_SEGMENTS + 1]; /* steps */
+    uint32_t segment_starts[MOST_SEGMENTS + 1]; /* each segment's first step */
 
-    uint32_t source_count;         /* of this group, in batches of GPU_BATCH */
-    const uint32_t *sources;       /* positions */
-    const uint32_t *ascents;       /* batch after batch */
-    const uint64_t *ascent_starts; /* one more than there are batches */
+    uint32_t source_count;   /* of this group, in batches of GPU_BATCH */
+    const uint32_t *sources; /* the sources' positions */
+    const uint32_t *ascents; /* the positions that each batch can climb to, batch after batch */
+    const uint64_t *ascent_starts; /* where each batch's ascent starts, and the last ends */
 
     void *climbed;          /* GPU_BATCH values for each entry of `ascents` */
-    uint32_t *entries;      /* as many */
-    uint32_t *entry_counts; /* for each lane, by batch */
+    uint32_t *entries;      /* entries into the core, as many as `climbed` has values */
+    uint32_t *entry_counts; /* how many entries each lane has, by batch */
     void *slots;            /* gpu_slots_per_batch x GPU_BATCH values, by batch */
 
     /* Either tallies, with a part for each segment... */

@@ -16,8 +16,8 @@ enum { GPU_BATCH = 128 };
 typedef struct {
     tally_rules rules;
     uint32_t source_count, lane_count;
-    const tally_source *sources; /* for each lane */
-    row_tally *tallies;          /* likewise, for each part of the columns; the first takes all */
+    const tally_source *sources; /* each lane's source */
+    row_tally *tallies;          /* by part of the columns, then lane; part 0 takes the total */
     uint64_t *bins;              /* FINE_BINS counts to add to, if the rules ask */
 } gpu_tallies;
 

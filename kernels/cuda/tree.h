@@ -16,8 +16,8 @@ enum { GPU_TREE_LANES = 32, GPU_SUM_COPIES = 8 };
 typedef struct {
     tree_program program;
     uint32_t source_count;
-    const uint32_t *sources; /* positions */
-    const double *trips;     /* by batch, column and lane; NULL for one each */
+    const uint32_t *sources; /* the sources' positions */
+    const double *trips;     /* by batch, column and lane; NULL for one trip a pair */
 
     /* By batch, depth and lane: first for the descent, and then for the climb. */
     void *distances;

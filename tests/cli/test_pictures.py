@@ -8,6 +8,7 @@ import subprocess
 import termios
 import unittest
 import zlib
+from pathlib import Path
 
 import numpy as np
 from harness import APSP, ProgramTest
@@ -174,16 +175,22 @@ class HeatMap(ProgramTest):
         self.assertTrue((picture.map == GREY).all())
         self.assertEqual([tuple(block[0]) for block in picture.legend], [GREY])
 
-    def test_labels_beyond_ascii(self):
-        def drawn(label):
-            self.solve_edges(f"{label} b 1\n")
-            return self.png()
+    def drawn(self, label):
+        self.solve_edges(f"{label} b 1\n")
+        return self.png()
 
-        self.assertEqual(
-            len({drawn(label) for label in ("Zurich", "Zürich", "Zúrich", "Zůrich")}), 4
-        )
-        self.assertEqual(drawn("東京"), drawn("[0]"))
-        self.assertEqual(drawn("é" * 100), drawn("é" * 200))
+    def test_labels_beyond_ascii(self):
+        labels = ("Zurich", "Zürich", "Zůrich", "Москва", "Казань", "Αθήνα", "Πάτρα", "[0]")
+        self.assertEqual(len({self.drawn(label) for label in labels}), len(labels))
+        self.assertEqual(self.drawn("é" * 100), self.drawn("é" * 200))
+
+    def test_a_label_that_would_be_boxes_or_backwards_gives_its_position(self):
+        for label in ("กรุงเทพ", "חיפה", "القاهرة"):
+            self.assertEqual(self.drawn(label), self.drawn("[0]"))
+
+    @unittest.skipUnless(any(Path("/usr/share/fonts").glob("*/*/wqy-*.ttc")), "no WenQuanYi font")
+    def test_the_machines_font_draws_cjk(self):
+        self.assertEqual(len({self.drawn(label) for label in ("東京", "大阪", "[0]")}), 3)
 
     def test_refusals_leave_the_files_alone(self):
         self.solve_edges("a b 1\n")

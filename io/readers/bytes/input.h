@@ -14,12 +14,12 @@ typedef struct {
     short_text name;
     failure *error;
     work_context watched; /* lets the caller cancel between chunks */
-    work_context workers; /* unwatched; every thread but one that unpacks */
+    work_context workers; /* for parsing: no observer, and not the thread that unpacks */
     size_t batch_bytes;   /* how much to gather at once, so that the source is not kept waiting */
     uint64_t line_number; /* of the line last given, from 1; messages name it unless it is 0 */
-    bool has_rows;        /* of a table in memory, in place of lines */
+    bool has_rows;        /* the input is a table in memory, so messages name rows, not lines */
     uint64_t memory_limit;
-    double held_bytes; /* of the limit, what is in use elsewhere */
+    double held_bytes; /* the part of `memory_limit` that is in use elsewhere */
     listener warnings;
 
     const char *file_name; /* of the file or member that is open, for its extension */
@@ -30,7 +30,7 @@ typedef struct {
     size_t line_start, next_line;
     size_t looked_ahead; /* the most text that was read and then rewound */
     uint64_t lines_read;
-    failure met_ahead; /* reported once the text before it has been read */
+    failure met_ahead; /* a failure in reading ahead, reported when the parser gets there */
     bool ended;
     bool rewindable; /* nothing has been dropped from the buffer */
 } input;

@@ -9,10 +9,10 @@ enum { CHUNK_BYTES = 64 << 10 };
 
 /* What the layers of one source share. */
 typedef struct {
-    short_text name;        /* the file's, for messages */
-    short_text member_name; /* the same, followed by the path of any member */
+    short_text name;        /* the file's path, for messages */
+    short_text member_name; /* `name`, followed by the path of any member */
     short_text file_name;   /* the end of the file's or member's path, which has the extension */
-    const char *member;     /* the one asked for, or NULL */
+    const char *member;     /* the archive's member that was asked for, or NULL */
     uint64_t stored;        /* bytes read from the file */
     uint64_t allowance;     /* bytes that a layer may yield however few are stored */
     failure error;
@@ -29,7 +29,7 @@ typedef struct layer {
 
     uint64_t yielded;
     bool ended;
-    span held; /* of the buffer, the bytes not yet taken */
+    span held; /* the bytes of `buffer` that are not yet taken */
     char buffer[CHUNK_BYTES];
 } layer;
 

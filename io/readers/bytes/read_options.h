@@ -18,14 +18,14 @@ typedef struct {
     const struct given_table *frame; /* a side table in memory, to be read in place of a path */
     const char *weight;
     const char *along;
-    const char *const *skims; /* their columns */
+    const char *const *skims; /* the column of each skim */
     uint32_t skim_count;
     const char *columns;
     const char *direction_column; /* --direction */
     const char *reverse_weight;
     const char *labels;
     bool unweighted;
-    bool keeps_edges; /* as listed, in the graph */
+    bool keeps_edges; /* whether the graph also keeps its edges as listed */
     edge_direction direction;
     zero_meaning zeros;
     negative_meaning negatives;

@@ -11,7 +11,7 @@ typedef struct {
     layer_stack stack; /* first, so that the file's layer finds the source */
     layer *top;
     source_kind kind;
-    bool is_decoded; /* from the encoding that was asked for */
+    bool is_decoded; /* the text is being converted from --encoding */
     int descriptor;
     bool owns_descriptor;
 } byte_source;

@@ -8,13 +8,13 @@
 #include "io/readers/tables/weight_choice.h"
 
 #define NO_DEFAULT UINT32_MAX
-#define RIVAL_DEFAULTS (UINT32_MAX - 1) /* two keys of one name disagree */
+#define RIVAL_DEFAULTS (UINT32_MAX - 1) /* two GraphML keys of one name give different defaults */
 
 typedef struct {
-    uint32_t fallback; /* its default, in the set's `defaults`; or one of the above */
+    uint32_t fallback; /* its default's number in `defaults`, NO_DEFAULT or RIVAL_DEFAULTS */
     bool kept;         /* it may be chosen, so its values are stored */
-    bool declared;     /* by a GraphML key */
-    bool boolean;      /* declared so */
+    bool declared;     /* a GraphML key declares it */
+    bool boolean;      /* its GraphML key declares it boolean */
     bool used;         /* some value, or the default, is neither empty nor NaN */
 } attribute;
 
@@ -23,7 +23,7 @@ typedef struct {
     const char *label; /* for nodes, the name of the attribute that may label them; else NULL */
     label_set *names, *defaults;
     attribute *all;
-    column_facts *facts; /* beside `all`; their names are set once all are known */
+    column_facts *facts; /* one for each of `all`; named once all attributes are known */
     size_t capacity, facts_capacity;
     char *values; /* in the file's order: each is its attribute's number, its text and a NUL */
     size_t value_bytes, value_capacity;

@@ -10,7 +10,7 @@ typedef enum { WAY_OF_GRAPH, ONE_WAY, BOTH_WAYS } edge_way;
 
 typedef struct {
     uint64_t line_number;
-    size_t values_end; /* in its attributes' `values`, where the next element's start */
+    size_t values_end; /* where its values end in attribute_set.values */
     /* In the list's `ids`, or NO_VERTEX: an edge's source and target; a node's id, and that id as
      * it is written, since GML's 007 is the id 7. */
     uint32_t ids[2];
@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     reader *r;
-    bool undirected;     /* what WAY_OF_GRAPH means */
+    bool undirected;     /* whether an edge of WAY_OF_GRAPH runs both ways */
     size_t parser_bytes; /* what the format's parser holds, to be counted with the rest */
     label_set *ids;
     attribute_set attributes[ELEMENT_KINDS];
@@ -49,7 +49,7 @@ bool elements_want_values(const element_list *list, element_kind kind);
 /* Gives an attribute's value for the last node or edge. */
 apsp_status elements_set_value(element_list *list, element_kind kind, uint32_t index, span value);
 
-/* Refuses if what has been gathered, with `more` bytes, cannot be loaded within the limit. */
+/* Refuses if what has been gathered, with `more` bytes, cannot be built within the limit. */
 apsp_status elements_check_memory(const element_list *list, size_t more);
 
 #endif

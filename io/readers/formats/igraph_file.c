@@ -7,6 +7,10 @@
 #include "base/number_text.h"
 #include "io/readers/formats/parser_lock.h"
 
+/* The headers of one igraph would link with the library of another, and then crash. */
+_Static_assert(IGRAPH_VERSION_MAJOR == LINKED_MAJOR && IGRAPH_VERSION_MINOR == LINKED_MINOR,
+               "igraph's headers do not match its library; point PKG_CONFIG_PATH at one igraph");
+
 /* igraph's peak, measured and rounded up. Names are held several times over. */
 enum { PARSER_BYTES = 256 << 10, VERTEX_BYTES = 240, EDGE_BYTES = 100, TEXT_COPIES = 5 };
 
@@ -58,48 +62,48 @@ static listed_weight weight_of(double value)
     return whole ? whole_weight((int64_t)value) : real_weight(value);
 }
 
-static apsp_status take_graph(const igraph_file *f, const igraph_t *loaded)
+static apsp_status take_graph(const igraph_file *f, const igraph_t *parsed)
 {
     reader *r = f->r;
-    if (igraph_cattribute_has_attr(loaded, IGRAPH_ATTRIBUTE_VERTEX, "name"))
-        for (igraph_integer_t v = 0; v < igraph_vcount(loaded); v++)
-            TRY(vertices_declare(&r->vertices, &r->in, span_of(VAS(loaded, "name", v))));
+    if (igraph_cattribute_has_attr(parsed, IGRAPH_ATTRIBUTE_VERTEX, "name"))
+        for (igraph_integer_t v = 0; v < igraph_vcount(parsed); v++)
+            TRY(vertices_declare(&r->vertices, &r->in, span_of(VAS(parsed, "name", v))));
     const uint32_t declared =
         r->vertices.labels ? labels_count(r->vertices.labels) : r->vertices.numbered_count;
-    if (igraph_vcount(loaded) != declared || fgetc(f->copy) != EOF)
+    if (igraph_vcount(parsed) != declared || fgetc(f->copy) != EOF)
         return REFUSE(&r->in,
                       "the file holds more than its count of vertices allows; check its format");
-    const bool weighted = igraph_cattribute_has_attr(loaded, IGRAPH_ATTRIBUTE_EDGE, "weight");
+    const bool weighted = igraph_cattribute_has_attr(parsed, IGRAPH_ATTRIBUTE_EDGE, "weight");
     if (weighted)
         reader_describe_weight(r, f->syntax == SYNTAX_LGL ? "column 2" : "column 3");
-    for (igraph_integer_t e = 0; e < igraph_ecount(loaded); e++)
-        TRY(reader_add_edge(r, (uint32_t)IGRAPH_FROM(loaded, e), (uint32_t)IGRAPH_TO(loaded, e),
-                            weight_of(weighted ? EAN(loaded, "weight", e) : 1),
+    for (igraph_integer_t e = 0; e < igraph_ecount(parsed); e++)
+        TRY(reader_add_edge(r, (uint32_t)IGRAPH_FROM(parsed, e), (uint32_t)IGRAPH_TO(parsed, e),
+                            weight_of(weighted ? EAN(parsed, "weight", e) : 1),
                             f->syntax == SYNTAX_LGL));
     return APSP_OK;
 }
 
-/* Every graph is loaded as directed, since igraph would reorder the ends of an undirected edge. */
-static apsp_status load(const igraph_file *f)
+/* Every graph is read as directed, since igraph would reorder the ends of an undirected edge. */
+static apsp_status parse(const igraph_file *f)
 {
-    igraph_t loaded;
+    igraph_t parsed;
     first_error.code = IGRAPH_SUCCESS;
     const igraph_error_t code =
         f->syntax == SYNTAX_LGL
-            ? igraph_read_graph_lgl(&loaded, f->copy, true, IGRAPH_ADD_WEIGHTS_IF_PRESENT, true)
-        : f->syntax == SYNTAX_UCINET ? igraph_read_graph_dl(&loaded, f->copy, true)
-                                     : igraph_read_graph_graphdb(&loaded, f->copy, true);
+            ? igraph_read_graph_lgl(&parsed, f->copy, true, IGRAPH_ADD_WEIGHTS_IF_PRESENT, true)
+        : f->syntax == SYNTAX_UCINET ? igraph_read_graph_dl(&parsed, f->copy, true)
+                                     : igraph_read_graph_graphdb(&parsed, f->copy, true);
     if (code != IGRAPH_SUCCESS && first_error.code == IGRAPH_ENOMEM)
         return input_out_of_memory(&f->r->in);
     if (code != IGRAPH_SUCCESS)
-        return REFUSE(&f->r->in, "igraph cannot load the file: %s", first_error.reason.text);
-    const apsp_status status = take_graph(f, &loaded);
-    igraph_destroy(&loaded);
+        return REFUSE(&f->r->in, "igraph cannot read the file: %s", first_error.reason.text);
+    const apsp_status status = take_graph(f, &parsed);
+    igraph_destroy(&parsed);
     return status;
 }
 
 /* igraph parses numbers in the thread's locale. Asking for the "C" locale takes no memory. */
-static apsp_status load_alone(const igraph_file *f)
+static apsp_status parse_alone(const igraph_file *f)
 {
     hold_foreign_parsers();
     const locale_t locale = uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
@@ -107,7 +111,7 @@ static apsp_status load_alone(const igraph_file *f)
     igraph_warning_handler_t *on_warning =
         igraph_set_warning_handler(igraph_warning_handler_ignore);
     igraph_attribute_table_t *attributes = igraph_set_attribute_table(&igraph_cattribute_table);
-    const apsp_status status = load(f);
+    const apsp_status status = parse(f);
     igraph_set_attribute_table(attributes);
     igraph_set_warning_handler(on_warning);
     igraph_set_error_handler(on_error);
@@ -131,13 +135,13 @@ static apsp_status check_room(const igraph_file *f)
                                                                   : input_out_of_memory(in);
 }
 
-static apsp_status copy_and_load(igraph_file *f, apsp_status (*copy)(igraph_file *))
+static apsp_status copy_and_parse(igraph_file *f, apsp_status (*copy)(igraph_file *))
 {
     TRY(copy(f));
     f->r->in.line_number = 0;
     TRY(check_room(f));
     rewind(f->copy);
-    return load_alone(f);
+    return parse_alone(f);
 }
 
 apsp_status read_with_igraph(reader *r, igraph_syntax syntax, apsp_status (*copy)(igraph_file *))
@@ -152,7 +156,7 @@ apsp_status read_with_igraph(reader *r, igraph_syntax syntax, apsp_status (*copy
     f.copy = fmemopen(NULL, MOST_GROWTH * r->in.filled + HEADER_BYTES, "w+");
     if (!f.copy)
         return input_out_of_memory(&r->in);
-    const apsp_status status = copy_and_load(&f, copy);
+    const apsp_status status = copy_and_parse(&f, copy);
     fclose(f.copy);
     return status == APSP_OK ? reader_finish(r) : status;
 }

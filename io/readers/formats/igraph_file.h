@@ -1,4 +1,4 @@
-/* Loading a file with igraph 0.10 or 1.0, which is kept from aborting, printing or being entered by
+/* Reading a file with igraph 0.10 or 1.0, which is kept from aborting, printing or being entered by
  * two threads. The file is read into memory first, so igraph meets no slow pipe or late fault. */
 #ifndef APSP_IO_READERS_FORMATS_IGRAPH_FILE_H
 #define APSP_IO_READERS_FORMATS_IGRAPH_FILE_H
@@ -13,7 +13,7 @@ typedef struct {
     reader *r;
     igraph_syntax syntax;
     FILE *copy;                       /* what igraph is to read */
-    double most_vertices, most_edges; /* that the copy can make, for the memory limit */
+    double most_vertices, most_edges; /* bounds on the copy's graph, for the memory limit */
 } igraph_file;
 
 /* Builds the reader's result. `copy` is called once the input is whole and its lines stay put. It

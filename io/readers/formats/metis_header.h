@@ -6,7 +6,7 @@
 
 typedef struct {
     uint64_t vertex_count, edge_count;
-    uint64_t vertex_fields; /* its size and weights, which stand before a vertex's neighbours */
+    uint64_t vertex_fields; /* how many fields (size, weights) precede a vertex's neighbours */
     bool weighted;          /* a weight follows each neighbour */
 } metis_header;
 

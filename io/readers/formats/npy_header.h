@@ -11,7 +11,7 @@ typedef struct {
     cell_type type;
     size_t data_offset;
     bool fortran_order;
-    uint64_t size, columns; /* the first counts the rows */
+    uint64_t size, columns; /* `size` counts the rows */
 } npy_header;
 
 /* Refuses anything but a matrix of little-endian numbers. */

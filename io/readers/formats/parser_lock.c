@@ -14,7 +14,7 @@ void release_foreign_parsers(void)
     pthread_mutex_unlock(&parsers_lock);
 }
 
-/* At load time: a fork already under way would miss handlers that a first reading registered. */
+/* At start-up: a fork already under way would miss handlers that a first reading registered. */
 __attribute__((constructor)) static void make_forks_wait(void)
 {
     pthread_atfork(hold_foreign_parsers, release_foreign_parsers, release_foreign_parsers);

@@ -22,8 +22,8 @@ bool is_flow_header(const tntp_header *header);
 
 typedef struct {
     size_t field_count;
-    size_t tail, head;        /* from 0 */
-    size_t costs[COST_COUNT]; /* NO_COLUMN for one that is not read */
+    size_t tail, head;        /* the ends' columns, from 0 */
+    size_t costs[COST_COUNT]; /* each cost's column; NO_COLUMN if it is not read */
     size_t last_read;
 } tntp_columns;
 

@@ -178,7 +178,7 @@ static apsp_status feed_all(walker *w)
     return APSP_OK;
 }
 
-/* No handler gives a parameter entity or an external DTD, so neither is ever loaded. */
+/* No handler gives a parameter entity or an external DTD, so neither is ever read. */
 apsp_status walk_xml(input *in, const xml_visitor *visitor)
 {
     xmlSAXHandler handlers = {.initialized = XML_SAX2_MAGIC,

@@ -8,8 +8,8 @@
 
 typedef struct {
     column_list list;
-    size_t row_count; /* that the facts were taken from */
-    bool named;       /* by a header */
+    size_t row_count; /* how many rows the facts were taken from */
+    bool named;       /* a header names the columns */
     bool dictionary;  /* the third column holds NetworkX's attributes, which the flags then name */
 } table_facts;
 
@@ -25,7 +25,7 @@ typedef enum {
     WAYS_COST,     /* pgRouting's two, whose signs open or close a way */
     WAYS_REVERSE_COST,
     WAYS_COUNT,
-    WAYS_IN_WORDS = WAYS_REVERSE /* so many hold words; the rest hold numbers */
+    WAYS_IN_WORDS = WAYS_REVERSE /* the roles before this hold words; the rest hold numbers */
 } ways_role;
 
 /* Columns from 0, or NO_COLUMN. */

@@ -9,13 +9,13 @@ typedef struct {
     uint64_t first_line; /* 0 if no cost has the mark */
     short_text first_value;
     cost_role first_role;
-    bool surely_decimal; /* some cost has it where no thousands separator stands */
+    bool surely_decimal; /* some cost has the mark where no thousands separator could stand */
 } mark_use;
 
 /* Starts zeroed. */
 typedef struct {
     mark_use point, comma;
-    bool unmarked; /* some cost has neither */
+    bool unmarked; /* some cost has neither a point nor a comma */
 } decimal_marks;
 
 /* Notes the mark of a well-formed cost on the current line. */

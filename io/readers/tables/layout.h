@@ -10,9 +10,9 @@ typedef struct {
     const table_sample *sample;
     const table_row *header; /* in the sample; NULL if there is none */
     uint64_t header_line;
-    uint64_t last_top_line; /* the header's, or that of the units under it */
-    bool header_guessed;    /* from its place above numbers, not from its names */
-    size_t first_row;       /* of the edges, in the sample */
+    uint64_t last_top_line; /* the header's line, or that of the units under it */
+    bool header_guessed;    /* the header was told by the numbers below it, not by its names */
+    size_t first_row;       /* the sample's first row that is an edge or record */
     size_t width;
     column_choice chosen;
     bool dictionary; /* the third column is NetworkX's dictionary of attributes */
@@ -20,10 +20,10 @@ typedef struct {
 
 /* What tells a table's header from its first record. */
 typedef struct {
-    const read_options *options; /* whose flags may name columns */
-    size_t label_count;          /* in each record: 1 or 2 */
-    const char *names;           /* usual ones beside those of the ends, simplified */
-    const label_set *labels;     /* NULL unless they are known beforehand */
+    const read_options *options; /* flags that name a column help to tell the header */
+    size_t label_count;          /* how many labels a record has: 1 or 2 */
+    const char *names;           /* simplified names, beside the ends', that show a header */
+    const label_set *labels;     /* the records' labels, if they are known beforehand; else NULL */
     bool is_first;               /* the header is known to be the first row */
 } header_signs;
 
@@ -35,10 +35,10 @@ apsp_status seek_header(const header_signs *signs, table_sample *sample, table_l
 /* For a table of edges: fills in all but the choice of columns, or refuses. */
 apsp_status find_header(const reader *r, table_sample *sample, table_layout *layout);
 
-/* From the rows that start at `first_row`, of which there is at least one. */
+/* One column's facts, from the rows that start at `first_row`, of which there is at least one. */
 column_facts sample_column(const table_sample *sample, size_t first_row, size_t column, span name);
 
-/* Of every column. Free its `columns`, which are NULL when out of memory. */
+/* The facts of every column. Free `columns`, which is NULL when out of memory. */
 column_list sample_columns(const table_layout *layout, failure *error);
 
 /* For a table of edges: fills in the choice of columns, or refuses. */

@@ -6,8 +6,8 @@
 
 typedef enum {
     MATRIX_NONE,     /* the table has no such shape */
-    MATRIX_UNLIKELY, /* it has, but is more likely a list of edges */
-    MATRIX_DOUBTFUL, /* it could as well be either */
+    MATRIX_UNLIKELY, /* it is square, but more likely a list of edges */
+    MATRIX_DOUBTFUL, /* it could as well be a matrix as a list of edges */
     MATRIX_SURE,
 } matrix_verdict;
 
@@ -16,9 +16,9 @@ typedef struct {
     char separator;
     uint64_t first_line; /* of the labels on top, or else of the first row */
     size_t order;
-    bool top, side; /* have labels */
+    bool top, side; /* whether labels stand above the columns, and before the rows */
     bool corner;    /* a field stands before the labels on top */
-    bool numbered;  /* a column of row numbers stands before all that */
+    bool numbered;  /* a column of row numbers stands before the side's labels */
 } matrix_shape;
 
 /* Judges by the first rows, and goes back to the start. Without a verdict, the shape is the one

@@ -6,7 +6,7 @@
 #include "io/readers/tables/side_table.h"
 
 typedef struct {
-    size_t first_cell, count; /* of a row's fields; `count` is 0 if the table is no matrix */
+    size_t first_cell, count; /* which fields of a row are cells; `count` is 0 if no matrix */
     const span *top;          /* the columns' labels, in the sample; NULL if the matrix is bare */
     uint64_t top_line;
     bool turned; /* the side holds the destinations */

@@ -10,8 +10,9 @@
 typedef struct {
     plain_shape shape;
     plain_piece *pieces;
-    label_list *labels;           /* beside the pieces */
-    uint32_t pause, calls_paused; /* where few rows are plain, looking for them is waste */
+    label_list *labels; /* the labels met in each piece */
+    /* Where few rows are plain, `pause` calls skip the search; `calls_paused` have so far. */
+    uint32_t pause, calls_paused;
 } plain_rows;
 
 void shape_of_table(const reader *r, const table_layout *layout, decimal_marks *marks,

@@ -26,12 +26,12 @@ typedef struct {
     bool both_ways;
 
     /* The rest is for tables, whose fields may be quoted. */
-    decimal_marks *marks; /* NULL for another format */
-    span end_names[2];    /* in the header, which may be repeated */
-    bool numbered;        /* a label that is no number would be in doubt */
-    bool row_numbers;     /* so would a first field */
-    size_t way_column;    /* if its entry in `columns` is PLAIN_WAY */
-    known_way ways[8];    /* a row with another word there is not plain */
+    decimal_marks *marks; /* the table's decimal marks; NULL for another format */
+    span end_names[2];    /* the ends' names, by which a repeated header is told */
+    bool numbered;        /* a row is not plain if one of its labels is no number */
+    bool row_numbers;     /* a row is not plain if its first field is no number */
+    size_t way_column;    /* the column of direction, if `columns` marks it PLAIN_WAY */
+    known_way ways[8];    /* the words of direction met so far; any other is not plain */
     size_t way_count;
 } plain_shape;
 
@@ -39,7 +39,7 @@ typedef struct {
 typedef struct {
     span text;           /* whole lines, each ending in LF */
     const char *stop;    /* the first row that is not plain, or the text's end */
-    graph_builder edges; /* a part of the reader's */
+    graph_builder edges; /* this piece's edges, to be joined to the reader's builder */
     uint32_t integer_limit;
     decimal_marks marks;
 } plain_piece;

@@ -8,14 +8,14 @@
 typedef struct {
     reader *r;
     const table_layout *layout;
-    const table_row *row; /* the current one */
+    const table_row *row; /* the row being read */
     side_table *frame;    /* if not NULL, the DataFrame whose current row counts instead */
     decimal_marks marks;
     bool by_row;       /* rows may differ in direction */
-    bool has_way_back; /* a column weighs or closes it */
+    bool has_way_back; /* a column weighs or closes the way from head to tail */
     way_history history;
-    way_word comment_says;        /* of the rows that state no direction of their own */
-    const char *keys[COST_COUNT]; /* in NetworkX's dictionaries; NULL for a cost that none gives */
+    way_word comment_says;        /* a comment's direction, for rows that state none */
+    const char *keys[COST_COUNT]; /* each cost's key in NetworkX's dictionaries, or NULL */
 } row_costs;
 
 apsp_status row_costs_start(row_costs *costs, reader *r, const table_layout *layout,

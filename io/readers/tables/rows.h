@@ -19,14 +19,14 @@ typedef enum { ROW_FIELDS, ROW_COMMENT, ROW_END } row_kind;
 
 /* Starts zeroed, and is reused from row to row. */
 typedef struct {
-    table_kind table;        /* the caller sets it */
-    const label_set *labels; /* likewise, if known: a row that starts with one is no comment */
+    table_kind table;        /* the kind of table, which the caller sets */
+    const label_set *labels; /* any known labels: a row that starts with one is no comment */
     row_kind kind;
     span line;
     span *fields; /* unquoted; trimmed unless they were quoted */
     size_t count, capacity;
-    size_t quoted_count; /* of the fields */
-    const char *fault;   /* NULL, or the cause and mend where the fields are not all there */
+    size_t quoted_count; /* how many fields were quoted */
+    const char *fault;   /* why the fields are not all there, and what to do; or NULL */
     char *unquoted;
     size_t unquoted_capacity;
 } table_row;

@@ -12,9 +12,9 @@ typedef struct {
     uint64_t line_numbers[SAMPLE_ROWS];
     size_t count;
     bool whole;               /* the table has no more rows */
-    bool is_konect;           /* by its first comment; its third column is then a weight */
+    bool is_konect;           /* the first comment is KONECT's, so the third column is a weight */
     size_t usual_width;       /* the commonest number of fields, if it is 2 or more; else 0 */
-    size_t usual_count;       /* rows that have it */
+    size_t usual_count;       /* how many rows have `usual_width` */
     table_row comment_header; /* the last comment above the rows that names a source and target */
     uint64_t comment_header_line;
 } table_sample;

@@ -11,34 +11,33 @@
 /* What the columns of one kind of table are. Names are simplified, and the foremost come first. */
 typedef struct {
     const char *noun;     /* "trips" */
-    const char *expected; /* of a row: "an origin, a destination and trips" */
-    const char *header;   /* to suggest: "origin,destination,trips" */
+    const char *expected; /* what a row holds: "an origin, a destination and trips" */
+    const char *header;   /* a header to suggest: "origin,destination,trips" */
     table_kind kind;
-    size_t label_count;       /* in a row: 1 or 2 */
-    const char *names;        /* those that show a header */
-    const char *label_names;  /* of a row's one label */
-    const char *amount_names; /* NULL if there is no amount */
+    size_t label_count;       /* how many labels a row has: 1 or 2 */
+    const char *names;        /* the column names that show a row to be a header */
+    const char *label_names;  /* names of the label's column, where a row has one label */
+    const char *amount_names; /* names of the amount's column; NULL if there is none */
 } table_role;
 
 /* Starts zeroed but for the first three members. Not to be moved. */
 typedef struct {
     const table_role *role;
-    const label_set *labels[2]; /* in which a row's first and second labels are looked up */
-    const char
-        *unknown[2]; /* what to say before a label that they lack; NULL for the graph's vertices */
+    const label_set *labels[2]; /* where a row's first and second labels are looked up */
+    const char *unknown[2];     /* how to refuse a label not in `labels`; NULL for vertices */
 
     input in;
     const read_options *options;
     table_sample *sample;
     table_layout layout;
-    size_t columns[2], amount; /* the latter may be NO_COLUMN */
+    size_t columns[2], amount; /* the labels' columns; the amount's, or NO_COLUMN */
 
     table_row row;
-    uint64_t first_line; /* of the records */
+    uint64_t first_line; /* the line of the first record */
     decimal_marks marks;
-    char (*digits)[NUMBER_TEXT_ROOM]; /* for each column of a DataFrame */
+    char (*digits)[NUMBER_TEXT_ROOM]; /* room to write a number, for each column of a DataFrame */
     struct found_integer {
-        uint32_t successor, index; /* the first is the integer plus one, so 0 is a free entry */
+        uint32_t successor, index; /* the integer plus one, or 0 if free; its label's number */
     } (*found)[2];                 /* recent look-ups, for each set of labels */
 } side_table;
 

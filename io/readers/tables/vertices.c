@@ -164,7 +164,7 @@ static void visit_ends(parallel_task *task, end_pass pass)
                     &pass);
 }
 
-void renumber_edges(graph_builder *builder, const uint32_t *new_number)
+static void renumber_edges(graph_builder *builder, const uint32_t *new_number)
 {
     visit_ends(renumber_ends, (end_pass){builder, .new_number = new_number});
 }

@@ -31,6 +31,4 @@ apsp_status vertices_meet(vertex_table *table, const input *in, graph_builder *b
  * take their canonical_id. Warns of labels that look alike. */
 apsp_status vertices_settle(vertex_table *table, const input *in, graph_builder *builder);
 
-void renumber_edges(graph_builder *builder, const uint32_t *new_number);
-
 #endif

@@ -45,8 +45,8 @@ typedef struct {
 typedef struct {
     way_word way;
     number_cell weight, reverse;
-    number_cell cost, reverse_cost; /* pgRouting's */
-    bool weight_is_cost;            /* its column is one of those two */
+    number_cell cost, reverse_cost; /* pgRouting's columns of these names */
+    bool weight_is_cost;            /* the weight's column is `cost` or `reverse_cost` */
 } row_values;
 
 /* Returns NULL, or else the cell of *row that is needed and holds no usable number. */

@@ -7,17 +7,17 @@
 #define NO_COLUMN SIZE_MAX
 
 typedef struct {
-    span name;    /* of a column without a header, its first value */
+    span name;    /* the column's name; without a header, its first value */
     bool numeric; /* some value may_be_number */
     bool numbers; /* nine values in ten are numbers, as text or not */
-    bool partial; /* some edge lacks it; a table leaves that for its rows to refuse */
-    bool taken;   /* is an end of the edge, or has another role */
+    bool partial; /* some edge lacks the attribute; never set for a table */
+    bool taken;   /* the column is an end of the edge, or has another role */
 
     /* Only tables tell the rest, from their first rows. Each is false of a column not looked at. */
-    bool fractions;   /* one is a number that is not whole */
-    bool billions;    /* each is a number as large as a Unix time */
-    bool distinct;    /* there are several, and no two are alike */
-    bool counts_rows; /* each is a whole number, one more than the last */
+    bool fractions;   /* some value is a number that is not whole */
+    bool billions;    /* every value is a number as large as a Unix time */
+    bool distinct;    /* there are several values, and no two are alike */
+    bool counts_rows; /* every value is a whole number, one more than the last */
     bool shares[2];   /* a quarter of the values recur in the next column; in the one after it */
 } column_facts;
 
