@@ -73,6 +73,7 @@ bool command_takes(const command *c, option which)
     if (c->run != plan_command || which == OPTION_VERSION)
         return takes;
     for (const question *const *each = QUESTIONS; *each; each++)
-        takes |= (*each)->planned_by == which || synopsis_takes(&(*each)->about, which);
+        if ((*each)->planned_by)
+            takes |= (*each)->planned_by == which || synopsis_takes(&(*each)->about, which);
     return takes || synopsis_takes(&DISTANCES.about, which);
 }

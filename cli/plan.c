@@ -180,7 +180,7 @@ static apsp_status choose_question(const arguments *args, const question **asked
             return FAIL(error, APSP_ERR_INPUT, "%s and %s contradict each other",
                         OPTIONS[chooser].flag, OPTIONS[f].flag);
         for (const question *const *each = QUESTIONS; *each; each++)
-            if (synopsis_takes(&(*each)->about, f))
+            if ((*each)->planned_by && synopsis_takes(&(*each)->about, f))
                 return FAIL(error, APSP_ERR_INPUT, "%s and the other flags of `%s` need %s",
                             OPTIONS[f].flag, (*each)->about.name,
                             OPTIONS[(*each)->planned_by].flag);

@@ -74,10 +74,11 @@ APSP_API void apsp_options_free(apsp_options *options);
  *     making a graph     directed+, undirected+, unweighted*, zeros, negatives, keep-edges*
  *                        (to name edges)
  *     reading a file     those, and format, columns, weight, along, direction, reverse-weight,
- *                        labels
+ *                        labels, member, encoding, nodes
  *     solving            kernel, device, work-type, verify, cutoff, through-zones*, device-memory,
  *                        profile
  *     statistics         those, and harmonic*, histogram, reverse*, decay
+ *     flows from a file  those of solving, and amount, member, encoding
  *     everywhere         threads, memory (a cap that leaves out the caller's buffers)
  *
  * A call ignores the options that are not for it. */

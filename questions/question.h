@@ -32,7 +32,7 @@ typedef struct {
     apsp_status (*configure)(job *j);
 
     option required;             /* an input that the command must be given, if any */
-    option planned_by;           /* the flag with which `apsp plan` plans it */
+    option planned_by;           /* the flag with which `apsp plan` plans it, if any */
     option outputs[MOST_TABLES]; /* the flags that name its tables' files */
     bool must_write;             /* whether the command needs -o, unless it has --json */
 
