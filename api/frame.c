@@ -90,8 +90,7 @@ apsp_status graph_from_frame(const given_table *frame, int named, const int64_t 
         made->reading.format = "edgelist";
         call_prepare_reading(&c);
         r.reader.builder.threads = c.context.threads;
-        if (builder_expect_costs(&r.reader.builder, made, c.chosen.reading.along,
-                                 c.chosen.reading.skim_count, &c.error) == APSP_OK &&
+        if (expect_asked_costs(&r.reader.builder, made, &c.chosen.reading, &c.error) == APSP_OK &&
             choose(&c, &r, frame, named) == APSP_OK)
             read_edges(&r, labels->columns, labels->row_count);
         if (finish_graph(&c, &r.reader.builder, r.reader.vertices.labels, made) == APSP_OK)

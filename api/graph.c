@@ -34,21 +34,21 @@ static apsp_status take_weight(const edge_intake *in, size_t edge, listed_weight
 
 static apsp_array cost_array(const edge_intake *in, uint32_t index)
 {
-    const bool along = has_along(in->made);
+    const bool along = !is_absent(in->along);
     return along && index == 0 ? in->along : in->skims[index - along];
 }
 
 static short_text cost_name(const edge_intake *in, uint32_t index)
 {
     short_text name = {"along"};
-    if (!has_along(in->made) || index > 0)
-        snprintf(name.text, sizeof name.text, "skims[%u]", index - has_along(in->made));
+    if (is_absent(in->along) || index > 0)
+        snprintf(name.text, sizeof name.text, "skims[%u]", index - !is_absent(in->along));
     return name;
 }
 
 static apsp_status take_costs(edge_intake *in, size_t edge, listed_weight length)
 {
-    for (uint32_t i = 0; i < cost_count(in->made); i++) {
+    for (uint32_t i = 0; i < in->made->cost_count; i++) {
         const double cost = real_at(cost_array(in, i), edge);
         if (!is_no_edge(length) && !(cost >= 0 && cost < INFINITY))
             return FAIL(in->context->error, APSP_ERR_INPUT,
@@ -91,10 +91,11 @@ static apsp_status begin_intake(edge_intake *in, size_t edge_count)
     TRY(check_indices(in->heads, edge_count, "heads", error));
     TRY(check_weights(in->weights, is_absent(in->weights) ? 0 : edge_count, "weights", error));
     TRY(check_skims(in->skims, in->skim_count, error));
-    TRY(builder_expect_costs(&in->builder, in->made, !is_absent(in->along),
-                             (uint32_t)in->skim_count, error));
-    for (uint32_t i = 0; i < cost_count(in->made); i++) {
+    TRY(builder_expect_costs(&in->builder, in->made,
+                             !is_absent(in->along) + (uint32_t)in->skim_count, error));
+    for (uint32_t i = 0; i < in->made->cost_count; i++) {
         TRY(check_weights(cost_array(in, i), edge_count, cost_name(in, i).text, error));
+        in->made->costs[i].replaces_distance = i == 0 && !is_absent(in->along);
         snprintf(in->made->costs[i].source, SOURCE_BYTES, "the %.16s array", cost_name(in, i).text);
     }
     return reserve(&in->builder.edges, &in->builder.edge_capacity, edge_count,

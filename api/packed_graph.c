@@ -95,9 +95,9 @@ size_t graph_pack(const apsp_graph *handle, int64_t *words)
                                 !listed,
                                 g->reading.directed,
                                 g->reading.has_reverse_weights ? 2 : *g->reading.weight_source != 0,
-                                has_along(g),
+                                answer_skim(g) != NULL,
                                 g->arcs.exact,
-                                has_along(g) && graph_cost(g, 0)->exact};
+                                answer_skim(g) && answer_skim(g)->exact};
     packed_edge *edges = (packed_edge *)(words + HEADER_WORDS);
     if (!listed)
         pack_cells(g, (weight *)edges);
@@ -105,7 +105,7 @@ size_t graph_pack(const apsp_graph *handle, int64_t *words)
         const edge_ways ways = builder_ways(listed, i);
         edges[i] = (packed_edge){listed->edges[i].tail, listed->edges[i].head, packed(ways.forward),
                                  packed(ways.reverse),
-                                 has_along(g) ? listed->costs[0].values[i] : (weight){0}};
+                                 answer_skim(g) ? listed->costs[0].values[i] : (weight){0}};
     }
     return count + node_words;
 }
@@ -135,9 +135,9 @@ static apsp_status unpack_edges(call *c, const header *top, const packed_edge *e
                                 graph *g)
 {
     graph_builder builder = {0};
-    if (builder_expect_costs(&builder, g, top->has_along, 0, &c->error) == APSP_OK &&
+    if (builder_expect_costs(&builder, g, top->has_along != 0, &c->error) == APSP_OK &&
         top->has_along)
-        snprintf(g->costs[0].source, SOURCE_BYTES, "the along array");
+        *g->costs = (second_cost){.replaces_distance = true, .source = "the along array"};
     for (const packed_edge *e = edges; e < edges + count && !failed(&c->error); e++) {
         const edge_ways ways = {unpacked(e->forward, top->whole_weights),
                                 unpacked(e->reverse, top->whole_weights)};

@@ -48,11 +48,11 @@ static json_t *route_json(const problem *p, const route *found)
         edges = json_appended(edges, json_integer(found->edges[i - 1] + 1));
     for (uint32_t i = 0; i < found->count; i++)
         path = json_appended(path, json_string(labels_text(labels, found->vertices[i])));
-    return json_pack(
-        "{ss ss so so* so so}", "source", labels_text(labels, found->source), "target",
-        labels_text(labels, found->target), "distance", length_json(distance, answer_is_whole(p)),
-        "weight", has_along(p->graph) ? length_json(length, p->arcs.exact && p->places == 0) : NULL,
-        "path", path, "edges", edges);
+    return json_pack("{ss ss so so* so so}", "source", labels_text(labels, found->source), "target",
+                     labels_text(labels, found->target), "distance",
+                     length_json(distance, answer_is_whole(p)), "weight",
+                     p->answer_cost ? length_json(length, p->arcs.exact && p->places == 0) : NULL,
+                     "path", path, "edges", edges);
 }
 
 static void print_route(const problem *p, const route *found)
@@ -70,7 +70,7 @@ static void print_route(const problem *p, const route *found)
     printf("\n");
     printf("distance  %s\n",
            format_length(answer_length(p, found->answer), answer_is_whole(p)).text);
-    if (has_along(p->graph))
+    if (p->answer_cost)
         printf(
             "weight    %s\n",
             format_length(problem_length(p, found->length), p->arcs.exact && p->places == 0).text);

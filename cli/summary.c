@@ -18,9 +18,9 @@ void print_reading(const invocation *v)
         fprintf(stderr, "weights from %s", escape(reading->weight_source).text);
     else
         fprintf(stderr, "every weight 1");
-    for (uint32_t i = 0; i < cost_count(&v->handle.graph); i++)
+    for (uint32_t i = 0; i < v->handle.graph.cost_count; i++)
         fprintf(stderr, "%s %s", i ? " and" : ", totalling",
-                escape(cost_source(&v->handle.graph, i)).text);
+                escape(v->handle.graph.costs[i].source).text);
     if (*reading->end_sources[0])
         fprintf(stderr, ", edges from %s to %s", escape(reading->end_sources[0]).text,
                 escape(reading->end_sources[1]).text);

@@ -213,8 +213,8 @@ APSP_API apsp_status apsp_auto_type(const apsp_graph *g, const apsp_options *opt
                                     apsp_type *type, apsp_error *error);
 
 /* Fills `distances`, which has room for `capacity` entries of `type`; that is not APSP_AUTO.
- * All pairs of an undirected graph are exactly symmetric. APSP_F64 takes weights of any size:
- * sums too large to be exact are rounded, and those past the largest double are +inf. */
+ * All pairs of an undirected graph are exactly symmetric. In every call, APSP_F64 takes weights of
+ * any size: sums too large to be exact are rounded, and those past the largest double are +inf. */
 APSP_API apsp_status apsp_solve(const apsp_graph *g, const apsp_options *options, apsp_type type,
                                 void *distances, size_t capacity, apsp_error *error);
 

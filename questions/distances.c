@@ -113,7 +113,7 @@ bool allows_small_solver(const call *c)
 __attribute__((noinline)) static bool solve_if_small(const call *c, const graph *g, apsp_type type,
                                                      void *distances)
 {
-    if (g->arcs.vertex_count > MOST_SMALL_VERTICES || has_along(g) || g->first_through > 0 ||
+    if (g->arcs.vertex_count > MOST_SMALL_VERTICES || answer_skim(g) || g->first_through > 0 ||
         g->nodes.labels || !allows_small_solver(c))
         return false;
     small_matrix m;
@@ -126,8 +126,6 @@ apsp_status solve_into_buffer(job *j, apsp_type type, void *distances, size_t ca
     TRY(check_capacity(j, distances, capacity));
     if (job_is_empty(j) || solve_if_small(j->call, j->graph, type, distances))
         return APSP_OK;
-    j->call->chosen.solving.mirrors = true;
-    j->call->chosen.solving.rounds_large_sums = type == APSP_F64;
     return solve_into_buffers(j, type, &distances, 1, capacity);
 }
 
@@ -206,7 +204,7 @@ apsp_status apsp_solve_to_pairs(const apsp_graph *g, const apsp_options *options
 
 static apsp_status ask_for_skims(job *j, const void *outputs, size_t count)
 {
-    const uint32_t skims = cost_count(j->graph) - has_along(j->graph);
+    const uint32_t skims = j->graph->cost_count - (answer_skim(j->graph) != NULL);
     j->call->chosen.scope.skims = skims > 0;
     if (count != 1 + skims)
         return FAIL(&j->call->error, APSP_ERR_INPUT,
@@ -243,7 +241,8 @@ apsp_status apsp_predecessors(const apsp_graph *g, const apsp_options *options,
     call c;
     job j;
     const bool begun = job_open(&j, &c, g, options) == APSP_OK;
-    c.chosen.solving.rounds_large_sums = c.chosen.scope.routes = true;
+    c.chosen.scope.routes = true;
+    c.chosen.solving.dtype = TYPE_F64; /* which takes weights of any size */
     if (begun && check_capacity(&j, predecessors, capacity) == APSP_OK && !job_is_empty(&j) &&
         job_pose_for_plan(&j) == APSP_OK)
         instance_predecessors(j.solver, predecessors, &c.context);

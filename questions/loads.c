@@ -32,7 +32,7 @@ static apsp_status configure_flows(job *j)
 
 static apsp_status pose(job *j)
 {
-    if (has_along(j->graph))
+    if (answer_skim(j->graph))
         return FAIL(j->call->context.error, APSP_ERR_INPUT,
                     "loads follow the weights alone; make the graph without --along");
     j->call->chosen.solving.orders = j->handle->orders;

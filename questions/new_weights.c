@@ -82,10 +82,11 @@ static apsp_status rebuild(call *c, reweighting *r, size_t count, graph *g)
                     count, r->list->edge_count);
     TRY(check_weights(r->weights, count, "weights", error));
     TRY(check_weights(r->reverse, is_absent(r->reverse) ? 0 : count, "reverse", error));
-    TRY(builder_expect_costs(&r->builder, g, has_along(old), cost_count(old) - has_along(old),
-                             error));
-    for (uint32_t i = 0; i < cost_count(old); i++)
-        memcpy(g->costs[i].source, cost_source(old, i), SOURCE_BYTES);
+    TRY(builder_expect_costs(&r->builder, g, old->cost_count, error));
+    for (uint32_t i = 0; i < old->cost_count; i++) {
+        memcpy(g->costs[i].source, old->costs[i].source, SOURCE_BYTES);
+        g->costs[i].replaces_distance = old->costs[i].replaces_distance;
+    }
     for (size_t i = 0; i < count; i++)
         TRY(take_edge(r, i, error));
     if (!is_absent(r->reverse) && !r->any_way_back)

@@ -50,7 +50,7 @@ json_t *answer_json(const instance *in, const char *device)
                      chosen->forecast.symmetric, "core",
                      chosen->forecast.eliminates ? json_integer(chosen->forecast.core_size)
                                                  : json_null(),
-                     "reweighting_error", reweighting_tolerance(&in->problem), "verified_rows",
+                     "reweighting_error", reweighting_error(&in->problem), "verified_rows",
                      (json_int_t)in->report.rows_verified, "seconds", "elimination",
                      in->planner.learning_seconds, "kernels", in->report.kernel_seconds);
 }

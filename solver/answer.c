@@ -14,7 +14,7 @@ problem instance_output(const instance *in, uint32_t output)
     return output_problem(&in->problem, output);
 }
 
-/* An output that is relayed has cells of 64 bits. */
+/* An output that the skimmer makes has cells of 64 bits. */
 static apsp_status choose_output_types(const instance *in, uint32_t output, arithmetic *types,
                                        failure *error)
 {
@@ -22,7 +22,7 @@ static apsp_status choose_output_types(const instance *in, uint32_t output, arit
     number_type dtype = TYPE_F64;
     choose_dtype(&view, in->options.dtype, &dtype, error);
     *types = choose_arithmetic(&view, view.answer.exact ? TYPE_I64 : TYPE_F64, dtype,
-                               in->options.dtype == TYPE_F32 && in->needs.form != NEEDS_TALLIES,
+                               type_is_float(in->options.dtype) && in->needs.form != NEEDS_TALLIES,
                                true, true);
     return status_of(error);
 }
@@ -30,7 +30,7 @@ static apsp_status choose_output_types(const instance *in, uint32_t output, arit
 arithmetic instance_types(const instance *in, uint32_t output)
 {
     arithmetic types = in->plan.task.types;
-    if (in->problem.keys) {
+    if (in->problem.underlying) {
         choose_output_types(in, output, &types, &(failure){0});
         types.work =
             in->options.work_type == TYPE_AUTO ? in->plan.task.types.work : in->options.work_type;
@@ -40,14 +40,14 @@ arithmetic instance_types(const instance *in, uint32_t output)
 
 int skimmer_threads(const instance *in, sink_needs needs)
 {
-    const double spare =
-        (double)in->options.memory - problem_bytes(in->problem.keys) - needs.skimmer.shared_bytes;
+    const double spare = (double)in->options.memory - problem_bytes(in->problem.underlying) -
+                         needs.skimmer.shared_bytes;
     return (int)fmax(1, fmin(in->options.threads, spare / 2 / needs.skimmer.worker_bytes));
 }
 
-/* A named work type has to suit the answer. The keys are widened past it if they must be. */
-static apsp_status ask_keys(const instance *in, solve_options *options, sink_needs *needs,
-                            failure *error)
+/* A named work type has to suit the answer. The underlying problem's may have to be wider. */
+static apsp_status ask_underlying(const instance *in, solve_options *options, sink_needs *needs,
+                                  failure *error)
 {
     const problem *p = &in->problem;
     size_t entry_bytes = 0;
@@ -57,9 +57,9 @@ static apsp_status ask_keys(const instance *in, solve_options *options, sink_nee
         entry_bytes += type_size(types.stored);
     }
     TRY(check_work_type(p, options->work_type, options->dtype, error));
-    if (options->key_type != TYPE_AUTO ||
-        check_work_type(p->keys, options->work_type, TYPE_AUTO, &(failure){0}) != APSP_OK)
-        options->work_type = options->key_type;
+    if (options->underlying_type != TYPE_AUTO ||
+        check_work_type(p->underlying, options->work_type, TYPE_AUTO, &(failure){0}) != APSP_OK)
+        options->work_type = options->underlying_type;
     options->dtype = TYPE_AUTO;
     *needs = skimmer_needs(p, *needs, entry_bytes);
     options->threads = skimmer_threads(in, *needs);
@@ -83,8 +83,8 @@ apsp_status instance_plan(instance *in, sink_needs needs, const work_context *co
     needs.trip_count = (double)in->trips.table.arc_count;
     in->needs = needs;
     in->planned = false;
-    if (in->problem.keys)
-        TRY(ask_keys(in, &options, &needs, error));
+    if (in->problem.underlying)
+        TRY(ask_underlying(in, &options, &needs, error));
     if (solved->needs_search)
         TRY(leave_to_search(&options, error));
     TRY(problem_survey(solved, error));
@@ -145,16 +145,15 @@ apsp_status prepare_engine(instance *in, delivery *out)
 
 apsp_status prepare_map(instance *in, failure *error)
 {
-    const problem *keys = in->problem.keys;
-    if (keys && !keys->along_bits && !in->map.problem &&
+    if (traces_routes(&in->problem) && !in->map.problem &&
         route_map_create(&in->map, &in->problem, error) != APSP_OK)
         route_map_free(&in->map);
     return status_of(error);
 }
 
-/* The first has the instance's own problem and verifier. */
+/* What an output's delivery points to. The first uses the instance's problem and verifier. */
 typedef struct {
-    problem whole, own_rows;
+    problem whole, own_rows; /* the output's view; and this rank's unfinished rows of it */
     forecast expected;
     verifier checker;
     repeating_sink repeating;
@@ -165,10 +164,10 @@ typedef struct {
     uint32_t count;
     delivery *outputs;
     output_state *states;
-    uint64_t *finished; /* by all the outputs */
+    uint64_t *finished; /* nonzero for each row that an earlier run left in every output */
     share part;
-    skimmer between;
-    delivery from_engine; /* where there are keys */
+    skimmer skimming;
+    delivery from_engine; /* for an underlying problem: to the skimmer */
 } answering;
 
 static apsp_status describe_outputs(answering *a, sink *const *sinks, uint32_t verified,
@@ -194,7 +193,7 @@ static apsp_status describe_outputs(answering *a, sink *const *sinks, uint32_t v
                           .zoned = &in->zoned,
                           .trips = &in->trips};
         out->task.problem = i ? &state->whole : &in->problem;
-        if (in->problem.keys) {
+        if (in->problem.underlying) {
             out->task.needs = sinks[i]->needs;
             TRY(choose_output_types(in, i, &out->task.types, context->error));
         }
@@ -257,24 +256,24 @@ static apsp_status connect_skimmer(answering *a, failure *error)
     *from = *a->outputs;
     from->task = in->plan.task;
     from->task.problem = &a->part.problem;
-    a->between.map = in->map.problem ? &in->map : NULL;
-    a->between.outputs = a->outputs;
-    a->between.output_count = a->count;
+    a->skimming.map = in->map.problem ? &in->map : NULL;
+    a->skimming.outputs = a->outputs;
+    a->skimming.output_count = a->count;
     from->scratch =
         allocate_aligned((size_t)from->context->threads, scratch_bytes(&from->task), error);
-    return skimmer_attach(&a->between, from);
+    return skimmer_attach(&a->skimming, from);
 }
 
 static apsp_status run(answering *a, failure *error)
 {
     instance *in = a->solver;
-    delivery *out = in->problem.keys ? &a->from_engine : a->outputs;
+    delivery *out = in->problem.underlying ? &a->from_engine : a->outputs;
     TRY(take_share(a, error));
     for (uint32_t i = 0; i < a->count; i++)
         TRY(open_output(a, i, error));
     if (!a->part.needed)
         return APSP_OK;
-    if (in->problem.keys)
+    if (in->problem.underlying)
         TRY(connect_skimmer(a, error));
     TRY(prepare_engine(in, out));
     const row_maker ready = {in->plan.method->rows, in->prepared};
@@ -293,18 +292,6 @@ static apsp_status combine_reports(instance *in, failure *error)
     return APSP_OK;
 }
 
-/* A route's weights are added in another order on the way back, so inexact sums can differ in their
- * last bits. */
-static bool rounding_breaks_symmetry(const task *t)
-{
-    const problem *p = t->problem;
-    bool breaks = !t->types.exact && output_count(p) == 1 && p->sources.count == p->targets.count &&
-                  (!p->graph->reading.directed || (p->symmetric && !p->shift.heights && !p->shown));
-    for (size_t i = 0; breaks && i < p->sources.count; i++)
-        breaks = listed_vertex(p->sources, i) == listed_vertex(p->targets, i);
-    return breaks;
-}
-
 static apsp_status deliver_all(answering *a, sink *const *sinks, uint32_t verified,
                                const work_context *context)
 {
@@ -321,11 +308,7 @@ static apsp_status deliver_all(answering *a, sink *const *sinks, uint32_t verifi
     for (delivery *out = outputs; out < outputs + begun; out++)
         if (out->sink->finish)
             out->sink->finish(out->sink, out);
-    combine_reports(a->solver, error);
-    for (delivery *out = outputs; out < outputs + a->count && !failed(error); out++)
-        if (a->solver->options.mirrors && out->sink->mirror && rounding_breaks_symmetry(&out->task))
-            out->sink->mirror(out->sink, context);
-    return status_of(error);
+    return combine_reports(a->solver, error);
 }
 
 static void answering_free(answering *a)
@@ -335,7 +318,7 @@ static void answering_free(answering *a)
         verifier_free(&a->states[i].checker);
         free(a->outputs[i].scratch);
     }
-    skimmer_free(&a->between);
+    skimmer_free(&a->skimming);
     free(a->from_engine.scratch);
     free(a->part.rows);
     free(a->finished);
@@ -373,7 +356,7 @@ apsp_status answer_question(instance *in, sink *const *sinks, int32_t *predecess
     const uint32_t count = output_count(&in->problem);
     answering a = {in, count, allocate_zeroed(count, sizeof *a.outputs, context->error),
                    .states = allocate_zeroed(count, sizeof *a.states, context->error)};
-    a.between.predecessors = predecessors;
+    a.skimming.predecessors = predecessors;
     const work_context team = with_threads(context, in->plan.task.machine.threads);
     if (a.outputs && a.states)
         deliver_all(&a, sinks, verified, &team);

@@ -7,15 +7,16 @@
 /* The kinds of answer, for the allowance: each engine's in each form, routes and predecessors. */
 enum { ROUTES_KIND = FORM_COUNT * MOST_ENGINES, PREDECESSORS_KIND };
 
+/* How many rows to verify, of an answer of this kind that takes so many seconds. */
 uint32_t rows_to_verify(const instance *in, int kind, double seconds);
 
 _Static_assert(PREDECESSORS_KIND < 127, "the allowance has a bit for each kind");
 
-/* Has the planned engine's preparation at hand; and the map, if routes are to be traced. */
+/* Make the planned engine's preparation, and the map for tracing routes, if needed and missing. */
 apsp_status prepare_engine(instance *in, delivery *out);
 apsp_status prepare_map(instance *in, failure *error);
 
-/* For a problem with keys: as many threads as can follow routes in half of the spare memory. */
+/* How many threads can follow routes in half of the spare memory. */
 int skimmer_threads(const instance *in, sink_needs needs);
 
 /* As instance_answer_all, and fills the predecessors unless they are NULL. */

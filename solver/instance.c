@@ -7,31 +7,17 @@
 #include "solver/problem/load_weights.h"
 #include "solver/verify/checks.h"
 
-/* Whether the weights were refused as too large, or a double might not hold an exact answer. */
-static bool needs_rounding(const problem *p, number_type dtype, apsp_status posed)
-{
-    return posed != APSP_OK
-               ? posed == APSP_ERR_INPUT
-               : dtype == TYPE_F64 && p->answer.exact && !p->shown &&
-                     p->answer.bound.units + p->answer.depth.units > largest_exact_distance(false);
-}
-
-static apsp_status pose(instance *in, const graph *g, problem_scope scope,
+/* Where f64 is asked for by name, weights and costs that are too large to pose are rounded. */
+static apsp_status pose(instance *in, const graph *g, const problem_scope *scope,
                         const work_context *context)
 {
-    double unit;
-    const apsp_status posed = problem_create(&in->problem, g, &scope, context);
-    in->problem.answer.unit = in->options.rounds_large_sums;
-    if (!in->options.rounds_large_sums || !needs_rounding(&in->problem, in->options.dtype, posed))
+    const apsp_status posed = problem_create(&in->problem, g, scope, context);
+    if (posed != APSP_ERR_INPUT || in->options.dtype != TYPE_F64)
         return posed;
     problem_free(&in->problem);
     *context->error = (failure){0};
-    TRY(round_weights(g, &in->rounded, &unit, context));
-    in->rounded_for = in->options.dtype;
-    scope.cutoff /= unit;
-    TRY(problem_create(&in->problem, &in->rounded, &scope, context));
-    in->problem.answer.unit = in->problem.shown ? 1 : unit;
-    return APSP_OK;
+    TRY(round_weights(g, &in->reweighted, context));
+    return problem_create(&in->problem, &in->reweighted, scope, context);
 }
 
 static void turn_cycle(const potential *found)
@@ -72,7 +58,7 @@ static apsp_status pose_distances(instance *in, const graph *g, problem_scope sc
         TRY(graph_reverse(g, &in->reversed, context->error));
         g = &in->reversed;
     }
-    pose(in, g, scope, context);
+    pose(in, g, &scope, context);
     if (g == &in->reversed)
         turn_cycle(&in->problem.shift);
     TRY(status_of(context->error));
@@ -80,7 +66,7 @@ static apsp_status pose_distances(instance *in, const graph *g, problem_scope sc
         warn(in->options.warnings,
              "removing the negative weights costs digits: a distance may be off by %.1e; "
              "fewer decimal places, or smaller weights, would be solved exactly",
-             reweighting_tolerance(&in->problem));
+             reweighting_error(&in->problem));
     return APSP_OK;
 }
 
@@ -98,19 +84,17 @@ apsp_status instance_pose(instance *in, const graph *g, problem_scope scope,
     scope.sources = scope.targets = (vertex_list){0};
     if (g->nodes.labels)
         TRY(add_zones(in, &g, &scope, context->error));
-    TRY(scope.loads ? pose_loads(&in->problem, g, &in->keyed, &in->inexact_loads, scope, context)
-                    : pose_distances(in, g, scope, context));
+    TRY(scope.loads
+            ? pose_loads(&in->problem, g, &in->reweighted, &in->inexact_loads, scope, context)
+            : pose_distances(in, g, scope, context));
     return instance_select(in, sources, targets, context->error);
 }
 
 bool instance_adopt(instance *in, const solve_options *options)
 {
-    const bool rounds = options->rounds_large_sums, rounded = in->problem.graph == &in->rounded;
-    if (rounded ? !rounds || options->dtype != in->rounded_for
-                : rounds && needs_rounding(&in->problem, options->dtype, APSP_OK))
+    const bool rounded = in->problem.graph == &in->reweighted && !in->problem.loads;
+    if (rounded && options->dtype != TYPE_F64)
         return false;
-    if (!rounded)
-        in->problem.answer.unit = rounds;
     in->options = *options;
     return true;
 }
@@ -153,8 +137,7 @@ void instance_free(instance *in)
     instance_rest(in);
     route_map_free(&in->map);
     problem_free(&in->problem);
-    network_free(&in->rounded.arcs);
-    network_free(&in->keyed.arcs);
+    graph_free_arcs(&in->reweighted);
     graph_free_arcs(&in->reversed);
     zoned_free(&in->zoned);
     selection_free(&in->sources);

@@ -14,30 +14,33 @@
 #include "solver/sinks/repeats.h"
 #include "solver/verify/allowance.h"
 
-/* Starts zeroed but for its options, which may change between questions, but for the
- * GPU and the ranks. Not to be moved. */
+/* Starts zeroed but for its options. Those may change between questions, except for the GPU and
+ * the ranks. Not to be moved. */
 typedef struct {
     solve_options options;
     const graph *given;
     problem problem;
-    route_map map;                  /* once routes have been traced */
-    graph reversed, rounded, keyed; /* each stands in for the graph, if it has arcs */
-    zoned_graph zoned;              /* likewise, if the given one has a table of nodes */
-    number_type rounded_for;        /* that dtype */
-    bool inexact_loads;             /* loads were asked for, under inexact weights */
-    int64_t *arc_edges;             /* once a route has needed them */
-    long double cutoff;             /* as given */
+    route_map map; /* zeroed until routes are first traced */
+
+    /* Each of these is posed in place of the given graph, if it has arcs. */
+    zoned_graph zoned; /* with a vertex for each zone of a table of nodes */
+    graph reversed;    /* with every arc turned around */
+    graph reweighted;  /* with the weights of round_weights or pose_loads */
+
+    bool inexact_loads; /* loads were asked for, under inexact weights */
+    int64_t *arc_edges; /* find_arc_edges' result; NULL until a route has named its edges */
+    long double cutoff; /* in the user's units */
     allowance verifying;
     planner planner;
-    void *prepared; /* by the engine of planner.known.prepared */
+    void *prepared; /* what the engine of planner.known.prepared has prepared, or NULL */
 
     /* Of the latest question. */
     selection sources, targets; /* the problem has their distinct vertices */
     verifier checker;
     sink_needs needs;
     demand trips;
-    plan plan;    /* for the problem's keys, if it has any */
-    bool planned; /* and not yet answered */
+    plan plan;    /* of the underlying problem, if there is one */
+    bool planned; /* whether `plan` is made and not yet carried out */
     solve_report report;
 } instance;
 

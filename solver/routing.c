@@ -29,13 +29,13 @@ static uint32_t count_sources(const route_request *request, uint32_t n, failure 
 static apsp_status prepare_to_probe(instance *in, const route_request *request,
                                     const work_context *context)
 {
-    problem *keys = in->problem.keys;
+    problem *under = in->problem.underlying;
     solve_options options = in->options;
     options.kernel = NULL;
     options.device = DEVICE_CPU;
     options.work_type = options.dtype = TYPE_AUTO;
-    keys->sources.count = count_sources(request, keys->targets.count, context->error);
-    keys->targets.count = 1;
+    under->sources.count = count_sources(request, under->targets.count, context->error);
+    under->targets.count = 1;
     const sink_needs needs = {
         NEEDS_PAIRS, .probes = true,
         .skimmer = {route_map_bytes(&in->problem),
@@ -43,8 +43,8 @@ static apsp_status prepare_to_probe(instance *in, const route_request *request,
     options.threads = skimmer_threads(in, needs);
     const work_context team = with_threads(context, options.threads);
     sink nowhere = {0};
-    TRY(problem_survey(keys, context->error));
-    if (planner_choose(&in->planner, keys, &options, needs, &in->checker, context, &in->plan) ==
+    TRY(problem_survey(under, context->error));
+    if (planner_choose(&in->planner, under, &options, needs, &in->checker, context, &in->plan) ==
         APSP_OK)
         prepare_engine(in, &(delivery){in->plan.task, &in->plan.forecast, &team, &nowhere,
                                        &in->checker, .report = &in->report});
@@ -80,11 +80,11 @@ apsp_status instance_routes(instance *in, route_request request, const work_cont
     planning *known = &in->planner.known;
     const bool maps_arcs = request.names_edges && g->listed;
     TRY(instance_select(in, (vertex_list){0}, (vertex_list){0}, context->error));
-    if (p->keys)
+    if (traces_routes(p))
         TRY(prepare_to_probe(in, &request, context));
     const double started = clock_seconds();
     request.verify_rows = rows_to_verify(in, ROUTES_KIND, 0);
-    request.memory = (double)in->options.memory - (p->keys ? route_map_bytes(p) : 0) -
+    request.memory = (double)in->options.memory - (traces_routes(p) ? route_map_bytes(p) : 0) -
                      bytes_held(in) - (double)(request.count * sizeof *request.pairs) -
                      (maps_arcs ? (double)g->arcs.arc_count * sizeof *in->arc_edges : 0);
     if (maps_arcs && !in->arc_edges && request.memory > 0)
@@ -112,7 +112,7 @@ static apsp_status trace_predecessors(instance *in, int32_t *matrix, const work_
 {
     sink totals = {.put = discard};
     const solve_options asked = in->options;
-    in->options.verify_rows = in->problem.shown ? asked.verify_rows : 0;
+    in->options.verify_rows = in->problem.answer_cost ? asked.verify_rows : 0;
     if (instance_plan(in, totals.needs, context) != APSP_OK && refused(context)) {
         *context->error = (failure){0};
         in->options.kernel = "dijkstra";
@@ -177,8 +177,8 @@ static apsp_status find_predecessors(instance *in, int32_t *matrix, const work_c
             return status;
         *context->error = (failure){0};
     }
-    return p->keys ? trace_predecessors(in, matrix, context)
-                   : search_predecessors(p, matrix, context);
+    return traces_routes(p) ? trace_predecessors(in, matrix, context)
+                            : search_predecessors(p, matrix, context);
 }
 
 apsp_status instance_predecessors(instance *in, int32_t *matrix, const work_context *context)
@@ -189,7 +189,7 @@ apsp_status instance_predecessors(instance *in, int32_t *matrix, const work_cont
                     "for predecessors, no vertex may be listed twice");
     TRY(find_predecessors(in, matrix, context));
     problem by_weight = in->problem;
-    by_weight.shown = NULL;
+    by_weight.answer_cost = NULL;
     by_weight.answer.exact = by_weight.arcs.exact;
     const uint32_t rows = rows_to_verify(in, PREDECESSORS_KIND, clock_seconds() - started);
     if (verifier_choose(&in->checker, &by_weight, rows, context->error) == APSP_OK && rows > 0) {

@@ -73,12 +73,12 @@ apsp_status count_rows_before(const share *part, const uint64_t *finished, const
 
 /* What a rank was told by name is used or refused, never swapped. */
 static apsp_status follow(solve_options *options, const engine *e, number_type work_type,
-                          bool of_keys, failure *error)
+                          bool is_underlying, failure *error)
 {
     const device_choice device = e->on_gpu ? DEVICE_CUDA : DEVICE_CPU;
     if ((options->device != DEVICE_AUTO && options->device != device) ||
         (options->kernel && strcmp(options->kernel, e->name) != 0) ||
-        (!of_keys && options->work_type != TYPE_AUTO && options->work_type != work_type))
+        (!is_underlying && options->work_type != TYPE_AUTO && options->work_type != work_type))
         return FAIL(
             error, APSP_ERR_INPUT,
             "rank 0 runs %s on %s in %s, which rank %d's flags rule out; give every rank the "
@@ -86,7 +86,7 @@ static apsp_status follow(solve_options *options, const engine *e, number_type w
             e->name, device_name(e), type_name(work_type), options->ranks->rank);
     options->kernel = e->name;
     options->device = device;
-    *(of_keys ? &options->key_type : &options->work_type) = work_type;
+    *(is_underlying ? &options->underlying_type : &options->work_type) = work_type;
     return APSP_OK;
 }
 
@@ -108,6 +108,6 @@ apsp_status agree_on_plan(problem *p, const plan *chosen, arithmetic types, solv
                     own.graph != leaders.graph ? "another graph"
                                                : "other --sources, --targets or --no-through");
     *differs = own.engine != leaders.engine || own.work_type != leaders.work_type;
-    return follow(options, &ENGINES[leaders.engine], (number_type)leaders.work_type, p->keys,
+    return follow(options, &ENGINES[leaders.engine], (number_type)leaders.work_type, p->underlying,
                   error);
 }

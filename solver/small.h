@@ -10,7 +10,7 @@
 /* The weights as listed: +inf for no arc, and never NaN or -0. */
 typedef struct {
     _Alignas(CACHE_LINE) double cells[MOST_SMALL_VERTICES * MOST_SMALL_VERTICES];
-    size_t size, stride;
+    size_t size, stride; /* the vertices, and the cells from one row to the next */
 } small_matrix;
 
 /* Makes a matrix without arcs. `size` is from 1 to MOST_SMALL_VERTICES. */

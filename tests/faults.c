@@ -105,7 +105,7 @@ apsp_status __wrap_store_row(const problem *p, arithmetic types, const row_kerne
 {
     injury how;
     TRY(__real_store_row(p, types, kernels, row, cells, stored, error));
-    if (p->shown && injures("skim", row, &how))
+    if (p->answer_cost && injures("skim", row, &how))
         ((double *)stored)[how.column] *= how.factor;
     if (injures("bit", row, &how))
         ((char *)stored)[(size_t)how.column * type_size(types.stored)] ^= 1;

@@ -59,6 +59,9 @@ static void types_follow_the_weights(void **state)
         {"2 1 5; 1 0 1", TYPE_I32, 0, TYPE_I32, TYPE_U16, true, INFINITY},
         {"0 1 16777216; 1 2 3", TYPE_F32, 0, TYPE_F32, TYPE_I32, true, 16777220},
         {"0 1 16777216; 1 2 3", TYPE_F32, TYPE_F32, TYPE_F32, TYPE_F32, false, 16777220},
+        {"0 1 9007199254740993; 1 2 2", TYPE_F64, 0, TYPE_F64, TYPE_I64, true, 0x1p53 + 4},
+        {"0 1 4611686018427387904; 1 2 1", TYPE_F64, 0, TYPE_F64, TYPE_F64, false, 0x1p62},
+        {"0 1 1e308; 1 2 1e308", TYPE_F64, 0, TYPE_F64, TYPE_F64, false, INFINITY},
         {"0 1 1e-60; 1 2 0.5", TYPE_F32, 0, TYPE_F32, TYPE_F64, false, 0.5},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++)
@@ -81,7 +84,6 @@ static void lost_digits_are_refused(void **state)
         {"0 1 65534; 1 2 1", TYPE_U16, 0, "from \"0\" to \"2\""},
         {"0 1 -1", TYPE_U16, 0, "cannot hold"},
         {"0 1 2147483647", TYPE_I32, 0, "cannot hold"},
-        {"0 1 9007199254740993", TYPE_F64, 0, "cannot hold"},
         {"0 1 1e39", TYPE_F32, 0, "cannot hold"},
         {"0 1 32767", 0, TYPE_U16, "--work-type u16"},
         {"0 1 16777217", 0, TYPE_F32, "--dtype f32"},

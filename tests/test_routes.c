@@ -43,7 +43,9 @@ static void add_edges(example *e, uint64_t *seed, bool undirected, bool negative
     graph_builder builder = {0};
     failure error = {0};
     e->graph = (graph){.reading.format = "edgelist"};
-    builder_expect_costs(&builder, &e->graph, e->along, 0, &error);
+    builder_expect_costs(&builder, &e->graph, e->along, &error);
+    if (e->along)
+        e->graph.costs->replaces_distance = true;
     for (int i = 0; i < EDGES; i++) {
         edge next = {random_below(seed, N), random_below(seed, N), 0, 0};
         next.length = random_below(seed, 4);
@@ -151,8 +153,8 @@ static void every_kernel_gives_the_enumerated_answers(void **state)
                         assert_true(trial_distance(&t, row, column) ==
                                     expected_answer(&e, row, e.targets[column]));
                 expect_statistics(&e, options);
-                packed += t.solver.problem.along_bits > 0;
-                traced += t.solver.problem.keys != NULL;
+                packed += t.solver.problem.routing == ROUTES_PACKED_IN_PLACE;
+                traced += t.solver.problem.underlying != NULL;
             } else {
                 fail_msg("graph %d, %s: %s", (int)seed, m->name, t.error.message);
             }

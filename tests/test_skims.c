@@ -73,7 +73,7 @@ static example *make_example(uint32_t i, uint32_t costs, uint32_t edge_count)
     failure error = {0};
     for (uint32_t c = 0; c <= COSTS; c++)
         e->units[c] = units[i % 4 == 0 ? 0 : random_below(&seed, c ? 5 : 3)];
-    builder_expect_costs(&builder, &e->graph, false, costs, &error);
+    builder_expect_costs(&builder, &e->graph, costs, &error);
     const bool negative = i % 3 == 0;
     for (uint32_t k = 0; k < edge_count; k++) {
         const uint32_t tail = e->tails[k] = k % 3 == 1 ? e->heads[k - 1] : random_below(&seed, N),

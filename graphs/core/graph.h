@@ -28,6 +28,8 @@ typedef struct {
 typedef struct {
     weight *lengths;           /* beside the arcs' weights, finite and not negative */
     bool exact;                /* as for the weights */
+    int exponent;              /* the lengths are the user's divided by 2^exponent */
+    bool replaces_distance;    /* a solve gives its totals and no distances; only the first may */
     long double largest, sum;  /* as listed */
     char source[SOURCE_BYTES]; /* as for the weights */
 } second_cost;
@@ -44,9 +46,9 @@ typedef struct {
     /* `exact` if every weight was written as a whole number (5, 5.0, 5e3) that fits an int64_t.
      * Otherwise each weight is the nearest double; the solver finds the decimal scale. */
     network arcs;
-    second_cost *costs;
+    int exponent; /* the weights are the user's divided by 2^exponent; 0 but after round_weights */
+    second_cost *costs; /* the skims, in the order in which they break ties */
     uint32_t cost_count;
-    bool has_along;
     dense_weights *dense; /* what `arcs` views, or NULL */
     label_set *labels;
     graph_reading reading;
@@ -65,25 +67,10 @@ typedef struct {
     uint32_t first_through;  /* a route may start or end at an earlier vertex, not pass it */
 } graph;
 
-/* The costs, in the order in which they break ties: that of --along, if any; then the skims. */
-static inline bool has_along(const graph *g)
+/* The skim that is given in place of the distances (--along), or NULL. */
+static inline const second_cost *answer_skim(const graph *g)
 {
-    return g->has_along;
-}
-
-static inline uint32_t cost_count(const graph *g)
-{
-    return g->cost_count;
-}
-
-static inline const second_cost *graph_cost(const graph *g, uint32_t index)
-{
-    return &g->costs[index];
-}
-
-static inline const char *cost_source(const graph *g, uint32_t index)
-{
-    return g->costs[index].source;
+    return g->cost_count > 0 && g->costs->replaces_distance ? g->costs : NULL;
 }
 
 /* Trips and opportunities belong to places: the zones of a table of nodes, or else the vertices.

@@ -101,10 +101,8 @@ edge_ways builder_ways(const graph_builder *builder, size_t edge)
     return (edge_ways){forward, builder->edges[edge].both_ways ? forward : real_weight(INFINITY)};
 }
 
-apsp_status builder_expect_costs(graph_builder *builder, graph *g, bool has_along,
-                                 uint32_t skim_count, failure *error)
+apsp_status builder_expect_costs(graph_builder *builder, graph *g, uint32_t count, failure *error)
 {
-    const uint32_t count = has_along + skim_count;
     if (count == 0)
         return APSP_OK;
     builder->costs = allocate_zeroed(count, sizeof *builder->costs, error);
@@ -112,7 +110,6 @@ apsp_status builder_expect_costs(graph_builder *builder, graph *g, bool has_alon
     if (!builder->costs || !g->costs)
         return APSP_ERR_MACHINE;
     builder->cost_count = g->cost_count = count;
-    g->has_along = has_along;
     return APSP_OK;
 }
 

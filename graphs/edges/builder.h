@@ -42,8 +42,7 @@ apsp_status builder_add_ways(graph_builder *builder, uint32_t tail, uint32_t hea
 edge_ways builder_ways(const graph_builder *builder, size_t edge);
 
 /* Before the first edge: makes room for further costs, and in the graph for their sources. */
-apsp_status builder_expect_costs(graph_builder *builder, graph *g, bool has_along,
-                                 uint32_t skim_count, failure *error);
+apsp_status builder_expect_costs(graph_builder *builder, graph *g, uint32_t count, failure *error);
 
 /* Every edge takes each of those just after it is added. A cost is finite and not negative, or else
  * both of the edge's ways are infinite. It holds for both ways. */

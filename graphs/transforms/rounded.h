@@ -5,10 +5,8 @@
 #include "base/context.h"
 #include "graphs/core/graph.h"
 
-/* The same graph with its weights as doubles, in multiples of *unit: a power of two, and 1 unless
- * a sum could overflow. It borrows all but its arcs: call network_free on those, whatever the
- * outcome. */
-apsp_status round_weights(const graph *g, graph *rounded, double *unit,
-                          const work_context *context);
+/* The same graph with its weights and further costs as doubles, each scaled down by its `exponent`
+ * if a sum could overflow. It borrows from `g`: call graph_free_arcs whatever the outcome. */
+apsp_status round_weights(const graph *g, graph *rounded, const work_context *context);
 
 #endif

@@ -148,7 +148,6 @@ static apsp_status number_vertices(zoned_graph *made, zoning *z)
 apsp_status zoned_create(zoned_graph *made, const graph *g, failure *error)
 {
     made->graph = (graph){.cost_count = g->cost_count,
-                          .has_along = g->has_along,
                           .labels = labels_create(error),
                           .reading = g->reading,
                           .largest_magnitude = g->largest_magnitude,

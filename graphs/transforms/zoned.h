@@ -20,7 +20,7 @@ typedef struct {
 apsp_status zoned_list_barred(zoned_graph *z, const graph *g, vertex_list listed,
                               bool through_zones, failure *error);
 
-/* After that, makes the graph, and bars its zones too. No weight may be negative. */
+/* After zoned_list_barred, makes the graph, and bars its zones too. No weight may be negative. */
 apsp_status zoned_create(zoned_graph *z, const graph *g, failure *error);
 
 void zoned_free(zoned_graph *z);

@@ -1,3 +1,4 @@
+/* Vertices at which a route may start or end, but which it may not pass. */
 #ifndef APSP_GRAPHS_TRANSFORMS_ZONES_H
 #define APSP_GRAPHS_TRANSFORMS_ZONES_H
 

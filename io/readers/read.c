@@ -49,7 +49,7 @@ static apsp_status read_path(reader *r, const char *path, failure *error)
     const graph_format *format;
     TRY(choose_format(r, r->in.file_name, &format));
     TRY(check_flags(r, format));
-    TRY(builder_expect_costs(&r->builder, r->result, options->along, options->skim_count, error));
+    TRY(expect_asked_costs(&r->builder, r->result, options, error));
     r->result->reading.format = format->name;
     return format->read(r);
 }

@@ -16,7 +16,7 @@ typedef struct {
     device_choice device;
     int gpu_index;
     number_type dtype, work_type;
-    number_type key_type; /* the work type that ranks have agreed on for a problem's keys */
+    number_type underlying_type; /* the ranks' agreed work type for an underlying problem */
     uint32_t verify_rows;
     bool spares_verifying; /* later questions verify only the rows that allowance.h allows */
     int threads;
@@ -32,10 +32,6 @@ typedef struct {
     bool resume;
     double checkpoint_seconds; /* infinity if nothing is to be kept for resuming */
     bool checkpoints_demanded; /* by the user, so that failing to write one fails the solve */
-
-    /* Where a solve into memory was released with other rules than one into a file. */
-    bool rounds_large_sums; /* for f64 rows: weights too large for exact sums count as reals */
-    bool mirrors;           /* an inexact result that should be symmetric is made so, to the bit */
 
     instruction_set isa;
     const machine_profile *profile; /* NULL for the defaults, which also stand in for its zeros */

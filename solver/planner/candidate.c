@@ -33,7 +33,7 @@ plan make_candidate(const planning *known, const engine *e)
     const problem *p = known->problem;
     const solve_options *options = &known->options;
     const gpu_device *gpu = e->on_gpu ? &known->gpu : NULL;
-    const bool may_round = options->dtype == TYPE_F32 && known->needs.form != NEEDS_TALLIES;
+    const bool may_round = type_is_float(options->dtype) && known->needs.form != NEEDS_TALLIES;
     const method *way = method_for(e, purpose_of(known));
     plan c = {
         e, way,

@@ -39,7 +39,7 @@ static inline purpose purpose_of(const planning *known)
     const problem *p = known->problem;
     if (known->needs.probes)
         return FOR_PROBES;
-    return p->loads ? FOR_LOADS : p->keyed ? FOR_CARRYING : FOR_DISTANCES;
+    return p->loads ? FOR_LOADS : p->routing == ROUTES_CARRIED ? FOR_CARRYING : FOR_DISTANCES;
 }
 
 /* The method's place in `knowledge`, or else the first free one. */

@@ -42,19 +42,21 @@ static network weighted_by_cost(const problem *p, const cost_rule *rule)
 static apsp_status choose_scale(const problem *p, cost_rule *rule, failure *error)
 {
     const network costs = weighted_by_cost(p, rule);
-    rule->scale = (answer_scale){.exact = true, .places = decimal_places(&costs)};
+    rule->scale = (answer_scale){
+        .exact = true, .places = decimal_places(&costs), .exponent = rule->listed->exponent};
     if (rule->scale.places != NOT_DECIMAL) {
         bound_totals(p, rule);
         if (rule->scale.bound.units <= largest_exact_distance(costs.exact))
             return APSP_OK;
     }
-    rule->scale = (answer_scale){0};
+    rule->scale = (answer_scale){.exponent = rule->listed->exponent};
     bound_totals(p, rule);
     if (!costs.exact && rule->scale.bound.real <= DBL_MAX / 4)
         return APSP_OK;
     return FAIL(error, APSP_ERR_INPUT,
-                "the costs of %s are too large: a total could overflow; use a coarser unit",
-                rule == p->shown ? "--along" : "a --skim");
+                "the costs of %s are too large: a total could overflow; use a coarser unit, or "
+                "solve with --dtype f64, which accepts rounding",
+                rule->listed->replaces_distance ? "--along" : "a --skim");
 }
 
 /* The bits that all the costs take below the weight; or 0 if they do not fit there. */
@@ -91,7 +93,7 @@ static apsp_status pack(const problem *p, problem *packed, int bits, failure *er
         packed->bound.units =
             p->bound.units << bits |
             (p->cost_count > 1 ? (INT64_C(1) << bits) - 1 : p->costs->scale.bound.units);
-        packed->along_bits = bits;
+        packed->packed_bits = bits;
         network_is_symmetric(&packed->arcs, &packed->symmetric,
                              &(work_context){.threads = 1, .error = error});
     }
@@ -134,53 +136,57 @@ static bool shortcuts_can_carry(const problem *p)
     return can;
 }
 
-static apsp_status make_keys(problem *p, int bits, failure *error)
+static apsp_status make_underlying(problem *p, int bits, failure *error)
 {
-    p->key_bytes = bits > 0 ? (double)p->arcs.arc_count * sizeof(weight) : 0;
-    problem *keys = allocate(1, sizeof *keys + (size_t)p->key_bytes, error);
-    if (!keys)
+    problem *under = allocate(1, sizeof *under + packed_weight_bytes(p), error);
+    if (!under)
         return APSP_ERR_MACHINE;
-    *keys = *p;
-    p->keys = keys;
-    keys->shown = NULL;
-    if (bits > 0) {
-        keys->arcs.weights = (weight *)(keys + 1);
-        TRY(pack(p, keys, bits, error));
+    *under = *p;
+    p->underlying = under;
+    under->asked = p;
+    under->answer_cost = NULL;
+    if (p->routing == ROUTES_PACKED) {
+        under->arcs.weights = (weight *)(under + 1);
+        TRY(pack(p, under, bits, error));
     }
-    keys->keyed = bits == 0 && shortcuts_can_carry(p) ? p : NULL;
-    keys->answer = (answer_scale){keys->arcs.exact, .bound = keys->bound};
+    under->answer = (answer_scale){under->arcs.exact, .bound = under->bound};
     return APSP_OK;
 }
 
 apsp_status add_costs(problem *p, uint32_t count, bool routes, failure *error)
 {
-    if (count > 0 || routes)
-        TRY(choose_weight_ties(p, error));
-    if (count == 0 && (!routes || p->arcs.dense))
+    if (count == 0 && !routes)
         return APSP_OK;
+    TRY(choose_weight_ties(p, error));
+    if (p->arcs.dense) {
+        p->routing = ROUTES_SEARCHED;
+        return APSP_OK;
+    }
     if (!(p->costs = allocate_zeroed(count, sizeof *p->costs, error)))
         return APSP_ERR_MACHINE;
     p->cost_count = count;
     p->wants_routes = routes;
-    p->shown = has_along(p->graph) ? p->costs : NULL;
     for (uint32_t i = 0; i < count; i++) {
-        p->costs[i] = (cost_rule){graph_cost(p->graph, i), .source = cost_source(p->graph, i)};
+        p->costs[i].listed = &p->graph->costs[i];
         TRY(choose_scale(p, &p->costs[i], error));
         TRY(choose_cost_ties(p, &p->costs[i], error));
     }
-    if (p->shown)
-        p->answer = p->shown->scale;
+    *p = output_problem(p, 0);
     const int bits = routes ? 0 : lay_out_bits(p);
-    return bits > 0 && output_count(p) == 1 ? pack(p, p, bits, error) : make_keys(p, bits, error);
+    p->routing = bits > 0 ? (output_count(p) == 1 ? ROUTES_PACKED_IN_PLACE : ROUTES_PACKED)
+                 : shortcuts_can_carry(p) ? ROUTES_CARRIED
+                                          : ROUTES_TRACED;
+    return p->routing == ROUTES_PACKED_IN_PLACE ? pack(p, p, bits, error)
+                                                : make_underlying(p, bits, error);
 }
 
 problem output_problem(const problem *p, uint32_t output)
 {
     problem view = *p;
-    if (output > 0) {
-        view.shown = &p->costs[output - 1 + has_along(p->graph)];
-        view.answer = view.shown->scale;
-        view.answer.unit = p->answer.unit > 0;
+    const uint32_t from_end = output_count(p) - output;
+    if (from_end <= p->cost_count) {
+        view.answer_cost = &p->costs[p->cost_count - from_end];
+        view.answer = view.answer_cost->scale;
     }
     return view;
 }

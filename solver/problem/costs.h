@@ -5,17 +5,17 @@
 
 #include "solver/problem/problem.h"
 
-/* Gives the problem the graph's first `count` costs, the rules for ties, and its keys if it needs
- * any. It always does if the `routes` themselves are wanted, unless it is dense. */
+/* Gives the problem the graph's first `count` costs, the rules for ties, and the way to find its
+ * routes. `routes` says that those are wanted themselves. */
 apsp_status add_costs(problem *p, uint32_t count, bool routes, failure *error);
 
-/* The outputs are the problem's own answer, and then each skim. */
+/* The outputs are the distances, unless a skim replaces them, and then each cost's totals. */
 static inline uint32_t output_count(const problem *p)
 {
-    return 1 + p->cost_count - has_along(p->graph);
+    return p->cost_count + !answer_skim(p->graph);
 }
 
-/* The problem as one of them sees it. It borrows all from `p`. */
+/* The problem as one of its outputs sees it. It borrows all from `p`. */
 problem output_problem(const problem *p, uint32_t output);
 
 /* A listed cost in its total's units. */

@@ -23,7 +23,7 @@ static inline tally_rules decoding_rules(const problem *p)
 {
     return (tally_rules){.exact = p->arcs.exact,
                          .has_cutoff = p->has_cutoff,
-                         .along_bits = p->along_bits,
+                         .along_bits = p->packed_bits,
                          .cutoff.whole = p->cutoff.units,
                          .column_count = p->targets.count,
                          .column_shift = p->column_heights};
@@ -33,7 +33,7 @@ static inline tally_rules decoding_rules(const problem *p)
  * distance within it is lost. */
 static inline tally_rules cell_rules(const problem *p, arithmetic types)
 {
-    if (p->keys)
+    if (p->underlying)
         return (tally_rules){.exact = p->answer.exact, .column_count = p->targets.count};
     tally_rules rules = decoding_rules(p);
     if (types.work != TYPE_F32 || types.exact || !p->has_cutoff)

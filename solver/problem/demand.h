@@ -12,8 +12,9 @@ typedef struct {
     /* The table holds the trips times 2^exponent, which brings their total near to the largest
      * double. So even a tiny trip keeps its digits when it is divided among very many routes. */
     int exponent;
-    uint32_t *vertices;                /* the problem's lists */
-    double trips, intrazonal, outside; /* all that were given; and of those, the ones left out */
+    uint32_t *vertices;         /* the memory of the problem's sources and targets */
+    double trips;               /* the total that was given */
+    double intrazonal, outside; /* trips left out: to their own source; of pairs not asked about */
 } demand;
 
 /* A number of the table's trips, as they were given. */

@@ -80,8 +80,8 @@ static bool round_to_grid(const problem *p, network *arcs, problem_scope *scope,
     return true;
 }
 
-apsp_status pose_loads(problem *p, const graph *g, graph *keyed, bool *inexact, problem_scope scope,
-                       const work_context *context)
+apsp_status pose_loads(problem *p, const graph *g, graph *reweighted, bool *inexact,
+                       problem_scope scope, const work_context *context)
 {
     TRY(refuse_negative_weights(g, context->error));
     TRY(problem_create(p, g, &scope, context));
@@ -89,13 +89,13 @@ apsp_status pose_loads(problem *p, const graph *g, graph *keyed, bool *inexact, 
     tie_rule ties = p->ties = EXACT_TIES;
     if (p->arcs.exact && !g->arcs.dense && most_zeros(&g->arcs) == 0)
         return APSP_OK;
-    TRY(copy_graph(p, keyed, context->error));
+    TRY(copy_graph(p, reweighted, context->error));
     if (*inexact)
-        TRY(choose_tie_rule(&keyed->arcs, p->bound.real, &ties, context->error));
-    const bool any_order = *inexact ? round_to_grid(p, &keyed->arcs, &scope, &ties)
-                                    : space_out_zeros(p, &keyed->arcs, &scope);
+        TRY(choose_tie_rule(&reweighted->arcs, p->bound.real, &ties, context->error));
+    const bool any_order = *inexact ? round_to_grid(p, &reweighted->arcs, &scope, &ties)
+                                    : space_out_zeros(p, &reweighted->arcs, &scope);
     problem_free(p);
-    TRY(problem_create(p, keyed, &scope, context));
+    TRY(problem_create(p, reweighted, &scope, context));
     p->needs_search = !any_order;
     p->ties = any_order ? ties : p->arcs.exact ? EXACT_TIES : RELATIVE_TIES;
     return APSP_OK;

@@ -6,9 +6,9 @@
 
 #include "solver/problem/pose.h"
 
-/* As problem_create, for loads. The problem may be of `keyed`, which borrows all from `g` but its
- * arcs; the caller frees those whatever the outcome. Sets *inexact if the weights are. */
-apsp_status pose_loads(problem *p, const graph *g, graph *keyed, bool *inexact, problem_scope scope,
-                       const work_context *context);
+/* As problem_create, for loads. The problem may be of `reweighted`, which borrows all from `g` but
+ * its arcs; the caller frees those whatever the outcome. Sets *inexact if the weights are. */
+apsp_status pose_loads(problem *p, const graph *g, graph *reweighted, bool *inexact,
+                       problem_scope scope, const work_context *context);
 
 #endif

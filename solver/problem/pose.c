@@ -73,6 +73,7 @@ static apsp_status bar_zones(problem *p, const work_context *context)
  * distances tie only with a cutoff that arithmetic has left a few roundings short of one. */
 static weight cutoff_in_units(const problem *p, long double cutoff)
 {
+    cutoff = ldexpl(cutoff, -p->graph->exponent);
     if (!p->arcs.exact)
         return (weight){
             .real =
@@ -175,20 +176,19 @@ static apsp_status prepare_arcs(problem *p, const problem_scope *scope, const wo
     bool fits = false;
     if (p->places != NOT_DECIMAL)
         TRY(transform(p, scope, true, &fits, context));
-    if (!fits && g->arcs.exact)
-        return FAIL(context->error, APSP_ERR_INPUT,
-                    "the weights are too large: a distance could reach 2^62 and overflow 64-bit "
-                    "integers; use a coarser unit, and write inf for a closed edge");
-    if (!fits) {
+    if (!fits && !g->arcs.exact) {
         undo_transform(p);
         p->places = 0;
         p->lightest = lightest_weight(&g->arcs);
         TRY(transform(p, scope, false, &fits, context));
     }
-    return fits ? APSP_OK
-                : FAIL(context->error, APSP_ERR_INPUT,
-                       "the weights are too large: a distance could overflow 64-bit floats; use a "
-                       "coarser unit, and write inf for a closed edge");
+    if (fits)
+        return APSP_OK;
+    return FAIL(context->error, APSP_ERR_INPUT,
+                "the weights are too large: a distance could %s; use a coarser unit, write inf for "
+                "a closed edge, or solve with --dtype f64, which accepts rounding",
+                g->arcs.exact ? "reach 2^62 and overflow 64-bit integers"
+                              : "overflow 64-bit floats");
 }
 
 static bool find_step(problem *p)
@@ -235,13 +235,10 @@ apsp_status problem_create(problem *p, const graph *g, const problem_scope *scop
     TRY(status_of(error));
     TRY(check_memory(p, scope->memory, error));
     TRY(prepare_arcs(p, scope, context));
-    p->answer =
-        (answer_scale){p->arcs.exact, p->places, p->bound, p->shift.depth, p->shift.heights, 0};
-    TRY(add_costs(p,
-                  scope->loads   ? 0
-                  : scope->skims ? cost_count(g)
-                                 : has_along(g),
-                  scope->routes, error));
+    p->answer = (answer_scale){p->arcs.exact,  p->places,        p->bound,
+                               p->shift.depth, p->shift.heights, g->exponent};
+    const uint32_t costs = scope->skims ? g->cost_count : answer_skim(g) != NULL;
+    TRY(add_costs(p, scope->loads ? 0 : costs, scope->routes, error));
     problem *solved = engines_problem(p);
     solved->uniform = !p->shift.heights && find_step(solved);
     solved->reach = full_reach(&solved->arcs);
@@ -255,6 +252,6 @@ void problem_free(problem *p)
     free(p->departures);
     free(p->column_heights);
     free(p->costs);
-    free(p->keys);
+    free(p->underlying);
     *p = (problem){0};
 }

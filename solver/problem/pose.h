@@ -6,15 +6,15 @@
 
 typedef struct {
     vertex_list sources, targets; /* kept by the caller; zeroed for all */
-    vertex_list barred;           /* besides the graph's own zones; zeroed for none */
-    bool through_zones;
-    bool reversed; /* an instance turns every arc around first */
-    bool skims;    /* the graph's count; else they are ignored */
-    bool routes;   /* they are wanted themselves, or their predecessors */
-    bool loads;    /* betweenness or flows are; an instance keys the weights for that */
+    vertex_list barred;           /* what no route may pass, besides the graph's own zones */
+    bool through_zones;           /* whether routes may pass the graph's own zones */
+    bool reversed;                /* whether an instance turns every arc around first */
+    bool skims;                   /* whether to solve the graph's skims too */
+    bool routes; /* whether the routes themselves are wanted, or their predecessors */
+    bool loads;  /* whether betweenness or flows are wanted; see pose_loads */
     bool has_cutoff;
     long double cutoff; /* finite, and not negative */
-    uint64_t memory;    /* the cap, or 0 */
+    uint64_t memory;    /* the most bytes that posing may take; 0 for no limit */
 } problem_scope;
 
 /* Call problem_free whatever the outcome. After APSP_ERR_NEGATIVE_CYCLE, `shift` has the cycle. */

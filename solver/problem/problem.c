@@ -26,14 +26,14 @@ static apsp_status list_column_heights(problem *p, failure *error)
     return status_of(error);
 }
 
-static void select_keys(const problem *p)
+static void select_underlying(const problem *p)
 {
-    problem *keys = p->keys;
-    const bool packed = keys->along_bits > 0;
-    keys->sources = p->sources;
-    keys->targets = packed ? p->targets : (vertex_list){NULL, p->graph->arcs.vertex_count};
-    keys->column_of = packed ? p->column_of : NULL;
-    keys->column_heights = packed ? p->column_heights : (tally_number *)p->shift.heights;
+    problem *under = p->underlying;
+    const bool packed = p->routing == ROUTES_PACKED;
+    under->sources = p->sources;
+    under->targets = packed ? p->targets : (vertex_list){NULL, p->graph->arcs.vertex_count};
+    under->column_of = packed ? p->column_of : NULL;
+    under->column_heights = packed ? p->column_heights : (tally_number *)p->shift.heights;
 }
 
 apsp_status problem_select(problem *p, vertex_list sources, vertex_list targets, failure *error)
@@ -50,8 +50,8 @@ apsp_status problem_select(problem *p, vertex_list sources, vertex_list targets,
         TRY(index_columns(p, error));
     if (p->shift.heights)
         TRY(list_column_heights(p, error));
-    if (p->keys)
-        select_keys(p);
+    if (p->underlying)
+        select_underlying(p);
     return APSP_OK;
 }
 
@@ -91,8 +91,8 @@ double own_arc_bytes(const problem *p)
 double problem_bytes(const problem *p)
 {
     enum { PROGRAM_BYTES = 14 << 20 }; /* with libraries, stacks and huge pages' slack */
-    return PROGRAM_BYTES + graph_bytes(p->graph) + own_arc_bytes(p) + p->key_bytes + p->trip_bytes +
-           (double)labels_bytes(p->graph->labels);
+    return PROGRAM_BYTES + graph_bytes(p->graph) + own_arc_bytes(p) + packed_weight_bytes(p) +
+           p->trip_bytes + (double)labels_bytes(p->graph->labels);
 }
 
 weight problem_weight(const problem *p, weight listed)
@@ -101,18 +101,20 @@ weight problem_weight(const problem *p, weight listed)
                          : listed;
 }
 
-static long double user_length(weight length, bool exact, int places)
+static long double user_length(weight length, bool exact, int places, int exponent)
 {
-    return exact && places == 0 ? (long double)length.units
-                                : weight_as_double(length, exact) / power_of_ten(places);
+    const long double scaled = exact && places == 0
+                                   ? (long double)length.units
+                                   : weight_as_double(length, exact) / power_of_ten(places);
+    return scaled * (INT64_C(1) << exponent);
 }
 
 long double problem_length(const problem *p, weight length)
 {
-    return user_length(length, p->arcs.exact, p->places);
+    return user_length(length, p->arcs.exact, p->places, p->graph->exponent);
 }
 
 long double answer_length(const problem *p, weight length)
 {
-    return user_length(length, p->answer.exact, p->answer.places);
+    return user_length(length, p->answer.exact, p->answer.places, p->answer.exponent);
 }

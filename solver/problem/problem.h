@@ -12,63 +12,71 @@
 
 /* The numbers that the user gets: distances, or the totals of a second cost. */
 typedef struct {
-    bool exact;
+    bool exact;            /* they are integers, in weight.units; else doubles */
     int places;            /* an exact one counts units of 10^-places */
     weight bound, depth;   /* they lie from -depth to bound + depth */
     const weight *heights; /* the potentials to undo, or NULL */
-    double unit;           /* 0, unless a double may round them: then their last factor */
+    int exponent; /* each is to be multiplied by 2^exponent, as round_weights scaled it down */
 } answer_scale;
 
 /* A further cost, which breaks ties among routes and is totalled along them. */
 typedef struct {
     const second_cost *listed;
-    const char *source;
     answer_scale scale;
-    tie_rule ties;
-    int low_bit, bits; /* where it is packed */
+    tie_rule ties;     /* when two of its totals count as equal */
+    int low_bit, bits; /* its place within a weight, where costs are packed */
 } cost_rule;
+
+/* How routes, and the totals of the costs along them, are found. */
+typedef enum {
+    ROUTES_IGNORED,         /* neither is wanted: the engines' distances or loads are the answer */
+    ROUTES_PACKED_IN_PLACE, /* one exact cost in the weights' low bits, which is the only output */
+    ROUTES_PACKED,   /* exact costs in the weights' low bits, unpacked into several outputs */
+    ROUTES_TRACED,   /* over the tight arcs, from any engine's distances to all vertices */
+    ROUTES_CARRIED,  /* as totals on shortcuts, unless tracing is forecast to be quicker */
+    ROUTES_SEARCHED, /* by Dijkstra's algorithm in a dense matrix, which has no costs */
+} route_method;
 
 typedef struct problem {
     const graph *graph;
-    uint64_t graph_hash;          /* 0 unless it has been worth keeping */
+    uint64_t graph_hash;          /* hash_graph's result once ranks have needed it; else 0 */
     vertex_list sources, targets; /* of the rows and of the columns */
-    uint32_t *column_of;          /* each vertex, or NO_VERTEX; NULL if all are targets, in order */
-    double trip_bytes;            /* of the table of trips that made this selection, if one did */
+    uint32_t *column_of;          /* by vertex, or NO_VERTEX; NULL if all are targets, in order */
+    double trip_bytes;            /* the memory of a table of trips that chose the rows; else 0 */
 
-    network arcs;    /* the graph's vertices keep their numbers */
+    network arcs;    /* what the kernels solve; the graph's vertices keep their numbers */
     int places;      /* an exact distance counts units of 10^-places */
     weight bound;    /* no distance in `arcs` that matters is longer */
     double lightest; /* the least nonzero magnitude of an inexact weight; else infinity */
-    tie_rule ties;   /* among routes; set only where routes or loads are wanted */
-    bool symmetric;
-    bool uniform; /* every arc has this weight, but for a zone's to itself: */
+    tie_rule ties;   /* when two routes are equally short; set only for routes, skims and loads */
+    bool symmetric;  /* every arc has a twin of the same weight the other way */
+    bool uniform;    /* every arc weighs `step`, but for a zone's to itself */
     weight step;
-    reach_sample reach;
+    reach_sample reach;   /* how much a search visits, for forecasts */
     uint32_t *departures; /* as for split_zones; NULL if routes may pass every vertex */
     uint32_t barred_count;
 
     bool has_cutoff;
-    weight
-        cutoff; /* on the weights' sum, with the potentials undone; what ties with it is within */
-    double stated_cutoff; /* as a result records it, in the user's units */
+    weight cutoff;        /* the longest distance that is kept, with the potentials undone */
+    double stated_cutoff; /* the cutoff as a result records it, in the user's units */
 
     /* Without negative weights, zeroed. With them, the distance from s to t is that in `arcs`
      * plus heights[t] - heights[s]. */
     potential shift;
     union tally_number *column_heights; /* the heights by column, if there are any */
 
-    cost_rule *costs;
+    cost_rule *costs; /* in the order in which they break ties */
     uint32_t cost_count;
-    const cost_rule *shown; /* whose totals are the answer; NULL for the distances */
-    int along_bits;         /* so many low bits of the arcs' weights are costs */
+    const cost_rule *answer_cost; /* the cost whose totals are the answer; NULL for the distances */
+    route_method routing;
+    int packed_bits; /* how many low bits of each weight in `arcs` hold costs */
 
-    /* Where the answers do not come straight from the engines: the problem that those solve. It has
-     * the costs packed into its weights; or all vertices for targets, so that routes can be traced.
-     */
-    struct problem *keys;
-    const struct problem
-        *keyed; /* of those: the first, if shortcuts could carry its routes' totals */
-    double key_bytes;
+    /* For ROUTES_PACKED, _TRACED and _CARRIED, the problem of plain distances that the engines are
+     * given in this one's place. Its weights have the costs packed in, or else its targets are all
+     * the vertices. It borrows the rest, and points back by `asked`. Otherwise both are NULL. */
+    struct problem *underlying;
+    const struct problem *asked;
+
     bool loads;        /* betweenness or flows are what is asked */
     bool wants_routes; /* the routes themselves are asked for, and not just their totals */
     bool needs_search; /* only Dijkstra's order can tell which routes share a load */
@@ -79,9 +87,14 @@ typedef struct problem {
 /* Asks for other rows and columns: distinct vertices, kept by the caller; zeroed for all. */
 apsp_status problem_select(problem *p, vertex_list sources, vertex_list targets, failure *error);
 
+static inline bool traces_routes(const problem *p)
+{
+    return p->routing == ROUTES_TRACED || p->routing == ROUTES_CARRIED;
+}
+
 static inline problem *engines_problem(problem *p)
 {
-    return p->keys ? p->keys : p;
+    return p->underlying ? p->underlying : p;
 }
 
 /* Samples the reach, once the searches that are asked for would repay that. */
@@ -91,12 +104,18 @@ apsp_status problem_survey(problem *p, failure *error);
  */
 double search_steps(const problem *p, double vertices);
 
-/* Refuses a problem that needs a search. */
+/* Refuses a problem whose loads only Dijkstra's order can find (`needs_search`). */
 apsp_status check_any_order(const problem *p, failure *error);
 
 /* The memory of `arcs`; and all that the process holds from here on, the graph included. */
 double own_arc_bytes(const problem *p);
 double problem_bytes(const problem *p);
+
+/* The memory of the underlying problem's own weights. */
+static inline size_t packed_weight_bytes(const problem *p)
+{
+    return p->routing == ROUTES_PACKED ? p->arcs.arc_count * sizeof(weight) : 0;
+}
 
 /* The vertex of `arcs` from which a row's routes start. */
 static inline uint32_t departure_of_row(const problem *p, size_t row)
@@ -134,7 +153,7 @@ weight problem_weight(const problem *p, weight listed);
 /* A length in the problem's units, as the user counts it: a double, unless whole and larger. */
 long double problem_length(const problem *p, weight length);
 
-/* An answer, likewise. */
+/* As problem_length, for a distance or a total in the answer's units. */
 long double answer_length(const problem *p, weight length);
 
 static inline bool answer_is_whole(const problem *p)
@@ -146,23 +165,23 @@ static inline bool answer_is_whole(const problem *p)
  */
 static inline weight horizon(const problem *p)
 {
-    const bool nearer = p->has_cutoff && (p->arcs.exact || p->loads) && !p->along_bits;
+    const bool nearer = p->has_cutoff && (p->arcs.exact || p->loads) && !p->packed_bits;
     const weight needed = nearer ? weight_add(p->cutoff, p->shift.depth, p->arcs.exact) : p->bound;
     return needed.units < p->bound.units ? needed : p->bound;
 }
 
-/* For a run of Dijkstra's algorithm after another. */
+/* The limits for a run of Dijkstra's algorithm that reuses the memory of an earlier one. */
 static inline search_limits limits_of_search(const problem *p)
 {
     const bool by_levels = p->uniform && !p->departures && !p->arcs.dense;
     return (search_limits){true, horizon(p), .step = by_levels ? &p->step : NULL};
 }
 
-/* Engines deliver cells: distances in `arcs`, or what has been made of the keys: answers, but for
- * potentials. */
+/* The bound on the cells that reach the problem's sink: distances in `arcs`, or the answers that
+ * were made of an underlying problem's, with the potentials not yet undone. */
 static inline weight cell_bound(const problem *p)
 {
-    return p->keys ? p->answer.bound : p->bound;
+    return p->underlying ? p->answer.bound : p->bound;
 }
 
 /* Whole numbers read as such may use all of an i64; scaled decimals must convert to a double

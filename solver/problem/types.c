@@ -8,10 +8,10 @@ apsp_status choose_dtype(const problem *p, number_type asked, number_type *dtype
 {
     const graph *g = p->graph;
     const bool whole = answer_is_whole(p);
-    const second_cost *along = p->shown ? p->shown->listed : NULL;
+    const second_cost *skim = p->answer_cost ? p->answer_cost->listed : NULL;
     const long double longest =
-        fminl((g->arcs.vertex_count - 1) * (along ? along->largest : g->largest_magnitude),
-              along ? along->sum : g->magnitude_sum);
+        fminl((g->arcs.vertex_count - 1) * (skim ? skim->largest : g->largest_magnitude),
+              skim ? skim->sum : g->magnitude_sum);
     if (asked != TYPE_AUTO && !type_is_float(asked) && !whole)
         return FAIL(
             error, APSP_ERR_INPUT,
@@ -54,7 +54,7 @@ apsp_status check_work_type(const problem *p, number_type type, number_type dtyp
         return APSP_OK;
     const char *mend =
         type == TYPE_F32 && dtype != TYPE_F32 ? ", or accept rounding with --dtype f32" : "";
-    if (p->shown)
+    if (p->answer_cost)
         return FAIL(error, APSP_ERR_INPUT,
                     "--work-type %s could change the totals of --along; use --work-type auto",
                     type_name(type));
@@ -87,8 +87,9 @@ arithmetic choose_arithmetic(const problem *p, number_type asked, number_type dt
 {
     const number_type work =
         asked != TYPE_AUTO ? asked : choose_work_type(p, dtype, fast_u16, fast_f64);
+    const int64_t span = p->answer.bound.units + (p->answer.exact ? p->answer.depth.units : 0);
     const bool exact = work_type_is_exact(p, work),
-               fits_f32 = exact && p->answer.places == 0 &&
-                          p->answer.bound.units + p->answer.depth.units <= 1 << FLT_MANT_DIG;
-    return (arithmetic){work, dtype, exact, exact && p->arcs.exact && (!may_round || fits_f32)};
+               fits = dtype == TYPE_F32 ? p->answer.places == 0 && span <= 1 << FLT_MANT_DIG
+                                        : span <= INT64_C(1) << DBL_MANT_DIG;
+    return (arithmetic){work, dtype, exact, exact && p->arcs.exact && (!may_round || fits)};
 }

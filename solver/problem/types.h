@@ -7,12 +7,13 @@
 #include "solver/problem/problem.h"
 
 typedef struct {
-    number_type work, stored;
+    number_type work, stored; /* the types that kernels compute in, and that sinks are given */
     bool exact;          /* each entry will be the stored type's nearest value to the true sum */
-    bool stores_exactly; /* and is not then rounded into a --dtype f32 that may be too narrow */
+    bool stores_exactly; /* exact, and not rounded into a named float that may be too narrow */
 } arithmetic;
 
-/* Resolves TYPE_AUTO by the contract's rule; refuses an integer type for fractional weights. */
+/* Resolves TYPE_AUTO by the rule in docs/usage.md; refuses an integer type for fractional weights.
+ */
 apsp_status choose_dtype(const problem *p, number_type asked, number_type *dtype, failure *error);
 
 /* Refuses a work type that would change the answer by more than `dtype` accepts. */
@@ -39,7 +40,7 @@ static SPECIALISED void put_bounded(void *cells, size_t index, number_type type,
     }
 }
 
-/* The reverse, for a length up to `bound`; any other is infinite. */
+/* Reads what put_bounded stored. A length past `bound` is infinite. */
 static SPECIALISED weight get_bounded(const void *cells, size_t index, number_type type,
                                       weight bound, bool exact)
 {

@@ -8,7 +8,7 @@
 /* Searches from a row's source. Returns each vertex's parent, which lies in the search's memory. */
 const uint32_t *grow_tree(const problem *p, dijkstra *search, uint32_t row);
 
-/* After that: whether there is a route to the column, and within any cutoff. */
+/* After grow_tree: whether there is a route to the column, within any cutoff. */
 bool tree_reaches(const problem *p, const dijkstra *search, uint32_t row, uint32_t column);
 
 /* As apsp_predecessors, from a search for each row. */

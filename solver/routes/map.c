@@ -70,13 +70,13 @@ static void fill_steps(route_map *map)
  * little nearer to the source, so an arc is light unless it outweighs all the lighter ones
  * together.
  */
-static weight heaviest_light_arc(const problem *keys)
+static weight heaviest_light_arc(const problem *p)
 {
     enum { ROUNDS = 4 };
-    const network *net = &keys->arcs;
+    const network *net = &p->arcs;
     if (net->exact)
         return (weight){0};
-    const double slack = tie_slack(keys->ties, keys->bound.real);
+    const double slack = tie_slack(p->ties, p->bound.real);
     double limit = 2 * slack;
     for (int round = 0; round < ROUNDS; round++) {
         double total = 2 * slack;
@@ -91,26 +91,25 @@ static weight heaviest_light_arc(const problem *keys)
 
 static apsp_status find_zero_cycles(route_map *map, failure *error)
 {
-    const problem *keys = map->problem->keys;
-    const network *net = &keys->arcs;
+    const network *net = &map->problem->arcs;
     const uint32_t n = net->vertex_count;
-    const weight light = heaviest_light_arc(keys);
+    const weight light = heaviest_light_arc(map->problem);
     uint64_t count = 0;
     for (uint64_t arc = 0; arc < net->arc_count; arc++)
         count += net->weights[arc].units <= light.units;
     if (count < 2)
         return APSP_OK;
-    network idle;
-    if (network_create(&idle, n, count, true, error) == APSP_OK) {
+    network light_arcs;
+    if (network_create(&light_arcs, n, count, true, error) == APSP_OK) {
         count = 0;
-        for (uint32_t tail = 0; tail < n; idle.first[++tail] = count)
+        for (uint32_t tail = 0; tail < n; light_arcs.first[++tail] = count)
             for (uint64_t arc = net->first[tail]; arc < net->first[tail + 1]; arc++)
                 if (net->weights[arc].units <= light.units &&
                     is_through_arc(&map->inward, tail, net->heads[arc]))
-                    idle.heads[count++] = net->heads[arc];
-        find_components(&idle, &map->zero_cycles, error);
+                    light_arcs.heads[count++] = net->heads[arc];
+        find_components(&light_arcs, &map->zero_cycles, error);
     }
-    network_free(&idle);
+    network_free(&light_arcs);
     TRY(status_of(error));
     if (map->zero_cycles.count == n)
         return APSP_OK;
@@ -137,7 +136,7 @@ apsp_status route_map_create(route_map *map, const problem *p, failure *error)
     };
     if (!map->heads || !map->arcs || !map->steps || !map->word_ties)
         return APSP_ERR_MACHINE;
-    TRY(network_reverse(&p->keys->arcs, &map->inward, error));
+    TRY(network_reverse(&p->arcs, &map->inward, error));
     for (uint32_t i = 0; i < map->words; i++)
         map->word_ties[i] = i < p->cost_count ? p->costs[i].ties : EXACT_TIES;
     lay_out_scan(map);

@@ -1,4 +1,4 @@
-/* What tracing routes needs of a problem that has keys: each vertex's arcs in, with their costs. */
+/* What tracing routes needs of a problem: each vertex's arcs in, with their costs. */
 #ifndef APSP_SOLVER_ROUTES_MAP_H
 #define APSP_SOLVER_ROUTES_MAP_H
 
@@ -7,16 +7,16 @@
 
 typedef struct {
     const problem *problem;
-    network inward; /* the keys' arcs, turned around */
+    network inward; /* the problem's arcs, turned around */
 
     /* The through arcs again, for one pass over them all. Their heads come by in-degree, so that
      * the length of each loop is foreseen. */
     struct scanned_head {
-        uint32_t vertex, end;
+        uint32_t vertex, end; /* `end` is the index past its last one in `arcs` */
     } * heads;
     struct scanned_arc {
         weight length;
-        uint32_t tail, place; /* in `inward` */
+        uint32_t tail, place; /* `place` is the arc's index in `inward` */
     } * arcs;
 
     /* A route's totals take so many words, which break ties in turn: one for each cost; and then
@@ -25,8 +25,10 @@ typedef struct {
     tie_rule *word_ties;
     weight *steps; /* what each arc of `inward` adds to the words */
 
-    components zero_cycles;      /* within which tight arcs may run in circles */
-    uint32_t *zero_cycle_starts; /* among their members; NULL if each is one vertex */
+    /* The strong components of the arcs that weigh 0 or nearly, where tight arcs may form cycles;
+     * and where each starts among their members, or NULL if each is one vertex. */
+    components zero_cycles;
+    uint32_t *zero_cycle_starts;
 } route_map;
 
 /* Whether any route but one that starts there can take the arc: the way back out of a dead end is
@@ -41,6 +43,7 @@ static inline bool is_through_arc(const network *inward, uint32_t tail, uint32_t
 apsp_status route_map_create(route_map *map, const problem *p, failure *error);
 void route_map_free(route_map *map);
 
+/* The `words` of the problem's map. */
 uint32_t route_words(const problem *p);
 double route_map_bytes(const problem *p);
 

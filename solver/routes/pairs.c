@@ -40,12 +40,12 @@ static void add_listed_arc(const problem *p, uint32_t tail, uint32_t head, route
     weight length;
     find_arc_weight(listed, tail, head, &length);
     r->length = signed_sum(r->length, problem_weight(p, length), p->arcs.exact);
-    if (!p->shown) {
+    if (!p->answer_cost) {
         r->answer = r->length;
         return;
     }
-    const weight cost = p->shown->listed->lengths[network_find_arc(listed, tail, head)];
-    r->answer = signed_sum(r->answer, cost_in_units(p->shown, cost), p->answer.exact);
+    const weight cost = p->answer_cost->listed->lengths[network_find_arc(listed, tail, head)];
+    r->answer = signed_sum(r->answer, cost_in_units(p->answer_cost, cost), p->answer.exact);
 }
 
 static int64_t bytes_of(const route *r)
@@ -75,19 +75,20 @@ static void route_from_row(void *state, int worker, size_t index)
     router *mine = &job->routers[worker];
     failure *error = job->context.error;
     const uint32_t row = (uint32_t)index;
-    if (p->keys)
+    const bool traces = traces_routes(p);
+    if (traces)
         trace_from(&mine->routes, job->sources[row], mine->distances);
-    const uint32_t *parents = p->keys ? mine->routes.parents : grow_tree(p, &mine->search, row);
+    const uint32_t *parents = traces ? mine->routes.parents : grow_tree(p, &mine->search, row);
     weight *expected =
         job->checker->chosen[row] ? verifier_take_row(job->checker, row, error) : NULL;
     for (size_t i = job->first_of_vertex[job->sources[row]]; i > 0 && !failed(error);
          i = job->next_of_route[i - 1]) {
         route *r = &job->routes[i - 1];
         *r = (route){r->source, r->target, .count = 0};
-        if (p->keys ? trace_to(&mine->routes, r->target, mine->distances, error) == APSP_OK &&
-                          is_routed(&mine->routes, r->target)
-                    : tree_reaches(p, &mine->search, row, r->target))
-            trace(job, parents, p->keys ? mine->routes.heap : mine->search.vertices, r);
+        if (traces ? trace_to(&mine->routes, r->target, mine->distances, error) == APSP_OK &&
+                         is_routed(&mine->routes, r->target)
+                   : tree_reaches(p, &mine->search, row, r->target))
+            trace(job, parents, traces ? mine->routes.heap : mine->search.vertices, r);
         if (expected)
             verify_route(p, row, r->target, r->count ? &r->answer : NULL, r->count, expected,
                          error);
@@ -163,8 +164,9 @@ static void create_routers(route_job *job)
     job->routers = allocate_aligned((size_t)job->context.threads, sizeof *job->routers, error);
     for (int i = 0; job->routers && i < job->context.threads; i++) {
         router *r = &job->routers[i];
-        *r = (router){.memory = p->keys ? allocate_zeroed(1, tracer_bytes(p), error) : NULL};
-        if (!p->keys)
+        *r = (router){.memory =
+                          traces_routes(p) ? allocate_zeroed(1, tracer_bytes(p), error) : NULL};
+        if (!traces_routes(p))
             dijkstra_create(&r->search, p->arcs.vertex_count, error);
         if (r->memory) {
             r->routes = tracer_in(r->memory, job->means.map);
@@ -192,7 +194,7 @@ apsp_status find_routes(const problem *p, const route_request *request, route_me
     failure *error = context->error;
     const size_t n = p->arcs.vertex_count, record_bytes = sizeof(route) + sizeof(size_t);
     const double shared = (request->names_edges ? 20.0 : 12.0) * (double)n,
-                 each = (p->keys ? (double)tracer_bytes(p) : 0) + means.prober_bytes +
+                 each = (traces_routes(p) ? (double)tracer_bytes(p) : 0) + means.prober_bytes +
                         (request->verify_rows ? 12.0 * (double)n : 0),
                  least = shared + each + 16.0 * (double)n + 4096;
     if (least > request->memory)

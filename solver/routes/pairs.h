@@ -17,8 +17,8 @@ typedef struct {
     const uint32_t (*pairs)[2];
     size_t count;
     uint32_t verify_rows;
-    double memory;            /* that the searches and the routes may take */
-    bool names_edges;         /* a matrix's edges are its cells, row after row */
+    double memory;            /* the bytes that the searches and the routes may take */
+    bool names_edges;         /* whether to give edges; a matrix's are its cells, by rows */
     const int64_t *arc_edges; /* as find_arc_edges gives, unless the graph is a matrix */
 
     /* Given each pair's route in turn, on the calling thread. A route lasts until it returns. */
@@ -26,12 +26,12 @@ typedef struct {
     void *state;
 } route_request;
 
-/* Where a problem with keys has its distances from. */
+/* What tracing needs: the map, and a source of distances for each thread. */
 typedef struct {
     const route_map *map;
     prober *(*make_prober)(void *state, failure *error);
     void *state;
-    double prober_bytes;
+    double prober_bytes; /* the memory of one prober, or of one search in a dense matrix */
 } route_means;
 
 /* Adds up the graph's own arcs along each route. Routes that do not fit the memory together are

@@ -126,7 +126,7 @@ static uint32_t take_from_heap(tracer *t)
 /* Dijkstra's algorithm on the costs, from the offers that came from outside. */
 static void search_component(tracer *t)
 {
-    const network *out = &t->map->problem->keys->arcs;
+    const network *out = &t->map->problem->arcs;
     const uint32_t *component_of = t->map->zero_cycles.of_vertex;
     while (t->heap_size > 0) {
         const uint32_t tail = take_from_heap(t);
@@ -300,10 +300,10 @@ static SPECIALISED uint32_t copy_typed(weight *distances, row_cells some, number
 /* Gives every vertex its distance, and returns how many are finite. */
 VECTORISED static uint32_t copy_distances(const tracer *t, row_cells some, number_type type)
 {
-    const problem *keys = t->map->problem->keys;
-    const weight farthest = horizon(keys);
-    const bool exact = keys->arcs.exact;
-    for (uint32_t v = some.columns ? 0 : some.count; v < keys->arcs.vertex_count; v++)
+    const problem *p = t->map->problem;
+    const weight farthest = horizon(p);
+    const bool exact = p->arcs.exact;
+    for (uint32_t v = some.columns ? 0 : some.count; v < p->arcs.vertex_count; v++)
         t->distances[v] = weight_infinity(exact);
     if (some.columns || !exact || type_is_float(type))
         return copy_typed(t->distances, some, type, farthest, exact);
@@ -341,7 +341,7 @@ static SPECIALISED void scan_arcs(const tracer *shared, bool exact)
 static void leave_start(tracer *t)
 {
     const problem *p = t->map->problem;
-    const network *out = &p->keys->arcs;
+    const network *out = &p->arcs;
     for (uint64_t arc = out->first[t->start]; arc < out->first[t->start + 1]; arc++) {
         const uint32_t head = out->heads[arc];
         if (t->states[head] == UNMET || t->states[head] == DONE ||
@@ -407,12 +407,12 @@ static bool trace_all(tracer *t, uint32_t source, bool wants_totals)
 
 static bool trace_some(tracer *t, uint32_t source, row_cells some, number_type type)
 {
-    const problem *keys = t->map->problem->keys;
-    const weight farthest = horizon(keys);
+    const problem *p = t->map->problem;
+    const weight farthest = horizon(p);
     forget_row(t);
     set_out(t, source);
     for (uint32_t i = 0; i < some.count; i++) {
-        const weight distance = get_bounded(some.cells, i, type, farthest, keys->arcs.exact);
+        const weight distance = get_bounded(some.cells, i, type, farthest, p->arcs.exact);
         if (distance.units <= farthest.units && !t->states[column_at(some, i)])
             meet(t, column_at(some, i), distance);
     }
@@ -445,7 +445,7 @@ void trace_from(tracer *t, uint32_t source, prober *distances)
 apsp_status trace_to(tracer *t, uint32_t target, prober *distances, failure *error)
 {
     const weight distance = distances->distance(distances, target);
-    if (t->states[target] || distance.units > horizon(t->map->problem->keys).units)
+    if (t->states[target] || distance.units > horizon(t->map->problem).units)
         return APSP_OK;
     uint32_t next = t->met_count;
     for (meet(t, target, distance); next < t->met_count; next++)

@@ -10,54 +10,61 @@
 
 typedef struct {
     const route_map *map;
-    uint32_t source, start; /* the same, but for a zone */
+    uint32_t source, start; /* the row's vertex and its departure, which differ for a zone */
 
-    /* The vertices that have been met, unless the count is past their number; and for each: */
+    /* The vertices that the row has touched. A count past their number stands for all of them. */
     uint32_t *met, met_count;
-    weight *distances, *totals;
-    uint32_t *parents; /* in the graph; NO_PARENT for the source */
-    uint8_t *states;   /* 0 for any other */
 
-    uint32_t *only_tight; /* its one tight arc, if a scan has found it */
-    uint32_t *last_tight, *tight_arcs, *earlier_tight, tight_count; /* lists, which count from 1 */
-    uint32_t *order, *next_order, ordered_count;                    /* parents first */
-    uint32_t *stack, *heap, *heap_places, heap_size;
+    /* By vertex. */
+    uint8_t *states;            /* 0 unless it has been met; only then are the rest valid */
+    weight *distances, *totals; /* the totals take the map's `words` each */
+    uint32_t *parents;          /* its predecessor in the graph; NO_PARENT for the source */
+    uint32_t *only_tight;       /* its one tight arc, if a scan has found just one */
+
+    /* Each vertex's tight arcs, in linked lists whose entries count from 1. */
+    uint32_t *last_tight, *tight_arcs, *earlier_tight, tight_count;
+
+    /* The vertices as the last row settled them, parents first; and as this row does. */
+    uint32_t *order, *next_order, ordered_count;
     bool has_order;
+
+    uint32_t *stack;                         /* the vertices that wait for their tails */
+    uint32_t *heap, *heap_places, heap_size; /* for the search within a zero-cycle component */
 } tracer;
 
 /* The memory is zeroed, and is kept by the caller. */
 size_t tracer_bytes(const problem *p);
 tracer tracer_in(void *memory, const route_map *map);
 
-/* Traces every route of a row of the keys. Fails if the cells cannot be distances. The totals
+/* Traces every route of a row of distances. Fails if the cells cannot be distances. The totals
  * may be left out unless they are wanted. */
 apsp_status trace_row(tracer *t, uint32_t source, row_cells cells, number_type type,
                       bool wants_totals, failure *error);
 
-/* Distances in the keys from one source, each found when it is asked for. */
+/* Distances in the problem's arcs from one source, each found when it is asked for. */
 typedef struct prober {
     void (*start)(struct prober *self, uint32_t vertex);
     weight (*distance)(struct prober *self, uint32_t vertex);
     void (*free)(struct prober *self);
 } prober;
 
-/* Or else, just the routes to some vertices. Those cost as much as the shortest routes to them have
- * vertices. */
+/* In place of trace_row, traces just the routes to some targets, in a time that follows the number
+ * of vertices on the shortest routes to them. */
 void trace_from(tracer *t, uint32_t source, prober *distances);
 apsp_status trace_to(tracer *t, uint32_t target, prober *distances, failure *error);
 
 /* Whether the vertex has been met, and is within any cutoff. */
 static inline bool is_routed(const tracer *t, uint32_t vertex)
 {
-    const problem *keys = t->map->problem->keys;
-    if (!t->states[vertex] || !keys->has_cutoff)
+    const problem *p = t->map->problem;
+    if (!t->states[vertex] || !p->has_cutoff)
         return t->states[vertex];
-    const weight *heights = keys->shift.heights, distance = t->distances[vertex];
-    if (keys->arcs.exact)
+    const weight *heights = p->shift.heights, distance = t->distances[vertex];
+    if (p->arcs.exact)
         return distance.units + (heights ? heights[vertex].units - heights[t->source].units : 0) <=
-               keys->cutoff.units;
+               p->cutoff.units;
     return distance.real + (heights ? heights[vertex].real - heights[t->source].real : 0) <=
-           keys->cutoff.real;
+           p->cutoff.real;
 }
 
 #endif

@@ -86,8 +86,8 @@ apsp_status deliver_cells(delivery *out, int worker, uint32_t row, row_cells som
     some.cells = stored;
     if (out->checker->chosen[row])
         TRY(verify_row(out->checker, row, stored, some.columns, some.count, out->context->error));
-    for (uint32_t i = 0; p->answer.unit > 1 && i < some.count; i++)
-        ((double *)stored)[i] *= p->answer.unit;
+    for (uint32_t i = 0; p->answer.exponent > 0 && i < some.count; i++)
+        ((double *)stored)[i] = ldexp(((double *)stored)[i], p->answer.exponent);
     return deliver_answer(out, row, t->needs.form == NEEDS_PAIRS ? (void *)&some : stored);
 }
 

@@ -25,8 +25,8 @@ static json_t *describe_reading(const task *t)
                      (json_int_t)reading->edge_count, "merged_edges",
                      (json_int_t)reading->merged_count, "directed", reading->directed, "weight",
                      *reading->weight_source ? reading->weight_source : NULL, "along",
-                     p->shown ? p->shown->source : NULL, "cutoff", cutoff, "zones_barred",
-                     p->barred_count > 0, "exact", t->types.stores_exactly);
+                     p->answer_cost ? p->answer_cost->listed->source : NULL, "cutoff", cutoff,
+                     "zones_barred", p->barred_count > 0, "exact", t->types.stores_exactly);
 }
 
 static apsp_status begin_result(file_sink *s, const task *t, failure *error)

@@ -13,16 +13,16 @@ typedef struct {
     pair_spool *spool; /* NULL for a matrix */
     result_writer writer;
     journal log;
-    bool resumable;
-    int lock;
+    bool resumable; /* whether a journal of the finished rows is kept */
+    int lock;       /* the descriptor by which a rank holds a shared file, or -1 */
 } file_sink;
 
 /* The caller closes the file afterwards. With the option to resume, a solve goes on from what the
  * file holds. */
 file_sink sink_into_file(const staged_file *file, const solve_options *options);
 
-/* The same, but the file is no result: it takes only the reachable cells, for the leader to read
- * back from the spool. That starts zeroed, and the caller frees it. */
+/* As sink_into_file, but the file is no result: it takes only the reachable cells, for the leader
+ * to read back from the spool. That starts zeroed, and the caller frees it. */
 file_sink sink_into_spool(const staged_file *file, const solve_options *options, pair_spool *spool);
 
 #endif

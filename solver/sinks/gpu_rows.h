@@ -8,7 +8,7 @@
 
 typedef struct {
     const void *cells;
-    size_t stride;
+    size_t stride; /* the cells from one row to the next */
     /* Which of the problem's rows these are, each with a cell for each column. NULL for the whole
      * matrix, with a row and a cell for each vertex. */
     const uint32_t *rows;

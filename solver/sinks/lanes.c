@@ -63,6 +63,6 @@ double lane_seconds(const task *t, double cells)
     if (!tallies_in_lanes(t))
         return 3 * cells * (double)type_size(t->types.work) / speeds->cpu_bandwidth;
     const int terms = t->needs.harmonic + t->needs.histogram + t->needs.accessibility +
-                      (p->shift.heights || p->along_bits);
+                      (p->shift.heights || p->packed_bits);
     return terms * cells / speeds->cpu_lane_terms;
 }

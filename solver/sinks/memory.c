@@ -4,6 +4,8 @@
 
 #include "base/memory.h"
 #include "base/vectorised.h"
+#include "solver/problem/costs.h"
+#include "solver/sinks/delivery.h"
 
 enum { SQUARE = 64 };
 
@@ -35,10 +37,26 @@ static void mirror_one_band(void *state, int worker, size_t index)
         mirror_band(m->cells, m->columns, sizeof(float), top);
 }
 
-static apsp_status mirror(sink *self, const work_context *context)
+/* A route's weights are added in another order on the way back, so inexact sums can differ in their
+ * last bits. */
+static bool rounding_breaks_symmetry(const task *t)
 {
-    return run_in_parallel(context, "mirroring", divide_up(((buffer_sink *)self)->columns, SQUARE),
-                           mirror_one_band, self);
+    const problem *p = t->problem;
+    bool breaks =
+        !t->types.exact && output_count(p) == 1 && p->sources.count == p->targets.count &&
+        (!p->graph->reading.directed || (p->symmetric && !p->shift.heights && !p->answer_cost));
+    for (size_t i = 0; breaks && i < p->sources.count; i++)
+        breaks = listed_vertex(p->sources, i) == listed_vertex(p->targets, i);
+    return breaks;
+}
+
+static apsp_status restore_symmetry(sink *self, const delivery *out)
+{
+    if (failed(out->context->error) || !rounding_breaks_symmetry(&out->task))
+        return status_of(out->context->error);
+    return run_in_parallel(out->context, "mirroring",
+                           divide_up(((buffer_sink *)self)->columns, SQUARE), mirror_one_band,
+                           self);
 }
 
 static apsp_status put_in_buffer(sink *self, uint32_t row, const void *stored, failure *error)
@@ -52,7 +70,7 @@ static apsp_status put_in_buffer(sink *self, uint32_t row, const void *stored, f
 buffer_sink sink_into_buffer(void *cells, size_t columns, number_type dtype)
 {
     return (buffer_sink){
-        {.put = put_in_buffer, .mirror = mirror}, cells, columns, type_size(dtype)};
+        {.put = put_in_buffer, .finish = restore_symmetry}, cells, columns, type_size(dtype)};
 }
 
 static int call_back(const callback_sink *receiver, uint32_t row, const void *answer)

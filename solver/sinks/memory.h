@@ -10,6 +10,7 @@ typedef struct {
     size_t columns, cell_size;
 } buffer_sink;
 
+/* A matrix that only rounding keeps from being symmetric is mirrored across its diagonal. */
 buffer_sink sink_into_buffer(void *cells, size_t columns, number_type dtype);
 
 typedef struct {

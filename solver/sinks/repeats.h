@@ -8,7 +8,7 @@
 typedef struct {
     vertex_list listed, distinct; /* the same, unless a vertex repeats */
 
-    /* All NULL unless one does. */
+    /* All three are NULL unless a vertex repeats. */
     uint32_t *index;      /* for each entry of the list, its vertex's among the distinct ones */
     uint32_t *first_copy; /* for each distinct vertex, its first entry */
     uint32_t *next_copy;  /* for each entry, its vertex's next one, or NO_VERTEX */
@@ -29,7 +29,7 @@ typedef struct {
     sink sink;
     sink *inner;
     const selection *sources, *targets;
-    problem as_listed;
+    problem as_listed; /* what the inner sink sees: the problem with the repeats left in */
     size_t cell_size;
 } repeating_sink;
 

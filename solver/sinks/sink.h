@@ -15,18 +15,19 @@ typedef enum {
 
 typedef struct {
     answer_form form;
-    bool harmonic, histogram, accessibility; /* in the tallies */
-    bool lends_file;                         /* for closing a matrix that is too large for memory */
-    bool fills_memory;                       /* that file is on tmpfs */
-    bool repeats_rows; /* it is given more rows than are solved, and so keeps no journal */
-    bool probes;       /* single distances, and no rows */
+    bool harmonic, histogram, accessibility; /* which further terms the tallies hold */
+    bool lends_file;                         /* an engine may close a matrix in the sink's file */
+    bool fills_memory; /* the sink's file is on tmpfs, so it counts as memory */
+    bool repeats_rows; /* a source is listed twice, so the sink keeps no journal */
+    bool probes;       /* single distances are asked for, and no rows */
     double trip_count; /* the pairs in a table of trips; else 0 */
-    int label_copies;  /* that it holds at once */
+    int label_copies;  /* how many copies of the labels the sink holds at once */
 
-    /* Where the engine's rows are relayed, what that takes besides; else zeros. */
+    /* What a skimmer between the engine and the sinks takes besides; zeros if there is none. */
     struct skimmer_needs {
         double shared_bytes, worker_bytes;
-        double steps_per_cell, stored_per_row; /* as a plain sum's; and bytes */
+        double steps_per_cell; /* its time for a cell, in steps of the profile's cpu_sums */
+        double stored_per_row; /* the bytes of one row of all the outputs */
     } skimmer;
 } sink_needs;
 
@@ -64,16 +65,14 @@ typedef struct sink {
     apsp_status (*finish)(struct sink *self, const struct delivery *out);
     /* Told how many rows precede this rank's: the finished ones, and the earlier ranks'. */
     void (*seek)(struct sink *self, uint32_t rows_before);
-    /* Copies a finished, square result from above its diagonal to below. */
-    apsp_status (*mirror)(struct sink *self, const work_context *context);
     /* In place of `put`: runs the engine itself, over the delivery's rows. */
     apsp_status (*collect)(struct sink *self, row_maker engine, const struct delivery *out);
 
     /* Set by `begin`, where they apply. */
     const uint64_t *finished; /* nonzero for each row that an earlier run left */
     const workspace *room;
-    tally_rules rules;
-    uint64_t *bins; /* WORKER_BINS for each worker */
+    tally_rules rules; /* how engines are to tally rows */
+    uint64_t *bins;    /* WORKER_BINS for each worker */
 } sink;
 
 #endif

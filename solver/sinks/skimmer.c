@@ -15,7 +15,7 @@ typedef struct skimmer_worker {
 /* Divides one worker's memory, or with NULL only measures it. The tracer's comes first. */
 static size_t carve(const problem *p, char *memory, skimmer_worker *worker)
 {
-    carving from = {memory, CACHE_LINE, p->keys->along_bits ? 0 : tracer_bytes(p)};
+    carving from = {memory, CACHE_LINE, traces_routes(p) ? tracer_bytes(p) : 0};
     worker->marks = carve_off(&from, column_marks_bytes(p));
     worker->columns = carve_off(&from, p->targets.count * sizeof *worker->columns);
     worker->vertices = carve_off(&from, p->targets.count * sizeof *worker->vertices);
@@ -25,7 +25,7 @@ static size_t carve(const problem *p, char *memory, skimmer_worker *worker)
 
 sink_needs skimmer_needs(const problem *p, sink_needs each, size_t entry_bytes)
 {
-    const bool packed = p->keys->along_bits > 0;
+    const bool packed = p->routing == ROUTES_PACKED;
     const double degree = (double)p->arcs.arc_count / p->arcs.vertex_count;
     const size_t worker_bytes = carve(p, NULL, &(skimmer_worker){.marks = NULL}) +
                                 output_count(p) * scratch_bytes(&(task){p, .needs = each});
@@ -44,21 +44,21 @@ sink_needs skimmer_needs(const problem *p, sink_needs each, size_t entry_bytes)
 static apsp_status unpack(void *state, int worker, uint32_t row, row_cells some)
 {
     const skimmer *r = state;
-    const problem *keys = r->keys->problem;
-    const tally_rules rules = decoding_rules(keys);
-    const tally_source source = tally_source_of(keys, row);
+    const problem *packed = r->underlying->problem;
+    const tally_rules rules = decoding_rules(packed);
+    const tally_source source = tally_source_of(packed, row);
     const skimmer_worker *mine = &r->workers[worker];
     for (delivery *out = r->outputs; out < r->outputs + r->output_count; out++) {
-        const cost_rule *shown = out->task.problem->shown;
-        const int low_bit = shown ? shown->low_bit : keys->along_bits;
-        const int64_t mask = shown ? (INT64_C(1) << shown->bits) - 1 : INT64_MAX;
+        const cost_rule *cost = out->task.problem->answer_cost;
+        const int low_bit = cost ? cost->low_bit : packed->packed_bits;
+        const int64_t mask = cost ? (INT64_C(1) << cost->bits) - 1 : INT64_MAX;
         for (uint32_t i = 0; i < some.count; i++) {
-            const int64_t key =
-                get_bounded(some.cells, i, r->keys->types.work, keys->bound, true).units;
+            const int64_t both =
+                get_bounded(some.cells, i, r->underlying->types.work, packed->bound, true).units;
             const bool counts =
-                key < INFINITY_I64 &&
-                tally_decode(&rules, &source, column_at(some, i), &(tally_number){key});
-            mine->cells[i].units = counts ? key >> low_bit & mask : INFINITY_I64;
+                both < INFINITY_I64 &&
+                tally_decode(&rules, &source, column_at(some, i), &(tally_number){both});
+            mine->cells[i].units = counts ? both >> low_bit & mask : INFINITY_I64;
         }
         TRY(deliver_cells(out, worker, row, (row_cells){mine->cells, some.columns, some.count}));
     }
@@ -79,16 +79,16 @@ static row_cells list_entries(const problem *p, const skimmer_worker *mine)
     return entries;
 }
 
-/* 0 for the key itself, or else one more than the map's word. */
-static size_t plane_shown(const problem *p)
+/* The plane that holds an output: 0 for the distances, or else one more than its cost's index. */
+static size_t answer_plane(const problem *p)
 {
-    return p->shown ? 1 + (size_t)(p->shown - p->costs) : 0;
+    return p->answer_cost ? 1 + (size_t)(p->answer_cost - p->costs) : 0;
 }
 
 static void fill_cells(const problem *p, const skimmer_worker *mine, uint32_t count)
 {
     const tracer *t = &mine->routes;
-    const size_t plane = plane_shown(p), stride = plane ? t->map->words : 1;
+    const size_t plane = answer_plane(p), stride = plane ? t->map->words : 1;
     const weight *values = plane ? t->totals + plane - 1 : t->distances,
                  infinity = weight_infinity(p->answer.exact);
     for (uint32_t i = 0; i < count; i++)
@@ -113,7 +113,7 @@ static apsp_status trace(void *state, int worker, uint32_t row, row_cells some)
     const skimmer *r = state;
     const problem *p = r->outputs->task.problem;
     skimmer_worker *mine = &r->workers[worker];
-    TRY(trace_row(&mine->routes, listed_vertex(p->sources, row), some, r->keys->types.work,
+    TRY(trace_row(&mine->routes, listed_vertex(p->sources, row), some, r->underlying->types.work,
                   !r->predecessors || p->cost_count > 0 || r->outputs->checker->chosen[row],
                   r->outputs->context->error));
     const row_cells entries = list_entries(p, mine);
@@ -134,44 +134,43 @@ bool skimmer_wants(const delivery *from, const uint32_t *rows, size_t row_count,
     const skimmer *r = from->skimmer_state;
     bool wanted = plane == 0 || (plane > r->map->words && r->predecessors);
     for (const delivery *out = r->outputs; out < r->outputs + r->output_count; out++)
-        for (size_t i = 0; plane == plane_shown(out->task.problem) && i < row_count; i++)
+        for (size_t i = 0; plane == answer_plane(out->task.problem) && i < row_count; i++)
             wanted |= !r->predecessors || out->checker->chosen[rows[i]];
     return wanted;
 }
 
 /* A tail past the graph's vertices is the other half of a zone, which only the source can be. */
-VECTORISED static void fill_from_tails(const problem *p, uint32_t row, const int64_t *keys,
+VECTORISED static void fill_from_tails(const problem *p, uint32_t row, const int64_t *distances,
                                        int64_t farthest, const int64_t *tails,
                                        int32_t *predecessors)
 {
     const int64_t n = p->graph->arcs.vertex_count, source = listed_vertex(p->sources, row);
     for (size_t i = 0, count = p->targets.count; i < count; i++)
-        predecessors[i] = (int32_t)(keys[i] > farthest ? APSP_NO_PREDECESSOR
-                                    : tails[i] < n     ? tails[i]
-                                                       : source);
+        predecessors[i] = (int32_t)(distances[i] > farthest ? APSP_NO_PREDECESSOR
+                                    : tails[i] < n          ? tails[i]
+                                                            : source);
     if (own_column(p, row) != NO_VERTEX)
         predecessors[own_column(p, row)] = APSP_NO_PREDECESSOR;
 }
 
-VECTORISED static void blank_unrouted(int64_t *cells, const int64_t *keys, size_t count,
+VECTORISED static void blank_unrouted(int64_t *cells, const int64_t *distances, size_t count,
                                       int64_t farthest, int64_t infinity)
 {
     for (size_t i = 0; i < count; i++)
-        cells[i] = keys[i] > farthest ? infinity : cells[i];
+        cells[i] = distances[i] > farthest ? infinity : cells[i];
 }
 
 apsp_status skimmer_take_totals(delivery *from, int worker, uint32_t row, weight *const *planes)
 {
     const skimmer *r = from->skimmer_state;
-    const problem *p = r->outputs->task.problem, *keys = p->keys;
-    const int64_t farthest = keys->has_cutoff && !keys->arcs.exact
-                                 ? MIN(keys->cutoff.units, keys->bound.units)
-                                 : horizon(keys).units;
+    const problem *p = r->outputs->task.problem;
+    const int64_t farthest =
+        p->has_cutoff && !p->arcs.exact ? MIN(p->cutoff.units, p->bound.units) : horizon(p).units;
     int64_t *distances = weight_bits(planes[0]);
     __atomic_fetch_add(&from->rows_delivered, 1, __ATOMIC_RELAXED);
-    for (uint32_t i = 0; keys->has_cutoff && p->shift.heights && i < p->targets.count; i++)
+    for (uint32_t i = 0; p->has_cutoff && p->shift.heights && i < p->targets.count; i++)
         if (distances[i] + p->column_heights[i].whole - tally_source_of(p, row).shift.whole >
-            keys->cutoff.units)
+            p->cutoff.units)
             distances[i] = INFINITY_I64;
     if (r->predecessors)
         fill_from_tails(p, row, distances, farthest, weight_bits(planes[1 + r->map->words]),
@@ -179,7 +178,7 @@ apsp_status skimmer_take_totals(delivery *from, int worker, uint32_t row, weight
     for (delivery *out = r->outputs; out < r->outputs + r->output_count; out++) {
         if (r->predecessors && !out->checker->chosen[row])
             continue;
-        weight *cells = planes[plane_shown(out->task.problem)];
+        weight *cells = planes[answer_plane(out->task.problem)];
         blank_unrouted(weight_bits(cells), distances, p->targets.count, farthest,
                        weight_infinity(out->task.problem->answer.exact).units);
         TRY(deliver_row(out, worker, row, cells));
@@ -192,7 +191,7 @@ apsp_status skimmer_attach(skimmer *r, delivery *from)
     const problem *p = r->outputs->task.problem;
     const size_t workers = (size_t)from->context->threads,
                  each = carve(p, NULL, &(skimmer_worker){0});
-    r->keys = &from->task;
+    r->underlying = &from->task;
     r->workers = allocate_aligned(workers, sizeof *r->workers, from->context->error);
     r->memory = allocate_zeroed(workers, each, from->context->error);
     for (size_t i = 0; r->workers && r->memory && i < workers; i++) {

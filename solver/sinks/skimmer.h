@@ -1,4 +1,4 @@
-/* Turns the engines' rows of a problem's keys into its outputs: by unpacking, or by tracing. */
+/* Turns an underlying problem's distances into skims and predecessors, by unpacking or tracing. */
 #ifndef APSP_SOLVER_SINKS_SKIMMER_H
 #define APSP_SOLVER_SINKS_SKIMMER_H
 
@@ -6,8 +6,8 @@
 #include "solver/sinks/delivery.h"
 
 typedef struct {
-    const route_map *map; /* NULL if the keys are packed */
-    const task *keys;
+    const route_map *map;   /* NULL if the costs are packed */
+    const task *underlying; /* the task of the engine whose rows come in */
     delivery *outputs;
     uint32_t output_count;
     int32_t *predecessors; /* if set, a matrix to fill; an output then gets just its chosen rows */
@@ -16,15 +16,16 @@ typedef struct {
     char *memory;
 } skimmer;
 
-/* What the keys are asked, given what each output needs and the bytes of one entry of them all. */
+/* What the underlying problem's engine must give, from what each output needs and the bytes of one
+ * entry of them all. */
 sink_needs skimmer_needs(const problem *p, sink_needs each, size_t entry_bytes);
 
-/* Takes the delivery's rows from here on. Call relay_free whatever the outcome. */
+/* Takes the delivery's rows from here on. Call skimmer_free whatever the outcome. */
 apsp_status skimmer_attach(skimmer *r, delivery *from);
 void skimmer_free(skimmer *r);
 
 /* For an engine that finds the routes itself, to the outputs' own columns. A row has planes: the
- * key, the map's words, and the last tail if routes are wanted. They may be overwritten. */
+ * distance, the map's words, and the last tail if routes are wanted. They may be overwritten. */
 bool skimmer_wants(const delivery *from, const uint32_t *rows, size_t row_count, size_t plane);
 apsp_status skimmer_take_totals(delivery *from, int worker, uint32_t row, weight *const *planes);
 

@@ -27,6 +27,12 @@ static void choose_fine_bins(tally_rules *rules, const problem *p)
     }
 }
 
+/* How many of the answer's units make 1 for the user. */
+static double scale_of(const statistics *s)
+{
+    return ldexp(power_of_ten(s->problem->answer.places), -s->problem->answer.exponent);
+}
+
 static double *list_amounts(const problem *p, const double *opportunities, failure *error)
 {
     double *amounts = allocate(p->targets.count, sizeof *amounts, error);
@@ -77,7 +83,7 @@ static apsp_status begin(sink *self, const delivery *out)
     self->rules.narrow = answer_is_narrow(s->problem);
     if (s->asked.opportunities) {
         self->rules.amounts = list_amounts(s->problem, s->asked.opportunities, error);
-        self->rules.decay_per_unit = s->asked.decay / power_of_ten(s->problem->answer.places);
+        self->rules.decay_per_unit = s->asked.decay / scale_of(s);
     }
     self->rules.lookup = list_terms(&self->rules, s->problem, error);
     if (self->rules.lookup)
@@ -181,7 +187,7 @@ void statistics_free(statistics *s)
 /* Dividing in double where the units fit one rounds once, as the matrix's entries do. */
 static long double unscaled(const statistics *s, long double units)
 {
-    const double scale = power_of_ten(s->problem->answer.places);
+    const double scale = scale_of(s);
     return scale > 1 && fabsl(units) <= 0x1p53L ? (double)units / scale : units / scale;
 }
 
@@ -197,7 +203,7 @@ static long double tally_sum(const statistics *s, const row_tally *tally)
 
 static double tally_harmonic(const statistics *s, const row_tally *tally)
 {
-    return tally->harmonic * power_of_ten(s->problem->answer.places);
+    return tally->harmonic * scale_of(s);
 }
 
 static uint32_t other_targets(const statistics *s, uint32_t row)
@@ -264,7 +270,7 @@ long double histogram_edge(const statistics *s, histogram_shape shape, uint32_t 
     const int64_t fine =
         shape.first_fine + (int64_t)(bin * shape.fine_per_bin) - fine_bin_of_zero(s);
     const long double width = units_of(s, s->sink.rules.bin_width);
-    return width < 1 ? (long double)fine / roundl(1 / width)
+    return width < 1 ? ldexpl((long double)fine / roundl(1 / width), s->problem->answer.exponent)
                      : unscaled(s, (long double)fine * width);
 }
 

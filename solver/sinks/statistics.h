@@ -6,8 +6,9 @@
 #include "solver/sinks/sink.h"
 
 typedef struct {
-    bool harmonic, reverse;
-    uint32_t bins; /* at most; 0 for no histogram */
+    bool harmonic; /* whether to sum the reciprocals of the distances too */
+    bool reverse;  /* whether the rows are of the distances to each vertex */
+    uint32_t bins; /* the histogram's most bins; 0 for no histogram */
     /* A finite amount, not negative, for each vertex; or NULL. It is read when the answer begins.
      */
     const double *opportunities;
@@ -47,8 +48,8 @@ vertex_figures figures_of_row(const statistics *s, uint32_t row);
 /* Bins of one round width, each holding the distances from its start up to the next bin's. */
 typedef struct {
     uint32_t count;
-    size_t fine_per_bin;
-    int64_t first_fine; /* may be negative */
+    size_t fine_per_bin; /* how many of the tallies' fine bins make one */
+    int64_t first_fine;  /* the fine bin at which the first starts; may be negative */
 } histogram_shape;
 
 /* At most `most_bins` (from 2), covering every distance. */

@@ -55,7 +55,6 @@ static apsp_status store_huge(const span *s, const void *cells, void *stored, fa
             ((float *)stored)[j] = reachable ? (float)distance : INFINITY;
         } else if (dtype == TYPE_F64) {
             ((double *)stored)[j] = reachable ? (double)distance : INFINITY;
-            fits = !reachable || p->answer.unit > 0 || (int64_t)(double)distance == distance;
         } else {
             fits = store_integer(stored, j, dtype, reachable, distance);
         }

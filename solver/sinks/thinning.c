@@ -16,7 +16,7 @@ static apsp_status begin(sink *self, const delivery *out)
 {
     thinning *s = (thinning *)self;
     const uint32_t n = s->whole->arcs.vertex_count;
-    s->slack = reweighting_tolerance(out->task.problem) * out->task.problem->answer.unit;
+    s->slack = reweighting_error(out->task.problem);
     s->kept = allocate_zeroed(n, divide_up(n, 64) * sizeof *s->kept, out->context->error);
     return status_of(out->context->error);
 }

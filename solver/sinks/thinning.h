@@ -8,9 +8,9 @@
 typedef struct {
     sink sink;
     const graph *whole;
-    graph *thin; /* it borrows all but its arcs, which the caller frees whatever the outcome */
-    uint64_t *kept;
-    double slack;
+    graph *thin;    /* it borrows all but its arcs, which the caller frees whatever the outcome */
+    uint64_t *kept; /* a bit for each pair of vertices: whether its arc stays */
+    double slack;   /* the absolute error of the distances */
 } thinning;
 
 thinning sink_into_thinning(const graph *whole, graph *thin);

@@ -7,14 +7,14 @@
 
 /* Starts zeroed. */
 typedef struct {
-    wide_integer kinds_verified; /* a bit for each */
-    double seconds;              /* earned, less those spent */
-    uint64_t nanoseconds_charged;
+    wide_integer kinds_verified;  /* a bit for each kind of answer that has been verified */
+    double seconds;               /* the time that verifying may still take */
+    uint64_t nanoseconds_charged; /* how much of the verifier's time has been settled */
 } allowance;
 
 #define VERIFIED_SHARE 0.1
 
-/* Of the `usual` rows, for an answer that is forecast to take so many seconds. */
+/* How many of the `usual` rows to verify, of an answer that is forecast to take so many seconds. */
 static inline uint32_t rows_allowed(const allowance *a, const verifier *v, int kind, uint32_t usual,
                                     double seconds)
 {

@@ -15,7 +15,7 @@ static double tolerance(const verifier *v, double distance)
     const double epsilon = v->types.work == TYPE_F32 ? FLT_EPSILON : DBL_EPSILON;
     const double storing =
         v->types.stored == TYPE_F32 ? FLT_EPSILON * fabs(distance) + FLT_TRUE_MIN : 0;
-    const double tying = p->shown ? tie_slack(p->shown->ties, fabs(distance)) : 0;
+    const double tying = p->answer_cost ? tie_slack(p->answer_cost->ties, fabs(distance)) : 0;
     return p->arcs.vertex_count * epsilon * fabs(distance) + reweighting_tolerance(p) + storing +
            tying;
 }
@@ -24,7 +24,7 @@ static double tolerance(const verifier *v, double distance)
 bool is_answered(const problem *p, weight distance)
 {
     return distance.units != weight_infinity(p->answer.exact).units &&
-           !(p->has_cutoff && !p->shown && weight_less(p->cutoff, distance, p->arcs.exact));
+           !(p->has_cutoff && !p->answer_cost && weight_less(p->cutoff, distance, p->arcs.exact));
 }
 
 static short_text quote_source(const problem *p, uint32_t row)
@@ -36,7 +36,7 @@ static short_text quote_source(const problem *p, uint32_t row)
 static bool borders_cutoff(const verifier *v, weight distance)
 {
     const problem *p = v->problem;
-    if (p->shown)
+    if (p->answer_cost)
         return distance.units == ANY_TOTAL_OR_NONE;
     const double cutoff = problem_length(p, p->cutoff);
     return p->has_cutoff && !v->types.exact &&
@@ -46,15 +46,16 @@ static bool borders_cutoff(const verifier *v, weight distance)
 /* Whether rounding may fairly have chosen among routes with different totals. */
 static bool borders_tie(const problem *p, weight total)
 {
-    return p->shown && total.units == ANY_TOTAL;
+    return p->answer_cost && total.units == ANY_TOTAL;
 }
 
+/* A row is checked before its exponent is applied, which may take a distance to infinity. */
 static long double expected_value(const verifier *v, weight distance)
 {
     const problem *p = v->problem;
     if (!is_answered(p, distance))
         return INFINITY;
-    const long double value = answer_length(p, distance);
+    const long double value = answer_length(p, distance) / (INT64_C(1) << p->answer.exponent);
     return v->types.stored == TYPE_F32   ? (float)value
            : v->types.stored == TYPE_F64 ? (double)value
                                          : value;
@@ -164,7 +165,7 @@ static const char *wrong_figure(const verifier *v, uint32_t row, const weight *d
     const double harmonic_error = 2 * tolerance(v, (double)want.harmonic) +
                                   p->targets.count * DBL_EPSILON * (double)want.harmonic;
     if (asked->harmonic && reweighting_tolerance(p) == 0 &&
-        !(p->shown && p->shown->ties.absolute > 0) && got->harmonic != want.harmonic &&
+        !(p->answer_cost && p->answer_cost->ties.absolute > 0) && got->harmonic != want.harmonic &&
         !(fabsl(got->harmonic - want.harmonic) <= harmonic_error))
         return "harmonic sum";
     if (asked->opportunities && !accessibility_agrees(v, row, distances, got->accessibility, asked))

@@ -135,8 +135,8 @@ static weight answer_at(const shortest_routes *r, uint32_t vertex, weight distan
     return r->doubtful[vertex] ? (weight){.units = ANY_TOTAL} : total;
 }
 
-apsp_status total_shown_cost(const problem *p, const uint32_t *reached, uint32_t reached_count,
-                             weight *distances, failure *error)
+apsp_status total_answer_cost(const problem *p, const uint32_t *reached, uint32_t reached_count,
+                              weight *distances, failure *error)
 {
     const uint32_t n = p->graph->arcs.vertex_count;
     shortest_routes r = {p, .excess = allocate_zeroed(n, sizeof *r.excess, error),
@@ -145,7 +145,7 @@ apsp_status total_shown_cost(const problem *p, const uint32_t *reached, uint32_t
     if (r.excess && r.doubtful && totals &&
         list_arcs(&r, reached, reached_count, distances, error) == APSP_OK) {
         spread_doubt(&r);
-        for (const cost_rule *rule = p->costs; rule <= p->shown; rule++) {
+        for (const cost_rule *rule = p->costs; rule <= p->answer_cost; rule++) {
             narrow_to_least(&r, rule, reached[0], totals);
             spread_doubt(&r);
         }

@@ -8,10 +8,10 @@
  * routes on the edge of a tie is taken; or whether a route on the edge of the cutoff is kept. */
 enum { ANY_TOTAL = -1, ANY_TOTAL_OR_NONE = -2 };
 
-/* Replaces a source's distances with the totals of the problem's shown cost. `reached` lists the
+/* Replaces a source's distances with the totals of the problem's answer_cost. `reached` lists the
  * vertices whose distances are final, nearest first, and starts with the source. */
-apsp_status total_shown_cost(const problem *p, const uint32_t *reached, uint32_t reached_count,
-                             weight *distances, failure *error);
+apsp_status total_answer_cost(const problem *p, const uint32_t *reached, uint32_t reached_count,
+                              weight *distances, failure *error);
 
 /* The slack for ties among routes from a source to a vertex, which is so far away. */
 double oracle_slack(const problem *p, uint32_t source, uint32_t vertex, weight distance);
@@ -19,7 +19,13 @@ double oracle_slack(const problem *p, uint32_t source, uint32_t vertex, weight d
 /* How far from the truth rounding may carry an inexact distance in doubles. */
 double distance_rounding(const problem *p, double distance);
 
-/* What undoing the potentials adds to that; 0 if there are none, or the distances are exact. */
+/* The error that undoing the potentials adds to a distance; 0 without any, or if it is exact. */
 double reweighting_tolerance(const problem *p);
+
+/* The reweighting tolerance in the user's units. */
+static inline double reweighting_error(const problem *p)
+{
+    return ldexp(reweighting_tolerance(p), p->graph->exponent);
+}
 
 #endif

@@ -123,8 +123,8 @@ static weight *solve_row(const problem *p, uint32_t row, shortlist *list,
     if (!o.distances || !o.settled || !o.reached ||
         (list ? shortlist_search(list, o.source, search_in, &o, o.distances, context)
               : search_in(&o, listed, context->error)) != APSP_OK ||
-        (p->shown &&
-         total_shown_cost(p, o.reached, o.reached_count, o.distances, context->error) != APSP_OK)) {
+        (p->answer_cost && total_answer_cost(p, o.reached, o.reached_count, o.distances,
+                                             context->error) != APSP_OK)) {
         free(o.distances);
         o.distances = NULL;
     }

@@ -10,9 +10,10 @@
 /* Whether the oracle's answer allows a route to be found, or not to be. */
 static bool presence_agrees(const problem *p, bool found, weight expected)
 {
-    if (p->shown ? expected.units == ANY_TOTAL_OR_NONE
-                 : p->has_cutoff && !p->arcs.exact &&
-                       fabs(expected.real - p->cutoff.real) <= distance_rounding(p, p->cutoff.real))
+    if (p->answer_cost
+            ? expected.units == ANY_TOTAL_OR_NONE
+            : p->has_cutoff && !p->arcs.exact &&
+                  fabs(expected.real - p->cutoff.real) <= distance_rounding(p, p->cutoff.real))
         return true;
     return found == is_answered(p, expected);
 }
@@ -21,12 +22,12 @@ static bool presence_agrees(const problem *p, bool found, weight expected)
 static bool total_agrees(const problem *p, uint32_t source, uint32_t target, weight total,
                          uint32_t arc_count, weight expected)
 {
-    if (p->shown && expected.units < 0)
+    if (p->answer_cost && expected.units < 0)
         return true;
     if (p->answer.exact)
         return total.units == expected.units;
-    const double slack = p->shown ? tie_slack(p->shown->ties, expected.real)
-                                  : oracle_slack(p, source, target, expected);
+    const double slack = p->answer_cost ? tie_slack(p->answer_cost->ties, expected.real)
+                                        : oracle_slack(p, source, target, expected);
     return fabs(total.real - expected.real) <= distance_rounding(p, total.real) + arc_count * slack;
 }
 

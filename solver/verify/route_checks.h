@@ -11,7 +11,7 @@ apsp_status verify_route(const problem *p, uint32_t row, uint32_t target, const 
 
 /* In the chosen rows of a matrix as apsp_predecessors fills it: just the targets that are reached
  * have predecessors, each lies on a shortest route, and following them leads to no circle. The
- * verifier's problem shows no cost. */
+ * verifier's problem has no answer_cost. */
 apsp_status verify_predecessors(verifier *v, const int32_t *matrix, const work_context *context);
 
 #endif

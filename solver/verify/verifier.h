@@ -10,16 +10,17 @@ enum { MOST_EARLY_ROWS = 64 };
 /* Starts zeroed, and is not to be moved. */
 typedef struct {
     const problem *problem;
-    uint32_t wanted, verified;
-    bool *chosen; /* for each row */
+    uint32_t wanted, verified; /* how many rows are to be checked, and have been */
+    bool *chosen;              /* for each row, whether it is to be checked */
     struct oracle_use {
         uint64_t rows, nanoseconds;
-    } spent; /* on all questions so far */
+    } spent; /* the oracle's work on all questions so far */
 
-    /* Whose answers are checked; set before the first is. */
+    /* The kernel whose answers are checked, and its types; set before the first check. */
     const char *kernel;
     arithmetic types;
 
+    /* The rows that verifier_start_early solves in the background. */
     struct {
         background_task solving;
         int threads;

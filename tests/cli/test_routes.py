@@ -98,6 +98,19 @@ class RouteTest(ProgramTest):
         self.assertEqual(self.solve(graph, "--cutoff", "0.299")[0].tolist(), [0, 0.1, inf, inf])
         self.assertEqual(self.json("stats", "-i", graph, "--cutoff", "0.2")["reachable_pairs"], 3)
 
+    def test_f64_by_name_takes_weights_and_skims_of_any_size(self):
+        for large in 2**62, 1e308:
+            graph = self.write("g", f"a b {large} {large}\nb c {large} {large}\n")
+            words = ("--weight", "3", "--dtype", "f64", "--verify", "all")
+            self.refused("-i", graph, "--weight", "3", "-o", "d", saying="--dtype f64")
+            for more in (), ("--along", "4"):
+                self.assertEqual(
+                    self.solve(graph, *words, *more)[0].tolist(), [0, large, 2 * large]
+                )
+                report = self.json("stats", "-i", graph, *words, *more, "--cutoff", large)
+                self.assertEqual((report["diameter"], report["mean_distance"]), (large, large))
+                self.assertFalse(report["exact"])
+
     def test_a_cutoff_admits_weights_that_would_overflow(self):
         graph = self.write("g", f"a b 3\nb c {2**62}\nc d {2**62}\n")
         self.refused("-i", graph, "-o", "d", saying="too large")

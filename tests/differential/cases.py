@@ -37,11 +37,9 @@ class Case:
     output: str = ""  # the name of the function that asks it
 
     @property
-    def rounds_large_sums(self):
-        """apsp_solve gives doubles for weights of any size, and predecessors follow those."""
-        if self.output == "predecessors":
-            return not self.weights.fit(2**62 - 2)
-        return self.output == "buffer" and self.options.get("dtype") == "f64"
+    def accepts_rounding(self):
+        """Named, f64 takes weights of any size, and so do predecessors."""
+        return self.output == "predecessors" or self.options.get("dtype") == "f64"
 
     @property
     def asks_for_loads(self):
@@ -80,6 +78,13 @@ class Case:
         return rules.Costs(self.tolls, self.vertices) if self.tolls else self.weights
 
     @cached_property
+    def may_round_weights(self):
+        """Whether some column may be too large to sum exactly, so that all become doubles."""
+        columns = [self.weights, self.answers, *(rules.Costs(s, self.vertices) for s in self.skims)]
+        large = any(c.places == 0 and not c.fit(rules.CAPACITY["i64"]) for c in columns)
+        return self.accepts_rounding and large
+
+    @cached_property
     def truth(self):
         return exact.Solution(self)
 
@@ -89,6 +94,7 @@ class Case:
         views = [replace(self, tolls=skim) for skim in self.skims]
         for index, view in enumerate(views):
             view.truth = self.truth.of_skim(index)
+            view.may_round_weights = self.may_round_weights
         return [self, *views]
 
 
@@ -301,10 +307,19 @@ def kernel(rng, case):
     case.options["kernel"] = "bfs" if by_hops else rng.choice(choices)
 
 
+def rounding_may_decide_ties(case):
+    """Whether a cost follows one whose integers would tie as doubles, though they differ."""
+    columns = [[w for _, _, w in case.edges], *filter(None, [case.tolls]), *case.skims]
+    deciding = [rules.Costs(column, case.vertices) for column in columns[:-1]]
+    return any(costs.places == 0 and not costs.fit(2**53) for costs in deciding)
+
+
 @feature
 def types(rng, case):
     if rng.random() < 0.4:
         case.options["dtype"] = rng.choice([*TYPES, "f32", "f32", "f64"])
+    if case.options.get("dtype") == "f64" and rounding_may_decide_ties(case):
+        del case.options["dtype"]
     if rng.random() < 0.25:
         accepts_rounding = case.options.get("dtype") == "f32" and rng.random() < 0.7
         case.options["work-type"] = "f32" if accepts_rounding else rng.choice([*TYPES, "f64"])

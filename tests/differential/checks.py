@@ -68,7 +68,7 @@ def check_rows(case, rows, dtype):
         for t, got in zip(case.targets, row, strict=True):
             wanted = case.truth.distance(s, t)
             tolerance = wanted is not None and rules.tolerance(case, case.answers, wanted)
-            if case.rounds_large_sums and wanted and abs(wanted) > 2**53:
+            if case.options.get("dtype") == "f64" and wanted and abs(wanted) > 2**53:
                 tolerance += 1  # and so a double's own rounding
             real = dtype if dtype == "f32" else "f64"
             expect_number(f"the distance from {s} to {t}", got, wanted, tolerance, real)

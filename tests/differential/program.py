@@ -115,7 +115,8 @@ def solve(case, folder, *words):
     for name in "kernel", "device", "work-type", "dtype":
         if case.options.get(name, "auto") != "auto":
             expect_equal(f"the {name}", report[name.replace("-", "_")], case.options[name])
-    if report["dtype"] != "f32" and all(c.surely_exact(case) for c in (case.weights, case.answers)):
+    narrow = report["dtype"] == "f32" or (case.accepts_rounding and not case.answers.fit(2**53))
+    if not narrow and all(c.surely_exact(case) for c in (case.weights, case.answers)):
         expect(report["exact"], "the solve is not called exact")
     return report
 

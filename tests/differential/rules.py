@@ -73,7 +73,7 @@ class Costs:
         return self.places is not None and self.bound <= units
 
     def surely_exact(self, case):
-        return self.fit(2**53) or (self.places == 0 and not case.rounds_large_sums)
+        return self.fit(2**53) or (self.places == 0 and not case.may_round_weights)
 
 
 def may_compute_in_f32(case):
@@ -134,12 +134,6 @@ def stored_types(case):
     return ["f64"] if fractional else ["f32", "f64", "i64"]
 
 
-def can_hold(dtype, distance, costs):
-    if dtype in RANGES:
-        return RANGES[dtype][0] <= distance <= RANGES[dtype][1]
-    return dtype == "f32" or costs.places != 0 or float(distance) == distance
-
-
 def packed_bound(case):
     """In units of both costs in one integer; None if they cannot be packed."""
     if case.skims or not (case.weights.surely_exact(case) and case.answers.surely_exact(case)):
@@ -171,8 +165,7 @@ def negative_cycle(case):
 
 @refusal(2, "too large")
 def integers_past_2_to_the_62(case):
-    columns = [case.answers] if case.tolls else []
-    columns += [] if case.rounds_large_sums else [case.weights]
+    columns = [] if case.accepts_rounding else [case.weights, case.answers]
     return any(costs.places == 0 and not costs.fit(CAPACITY["i64"]) for costs in columns)
 
 
@@ -183,9 +176,10 @@ def fractions_in_an_integer_type(case):
 
 @refusal(2, "cannot hold the distance")
 def a_distance_past_the_type(case):
-    if "dtype" not in case.options or case.truth.has_negative_cycle or case.rounds_large_sums:
+    if case.options.get("dtype") not in RANGES or case.truth.has_negative_cycle:
         return False
-    return not all(can_hold(case.options["dtype"], d, case.answers) for d in case.truth.distances())
+    least, most = RANGES[case.options["dtype"]]
+    return not all(least <= d <= most for d in case.truth.distances())
 
 
 @refusal(2, "--work-type")

@@ -84,8 +84,8 @@ static bool is_symmetric(const network *net)
 
 static void check_further_costs(const graph *g)
 {
-    for (uint32_t i = 0; i < cost_count(g); i++) {
-        const second_cost *cost = graph_cost(g, i);
+    for (uint32_t i = 0; i < g->cost_count; i++) {
+        const second_cost *cost = &g->costs[i];
         for (uint64_t arc = 0; arc < g->arcs.arc_count; arc++) {
             const double length = weight_as_double(cost->lengths[arc], cost->exact);
             REQUIRE(isfinite(length) && !signbit(length) && length <= (double)cost->largest);

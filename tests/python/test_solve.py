@@ -103,6 +103,19 @@ def test_long_integers_keep_their_digits_or_are_refused():
             apsp.solve(path_of(*weights))
 
 
+@pytest.mark.parametrize("large", [2**62, 1e308])
+def test_float64_by_name_takes_weights_of_any_size_in_every_output(large):
+    graph = path_of(large, large)
+    named = {"dtype": np.float64}
+    assert apsp.solve(graph, **named)[0, 2] == 2 * large
+    assert apsp.skims(graph, ["weight"], unweighted=True, **named)["weight"][0, 2] == 2 * large
+    assert apsp.within(graph, 1.5 * large, **named).data.tolist() == [large, large]
+    network = apsp.prepare(graph)
+    assert network.solve(**named)[0, 1] == large
+    with pytest.raises(ValueError, match="too large"):
+        network.solve()
+
+
 @pytest.mark.parametrize("dtype", ["u2", "i4", "i8", "f4"])
 def test_an_unreachable_pair_is_looked_up_as_infinity(dtype):
     distances = apsp.solve(path_of(3), dtype=dtype)

@@ -51,9 +51,9 @@ static void describe(const graph *g, FILE *out)
             fprintf(out, " %s>%s=", labels_text(g->labels, v),
                     labels_text(g->labels, net->heads[arc]));
             describe_cost(net->weights[arc], net->exact, out);
-            for (uint32_t i = 0; i < cost_count(g); i++) {
+            for (uint32_t i = 0; i < g->cost_count; i++) {
                 fputc('/', out);
-                describe_cost(graph_cost(g, i)->lengths[arc], graph_cost(g, i)->exact, out);
+                describe_cost(g->costs[i].lengths[arc], g->costs[i].exact, out);
             }
         }
     }

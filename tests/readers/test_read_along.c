@@ -33,9 +33,9 @@ TEST(the_source_and_the_totals_are_recorded)
         read_bytes(text, strlen(text), "", &(read_options){.along = "length"}, &g, &error),
         APSP_OK);
     assert_string_equal(g.reading.weight_source, "column \"time\"");
-    assert_string_equal(cost_source(&g, 0), "column \"Length\"");
-    assert_true(graph_cost(&g, 0)->exact && !g.arcs.exact);
-    assert_true(graph_cost(&g, 0)->largest == 4 && graph_cost(&g, 0)->sum == 7);
+    assert_string_equal(g.costs[0].source, "column \"Length\"");
+    assert_true(g.costs[0].exact && !g.arcs.exact);
+    assert_true(g.costs[0].largest == 4 && g.costs[0].sum == 7);
     graph_free(&g);
 }
 

@@ -74,8 +74,8 @@ static void assert_same_graph(const graph *a, const graph *b)
     assert_memory_equal(x->first, y->first, (x->vertex_count + 1) * sizeof *x->first);
     assert_memory_equal(x->heads, y->heads, x->arc_count * sizeof *x->heads);
     assert_memory_equal(x->weights, y->weights, x->arc_count * sizeof *x->weights);
-    for (uint32_t i = 0; i < cost_count(a); i++)
-        assert_memory_equal(graph_cost(a, i)->lengths, graph_cost(b, i)->lengths,
+    for (uint32_t i = 0; i < a->cost_count; i++)
+        assert_memory_equal(a->costs[i].lengths, b->costs[i].lengths,
                             x->arc_count * sizeof(weight));
     assert_int_equal(a->listed->edge_count, b->listed->edge_count);
     assert_memory_equal(a->listed->edges, b->listed->edges,

@@ -131,7 +131,7 @@ apsp_status choose_cost_attributes(reader *r, const attribute_set *set, size_t c
             return REFUSE(&r->in, "the attribute %s cannot be the %s; choose another with %s",
                           quote_span(name).text, cost_wording(role)->noun,
                           cost_wording(role)->flag);
-        name_source(source_of_cost(r->result, role), "attribute", name);
+        name_source(source_of_cost(r->result, r->options, role), "attribute", name);
     }
     return APSP_OK;
 }

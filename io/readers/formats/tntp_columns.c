@@ -135,7 +135,7 @@ static apsp_status choose_by_number(reader *r, uint64_t number, cost_role role,
                       cost_wording(role)->flag, quote(asked_cost(r->options, role)).text,
                       chosen->field_count);
     chosen->costs[role] = number - 1;
-    number_source(source_of_cost(r->result, role), chosen->costs[role]);
+    number_source(source_of_cost(r->result, r->options, role), chosen->costs[role]);
     return APSP_OK;
 }
 
@@ -181,7 +181,8 @@ static apsp_status choose_by_name(reader *r, const column_list *list, cost_role 
     TRY(find_cost(r, &named, role, &chosen->costs[role]));
     if (is_short && !goes_on && chosen->costs[role] >= standard_count)
         return refuse_header(r, list, role, chosen->field_count);
-    name_source(source_of_cost(r->result, role), "column", names[chosen->costs[role]].name);
+    name_source(source_of_cost(r->result, r->options, role), "column",
+                names[chosen->costs[role]].name);
     return APSP_OK;
 }
 

@@ -208,7 +208,7 @@ static void record_sources(const chooser *c, graph *g)
     record(c, chosen->ends[TARGET], reading->end_sources[TARGET]);
     record(c, chosen->costs[COST_WEIGHT], reading->weight_source);
     EACH_FURTHER_COST (role, c->options)
-        record(c, chosen->costs[role], source_of_cost(g, role));
+        record(c, chosen->costs[role], source_of_cost(g, c->options, role));
     if (c->options->direction != DIRECTION_OF_FORMAT)
         return;
     record(c, chosen->ways[WAYS_ASKED], reading->direction_source);

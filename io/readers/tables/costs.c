@@ -79,10 +79,19 @@ apsp_status doubt_negatives(const input *in, const read_options *options, const 
                   source);
 }
 
-char *source_of_cost(graph *g, cost_role role)
+apsp_status expect_asked_costs(graph_builder *builder, graph *g, const read_options *options,
+                               failure *error)
+{
+    TRY(builder_expect_costs(builder, g, past_costs(options) - first_further_cost(options), error));
+    if (options->along)
+        g->costs->replaces_distance = true;
+    return APSP_OK;
+}
+
+char *source_of_cost(graph *g, const read_options *options, cost_role role)
 {
     return role == COST_WEIGHT ? g->reading.weight_source
-                               : g->costs[role - COST_SKIM + g->has_along].source;
+                               : g->costs[role - first_further_cost(options)].source;
 }
 
 void name_source(char source[SOURCE_BYTES], const char *kind, span name)

@@ -83,6 +83,10 @@ void name_source(char source[SOURCE_BYTES], const char *kind, span name);
 void number_source(char source[SOURCE_BYTES], size_t column);
 
 /* Where the graph records that of a cost that is read. */
-char *source_of_cost(graph *g, cost_role role);
+char *source_of_cost(graph *g, const read_options *options, cost_role role);
+
+/* As builder_expect_costs, for the skims that the options name. */
+apsp_status expect_asked_costs(graph_builder *builder, graph *g, const read_options *options,
+                               failure *error);
 
 #endif

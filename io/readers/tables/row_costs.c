@@ -206,7 +206,8 @@ static apsp_status choose_dictionary_keys(row_costs *c)
     }
     for (cost_role role = 0; role < past_costs(options); role++)
         if (keys[role])
-            name_source(source_of_cost(c->r->result, role), "attribute", span_of(keys[role]));
+            name_source(source_of_cost(c->r->result, options, role), "attribute",
+                        span_of(keys[role]));
     if (options->direction_column && options->direction == DIRECTION_OF_FORMAT)
         name_source(reading->direction_source, "attribute", span_of(options->direction_column));
     if (options->reverse_weight && options->direction == DIRECTION_OF_FORMAT) {

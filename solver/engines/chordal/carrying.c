@@ -6,7 +6,7 @@
 
 static size_t attribute_count(const task *t)
 {
-    return route_words(t->problem->keyed) + t->problem->keyed->wants_routes;
+    return route_words(t->problem->asked) + t->problem->asked->wants_routes;
 }
 
 static size_t batch_count(const task *t)
@@ -26,7 +26,7 @@ typedef struct {
 /* Rows a power of two apart would share the cache's sets while they are transposed. */
 static size_t row_stride(const task *t)
 {
-    return (divide_up(t->problem->keyed->targets.count, BAND) | 1) * BAND;
+    return (divide_up(t->problem->asked->targets.count, BAND) | 1) * BAND;
 }
 
 /* Divides one worker's memory, or with NULL only measures it. */
@@ -37,7 +37,7 @@ static size_t carve(const task *t, char *memory, carrier *worker)
     carve_batch(&from, t, planes, &worker->batch);
     worker->outputs = carve_off(&from, planes * sizeof *worker->outputs);
     worker->rows = carve_off(&from, planes * sizeof(void *));
-    worker->columns = carve_off(&from, planes * t->problem->keyed->targets.count * BATCH_BYTES);
+    worker->columns = carve_off(&from, planes * t->problem->asked->targets.count * BATCH_BYTES);
     worker->band = carve_off(&from, planes * row_stride(t) * CACHE_LINE);
     return from.used;
 }
@@ -67,7 +67,7 @@ static number_type work_type(const task *t)
 
 static forecast size(const task *t)
 {
-    const problem *asked = t->problem->keyed;
+    const problem *asked = t->problem->asked;
     const machine_profile *speeds = t->machine.speeds;
     const int workers = worker_count(t);
     const double planes = 1.0 + (double)attribute_count(t),
@@ -220,7 +220,7 @@ static apsp_status rows(void *prepared, delivery *out)
     const work_context context = with_threads(out->context, worker_count(t));
     carrying c = {
         out, .memory = allocate_aligned((size_t)context.threads, worker_bytes(t), context.error)};
-    plan_descent(&c.sweep, prepared, t, t->problem->keyed, false, context.error);
+    plan_descent(&c.sweep, prepared, t, t->problem->asked, false, context.error);
     run_in_parallel(&context, "sweeping", batch_count(t), carry_batch, &c);
     out->report->kernel_seconds += 1e-9 * (double)c.nanoseconds / context.threads;
     descent_free(&c.sweep);

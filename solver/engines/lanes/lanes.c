@@ -13,7 +13,7 @@ static apsp_status accepts_equal_weights(const problem *p, failure *error)
     return FAIL(error, APSP_ERR_INPUT,
                 "--kernel bfs needs all weights%s to be equal, and not negative; count edges with "
                 "--unweighted, or use --kernel bellman-ford",
-                p->along_bits ? ", and each further cost's values," : "");
+                p->packed_bits ? ", and each further cost's values," : "");
 }
 
 static forecast size(const task *t)
