@@ -6,18 +6,18 @@ if(APSP_SANITIZE)
   set_property(SOURCE small.c TARGET_DIRECTORY apsp_library PROPERTY COMPILE_OPTIONS -O2)
 endif()
 
+# The variants are one source at different widths, and each is slow to compile under a sanitizer.
+# So only one is built then; under AddressSanitizer it has this machine's widest vectors.
 set(instruction_sets PORTABLE)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+if(APSP_SANITIZE)
+  set(flags_PORTABLE -march=native)
+elseif(NOT APSP_SANITIZE_THREADS AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND instruction_sets AVX2 AVX512)
+  set_property(SOURCE instruction_set.c TARGET_DIRECTORY apsp_library
+               PROPERTY COMPILE_DEFINITIONS WITH_X86_VARIANTS)
 endif()
 set(flags_AVX2 -mavx2)
 set(flags_AVX512 -mavx512bw -mavx512dq -mavx512vl)
-
-# Sanitizers find nothing in code that this machine cannot run, and double its time to compile.
-file(STRINGS /proc/cpuinfo has_avx512 REGEX avx512bw LIMIT_COUNT 1)
-if(APSP_SANITIZE AND NOT has_avx512)
-  list(APPEND flags_AVX512 -O0 -fno-sanitize=all)
-endif()
 
 foreach(isa IN LISTS instruction_sets)
   foreach(type U16 I32 F32 F64 I64)

@@ -4,7 +4,7 @@
     apply(table, isa, U16) apply(table, isa, I32) apply(table, isa, F32) apply(table, isa, F64)    \
         apply(table, isa, I64)
 
-#ifdef __x86_64__
+#ifdef WITH_X86_VARIANTS
 #define EACH_VARIANT(apply, table)                                                                 \
     EACH_TYPE(apply, table, PORTABLE) EACH_TYPE(apply, table, AVX2) EACH_TYPE(apply, table, AVX512)
 #else
@@ -38,7 +38,7 @@ LOOK_UP(tree_kernels)
 
 instruction_set best_instruction_set(void)
 {
-#ifdef __x86_64__
+#ifdef WITH_X86_VARIANTS
     if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
         __builtin_cpu_supports("avx512vl"))
         return ISA_AVX512;
