@@ -1,5 +1,5 @@
 /* The parts of the compiler's header that the kernels use. Parsing all of it costs more than most
- * kernels do, forty times over. Only the sanitizers' build and clang-tidy see this one. */
+ * kernels do, forty times over. Only builds that use .ci/compilers see this one. */
 #define _IMMINTRIN_H_INCLUDED /* GCC's */
 #define __IMMINTRIN_H         /* Clang's */
 
