@@ -89,9 +89,7 @@ def load(path: str | os.PathLike[str], *, check: bool = False) -> Distances:
     <apsp.Distances: 3 by 3, float32>
     """
     with open(path, "rb") as file:
-        if check:
-            _native.check_result(os.fsencode(path), {})
-        sources, targets, type_code, offset = _native.describe_result(os.fsencode(path))
+        sources, targets, type_code, offset = _native.describe_result(os.fsencode(path), check)
         dtype = DTYPES[type_code].newbyteorder("<")
         matrix = np.memmap(file, dtype, "r", offset, (len(sources), len(targets)))
     return Distances(matrix, sources, targets)

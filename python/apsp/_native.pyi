@@ -64,10 +64,11 @@ def solve_batch(
     `allocate` is given those counts, and must make a block of the sum of their squares.
     """
 
-def describe_result(path: bytes, /) -> tuple[tuple[str, ...], tuple[str, ...], int, int]:
+def describe_result(
+    path: bytes, check: bool, /
+) -> tuple[tuple[str, ...], tuple[str, ...], int, int]:
     """The sources, the targets, the type's code, and the offset of the rows."""
 
-def check_result(path: bytes, options: Options, /) -> None: ...
 def prepare(graph: Graph, /) -> None: ...
 def choose_weight(attributes: tuple[tuple[str, str, bool], ...], options: Options, /) -> int:
     """The weight's place among them, or -1. See edge_attribute."""

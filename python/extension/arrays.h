@@ -1,4 +1,4 @@
-/* Python's buffers as the library's arrays. */
+/* NumPy's arrays as the library's. */
 #ifndef APSP_PYTHON_ARRAYS_H
 #define APSP_PYTHON_ARRAYS_H
 
@@ -6,27 +6,22 @@
 
 #include "apsp.h"
 
-/* APSP_AUTO unless the numbers are packed, aligned, and of a type that the library knows. */
-apsp_type buffer_type(const Py_buffer *buffer);
+/* Describes one of NumPy's arrays, which needs no release: the buffer lasts as the array does. */
+bool view_array(PyObject *array, int flags, Py_buffer *buffer);
 
+/* Of type APSP_AUTO unless the numbers are packed, aligned, and of a type that the library knows.
+ */
 apsp_array buffer_array(const Py_buffer *buffer);
-size_t buffer_count(const Py_buffer *buffer);
 
-/* Converters for PyArg_ParseTuple's "O&", into a Py_buffer that the caller releases. They take
- * only what buffer_type knows; None gives an absent input. */
-int parse_input_array(PyObject *object, void *buffer);
-int parse_output_array(PyObject *object, void *buffer);
-
-/* The arrays of a tuple, as the library takes them for input and for output. */
 typedef struct {
+    apsp_array array;
     size_t count;
-    Py_buffer *buffers;
-    apsp_array *inputs;
-    void **outputs;
-} array_list;
+    void *output; /* the same numbers, if they may be written */
+} array_view;
 
-/* By one of those converters. Release the list whatever the outcome. */
-bool borrow_arrays(PyObject *tuple, int (*parse)(PyObject *, void *), array_list *list);
-void release_arrays(array_list *list);
+/* Converters for PyArg_ParseTuple's "O&", into an array_view. They take only the types that the
+ * library knows; None gives an absent input. */
+int parse_input_array(PyObject *object, void *view);
+int parse_output_array(PyObject *object, void *view);
 
 #endif

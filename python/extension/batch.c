@@ -1,14 +1,6 @@
 /* Solving many matrices into one block of memory, which costs far fewer page faults than many. */
-#include "python/extension/call.h"
 #include "python/extension/functions.h"
 #include "python/extension/matrix.h"
-
-typedef struct {
-    size_t count;
-    matrix_buffers *buffers;
-    apsp_matrix *matrices;
-    void **distances;
-} batch;
 
 /* Starts the pending message as the library starts its own. */
 static void name_failed_graph(size_t index)
@@ -24,78 +16,51 @@ static void name_failed_graph(size_t index)
     Py_XDECREF(traceback);
 }
 
-static bool batch_borrow(PyObject *graphs, batch *b)
+/* Gives the list of their vertex counts. */
+static PyObject *borrow_matrices(library_call *call, PyObject *graphs, apsp_matrix *matrices)
 {
-    const size_t count = (size_t)PyTuple_GET_SIZE(graphs);
-    b->buffers = PyMem_Calloc(count, sizeof *b->buffers);
-    b->matrices = PyMem_Calloc(count, sizeof *b->matrices);
-    b->distances = PyMem_Calloc(count, sizeof *b->distances);
-    if (!b->buffers || !b->matrices || !b->distances) {
-        PyErr_NoMemory();
-        return false;
-    }
-    b->count = count;
-    for (size_t i = 0; i < count; i++) {
-        if (!matrix_borrow(PyTuple_GET_ITEM(graphs, i), &b->buffers[i], &b->matrices[i])) {
-            name_failed_graph(i);
-            return false;
-        }
-    }
-    return true;
-}
-
-static void batch_release(batch *b)
-{
-    for (size_t i = 0; i < b->count; i++)
-        matrix_release(&b->buffers[i]);
-    PyMem_Free(b->buffers);
-    PyMem_Free(b->matrices);
-    PyMem_Free(b->distances);
-}
-
-static PyObject *vertex_counts(const batch *b)
-{
-    PyObject *counts = PyList_New((Py_ssize_t)b->count);
-    for (size_t i = 0; counts && i < b->count; i++) {
-        PyObject *count = PyLong_FromSize_t(b->matrices[i].vertex_count);
-        if (!count || PyList_SetItem(counts, (Py_ssize_t)i, count) < 0)
+    PyObject *counts = PyList_New(PyTuple_GET_SIZE(graphs));
+    for (Py_ssize_t i = 0; counts && i < PyTuple_GET_SIZE(graphs); i++) {
+        PyObject *count = NULL;
+        if (matrix_borrow(PyTuple_GET_ITEM(graphs, i), call->kept, &matrices[i]))
+            count = PyLong_FromSize_t(matrices[i].vertex_count);
+        else
+            name_failed_graph((size_t)i);
+        if (!count || PyList_SetItem(counts, i, count) < 0)
             Py_CLEAR(counts);
     }
     return counts;
 }
 
-static bool solve_into(const batch *b, PyObject *options, PyObject *block)
+static bool solve_into(library_call *call, const apsp_matrix *matrices, size_t count,
+                       PyObject *block)
 {
     Py_buffer cells;
-    if (!parse_output_array(block, &cells))
+    void **distances = call_allocate(call, count, sizeof *distances);
+    if (!distances || !view_array(block, PyBUF_CONTIG | PyBUF_FORMAT, &cells))
         return false;
     char *next = cells.buf;
-    for (size_t i = 0; i < b->count; i++) {
-        b->distances[i] = next;
-        next += b->matrices[i].vertex_count * b->matrices[i].vertex_count * (size_t)cells.itemsize;
+    for (size_t i = 0; i < count; i++) {
+        distances[i] = next;
+        next += matrices[i].vertex_count * matrices[i].vertex_count * (size_t)cells.itemsize;
     }
-    library_call call;
-    const bool solved =
-        enter_library(&call, options) &&
-        leave_library(&call, apsp_solve_batch(b->matrices, b->count, call.options,
-                                              buffer_type(&cells), b->distances, &call.error));
-    PyBuffer_Release(&cells);
-    return solved;
+    const apsp_type type = buffer_array(&cells).type;
+    return CALL_LIBRARY(call, apsp_solve_batch, matrices, count, call->options, type, distances);
 }
 
-PyObject *native_solve_batch(PyObject *Py_UNUSED(module), PyObject *arguments)
+PyObject *native_solve_batch(library_call *call, PyObject *arguments)
 {
-    PyObject *graphs, *options, *allocate;
-    if (!PyArg_ParseTuple(arguments, "O!O!O", &PyTuple_Type, &graphs, &PyDict_Type, &options,
+    PyObject *graphs, *allocate;
+    if (!PyArg_ParseTuple(arguments, "O!O!O", &PyTuple_Type, &graphs, &PyDict_Type, &call->keywords,
                           &allocate))
         return NULL;
-    batch b = {0};
-    PyObject *counts = batch_borrow(graphs, &b) ? vertex_counts(&b) : NULL;
+    const size_t count = (size_t)PyTuple_GET_SIZE(graphs);
+    apsp_matrix *matrices = call_allocate(call, count, sizeof *matrices);
+    PyObject *counts = matrices ? borrow_matrices(call, graphs, matrices) : NULL;
     PyObject *block = counts ? PyObject_CallOneArg(allocate, counts) : NULL;
     PyObject *result =
-        block && solve_into(&b, options, block) ? PyTuple_Pack(2, block, counts) : NULL;
+        block && solve_into(call, matrices, count, block) ? PyTuple_Pack(2, block, counts) : NULL;
     Py_XDECREF(block);
     Py_XDECREF(counts);
-    batch_release(&b);
     return result;
 }

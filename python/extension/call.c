@@ -4,10 +4,16 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "python/extension/arrays.h"
-
 /* Taking the GIL from a busy thread costs 5 ms, so it is not taken at every report. */
 static const double SECONDS_BETWEEN_SIGNAL_CHECKS = 0.05;
+
+void *call_allocate(library_call *call, size_t count, size_t size)
+{
+    PyObject *block = PyByteArray_FromStringAndSize(NULL, (Py_ssize_t)(count * size));
+    const bool kept = block && PyList_Append(call->kept, block) == 0;
+    Py_XDECREF(block);
+    return kept ? memset(PyByteArray_AS_STRING(block), 0, count * size) : NULL;
+}
 
 static PyObject *exception_for(apsp_status status)
 {
@@ -112,37 +118,29 @@ static bool set_option(library_call *call, const char *name, PyObject *value)
                 return false;
         return true;
     }
-    Py_buffer list;
+    array_view list;
     if (!parse_input_array(value, &list))
         return false;
-    const apsp_array array = buffer_array(&list);
-    const size_t count = buffer_count(&list);
     const apsp_status status =
         strcmp(name, "opportunities") == 0
-            ? apsp_options_set_opportunities(call->options, array, count, &call->error)
-            : apsp_options_set_vertices(call->options, name, array, count, &call->error);
-    PyBuffer_Release(&list);
+            ? apsp_options_set_opportunities(call->options, list.array, list.count, &call->error)
+            : apsp_options_set_vertices(call->options, name, list.array, list.count, &call->error);
     return succeeded(status, &call->error);
 }
 
-bool enter_library(library_call *call, PyObject *options)
+bool enter_library(library_call *call)
 {
     if (!succeeded(apsp_options_create(&call->options, &call->error), &call->error))
         return false;
-    call->progress = NULL;
     call->warn = imported.warn;
-    call->stage = NULL;
     PyObject *key, *value;
-    for (Py_ssize_t position = 0; PyDict_Next(options, &position, &key, &value);) {
+    for (Py_ssize_t at = 0; call->keywords && PyDict_Next(call->keywords, &at, &key, &value);) {
         const char *name = PyUnicode_AsUTF8(key);
-        if (!name || !set_option(call, name, value)) {
-            apsp_options_free(call->options);
+        if (!name || !set_option(call, name, value))
             return false;
-        }
     }
     apsp_options_set_progress(call->options, heed_progress, call);
     apsp_options_set_warnings(call->options, raise_warning, call);
-    call->interrupted = false;
     call->next_signal_check = seconds_now() + SECONDS_BETWEEN_SIGNAL_CHECKS;
     call->thread = PyEval_SaveThread();
     return true;
@@ -151,6 +149,7 @@ bool enter_library(library_call *call, PyObject *options)
 bool leave_library(library_call *call, apsp_status status)
 {
     PyEval_RestoreThread(call->thread);
-    apsp_options_free(call->options);
-    return !call->interrupted && succeeded(status, &call->error);
+    if (status == APSP_ERR_CANCELLED && !call->interrupted) /* by a callback that gathers results */
+        PyErr_NoMemory();
+    return !PyErr_Occurred() && succeeded(status, &call->error);
 }

@@ -1,12 +1,12 @@
-/* One call into the library: its options, the time without the GIL, and its failure. */
+/* One call of the module's: what it keeps, its options, the time without the GIL, its failure. */
 #ifndef APSP_PYTHON_CALL_H
 #define APSP_PYTHON_CALL_H
 
-#include "python/extension/imports.h"
-
-#include "apsp.h"
+#include "python/extension/arrays.h"
 
 typedef struct {
+    PyObject *kept;     /* a list of what must last until the function returns */
+    PyObject *keywords; /* borrowed: the dict of options, or NULL */
     apsp_options *options;
     apsp_error error;
     PyObject *progress, *warn; /* borrowed; the first may be NULL */
@@ -16,14 +16,21 @@ typedef struct {
     bool interrupted;
 } library_call;
 
-/* Takes a dict from the names of options to text, to arrays of vertices or amounts, or to None for
+/* Zeroed memory that the call keeps. */
+void *call_allocate(library_call *call, size_t count, size_t size);
+
+/* The keywords map the names of options to text, to arrays of vertices or amounts, or to None for
  * the default; "progress" and "warn" are callables, and "skims" is a tuple of text. On success the
  * GIL is released until leave_library. Meanwhile use malloc: under tracemalloc, PyMem_RawMalloc
  * takes the GIL. */
-bool enter_library(library_call *call, PyObject *options);
+bool enter_library(library_call *call);
 
 /* Raises what a signal's handler raised meanwhile, or else the exception for a failed status. */
 bool leave_library(library_call *call, apsp_status status);
+
+/* Calls a function of the library without the GIL, and adds its last argument, the error. */
+#define CALL_LIBRARY(call, function, ...)                                                          \
+    (enter_library(call) && leave_library(call, function(__VA_ARGS__, &(call)->error)))
 
 bool succeeded(apsp_status status, const apsp_error *error);
 

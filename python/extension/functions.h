@@ -2,25 +2,30 @@
 #ifndef APSP_PYTHON_FUNCTIONS_H
 #define APSP_PYTHON_FUNCTIONS_H
 
-#include "python/extension/imports.h"
+#include "python/extension/call.h"
 
 #include "apsp_bindings.h"
 
-typedef PyObject *module_function(PyObject *module, PyObject *arguments);
+typedef PyObject *module_function(library_call *call, PyObject *arguments);
 
-module_function native_graph_from_matrix, native_graph_from_edges, native_read_graph,
-    native_vertex_count, native_zones, native_labels, native_set_labels, native_prepare,
-    native_with_weights, native_pack, native_unpack, native_weight_source, native_choose_weight;
-module_function native_choose_columns, native_graph_from_frame;
-module_function native_read_table, native_ask, native_options, native_routes, native_device;
-module_function native_auto_type, native_solve, native_solve_to_file, native_predecessors;
-module_function native_solve_batch, native_pairs, native_skim_types, native_skims;
-module_function native_describe_result, native_check_result;
+#define MODULE_FUNCTIONS(AS)                                                                       \
+    AS(graph_from_matrix), AS(graph_from_edges), AS(read_graph), AS(graph_from_frame),             \
+        AS(with_weights), AS(pack), AS(unpack), AS(vertex_count), AS(zones), AS(labels),           \
+        AS(set_labels), AS(prepare), AS(weight_source), AS(choose_weight), AS(choose_columns),     \
+        AS(read_table), AS(ask), AS(options), AS(routes), AS(device), AS(auto_type), AS(solve),    \
+        AS(solve_to_file), AS(predecessors), AS(solve_batch), AS(pairs), AS(skim_types),           \
+        AS(skims), AS(describe_result)
 
-/* Holds a graph that is yet to be made, in **graph. */
-PyObject *graph_capsule(apsp_graph ***graph);
+#define NATIVE(name) native_##name
+module_function MODULE_FUNCTIONS(NATIVE);
+
+/* Takes the graph over. Unless it was `made`, it is freed, and the result is NULL. */
+PyObject *graph_capsule(bool made, apsp_graph *graph);
 
 /* A converter for "O&", from a graph's capsule to an apsp_graph *. */
 int parse_graph(PyObject *capsule, void *graph);
+
+/* From a path, or a tuple of columns as _tables.py makes them; None leaves the table zeroed. */
+bool borrow_table(library_call *call, PyObject *object, given_table *table);
 
 #endif

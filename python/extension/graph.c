@@ -1,154 +1,106 @@
 /* Making graphs, which Python holds as capsules. */
-#include "python/extension/call.h"
 #include "python/extension/functions.h"
 #include "python/extension/labels.h"
 #include "python/extension/matrix.h"
 
 static const char CAPSULE_NAME[] = "apsp.Graph";
 
-typedef struct {
-    apsp_graph *graph;
-    matrix_buffers buffers; /* a dense graph is a view of these */
-} held_graph;
-
-static void free_held_graph(PyObject *capsule)
+/* A capsule's context holds the array of which a dense graph is a view. */
+static void free_graph(PyObject *capsule)
 {
-    held_graph *held = PyCapsule_GetPointer(capsule, CAPSULE_NAME);
-    apsp_graph_free(held->graph);
-    matrix_release(&held->buffers);
-    PyMem_Free(held);
+    apsp_graph_free(PyCapsule_GetPointer(capsule, CAPSULE_NAME));
+    Py_XDECREF((PyObject *)PyCapsule_GetContext(capsule));
 }
 
-static PyObject *empty_capsule(held_graph **held)
+PyObject *graph_capsule(bool made, apsp_graph *graph)
 {
-    *held = PyMem_Calloc(1, sizeof **held);
-    if (!*held) {
-        PyErr_NoMemory();
-        return NULL;
-    }
-    PyObject *capsule = PyCapsule_New(*held, CAPSULE_NAME, free_held_graph);
+    PyObject *capsule = made ? PyCapsule_New(graph, CAPSULE_NAME, free_graph) : NULL;
     if (!capsule)
-        PyMem_Free(*held);
-    return capsule;
-}
-
-PyObject *graph_capsule(apsp_graph ***graph)
-{
-    held_graph *held;
-    PyObject *capsule = empty_capsule(&held);
-    *graph = capsule ? &held->graph : NULL;
+        apsp_graph_free(graph);
     return capsule;
 }
 
 int parse_graph(PyObject *capsule, void *graph)
 {
-    const held_graph *held = PyCapsule_GetPointer(capsule, CAPSULE_NAME);
-    *(apsp_graph **)graph = held ? held->graph : NULL;
-    return held != NULL;
+    *(apsp_graph **)graph = PyCapsule_GetPointer(capsule, CAPSULE_NAME);
+    return *(apsp_graph **)graph != NULL;
 }
 
-PyObject *native_graph_from_matrix(PyObject *Py_UNUSED(module), PyObject *arguments)
+PyObject *native_graph_from_matrix(library_call *call, PyObject *arguments)
 {
-    PyObject *object, *options;
-    if (!PyArg_ParseTuple(arguments, "OO!", &object, &PyDict_Type, &options))
-        return NULL;
-    held_graph *held;
+    PyObject *object;
     apsp_matrix matrix;
-    library_call call;
-    PyObject *capsule = empty_capsule(&held);
-    if (!capsule || !matrix_borrow(object, &held->buffers, &matrix) ||
-        !enter_library(&call, options) ||
-        !leave_library(&call,
-                       apsp_graph_from_matrix(&matrix, call.options, &held->graph, &call.error)))
-        Py_CLEAR(capsule);
+    apsp_graph *graph = NULL;
+    const bool made = PyArg_ParseTuple(arguments, "OO!", &object, &PyDict_Type, &call->keywords) &&
+                      matrix_borrow(object, call->kept, &matrix) &&
+                      CALL_LIBRARY(call, apsp_graph_from_matrix, &matrix, call->options, &graph);
+    PyObject *capsule = graph_capsule(made, graph);
+    if (capsule)
+        PyCapsule_SetContext(capsule, Py_NewRef(call->kept));
     return capsule;
 }
 
-PyObject *native_graph_from_edges(PyObject *Py_UNUSED(module), PyObject *arguments)
+PyObject *native_graph_from_edges(library_call *call, PyObject *arguments)
 {
     Py_ssize_t vertex_count;
-    Py_buffer tails, heads, weights, along;
-    PyObject *options, *arrays;
+    array_view tails, heads, weights, along, skim;
+    PyObject *arrays;
     if (!PyArg_ParseTuple(arguments, "nO&O&O&O&O!O!", &vertex_count, parse_input_array, &tails,
                           parse_input_array, &heads, parse_input_array, &weights, parse_input_array,
-                          &along, &PyTuple_Type, &arrays, &PyDict_Type, &options))
+                          &along, &PyTuple_Type, &arrays, &PyDict_Type, &call->keywords))
         return NULL;
-    held_graph *held;
-    library_call call;
-    PyObject *capsule = empty_capsule(&held);
-    array_list skims = {0};
-    if (!capsule || !borrow_arrays(arrays, parse_input_array, &skims) ||
-        !enter_library(&call, options) ||
-        !leave_library(&call, apsp_graph_with_skims((size_t)vertex_count, buffer_count(&tails),
-                                                    buffer_array(&tails), buffer_array(&heads),
-                                                    buffer_array(&weights), buffer_array(&along),
-                                                    skims.inputs, skims.count, call.options,
-                                                    &held->graph, &call.error)))
-        Py_CLEAR(capsule);
-    PyBuffer_Release(&tails);
-    PyBuffer_Release(&heads);
-    PyBuffer_Release(&weights);
-    PyBuffer_Release(&along);
-    release_arrays(&skims);
-    return capsule;
+    const size_t count = (size_t)PyTuple_Size(arrays);
+    apsp_array *skims = call_allocate(call, count, sizeof *skims);
+    for (size_t i = 0; skims && i < count; i++) {
+        if (!parse_input_array(PyTuple_GetItem(arrays, (Py_ssize_t)i), &skim))
+            return NULL;
+        skims[i] = skim.array;
+    }
+    apsp_graph *graph = NULL;
+    const bool made = skims && CALL_LIBRARY(call, apsp_graph_with_skims, (size_t)vertex_count,
+                                            tails.count, tails.array, heads.array, weights.array,
+                                            along.array, skims, count, call->options, &graph);
+    return graph_capsule(made, graph);
 }
 
-PyObject *native_choose_weight(PyObject *Py_UNUSED(module), PyObject *arguments)
+PyObject *native_choose_weight(library_call *call, PyObject *arguments)
 {
-    PyObject *listed, *options;
-    if (!PyArg_ParseTuple(arguments, "O!O!", &PyTuple_Type, &listed, &PyDict_Type, &options))
+    PyObject *listed;
+    if (!PyArg_ParseTuple(arguments, "O!O!", &PyTuple_Type, &listed, &PyDict_Type, &call->keywords))
         return NULL;
     size_t count = (size_t)PyTuple_Size(listed), chosen = SIZE_MAX;
-    edge_attribute *all = PyMem_Calloc(count, sizeof *all);
-    bool good = all || PyErr_NoMemory();
-    for (size_t i = 0; good && i < count; i++)
-        good = PyArg_Parse(PyTuple_GetItem(listed, (Py_ssize_t)i), "(ssp)", &all[i].name,
-                           &all[i].value, &all[i].partial);
-    library_call call;
-    good = good && enter_library(&call, options) &&
-           leave_library(&call,
-                         choose_weight_attribute(all, count, call.options, &chosen, &call.error));
-    PyMem_Free(all);
-    return good ? PyLong_FromSsize_t((Py_ssize_t)chosen) : NULL;
-}
-
-PyObject *native_with_weights(PyObject *Py_UNUSED(module), PyObject *arguments)
-{
-    const apsp_graph *graph;
-    Py_buffer weights, reverse;
-    PyObject *options;
-    if (!PyArg_ParseTuple(arguments, "O&O&O&O!", parse_graph, &graph, parse_input_array, &weights,
-                          parse_input_array, &reverse, &PyDict_Type, &options))
+    edge_attribute *all = call_allocate(call, count, sizeof *all);
+    for (size_t i = 0; all && i < count; i++)
+        if (!PyArg_Parse(PyTuple_GetItem(listed, (Py_ssize_t)i), "(ssp)", &all[i].name,
+                         &all[i].value, &all[i].partial))
+            return NULL;
+    if (!all || !CALL_LIBRARY(call, choose_weight_attribute, all, count, call->options, &chosen))
         return NULL;
-    held_graph *held;
-    library_call call;
-    PyObject *capsule = empty_capsule(&held);
-    if (!capsule || !enter_library(&call, options) ||
-        !leave_library(&call, apsp_graph_with_weights(
-                                  graph, buffer_count(&weights), buffer_array(&weights),
-                                  buffer_array(&reverse), call.options, &held->graph, &call.error)))
-        Py_CLEAR(capsule);
-    PyBuffer_Release(&weights);
-    PyBuffer_Release(&reverse);
-    return capsule;
+    return PyLong_FromSsize_t((Py_ssize_t)chosen);
 }
 
-PyObject *native_read_graph(PyObject *Py_UNUSED(module), PyObject *arguments)
+PyObject *native_with_weights(library_call *call, PyObject *arguments)
+{
+    apsp_graph *old, *graph = NULL;
+    array_view weights, reverse;
+    const bool made =
+        PyArg_ParseTuple(arguments, "O&O&O&O!", parse_graph, &old, parse_input_array, &weights,
+                         parse_input_array, &reverse, &PyDict_Type, &call->keywords) &&
+        CALL_LIBRARY(call, apsp_graph_with_weights, old, weights.count, weights.array,
+                     reverse.array, call->options, &graph);
+    return graph_capsule(made, graph);
+}
+
+PyObject *native_read_graph(library_call *call, PyObject *arguments)
 {
     const char *path;
-    PyObject *options;
-    if (!PyArg_ParseTuple(arguments, "yO!", &path, &PyDict_Type, &options))
-        return NULL;
-    held_graph *held;
-    library_call call;
-    PyObject *capsule = empty_capsule(&held);
-    if (!capsule || !enter_library(&call, options) ||
-        !leave_library(&call, apsp_graph_read(path, call.options, &held->graph, &call.error)))
-        Py_CLEAR(capsule);
-    return capsule;
+    apsp_graph *graph = NULL;
+    const bool made = PyArg_ParseTuple(arguments, "yO!", &path, &PyDict_Type, &call->keywords) &&
+                      CALL_LIBRARY(call, apsp_graph_read, path, call->options, &graph);
+    return graph_capsule(made, graph);
 }
 
-PyObject *native_vertex_count(PyObject *Py_UNUSED(module), PyObject *arguments)
+PyObject *native_vertex_count(library_call *Py_UNUSED(call), PyObject *arguments)
 {
     const apsp_graph *graph;
     if (!PyArg_ParseTuple(arguments, "O&", parse_graph, &graph))
@@ -168,7 +120,7 @@ static const char *zone_label(const void *graph, size_t zone)
     return apsp_graph_label(graph, first_zone(graph) + zone);
 }
 
-PyObject *native_zones(PyObject *Py_UNUSED(module), PyObject *arguments)
+PyObject *native_zones(library_call *Py_UNUSED(call), PyObject *arguments)
 {
     const apsp_graph *graph;
     if (!PyArg_ParseTuple(arguments, "O&", parse_graph, &graph))
@@ -177,7 +129,7 @@ PyObject *native_zones(PyObject *Py_UNUSED(module), PyObject *arguments)
                          label_tuple(zone_label, graph, apsp_graph_zone_count(graph)));
 }
 
-PyObject *native_weight_source(PyObject *Py_UNUSED(module), PyObject *arguments)
+PyObject *native_weight_source(library_call *Py_UNUSED(call), PyObject *arguments)
 {
     const apsp_graph *graph;
     if (!PyArg_ParseTuple(arguments, "O&", parse_graph, &graph))
@@ -190,7 +142,7 @@ static const char *vertex_label(const void *graph, size_t vertex)
     return apsp_graph_label(graph, vertex);
 }
 
-PyObject *native_labels(PyObject *Py_UNUSED(module), PyObject *arguments)
+PyObject *native_labels(library_call *Py_UNUSED(call), PyObject *arguments)
 {
     const apsp_graph *graph;
     if (!PyArg_ParseTuple(arguments, "O&", parse_graph, &graph))
@@ -198,30 +150,28 @@ PyObject *native_labels(PyObject *Py_UNUSED(module), PyObject *arguments)
     return label_tuple(vertex_label, graph, apsp_graph_vertex_count(graph));
 }
 
-PyObject *native_set_labels(PyObject *Py_UNUSED(module), PyObject *arguments)
+PyObject *native_set_labels(library_call *call, PyObject *arguments)
 {
     apsp_graph *graph;
     PyObject *strings;
     if (!PyArg_ParseTuple(arguments, "O&O!", parse_graph, &graph, &PyTuple_Type, &strings))
         return NULL;
-    apsp_error error;
-    const char **labels = texts_of(strings, apsp_graph_vertex_count(graph));
-    const bool good = labels && succeeded(apsp_graph_set_labels(graph, labels, &error), &error);
-    PyMem_Free(labels);
-    return good ? Py_NewRef(Py_None) : NULL;
-}
-
-PyObject *native_prepare(PyObject *Py_UNUSED(module), PyObject *arguments)
-{
-    apsp_graph *graph;
-    apsp_error error;
-    if (!PyArg_ParseTuple(arguments, "O&", parse_graph, &graph) ||
-        !succeeded(apsp_graph_prepare(graph, &error), &error))
+    const char **labels = texts_of(call, strings, apsp_graph_vertex_count(graph));
+    if (!labels || !succeeded(apsp_graph_set_labels(graph, labels, &call->error), &call->error))
         return NULL;
     Py_RETURN_NONE;
 }
 
-PyObject *native_pack(PyObject *Py_UNUSED(module), PyObject *arguments)
+PyObject *native_prepare(library_call *call, PyObject *arguments)
+{
+    apsp_graph *graph;
+    if (!PyArg_ParseTuple(arguments, "O&", parse_graph, &graph) ||
+        !succeeded(apsp_graph_prepare(graph, &call->error), &call->error))
+        return NULL;
+    Py_RETURN_NONE;
+}
+
+PyObject *native_pack(library_call *Py_UNUSED(call), PyObject *arguments)
 {
     const apsp_graph *graph;
     if (!PyArg_ParseTuple(arguments, "O&", parse_graph, &graph))
@@ -233,18 +183,12 @@ PyObject *native_pack(PyObject *Py_UNUSED(module), PyObject *arguments)
     return words;
 }
 
-PyObject *native_unpack(PyObject *Py_UNUSED(module), PyObject *arguments)
+PyObject *native_unpack(library_call *call, PyObject *arguments)
 {
-    Py_buffer words;
-    if (!PyArg_ParseTuple(arguments, "O&", parse_input_array, &words))
-        return NULL;
-    apsp_graph **graph;
-    apsp_error error;
-    PyObject *capsule = graph_capsule(&graph);
-    if (capsule &&
-        !succeeded(graph_unpack(words.buf, (size_t)words.len / sizeof(int64_t), graph, &error),
-                   &error))
-        Py_CLEAR(capsule);
-    PyBuffer_Release(&words);
-    return capsule;
+    array_view words;
+    apsp_graph *graph = NULL;
+    const bool made =
+        PyArg_ParseTuple(arguments, "O&", parse_input_array, &words) &&
+        succeeded(graph_unpack(words.array.data, words.count, &graph, &call->error), &call->error);
+    return graph_capsule(made, graph);
 }

@@ -2,7 +2,7 @@
 #ifndef APSP_PYTHON_LABELS_H
 #define APSP_PYTHON_LABELS_H
 
-#include "python/extension/imports.h"
+#include "python/extension/call.h"
 
 typedef const char *label_getter(const void *owner, size_t index);
 
@@ -18,18 +18,14 @@ static inline PyObject *label_tuple(label_getter *label, const void *owner, size
     return labels;
 }
 
-/* The UTF-8 of a tuple's first strings, which lasts as long as they do. Free it with PyMem_Free. */
-static inline const char **texts_of(PyObject *strings, size_t count)
+/* The UTF-8 of a tuple's first strings, which lasts as long as they and the call do. */
+static inline const char **texts_of(library_call *call, PyObject *strings, size_t count)
 {
-    const char **texts = PyMem_Calloc(count, sizeof *texts);
-    if (!texts)
-        PyErr_NoMemory();
+    const char **texts = call_allocate(call, count, sizeof *texts);
     for (size_t i = 0; texts && i < count; i++) {
         PyObject *string = PyTuple_GetItem(strings, (Py_ssize_t)i);
-        if (!string || !PyArg_Parse(string, "s", &texts[i])) {
-            PyMem_Free(texts);
+        if (!string || !PyArg_Parse(string, "s", &texts[i]))
             return NULL;
-        }
     }
     return texts;
 }

@@ -51,26 +51,26 @@ static bool weights_usable(apsp_array weights, size_t count, bool dense)
 }
 
 /* The borrow_ functions may decline without an exception. */
-static bool borrow_dense(PyObject *array, matrix_buffers *buffers, apsp_matrix *matrix)
+static bool borrow_dense(PyObject *array, PyObject *kept, apsp_matrix *matrix)
 {
-    Py_buffer *cells = &buffers->weights;
-    if (PyObject_GetBuffer(array, cells, PyBUF_RECORDS_RO) < 0 || cells->ndim != 2 ||
-        cells->shape[0] != cells->shape[1])
+    Py_buffer cells;
+    if (!view_array(array, PyBUF_RECORDS_RO, &cells) || PyList_Append(kept, array) < 0 ||
+        cells.ndim != 2 || cells.shape[0] != cells.shape[1])
         return false;
     *matrix =
-        (apsp_matrix){.vertex_count = (size_t)cells->shape[0], .weights = buffer_array(cells)};
-    if (!PyBuffer_IsContiguous(cells, 'C')) {
-        matrix->row_stride = (size_t)cells->strides[0];
-        matrix->column_stride = (size_t)cells->strides[1];
+        (apsp_matrix){.vertex_count = (size_t)cells.shape[0], .weights = buffer_array(&cells)};
+    if (!PyBuffer_IsContiguous(&cells, 'C')) {
+        matrix->row_stride = (size_t)cells.strides[0];
+        matrix->column_stride = (size_t)cells.strides[1];
     }
     return weights_usable(matrix->weights, matrix->vertex_count * matrix->vertex_count, true);
 }
 
-static bool borrow_attribute(PyObject *object, PyObject *name, Py_buffer *buffer)
+static bool borrow_attribute(PyObject *object, PyObject *name, PyObject *kept, Py_buffer *buffer)
 {
     PyObject *array = PyObject_GetAttr(object, name);
-    const bool borrowed =
-        array && PyObject_GetBuffer(array, buffer, PyBUF_RECORDS_RO) == 0 && buffer->ndim == 1;
+    const bool borrowed = array && view_array(array, PyBUF_RECORDS_RO, buffer) &&
+                          PyList_Append(kept, array) == 0 && buffer->ndim == 1;
     Py_XDECREF(array);
     return borrowed;
 }
@@ -90,26 +90,27 @@ static bool holds_indices(apsp_array array)
     return array.type == APSP_I32 || array.type == APSP_I64;
 }
 
-static bool borrow_compressed(PyObject *rows, matrix_buffers *buffers, apsp_matrix *matrix)
+static bool borrow_compressed(PyObject *rows, PyObject *kept, apsp_matrix *matrix)
 {
+    Py_buffer weights, offsets, heads;
     const Py_ssize_t side = side_of(rows);
-    if (side < 0 || !borrow_attribute(rows, imported.data, &buffers->weights) ||
-        !borrow_attribute(rows, imported.indptr, &buffers->offsets) ||
-        !borrow_attribute(rows, imported.indices, &buffers->heads))
+    if (side < 0 || !borrow_attribute(rows, imported.data, kept, &weights) ||
+        !borrow_attribute(rows, imported.indptr, kept, &offsets) ||
+        !borrow_attribute(rows, imported.indices, kept, &heads))
         return false;
     *matrix = (apsp_matrix){.vertex_count = (size_t)side,
-                            .weights = buffer_array(&buffers->weights),
-                            .offsets = buffer_array(&buffers->offsets),
-                            .heads = buffer_array(&buffers->heads)};
+                            .weights = buffer_array(&weights),
+                            .offsets = buffer_array(&offsets),
+                            .heads = buffer_array(&heads)};
     if (!holds_indices(matrix->offsets) || !holds_indices(matrix->heads) ||
-        buffers->offsets.shape[0] != side + 1)
+        offsets.shape[0] != side + 1)
         return false;
 
     /* The library checks the indices, but cannot know the arrays' lengths. */
     const int64_t edges = matrix->offsets.type == APSP_I32
                               ? ((const int32_t *)matrix->offsets.data)[side]
                               : ((const int64_t *)matrix->offsets.data)[side];
-    return edges >= 0 && edges <= buffers->heads.shape[0] && edges <= buffers->weights.shape[0] &&
+    return edges >= 0 && edges <= heads.shape[0] && edges <= weights.shape[0] &&
            weights_usable(matrix->weights, (size_t)edges, false);
 }
 
@@ -118,36 +119,31 @@ static bool has_type(PyObject *object, PyObject *type)
     return (PyObject *)Py_TYPE(object) == type;
 }
 
-static bool borrow_either(PyObject *object, matrix_buffers *buffers, apsp_matrix *matrix)
+static bool borrow_either(PyObject *object, PyObject *kept, apsp_matrix *matrix)
 {
-    return has_type(object, imported.ndarray) ? borrow_dense(object, buffers, matrix)
-                                              : borrow_compressed(object, buffers, matrix);
+    return has_type(object, imported.ndarray) ? borrow_dense(object, kept, matrix)
+                                              : borrow_compressed(object, kept, matrix);
 }
 
-bool matrix_borrow(PyObject *object, matrix_buffers *buffers, apsp_matrix *matrix)
+bool matrix_borrow(PyObject *object, PyObject *kept, apsp_matrix *matrix)
 {
     /* Exact types only: a subclass, such as a masked array, may mean something else. */
     if (has_type(object, imported.ndarray) || has_type(object, imported.csr_array) ||
         has_type(object, imported.csr_matrix)) {
-        if (borrow_either(object, buffers, matrix))
+        const Py_ssize_t kept_before = PyList_GET_SIZE(kept);
+        if (borrow_either(object, kept, matrix))
             return true;
         if (PyErr_Occurred() && !PyErr_ExceptionMatches(PyExc_Exception))
             return false;
         PyErr_Clear(); /* the conversion says better what is wrong */
-        matrix_release(buffers);
+        if (PyList_SetSlice(kept, kept_before, PY_SSIZE_T_MAX, NULL) < 0)
+            return false;
     }
     PyObject *converted = PyObject_CallOneArg(imported.convert_matrix, object);
-    const bool borrowed = converted && borrow_either(converted, buffers, matrix);
+    const bool borrowed = converted && borrow_either(converted, kept, matrix);
     Py_XDECREF(converted);
     if (!borrowed && !PyErr_Occurred())
         PyErr_SetString(PyExc_ValueError,
                         "the sparse matrix's indptr does not fit its other arrays");
     return borrowed;
-}
-
-void matrix_release(matrix_buffers *buffers)
-{
-    PyBuffer_Release(&buffers->weights);
-    PyBuffer_Release(&buffers->offsets);
-    PyBuffer_Release(&buffers->heads);
 }

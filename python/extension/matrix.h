@@ -5,14 +5,8 @@
 
 #include "python/extension/arrays.h"
 
-/* Keeps a matrix's numbers alive. It starts zeroed. */
-typedef struct {
-    Py_buffer weights, offsets, heads;
-} matrix_buffers;
-
-/* The matrix is to be solved with the option "zeros" set to "absent". Whatever the outcome, call
- * matrix_release. */
-bool matrix_borrow(PyObject *object, matrix_buffers *buffers, apsp_matrix *matrix);
-void matrix_release(matrix_buffers *buffers);
+/* The matrix is to be solved with the option "zeros" set to "absent". The arrays that hold its
+ * numbers are added to the list `kept`. */
+bool matrix_borrow(PyObject *object, PyObject *kept, apsp_matrix *matrix);
 
 #endif

@@ -1,48 +1,48 @@
 /* apsp._native: the C library, for the package's own use. */
 #include "python/extension/functions.h"
 
-static PyMethodDef functions[] = {
-    {"graph_from_matrix", native_graph_from_matrix, METH_VARARGS, NULL},
-    {"graph_from_edges", native_graph_from_edges, METH_VARARGS, NULL},
-    {"read_graph", native_read_graph, METH_VARARGS, NULL},
-    {"vertex_count", native_vertex_count, METH_VARARGS, NULL},
-    {"zones", native_zones, METH_VARARGS, NULL},
-    {"set_labels", native_set_labels, METH_VARARGS, NULL},
-    {"labels", native_labels, METH_VARARGS, NULL},
-    {"auto_type", native_auto_type, METH_VARARGS, NULL},
-    {"solve", native_solve, METH_VARARGS, NULL},
-    {"skim_types", native_skim_types, METH_VARARGS, NULL},
-    {"skims", native_skims, METH_VARARGS, NULL},
-    {"weight_source", native_weight_source, METH_VARARGS, NULL},
-    {"solve_to_file", native_solve_to_file, METH_VARARGS, NULL},
-    {"predecessors", native_predecessors, METH_VARARGS, NULL},
-    {"pairs", native_pairs, METH_VARARGS, NULL},
-    {"solve_batch", native_solve_batch, METH_VARARGS, NULL},
-    {"describe_result", native_describe_result, METH_VARARGS, NULL},
-    {"check_result", native_check_result, METH_VARARGS, NULL},
-    {"prepare", native_prepare, METH_VARARGS, NULL},
-    {"choose_weight", native_choose_weight, METH_VARARGS, NULL},
-    {"pack", native_pack, METH_VARARGS, NULL},
-    {"unpack", native_unpack, METH_VARARGS, NULL},
-    {"choose_columns", native_choose_columns, METH_VARARGS, NULL},
-    {"graph_from_frame", native_graph_from_frame, METH_VARARGS, NULL},
-    {"read_table", native_read_table, METH_VARARGS, NULL},
-    {"ask", native_ask, METH_VARARGS, NULL},
-    {"options", native_options, METH_VARARGS, NULL},
-    {"with_weights", native_with_weights, METH_VARARGS, NULL},
-    {"routes", native_routes, METH_VARARGS, NULL},
-    {"device", native_device, METH_VARARGS, NULL},
-    {NULL, NULL, 0, NULL},
-};
+typedef struct {
+    PyMethodDef method;
+    module_function *function;
+} entry;
 
-static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "apsp._native", .m_size = -1,
-                                 .m_methods = functions};
+/* Every function runs through this, bound to a capsule of its entry. */
+static PyObject *run(PyObject *capsule, PyObject *arguments)
+{
+    const entry *called = PyCapsule_GetPointer(capsule, NULL);
+    library_call call = {.kept = PyList_New(0)};
+    PyObject *result = call.kept ? called->function(&call, arguments) : NULL;
+    apsp_options_free(call.options);
+    Py_XDECREF(call.kept);
+    return result;
+}
+
+#define ENTRY(name)                                                                                \
+    {                                                                                              \
+        {#name, run, METH_VARARGS, NULL}, NATIVE(name)                                             \
+    }
+static entry entries[] = {MODULE_FUNCTIONS(ENTRY)};
+
+static bool add_function(PyObject *module, entry *e)
+{
+    PyObject *bound = PyCapsule_New(e, NULL, NULL);
+    PyObject *function = bound ? PyCFunction_New(&e->method, bound) : NULL;
+    const bool added = PyModule_AddObjectRef(module, e->method.ml_name, function) == 0;
+    Py_XDECREF(function);
+    Py_XDECREF(bound);
+    return added;
+}
+
+static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "apsp._native", .m_size = -1};
 
 PyMODINIT_FUNC PyInit__native(void); /* NOLINT(bugprone-reserved-identifier): Python's rule */
 
 PyMODINIT_FUNC PyInit__native(void)
 {
     PyObject *module = import_objects() ? PyModule_Create(&definition) : NULL;
+    for (size_t i = 0; module && i < sizeof entries / sizeof *entries; i++)
+        if (!add_function(module, &entries[i]))
+            Py_CLEAR(module);
     if (module && PyModule_AddStringConstant(module, "VERSION", apsp_version()) < 0)
         Py_CLEAR(module);
     return module;

@@ -1,6 +1,4 @@
 /* The pairs within a cutoff, as compressed rows. */
-#include "python/extension/arrays.h"
-#include "python/extension/call.h"
 #include "python/extension/functions.h"
 
 /* Rows are gathered without the GIL, in the order in which they come. */
@@ -64,39 +62,25 @@ static PyObject *in_order(gathered_pairs *all, int part, size_t rows)
     return bytes;
 }
 
-static PyObject *find_pairs(const apsp_graph *graph, PyObject *options, apsp_type type,
-                            gathered_pairs *all, size_t rows)
-{
-    library_call call;
-    if (!all->starts)
-        return PyErr_NoMemory();
-    if (!enter_library(&call, options))
-        return NULL;
-    const apsp_status status =
-        apsp_solve_to_pairs(graph, call.options, type, gather, all, &call.error);
-    if (!leave_library(&call, status))
-        return status == APSP_ERR_CANCELLED && !call.interrupted ? PyErr_NoMemory() : NULL;
-    PyObject *columns = in_order(all, COLUMNS, rows);
-    return columns ? Py_BuildValue("NN", columns, in_order(all, CELLS, rows)) : NULL;
-}
-
-PyObject *native_pairs(PyObject *Py_UNUSED(module), PyObject *arguments)
+PyObject *native_pairs(library_call *call, PyObject *arguments)
 {
     const apsp_graph *graph;
-    PyObject *options;
     int type, keeps_diagonal;
     Py_ssize_t cell_size;
-    Py_buffer counts;
-    if (!PyArg_ParseTuple(arguments, "O&O!inpO&", parse_graph, &graph, &PyDict_Type, &options,
-                          &type, &cell_size, &keeps_diagonal, parse_output_array, &counts))
+    array_view counts;
+    if (!PyArg_ParseTuple(arguments, "O&O!inpO&", parse_graph, &graph, &PyDict_Type,
+                          &call->keywords, &type, &cell_size, &keeps_diagonal, parse_output_array,
+                          &counts))
         return NULL;
-    const size_t rows = buffer_count(&counts);
-    gathered_pairs all = {keeps_diagonal, counts.buf, calloc(rows + 1, sizeof *all.starts),
+    const size_t rows = counts.count;
+    gathered_pairs all = {keeps_diagonal, counts.output,
+                          call_allocate(call, rows, sizeof *all.starts),
                           .sizes = {sizeof(uint32_t), (size_t)cell_size}};
-    PyObject *parts = find_pairs(graph, options, (apsp_type)type, &all, rows);
-    free(all.starts);
+    const bool found = all.starts && CALL_LIBRARY(call, apsp_solve_to_pairs, graph, call->options,
+                                                  (apsp_type)type, gather, &all);
+    PyObject *columns = found ? in_order(&all, COLUMNS, rows) : NULL;
+    PyObject *parts = columns ? Py_BuildValue("NN", columns, in_order(&all, CELLS, rows)) : NULL;
     free(all.parts[COLUMNS]);
     free(all.parts[CELLS]);
-    PyBuffer_Release(&counts);
     return parts;
 }

@@ -1,7 +1,5 @@
 /* The questions whose answers are tables; routes; and devices. */
-#include "python/extension/arrays.h"
-#include "python/extension/call.h"
-#include "python/extension/tables.h"
+#include "python/extension/functions.h"
 
 /* By each column's name, NumPy's name of its type, and a bytearray, so that its view is writable.
  */
@@ -26,35 +24,30 @@ static PyObject *table_of(const answer_table *table)
     return columns;
 }
 
-PyObject *native_ask(PyObject *Py_UNUSED(module), PyObject *arguments)
+PyObject *native_ask(library_call *call, PyObject *arguments)
 {
     const char *name;
     const apsp_graph *graph;
-    PyObject *options, *table, *result = NULL;
-    Py_buffer amounts, origins, destinations;
+    PyObject *table, *result = NULL;
+    array_view amounts, origins, destinations;
     if (!PyArg_ParseTuple(arguments, "sO&O!O&O&O&O", &name, parse_graph, &graph, &PyDict_Type,
-                          &options, parse_input_array, &amounts, parse_input_array, &origins,
+                          &call->keywords, parse_input_array, &amounts, parse_input_array, &origins,
                           parse_input_array, &destinations, &table))
         return NULL;
-    const apsp_trips trips = {buffer_count(&amounts), buffer_array(&amounts),
-                              buffer_array(&origins), buffer_array(&destinations), NULL};
-    borrowed_table given;
-    const question_input input = {&trips, table == Py_None ? NULL : &given.table};
+    const apsp_trips trips = {amounts.count, amounts.array, origins.array, destinations.array,
+                              NULL};
+    given_table given;
+    const question_input input = {&trips, table == Py_None ? NULL : &given};
     answer *found = NULL;
-    library_call call;
-    if (borrow_table(table, &given) && enter_library(&call, options) &&
-        leave_library(&call, ask_by_name(name, graph, call.options, input, &found, &call.error)))
+    if (borrow_table(call, table, &given) &&
+        CALL_LIBRARY(call, ask_by_name, name, graph, call->options, input, &found))
         result = Py_BuildValue("sNN", found->json, table_of(&found->tables[0]),
                                table_of(&found->tables[1]));
     answer_free(found);
-    release_table(&given);
-    PyBuffer_Release(&amounts);
-    PyBuffer_Release(&origins);
-    PyBuffer_Release(&destinations);
     return result;
 }
 
-PyObject *native_options(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments))
+PyObject *native_options(library_call *Py_UNUSED(call), PyObject *Py_UNUSED(arguments))
 {
     PyObject *all = PyDict_New();
     int is_switch;
@@ -93,44 +86,36 @@ static int gather(void *state, size_t index, const apsp_route *route)
     return 0;
 }
 
-PyObject *native_routes(PyObject *Py_UNUSED(module), PyObject *arguments)
+PyObject *native_routes(library_call *call, PyObject *arguments)
 {
     const apsp_graph *graph;
-    PyObject *options, *words = NULL;
-    Py_buffer sources, targets, lengths;
-    if (!PyArg_ParseTuple(arguments, "O&O!O&O&w*", parse_graph, &graph, &PyDict_Type, &options,
-                          parse_input_array, &sources, parse_input_array, &targets, &lengths))
+    PyObject *words = NULL;
+    array_view sources, targets;
+    Py_buffer lengths;
+    if (!PyArg_ParseTuple(arguments, "O&O!O&O&w*", parse_graph, &graph, &PyDict_Type,
+                          &call->keywords, parse_input_array, &sources, parse_input_array, &targets,
+                          &lengths))
         return NULL;
     gathered_routes all = {.lengths = lengths.buf};
-    library_call call;
-    if (enter_library(&call, options)) {
-        const apsp_status status =
-            apsp_routes(graph, call.options, buffer_array(&sources), buffer_array(&targets),
-                        buffer_count(&sources), gather, &all, &call.error);
-        if (leave_library(&call, status))
-            words = PyByteArray_FromStringAndSize((const char *)all.words,
-                                                  (Py_ssize_t)(all.count * sizeof *all.words));
-        else if (status == APSP_ERR_CANCELLED && !call.interrupted)
-            PyErr_NoMemory();
-    }
+    if (CALL_LIBRARY(call, apsp_routes, graph, call->options, sources.array, targets.array,
+                     sources.count, gather, &all))
+        words = PyByteArray_FromStringAndSize((const char *)all.words,
+                                              (Py_ssize_t)(all.count * sizeof *all.words));
     free(all.words);
-    PyBuffer_Release(&sources);
-    PyBuffer_Release(&targets);
     PyBuffer_Release(&lengths);
     return words;
 }
 
-PyObject *native_device(PyObject *Py_UNUSED(module), PyObject *arguments)
+PyObject *native_device(library_call *call, PyObject *arguments)
 {
     Py_ssize_t index;
     if (!PyArg_ParseTuple(arguments, "n", &index))
         return NULL;
     apsp_gpu gpu;
-    apsp_error error;
     size_t count;
     PyThreadState *thread = PyEval_SaveThread();
-    const apsp_status status = apsp_device((size_t)index, &gpu, &count, &error);
+    const apsp_status status = apsp_device((size_t)index, &gpu, &count, &call->error);
     PyEval_RestoreThread(thread);
     return Py_BuildValue("nsKz", (Py_ssize_t)count, gpu.name, (unsigned long long)gpu.free_bytes,
-                         status == APSP_OK ? NULL : error.message);
+                         status == APSP_OK ? NULL : call->error.message);
 }

@@ -1,5 +1,4 @@
 /* What a result file holds, and where. */
-#include "python/extension/call.h"
 #include "python/extension/functions.h"
 #include "python/extension/labels.h"
 
@@ -13,35 +12,20 @@ static const char *target_label(const void *result, size_t column)
     return apsp_result_target(result, column);
 }
 
-PyObject *native_describe_result(PyObject *Py_UNUSED(module), PyObject *arguments)
+PyObject *native_describe_result(library_call *call, PyObject *arguments)
 {
     const char *path;
+    int checks;
     apsp_result *result;
-    apsp_error error;
-    if (!PyArg_ParseTuple(arguments, "y", &path) ||
-        !succeeded(apsp_result_open(path, &result, &error), &error))
+    if (!PyArg_ParseTuple(arguments, "yp", &path, &checks) ||
+        !succeeded(apsp_result_open(path, &result, &call->error), &call->error))
         return NULL;
-    PyObject *sources = label_tuple(source_label, result, apsp_result_rows(result));
+    const bool sound = !checks || CALL_LIBRARY(call, apsp_result_check, result, call->options);
+    PyObject *sources = sound ? label_tuple(source_label, result, apsp_result_rows(result)) : NULL;
     PyObject *targets =
         sources ? label_tuple(target_label, result, apsp_result_columns(result)) : NULL;
     PyObject *description = Py_BuildValue("NNiK", sources, targets, (int)apsp_result_type(result),
                                           (unsigned long long)apsp_result_offset(result));
     apsp_result_close(result);
     return description;
-}
-
-PyObject *native_check_result(PyObject *Py_UNUSED(module), PyObject *arguments)
-{
-    const char *path;
-    PyObject *options;
-    library_call call;
-    if (!PyArg_ParseTuple(arguments, "yO!", &path, &PyDict_Type, &options) ||
-        !enter_library(&call, options))
-        return NULL;
-    apsp_result *result;
-    apsp_status status = apsp_result_open(path, &result, &call.error);
-    if (status == APSP_OK)
-        status = apsp_result_check(result, call.options, &call.error);
-    apsp_result_close(result);
-    return leave_library(&call, status) ? Py_NewRef(Py_None) : NULL;
 }
