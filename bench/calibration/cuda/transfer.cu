@@ -45,27 +45,6 @@ apsp_status measure_both_ways(const calibration *c, const char *memory, uint32_t
                    datum);
 }
 
-/* A solve's results leave the GPU through pinned buffers, so the profile takes this rate. */
-apsp_status measure_pinned(const calibration *c)
-{
-    auto *host = static_cast<uint32_t *>(gpu_allocate_pinned(c->gpu, BYTES, c->context->error));
-    double rate = 0;
-    const apsp_status status = measure_both_ways(c, "pinned", host, &rate);
-    gpu_free_pinned(host);
-    if (status == APSP_OK)
-        c->profile->transfer_bandwidth = 1e9 * rate;
-    return status;
-}
-
-apsp_status measure_pageable(const calibration *c)
-{
-    auto *host = static_cast<uint32_t *>(allocate(WORDS, sizeof(uint32_t), c->context->error));
-    double rate = 0;
-    const apsp_status status = measure_both_ways(c, "pageable", host, &rate);
-    free(host);
-    return status;
-}
-
 } // namespace
 
 apsp_status bench_gpu_transfer(const calibration *c)
@@ -73,6 +52,17 @@ apsp_status bench_gpu_transfer(const calibration *c)
     /* CUDA starts once in a process, so there is one timing. */
     log_timings(c, {"CUDA start", "ms", 0, 1e3, 0, nullptr}, &c->gpu_start_seconds, 1);
     c->profile->gpu_start_seconds = c->gpu_start_seconds;
-    TRY(measure_pinned(c));
-    return measure_pageable(c);
+
+    /* A solve's results leave the GPU through pinned buffers, so the profile takes their rate. */
+    double rate = 0;
+    void *pinned = gpu_allocate_pinned(c->gpu, BYTES, c->context->error);
+    apsp_status status = measure_both_ways(c, "pinned", static_cast<uint32_t *>(pinned), &rate);
+    gpu_free_pinned(pinned);
+    TRY(status);
+    c->profile->transfer_bandwidth = 1e9 * rate;
+
+    void *pageable = allocate(WORDS, sizeof(uint32_t), c->context->error);
+    status = measure_both_ways(c, "pageable", static_cast<uint32_t *>(pageable), &rate);
+    free(pageable);
+    return status;
 }
