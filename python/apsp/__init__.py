@@ -18,9 +18,8 @@ from scipy.sparse.csgraph import NegativeCycleError
 
 from . import _native
 from ._answers import Route, Routes, Statistics
-from ._csgraph import floyd_warshall, shortest_path, shortest_path_batch
+from ._csgraph import dijkstra, floyd_warshall, shortest_path, shortest_path_batch
 from ._devices import devices
-from ._dijkstra import dijkstra
 from ._distances import Distances, load
 from ._loads import Betweenness, Flows
 from ._network import Network

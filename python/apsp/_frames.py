@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._options import Options, give_warning, text
+from ._options import Options, text
 from ._tables import column_of, decimals_of, distinct_words, is_plain_integer
 
 if TYPE_CHECKING:
@@ -190,8 +190,9 @@ def graph_from_frame(
     top = [column_of(*column) for column in frame.iloc[:SAMPLE_ROWS].items()]
     named, options = has_names(frame), {**options, **column_flags(frame, keywords)}
     ways = [name for name in ("direction", "reverse_weight") if keywords.get(name) is not None]
-    if ways and (directed := keywords.get("directed")) is not None:
-        give_warning(options, f"directed={bool(directed)} overrides {ways[0]}; pass only one")
+    directed, warn = keywords.get("directed"), options["warn"]
+    if ways and directed is not None and callable(warn):
+        warn(f"directed={bool(directed)} overrides {ways[0]}; pass only one")
     try:
         chosen = _native.choose_columns(tuple(top), named, options)
     except ValueError as error:

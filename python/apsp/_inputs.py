@@ -157,8 +157,7 @@ def in_edge_order(series: Any, edge_index: Any, name: str) -> Any:
 
 def copy_of_weights(values: Any, name: str, edge_index: Callable[[int], Any]) -> NDArray[Any]:
     """In the edges' order. Integers keep every digit."""
-    pandas = sys.modules.get("pandas")
-    if pandas and isinstance(values, pandas.Series):
+    if is_pandas(values, "Series"):
         values = in_edge_order(values, edge_index(values.index.nlevels), name)
     array = np.asanyarray(values)
     if array.ndim != 1:

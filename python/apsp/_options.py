@@ -35,14 +35,3 @@ def text(value: object) -> str | None:
     if isinstance(value, os.PathLike):
         return os.fsdecode(value)
     return None if value is None else str(value)
-
-
-def machine_options(kernel: str, device: str, threads: int | None) -> Options:
-    return {"kernel": text(kernel), "device": text(device), "threads": text(threads)}
-
-
-def give_warning(options: Options, message: str) -> None:
-    """Warns as the library would, given these options."""
-    listener = options["warn"]
-    assert callable(listener)
-    listener(message)

@@ -1,6 +1,5 @@
 /* Solving many matrices into one block of memory, which costs far fewer page faults than many. */
 #include "python/extension/functions.h"
-#include "python/extension/matrix.h"
 
 /* Starts the pending message as the library starts its own. */
 static void name_failed_graph(size_t index)

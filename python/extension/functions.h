@@ -1,4 +1,4 @@
-/* The module's functions. _native.pyi gives their signatures. */
+/* The module's functions, whose signatures _native.pyi gives, and the arguments that they share. */
 #ifndef APSP_PYTHON_FUNCTIONS_H
 #define APSP_PYTHON_FUNCTIONS_H
 
@@ -24,6 +24,10 @@ PyObject *graph_capsule(bool made, apsp_graph *graph);
 
 /* A converter for "O&", from a graph's capsule to an apsp_graph *. */
 int parse_graph(PyObject *capsule, void *graph);
+
+/* The matrix is to be solved with the option "zeros" set to "absent". The arrays that hold its
+ * numbers are added to the list `kept`. */
+bool matrix_borrow(PyObject *object, PyObject *kept, apsp_matrix *matrix);
 
 /* From a path, or a tuple of columns as _tables.py makes them; None leaves the table zeroed. */
 bool borrow_table(library_call *call, PyObject *object, given_table *table);

@@ -1,7 +1,6 @@
 /* Making graphs, which Python holds as capsules. */
 #include "python/extension/functions.h"
 #include "python/extension/labels.h"
-#include "python/extension/matrix.h"
 
 static const char CAPSULE_NAME[] = "apsp.Graph";
 

@@ -1,4 +1,6 @@
-#include "python/extension/matrix.h"
+/* A matrix with SciPy's meaning, as the library's. Most arrays and CSR matrices are read where they
+ * lie; all else goes through convert_matrix in _matrices.py first. */
+#include "python/extension/functions.h"
 
 #include <math.h>
 
