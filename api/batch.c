@@ -2,7 +2,6 @@
 #include <pthread.h>
 
 #include "api/graph.h"
-#include "api/small_input.h"
 #include "questions/distances.h"
 
 enum { MOST_VERTICES_SIDE_BY_SIDE = 512, MOST_GRAPHS_IN_A_TASK = 16, TASKS_PER_THREAD = 16 };

@@ -31,16 +31,6 @@ void apsp_options_free(apsp_options *options)
     free(options);
 }
 
-static apsp_status check_beside_others(const apsp_options *options, option which, const char *value,
-                                       failure *error)
-{
-    const char *values[OPTION_COUNT];
-    memcpy(values, options->values, sizeof values);
-    values[which] = value;
-    settings parsed;
-    return parse_settings(values, &parsed, error);
-}
-
 static apsp_status set_value(apsp_options *options, const char *name, const char *value,
                              failure *error)
 {
@@ -62,12 +52,13 @@ static apsp_status set_value(apsp_options *options, const char *name, const char
                         name);
         value = NULL;
     }
-    TRY(check_beside_others(options, which, value, error));
-    char *copy = NULL;
-    if (value) {
-        copy = copy_string(value, error);
-        TRY(status_of(error));
-    }
+    const char *beside_others[OPTION_COUNT];
+    memcpy(beside_others, options->values, sizeof beside_others);
+    beside_others[which] = value;
+    settings parsed;
+    TRY(parse_settings(beside_others, &parsed, error));
+    char *copy = value ? copy_string(value, error) : NULL;
+    TRY(status_of(error));
     free((void *)options->values[which]);
     options->values[which] = copy;
     return APSP_OK;
@@ -111,14 +102,10 @@ static apsp_status set_list(apsp_options *options, const char *name, apsp_array 
                     quote(name).text);
     vertex_list copy = {0};
     if (!is_absent(vertices))
-        copy_list(vertices, count, name, &copy, error);
-    if (!failed(error)) {
-        const vertex_list old = options->lists[role];
-        options->lists[role] = copy;
-        copy = old;
-    }
-    free((void *)copy.vertices);
-    return status_of(error);
+        TRY(copy_list(vertices, count, name, &copy, error));
+    free((void *)options->lists[role].vertices);
+    options->lists[role] = copy;
+    return APSP_OK;
 }
 
 apsp_status apsp_options_set_vertices(apsp_options *options, const char *name, apsp_array vertices,

@@ -1,4 +1,4 @@
-#include "api/small_input.h"
+#include "api/graph.h"
 
 #include "base/vectorised.h"
 #include "questions/caller.h"
