@@ -1,4 +1,3 @@
-#include "cli/manual/choices.h"
 #include "cli/manual/writers.h"
 
 /* Bash splits --kernel=tiled into three words, and cuda:1 likewise. */

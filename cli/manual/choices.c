@@ -1,4 +1,4 @@
-#include "cli/manual/choices.h"
+#include "cli/manual/writers.h"
 
 #include <ctype.h>
 #include <string.h>

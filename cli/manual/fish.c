@@ -1,4 +1,3 @@
-#include "cli/manual/choices.h"
 #include "cli/manual/writers.h"
 
 static void print_description(const char *text)

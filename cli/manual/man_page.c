@@ -1,30 +1,20 @@
-#include <string.h>
+#include <limits.h>
 
-#include "cli/manual/choices.h"
 #include "cli/manual/writers.h"
 #include "io/readers/formats.h"
 #include "solver/planner/table.h"
 
 /* Hyphens and quotes are escaped so that what is copied from the page works in a shell. */
-static void print_character(char c)
-{
-    const char *escaped = c == '-'    ? "\\-"
-                          : c == '\\' ? "\\e"
-                          : c == '\'' ? "\\(aq"
-                          : c == '`'  ? "\\(ga"
-                          : c == '~'  ? "\\(ti"
-                                      : NULL;
-    if (escaped)
-        fputs(escaped, stdout);
-    else
-        putchar(c);
-}
-
 static void print_text(const char *before, const char *text, const char *after)
 {
+    static const char *const escaped[UCHAR_MAX + 1] = {
+        ['-'] = "\\-", ['\\'] = "\\e", ['\''] = "\\(aq", ['`'] = "\\(ga", ['~'] = "\\(ti"};
     fputs(before, stdout);
-    for (; *text; text++)
-        print_character(*text);
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
+        if (escaped[*c])
+            fputs(escaped[*c], stdout);
+        else
+            putchar(*c);
     fputs(after, stdout);
 }
 

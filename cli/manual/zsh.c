@@ -1,6 +1,5 @@
 #include <string.h>
 
-#include "cli/manual/choices.h"
 #include "cli/manual/writers.h"
 
 /* Inside single quotes, and inside the brackets of an _arguments specification. */
