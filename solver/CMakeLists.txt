@@ -10,7 +10,7 @@ target_sources(apsp_library PRIVATE
   engines/chordal/carrying.c engines/chordal/on_cpu.c engines/chordal/on_gpu.c
   engines/chordal/order.c engines/chordal/shortcuts.c engines/chordal/unfolding.c
   engines/closure/checkpoint.c engines/closure/closure.c engines/closure/dense.c
-  engines/closure/fill.c engines/closure/layout.c engines/closure/row_store.c
+  engines/closure/layout.c engines/closure/row_store.c
   engines/closure/streaming.c engines/closure/strip_steps.c
   engines/lanes/lanes.c engines/lanes/loads_on_cpu.c engines/lanes/loads_on_gpu.c
   engines/lanes/on_cpu.c engines/lanes/on_gpu.c engines/lanes/setup.c

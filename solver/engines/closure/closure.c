@@ -2,24 +2,81 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "graphs/core/blocks.h"
 #include "kernels/cpu/closure.h"
 #include "kernels/cpu/tiled.h"
-#include "solver/engines/closure/fill.h"
 #include "solver/engines/closure/streaming.h"
+#include "solver/problem/types.h"
 
+/* Rows of the matrix that are being filled from a network's arcs. */
 typedef struct {
     const row_store *store;
     const network *net;
     const task *task;
+    char *rows;
+    size_t first;
 } filling;
 
-static void fill_block(void *state, int worker, size_t first, size_t count)
+static char *cell_at(const filling *f, size_t tail, size_t head)
 {
-    const filling *from = state;
-    const row_store *store = from->store;
-    fill_rows(from->task, from->net, whole_row_number(&store->layout, first), count,
-              row_store_place(store, worker, first), store->layout.shape.stride);
-    row_store_commit(store, worker, first, count);
+    return f->rows + (tail - f->first) * f->store->row_bytes +
+           head * type_size(f->task->types.work);
+}
+
+static SPECIALISED void narrow_block(const filling *f, dense_block block,
+                                     const weight *restrict lengths, number_type type)
+{
+    const weight bound = f->task->problem->bound;
+    const bool exact = f->task->problem->arcs.exact;
+    for (size_t i = 0; i < block.rows; i++, lengths += block.columns) {
+        void *restrict cells = cell_at(f, block.first_tail + i, block.first_head);
+        for (size_t j = 0; j < block.columns; j++)
+            put_bounded(cells, j, type, lengths[j], bound, exact);
+    }
+}
+
+VECTORISED static void fill_block(void *state, dense_block block, const weight *lengths)
+{
+    const filling *f = state;
+    switch (f->task->types.work) {
+    case TYPE_U16: narrow_block(f, block, lengths, TYPE_U16); break;
+    case TYPE_I32: narrow_block(f, block, lengths, TYPE_I32); break;
+    case TYPE_F32: narrow_block(f, block, lengths, TYPE_F32); break;
+    case TYPE_F64: narrow_block(f, block, lengths, TYPE_F64); break;
+    default: narrow_block(f, block, lengths, TYPE_I64);
+    }
+}
+
+static void scatter_arcs(const task *t, const network *net, size_t tail, void *cells)
+{
+    for (uint64_t arc = net->first[tail]; arc < net->first[tail + 1]; arc++)
+        put_work_value(cells, net->heads[arc], t->types.work, net->weights[arc], t->problem);
+}
+
+/* Rows and columns past the network's are padding. */
+static void fill_rows(void *state, int worker, size_t own_first, size_t count)
+{
+    filling f = *(const filling *)state;
+    const task *t = f.task;
+    const network *net = f.net;
+    const number_type type = t->types.work;
+    const uint32_t n = net->vertex_count;
+    const size_t first = f.first = whole_row_number(&f.store->layout, own_first);
+    f.rows = row_store_place(f.store, worker, own_first);
+    if (net->dense && first < n)
+        visit_blocks(net, (dense_block){(uint32_t)first, 0, (uint32_t)MIN(count, n - first), n},
+                     fill_block, &f);
+    for (size_t tail = first; tail < first + count; tail++) {
+        const size_t filled = net->dense && tail < n ? n : 0;
+        row_kernels_for(t->machine.isa, type)
+            ->fill_infinity(cell_at(&f, tail, filled), f.store->layout.shape.stride - filled);
+        if (tail >= n)
+            continue;
+        if (!net->dense)
+            scatter_arcs(t, net, tail, cell_at(&f, tail, 0));
+        put_work_value(cell_at(&f, tail, 0), tail, type, (weight){0}, t->problem);
+    }
+    row_store_commit(f.store, worker, own_first, count);
 }
 
 apsp_status closure_fill(row_store *store, layout l, const network *net, const delivery *out,
@@ -30,7 +87,8 @@ apsp_status closure_fill(row_store *store, layout l, const network *net, const d
     out->report->pivots_resumed = saving->pivots_restored;
     return saving->pivots_restored > 0
                ? APSP_OK
-               : row_store_visit(store, "loading", fill_block, &(filling){store, net, &out->task});
+               : row_store_visit(store, "loading", fill_rows,
+                                 &(filling){store, net, .task = &out->task});
 }
 
 square_matrix closure_matrix(const row_store *store)
