@@ -11,7 +11,7 @@ target_sources(apsp_library PRIVATE
   engines/chordal/order.c engines/chordal/shortcuts.c engines/chordal/unfolding.c
   engines/closure/checkpoint.c engines/closure/closure.c engines/closure/dense.c
   engines/closure/layout.c engines/closure/row_store.c
-  engines/closure/streaming.c engines/closure/strip_steps.c
+  engines/closure/streaming.c
   engines/lanes/lanes.c engines/lanes/loads_on_cpu.c engines/lanes/loads_on_gpu.c
   engines/lanes/on_cpu.c engines/lanes/on_gpu.c engines/lanes/setup.c
   engines/descent.c engines/search/brandes.c engines/search/searches.c
