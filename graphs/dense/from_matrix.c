@@ -1,12 +1,13 @@
 #include "graphs/dense/from_matrix.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "graphs/core/arcs.h"
+#include "graphs/core/blocks.h"
 #include "graphs/dense/compress.h"
 #include "graphs/dense/survey.h"
-#include "graphs/dense/symmetry.h"
 
 static network unscaled_view(const dense_weights *dense, uint32_t size)
 {
@@ -53,12 +54,38 @@ static arc_survey survey_of_ones(uint64_t count)
         .count = count, .largest = {.units = count > 0}, .lightest = INFINITY, .sum = count};
 }
 
+typedef struct {
+    dense_weights views[2]; /* the matrix and its transpose */
+    bool differ;
+} comparison;
+
+/* Compares the bits of each cell and its mirror image: from the diagonal rightwards, so that the
+ * longest strips are taken first. */
+static void compare_strip(void *state, int worker, dense_block strip)
+{
+    (void)worker;
+    comparison *c = state;
+    _Alignas(CACHE_LINE) char cells[2][sizeof(double) * STRIP_TAILS * STRIP_TAILS];
+    for (uint32_t left = strip.first_tail;
+         left < strip.columns && !__atomic_load_n(&c->differ, __ATOMIC_RELAXED);
+         left += STRIP_TAILS) {
+        const dense_block block = {strip.first_tail, left, strip.rows,
+                                   MIN(STRIP_TAILS, strip.columns - left)};
+        for (int view = 0; view < 2; view++)
+            dense_gather(&c->views[view], block, cells[view]);
+        if (memcmp(cells[0], cells[1], cell_size(c->views->type) * block.rows * block.columns) != 0)
+            __atomic_store_n(&c->differ, true, __ATOMIC_RELAXED);
+    }
+}
+
 /* Gives the cells their meaning. Only merging them with their mirror images needs another pass. */
 static apsp_status make_arcs(graph *g, uint32_t size, matrix_meaning meaning, arc_survey cells,
                              const work_context *context)
 {
     dense_weights *dense = g->dense;
-    const bool mirrored = cells_are_symmetric(dense, size, context);
+    comparison mirror = {.views = {*dense, dense_transposed(dense)}};
+    const bool mirrored =
+        run_on_strips(size, context, compare_strip, &mirror) == APSP_OK && !mirror.differ;
     if (mirrored && !dense_is_row_major(dense))
         *dense = dense_transposed(dense);
     dense->zero_is_absent = meaning.zeros == ZEROS_ABSENT;
@@ -108,19 +135,15 @@ network matrix_cells(const graph *g, dense_weights *scratch)
     return cells;
 }
 
-static bool count_arc(weight length, void *count)
-{
-    (void)length;
-    ++*(uint64_t *)count;
-    return false;
-}
-
 static apsp_status keep_cells(graph *g, const work_context *context)
 {
     dense_weights one_way;
     network cells = matrix_cells(g, &one_way);
     uint64_t count = 0;
-    any_weight(&cells, count_arc, &count);
+    arc_buffer buffer;
+    for (uint32_t tail = 0; tail < cells.vertex_count; tail++)
+        EACH_ARC (arc, &cells, tail, &buffer)
+            count++;
     cells.arc_count = count;
     TRY(compress_network(&cells, &g->cells, context));
     g->bytes_beside += network_bytes(&g->cells);
