@@ -123,42 +123,6 @@ static void place_trees(growth *g, uint32_t vertex_count, const uint32_t *compon
     }
 }
 
-/* `reversed` is NULL if it has the same arcs. */
-static apsp_status find_places(const network *net, const network *reversed, uint32_t *place,
-                               failure *error)
-{
-    const uint32_t n = net->vertex_count;
-    components parts;
-    growth g = {
-        .ways = {net, reversed},
-        .vertices = allocate(n, sizeof *g.vertices, error),
-        .extents = allocate(n, sizeof *g.extents, error),
-        .nodes = allocate(n, sizeof *g.nodes, error),
-        .pivots = allocate(n, sizeof *g.pivots, error),
-        .met = allocate(n, sizeof *g.met, error),
-    };
-    const bool ready = find_components(net, &parts, error) == APSP_OK &&
-                       queue_create(&g.queue, n, error) == APSP_OK && g.vertices && g.extents &&
-                       g.nodes && g.pivots && g.met;
-    if (ready) {
-        for (uint32_t v = 0; v < n; v++)
-            g.vertices[v] = (vertex_state){NONE, parts.of_vertex[v], .bit = sketch_bit_of(v)};
-        grow_pieces(&g, n);
-        uint32_t *component_ends = g.met; /* which has served */
-        for (uint32_t i = 0; i < n; i++)
-            component_ends[parts.of_vertex[parts.members[i]]] = i + 1;
-        place_trees(&g, n, component_ends, place);
-    }
-    components_free(&parts);
-    free(g.vertices);
-    free(g.extents);
-    free(g.nodes);
-    free(g.pivots);
-    free(g.met);
-    free(g.queue.links);
-    return ready ? APSP_OK : APSP_ERR_MACHINE;
-}
-
 /* Fills the arcs anew from their reverse. Heads come in their new order, so each tail's ascend. */
 static void renumber(network *net, const network *reversed, const uint32_t *place,
                      uint32_t *vertex_at)
@@ -184,15 +148,40 @@ static void renumber(network *net, const network *reversed, const uint32_t *plac
 
 apsp_status order_pivots(network *net, bool symmetric, uint32_t *place, failure *error)
 {
+    const uint32_t n = net->vertex_count;
+    components parts = {0};
     network reversed = {0};
-    uint32_t *scratch = allocate(net->vertex_count, sizeof *scratch, error);
-    const bool placed = scratch && network_reverse(net, &reversed, error) == APSP_OK &&
-                        find_places(net, symmetric ? NULL : &reversed, place, error) == APSP_OK;
-    if (placed)
-        renumber(net, &reversed, place, scratch);
+    growth g = {
+        .ways = {net, symmetric ? NULL : &reversed},
+        .vertices = allocate(n, sizeof *g.vertices, error),
+        .extents = allocate(n, sizeof *g.extents, error),
+        .nodes = allocate(n, sizeof *g.nodes, error),
+        .pivots = allocate(n, sizeof *g.pivots, error),
+        .met = allocate(n, sizeof *g.met, error),
+    };
+    const bool ready = network_reverse(net, &reversed, error) == APSP_OK &&
+                       find_components(net, &parts, error) == APSP_OK &&
+                       queue_create(&g.queue, n, error) == APSP_OK && g.vertices && g.extents &&
+                       g.nodes && g.pivots && g.met;
+    if (ready) {
+        for (uint32_t v = 0; v < n; v++)
+            g.vertices[v] = (vertex_state){NONE, parts.of_vertex[v], .bit = sketch_bit_of(v)};
+        grow_pieces(&g, n);
+        uint32_t *component_ends = g.met; /* which has served */
+        for (uint32_t i = 0; i < n; i++)
+            component_ends[parts.of_vertex[parts.members[i]]] = i + 1;
+        place_trees(&g, n, component_ends, place);
+        renumber(net, &reversed, place, g.met);
+    }
     network_free(&reversed);
-    free(scratch);
-    return placed ? APSP_OK : APSP_ERR_MACHINE;
+    components_free(&parts);
+    free(g.vertices);
+    free(g.extents);
+    free(g.nodes);
+    free(g.pivots);
+    free(g.met);
+    free(g.queue.links);
+    return ready ? APSP_OK : APSP_ERR_MACHINE;
 }
 
 double pivot_order_bytes(uint32_t vertex_count)
