@@ -1,7 +1,6 @@
 #include "io/readers/read.h"
 
 #include "graphs/edges/direction.h"
-#include "io/readers/bytes/source.h"
 #include "io/readers/formats.h"
 #include "io/readers/node_file.h"
 
@@ -59,7 +58,7 @@ apsp_status read_graph_first(const char *path, read_options *options, graph *g, 
     *g = (graph){0};
     reader r = {.path = path, .options = options, .builder.threads = options->threads, .result = g};
     apsp_status status = read_path(&r, path, error);
-    if (r.in.source && source_took_member(r.in.source))
+    if (r.in.source.top && !r.in.source.member)
         options->member = NULL;
     input_close(&r.in);
     labels_free(r.vertices.labels);

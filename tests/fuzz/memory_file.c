@@ -6,7 +6,7 @@
 #include <zlib.h>
 
 #include "base/memory.h"
-#include "io/readers/bytes/read_ahead.h"
+#include "io/readers/bytes/input.h"
 #include "tests/fuzz/checks.h"
 
 /* Gzip and padding are slow, so few values of their choices ask for them. */

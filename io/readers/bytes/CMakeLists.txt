@@ -1,2 +1,1 @@
-target_sources(
-    apsp_library PRIVATE archive.c encoding.c gzip.c input.c layer.c number.c read_ahead.c source.c)
+target_sources(apsp_library PRIVATE archive.c encoding.c gzip.c input.c layer.c number.c source.c)

@@ -42,8 +42,8 @@ static apsp_status refuse_damage(layer *self, const char *cause)
 {
     const unpacker *u = self->state;
     if (archive_errno(u->archive) == ENOMEM)
-        return FAIL(&self->stack->error, APSP_ERR_MACHINE, "out of memory: could not unpack %s",
-                    self->stack->name.text);
+        return FAIL(&self->source->error, APSP_ERR_MACHINE, "out of memory: could not unpack %s",
+                    self->source->name.text);
     cause = cause ? cause : archive_error_string(u->archive);
     return REFUSE_BYTES(self,
                         "the %s data is truncated or damaged (%s); copy it again, or unpack it",
@@ -84,8 +84,8 @@ static bool meet(layer *self, const char *name)
         u->own = other_format_of_archive(path);
     if (!fits || ++u->fitting > 1 || u->own)
         return false;
-    self->stack->file_name = escape(strrchr(path, '/') + 1);
-    char *whole = self->stack->member_name.text;
+    self->source->file_name = escape(strrchr(path, '/') + 1);
+    char *whole = self->source->member_name.text;
     snprintf(whole + strlen(whole), sizeof(short_text) - strlen(whole), "%s",
              escape(path + 1).text);
     return true;
@@ -207,21 +207,21 @@ static bool enable(struct archive *archive, const char *kind)
 
 apsp_status archive_open(layer *self, const char *kind)
 {
-    layer_stack *stack = self->stack;
-    unpacker *u = self->state = allocate(1, sizeof *u, &stack->error);
+    byte_source *source = self->source;
+    unpacker *u = self->state = allocate(1, sizeof *u, &source->error);
     if (!u)
         return APSP_ERR_MACHINE;
     *u = (unpacker){archive_read_new(), kind, strcmp(kind, "tar") == 0, strcmp(kind, "zip") == 0,
-                    .member = stack->member};
+                    .member = source->member};
     self->yield = yield;
     self->release = release;
     if (!u->archive || !enable(u->archive, kind))
-        return FAIL(&stack->error, APSP_ERR_MACHINE,
+        return FAIL(&source->error, APSP_ERR_MACHINE,
                     "%s: libarchive is out of memory, or was built without %s",
-                    self->stack->name.text, kind);
+                    self->source->name.text, kind);
     if (u->is_tar || u->is_zip) {
         u->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-        stack->member = NULL; /* an archive within is read for its only member */
+        source->member = NULL; /* an archive within is read for its only member */
     }
     if (archive_read_open(u->archive, self, NULL, give, NULL) != ARCHIVE_OK)
         return refuse_damage(self, "nothing comes out of it");

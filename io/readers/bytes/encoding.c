@@ -42,7 +42,7 @@ static void release(void *state)
 
 apsp_status encoding_open(layer *self, const char *kind)
 {
-    decoder *d = self->state = allocate_zeroed(1, sizeof *d, &self->stack->error);
+    decoder *d = self->state = allocate_zeroed(1, sizeof *d, &self->source->error);
     if (!d)
         return APSP_ERR_MACHINE;
     /* To iconv, an empty name is the locale's encoding. */

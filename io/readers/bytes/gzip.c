@@ -11,8 +11,8 @@ static apsp_status inflate_failure(const layer *self, int code)
 {
     const z_stream *stream = self->state;
     if (code == Z_MEM_ERROR)
-        return FAIL(&self->stack->error, APSP_ERR_MACHINE, "out of memory: could not inflate %s",
-                    self->stack->name.text);
+        return FAIL(&self->source->error, APSP_ERR_MACHINE, "out of memory: could not inflate %s",
+                    self->source->name.text);
     if (code == Z_BUF_ERROR)
         return REFUSE_BYTES(self, "the gzip stream is %s; copy or download the file again",
                             "truncated");
@@ -54,7 +54,7 @@ static void release(void *stream)
 apsp_status gzip_open(layer *self, const char *kind)
 {
     (void)kind;
-    self->state = allocate_zeroed(1, sizeof(z_stream), &self->stack->error);
+    self->state = allocate_zeroed(1, sizeof(z_stream), &self->source->error);
     if (!self->state)
         return APSP_ERR_MACHINE;
     self->yield = yield;

@@ -2,7 +2,10 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <pthread.h>
+#include <semaphore.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 
 #include "base/memory.h"
@@ -92,19 +95,89 @@ static apsp_status make_room(input *in, size_t bytes)
     return reserve(&in->buffer, &in->capacity, in->filled + bytes + 1, 1, in->error);
 }
 
+typedef struct {
+    apsp_status status;
+    size_t count;
+    char bytes[CHUNK_BYTES];
+} ring_chunk;
+
+/* A second thread reads the source, so that unpacking overlaps parsing. */
+typedef struct read_ahead {
+    byte_source *source;
+    pthread_t thread;
+    sem_t vacant, ready; /* count the ring's chunks */
+    size_t taken;
+    atomic_bool stopping;
+    ring_chunk ring[RING_CHUNKS];
+} read_ahead;
+
+static void wait_for(sem_t *chunks)
+{
+    while (sem_wait(chunks) != 0) /* a signal came */
+        continue;
+}
+
+static void *produce(void *argument)
+{
+    read_ahead *ahead = argument;
+    for (size_t produced = 0;; produced++) {
+        wait_for(&ahead->vacant);
+        if (ahead->stopping)
+            return NULL;
+        ring_chunk *next = &ahead->ring[produced % RING_CHUNKS];
+        next->status = layer_read(ahead->source->top, next->bytes, CHUNK_BYTES, &next->count);
+        sem_post(&ahead->ready);
+        if (next->status != APSP_OK || next->count < CHUNK_BYTES)
+            return NULL;
+    }
+}
+
+/* If no thread can start, the parser's own goes on reading. */
+static apsp_status start_reading_ahead(input *in)
+{
+    read_ahead *ahead = allocate_zeroed(1, sizeof *ahead, in->error);
+    if (!ahead)
+        return APSP_ERR_MACHINE;
+    ahead->source = &in->source;
+    sem_init(&ahead->vacant, 0, RING_CHUNKS);
+    sem_init(&ahead->ready, 0, 0);
+    if (pthread_create(&ahead->thread, NULL, produce, ahead) == 0)
+        in->ahead = ahead;
+    else
+        free(ahead);
+    return APSP_OK;
+}
+
+/* Not to be called after a failure or a short chunk. */
+static apsp_status next_chunk(input *in, char *chunk, size_t *count)
+{
+    read_ahead *ahead = in->ahead;
+    if (!ahead)
+        return layer_read(in->source.top, chunk, CHUNK_BYTES, count);
+    wait_for(&ahead->ready);
+    const ring_chunk *next = &ahead->ring[ahead->taken++ % RING_CHUNKS];
+    TRY(next->status);
+    *count = next->count;
+    memcpy(chunk, next->bytes, next->count);
+    sem_post(&ahead->vacant);
+    return APSP_OK;
+}
+
+static apsp_status report_source(const input *in)
+{
+    return FAIL(in->error, in->source.error.status, "%s", in->source.error.message);
+}
+
 /* `bytes` is a multiple of CHUNK_BYTES. */
 static void fill(input *in, size_t bytes)
 {
     const size_t end = in->filled + bytes;
     if (bytes > CHUNK_BYTES && !in->ahead)
-        in->filled += source_read_chunks(in->source, in->buffer + in->filled, bytes / CHUNK_BYTES,
+        in->filled += source_read_chunks(&in->source, in->buffer + in->filled, bytes / CHUNK_BYTES,
                                          in->workers.threads);
-    while (in->filled < end && !in->ended && !failed(&in->met_ahead)) {
+    while (in->filled < end && !in->ended && in->met_ahead == APSP_OK) {
         size_t count;
-        char *chunk = in->buffer + in->filled;
-        if ((in->ahead
-                 ? read_ahead_take(in->ahead, chunk, &count, &in->met_ahead)
-                 : source_read(in->source, chunk, CHUNK_BYTES, &count, &in->met_ahead)) != APSP_OK)
+        if ((in->met_ahead = next_chunk(in, in->buffer + in->filled, &count)) != APSP_OK)
             break;
         in->filled += count;
         in->ended = count < CHUNK_BYTES;
@@ -117,9 +190,7 @@ apsp_status input_read_more(input *in)
 {
     TRY(make_room(in, CHUNK_BYTES));
     fill(in, CHUNK_BYTES);
-    if (failed(&in->met_ahead))
-        return FAIL(in->error, in->met_ahead.status, "%s", in->met_ahead.message);
-    return APSP_OK;
+    return in->met_ahead == APSP_OK ? APSP_OK : report_source(in);
 }
 
 apsp_status input_gather(input *in, size_t bytes)
@@ -144,26 +215,32 @@ apsp_status input_open(input *in, const char *path, const read_options *options,
         .warnings = options->warnings,
         .rewindable = true,
     };
-    TRY(source_open(path, options, &in->source, error));
-    in->name = in->source->stack.member_name;
-    in->file_name = in->source->stack.file_name.text;
+    if (source_open(&in->source, path, options) != APSP_OK)
+        return report_source(in);
+    in->name = in->source.member_name;
+    in->file_name = in->source.file_name.text;
     TRY(input_read_more(in));
-    const source_kind kind = in->source->kind;
+    const source_kind kind = in->source.kind;
     in->batch_bytes = kind == SOURCE_PLAIN_FILE    ? MOST_BATCH_BYTES
                       : kind == SOURCE_PACKED_FILE ? RING_CHUNKS / 2 * CHUNK_BYTES
                                                    : CHUNK_BYTES;
     if (options->threads > 1 && !in->ended && kind == SOURCE_PACKED_FILE)
-        TRY(read_ahead_start(in->source, &in->ahead, error));
+        TRY(start_reading_ahead(in));
     in->workers.threads -= in->ahead != NULL;
     return APSP_OK;
 }
 
 void input_close(input *in)
 {
-    read_ahead_stop(in->ahead);
+    if (in->ahead) {
+        in->ahead->stopping = true;
+        sem_post(&in->ahead->vacant);
+        pthread_join(in->ahead->thread, NULL);
+        free(in->ahead);
+    }
     if (in->file_name && status_of(in->error) == APSP_ERR_INPUT)
-        source_explain(in->source, in->error);
-    source_close(in->source);
+        source_explain(&in->source, in->error);
+    source_close(&in->source);
     free(in->buffer);
     *in = (input){0};
 }
@@ -172,12 +249,6 @@ static span past_byte_order_mark(span text)
 {
     const bool marked = text.length >= 3 && memcmp(text.text, "\xef\xbb\xbf", 3) == 0;
     return marked ? span_after(text, 3) : text;
-}
-
-void input_pass_byte_order_mark(input *in)
-{
-    const span rest = input_rest(in);
-    input_pass(in, rest.length - past_byte_order_mark(rest).length);
 }
 
 /* Finds where the line at next_line ends, reading on until a CR's follower is known too. */

@@ -4,11 +4,11 @@
 
 #include <stdint.h>
 
-#include "io/readers/bytes/read_ahead.h"
 #include "io/readers/bytes/read_options.h"
+#include "io/readers/bytes/source.h"
 #include "io/readers/bytes/span.h"
 
-enum { MOST_BATCH_BYTES = 4 << 20 };
+enum { MOST_BATCH_BYTES = 4 << 20, RING_CHUNKS = 32 };
 
 typedef struct {
     short_text name;
@@ -23,14 +23,14 @@ typedef struct {
     listener warnings;
 
     const char *file_name; /* of the file or member that is open, for its extension */
-    byte_source *source;
-    read_ahead *ahead; /* NULL unless a second thread reads the source */
-    char *buffer;      /* buffer[filled] is NUL */
+    byte_source source;
+    struct read_ahead *ahead; /* NULL unless a second thread reads the source */
+    char *buffer;             /* buffer[filled] is NUL */
     size_t capacity, filled, most_filled;
     size_t line_start, next_line;
     size_t looked_ahead; /* the most text that was read and then rewound */
     uint64_t lines_read;
-    failure met_ahead; /* a failure in reading ahead, reported when the parser gets there */
+    apsp_status met_ahead; /* a failure in reading ahead, reported when the parser gets there */
     bool ended;
     bool rewindable; /* nothing has been dropped from the buffer */
 } input;
@@ -79,7 +79,6 @@ static inline void input_pass(input *in, size_t length)
 }
 
 apsp_status input_read_more(input *in);
-void input_pass_byte_order_mark(input *in);
 
 /* Goes back to the start. Looking ahead so works on pipes too, since all that was read is kept
  * until input_stream goes back for the last time. */

@@ -7,19 +7,26 @@
 
 enum { CHUNK_BYTES = 64 << 10 };
 
-/* What the layers of one source share. */
+/* A regular file never waits for a writer. */
+typedef enum { SOURCE_PLAIN_FILE, SOURCE_PACKED_FILE, SOURCE_STREAM } source_kind;
+
 typedef struct {
+    struct layer *top;
+    source_kind kind;
+    bool is_decoded; /* the text is being converted from --encoding */
+    int descriptor;
+    bool owns_descriptor;
     short_text name;        /* the file's path, for messages */
     short_text member_name; /* `name`, followed by the path of any member */
     short_text file_name;   /* the end of the file's or member's path, which has the extension */
-    const char *member;     /* the archive's member that was asked for, or NULL */
+    const char *member;     /* the member asked for, until its archive is met; or NULL */
     uint64_t stored;        /* bytes read from the file */
     uint64_t allowance;     /* bytes that a layer may yield however few are stored */
-    failure error;
-} layer_stack;
+    failure error;          /* kept here until the parser reaches the bytes that failed */
+} byte_source;
 
 typedef struct layer {
-    layer_stack *stack;
+    byte_source *source;
     struct layer *below; /* NULL for the file */
 
     /* Stores from 1 to `capacity` bytes, or none at the end. */
@@ -34,13 +41,14 @@ typedef struct layer {
 } layer;
 
 #define REFUSE_BYTES(self, format, ...)                                                            \
-    FAIL(&(self)->stack->error, APSP_ERR_INPUT, "%s: " format, (self)->stack->name.text,           \
+    FAIL(&(self)->source->error, APSP_ERR_INPUT, "%s: " format, (self)->source->name.text,         \
          __VA_ARGS__)
 
 /* Adds to `yielded`, and refuses a file that seems to expand without end. */
 apsp_status layer_count(layer *self, size_t bytes);
 
-/* Stores `capacity` bytes, or fewer at the end. */
+/* Stores `capacity` bytes (below 2^32), and fewer only at the end. A stream that is cut, damaged or
+ * followed by anything else fails, as does an archive with a rival member. */
 apsp_status layer_read(layer *self, char *bytes, size_t capacity, size_t *count);
 
 /* Reads on until a whole chunk is held, or all that is left. */

@@ -43,30 +43,29 @@ static const wrapper *wrapper_of(span head)
     return NULL;
 }
 
-static apsp_status system_failure(layer_stack *stack, const char *action)
+static apsp_status system_failure(byte_source *source, const char *action)
 {
     const int code = errno;
     char buffer[128];
-    return FAIL(&stack->error, code == EIO || code == ENOMEM ? APSP_ERR_MACHINE : APSP_ERR_INPUT,
-                "%s: cannot %s: %s", stack->name.text, action,
+    return FAIL(&source->error, code == EIO || code == ENOMEM ? APSP_ERR_MACHINE : APSP_ERR_INPUT,
+                "%s: cannot %s: %s", source->name.text, action,
                 strerror_r(code, buffer, sizeof buffer));
 }
 
 static apsp_status yield_file(layer *self, char *bytes, size_t capacity, size_t *count)
 {
-    const byte_source *source = (const byte_source *)self->stack;
     ssize_t got;
-    while ((got = read(source->descriptor, bytes, capacity)) < 0)
+    while ((got = read(self->source->descriptor, bytes, capacity)) < 0)
         if (errno != EINTR)
-            return system_failure(self->stack, "read");
-    self->stack->stored += *count = (size_t)got;
+            return system_failure(self->source, "read");
+    self->source->stored += *count = (size_t)got;
     return APSP_OK;
 }
 
 /* A path that goes on past a file, as in net.zip/link.csv, names a member. */
 static apsp_status open_file(layer *self, const char *path)
 {
-    byte_source *source = (byte_source *)self->stack;
+    byte_source *source = self->source;
     const char *end = path + strlen(path);
     char file[PATH_MAX];
     self->yield = yield_file;
@@ -75,13 +74,13 @@ static apsp_status open_file(layer *self, const char *path)
     while (source->descriptor < 0 && errno == ENOTDIR &&
            (end = memrchr(path, '/', (size_t)(end - path)))) {
         snprintf(file, sizeof file, "%.*s", (int)(end - path), path);
-        self->stack->name = escape(file);
-        self->stack->member = end + 1;
+        self->source->name = escape(file);
+        self->source->member = end + 1;
         source->descriptor = open(file, O_RDONLY | O_CLOEXEC);
     }
     struct stat facts;
     if (source->descriptor < 0 || fstat(source->descriptor, &facts) != 0)
-        return system_failure(self->stack, "open");
+        return system_failure(self->source, "open");
     source->kind = S_ISREG(facts.st_mode) ? SOURCE_PLAIN_FILE : SOURCE_STREAM;
     return APSP_OK;
 }
@@ -89,10 +88,10 @@ static apsp_status open_file(layer *self, const char *path)
 static apsp_status add_layer(byte_source *source, apsp_status (*set_up)(layer *, const char *),
                              const char *argument)
 {
-    layer *added = allocate_zeroed(1, sizeof *added, &source->stack.error);
+    layer *added = allocate_zeroed(1, sizeof *added, &source->error);
     if (!added)
         return APSP_ERR_MACHINE;
-    added->stack = &source->stack;
+    added->source = source;
     added->below = source->top;
     added->held.text = added->buffer;
     source->top = added;
@@ -110,14 +109,13 @@ static apsp_status unwrap(byte_source *source)
         const bool may_be_other = /* workbooks and NPZ are zip archives too */
             found ? strcmp(found->kind, "zip") == 0 : !span_starts(head, "\x93NUMPY");
         const other_format *other =
-            may_be_other
-                ? other_format_of_file(head.text, head.length, source->stack.file_name.text)
-                : NULL;
+            may_be_other ? other_format_of_file(head.text, head.length, source->file_name.text)
+                         : NULL;
         if (other) {
-            source_explain(source, &source->stack.error); /* another member may be meant */
-            return FAIL(&source->stack.error, APSP_ERR_INPUT,
+            source_explain(source, &source->error); /* another member may be meant */
+            return FAIL(&source->error, APSP_ERR_INPUT,
                         "%s: the file is %s, which is not read directly; %s",
-                        source->stack.member_name.text, other->title, other->way_in);
+                        source->member_name.text, other->title, other->way_in);
         }
         if (!found)
             return APSP_OK;
@@ -126,14 +124,20 @@ static apsp_status unwrap(byte_source *source)
     return REFUSE_BYTES(source->top, "the file is packed over %d times; unpack it", MAX_WRAPPERS);
 }
 
-static apsp_status open_layers(byte_source *source, const char *path, const read_options *options)
+apsp_status source_open(byte_source *source, const char *path, const read_options *options)
 {
+    const char *slash = strrchr(path, '/');
+    source->name = escape(strcmp(path, "-") == 0 ? "standard input" : path);
+    source->file_name = escape(slash ? slash + 1 : path);
+    source->member = options->member;
+    source->allowance = options->memory_limit ? options->memory_limit : ALLOWANCE_WITHOUT_LIMIT;
+    source->kind = SOURCE_STREAM;
     TRY(add_layer(source, open_file, path));
-    source->stack.member_name = source->stack.name;
+    source->member_name = source->name;
     TRY(unwrap(source));
-    if (source->stack.member && source->stack.member != options->member)
+    if (source->member && source->member != options->member)
         return REFUSE_BYTES(source->top, "the file is no folder or archive, so it holds no %s",
-                            quote(source->stack.member).text);
+                            quote(source->member).text);
     const span head = source->top->held;
     /* One --encoding serves every input, of which some may be binary or say that they are UTF-8. */
     if (span_starts(head, "\x93NUMPY") || span_starts(head, "\xef\xbb\xbf"))
@@ -144,40 +148,6 @@ static apsp_status open_layers(byte_source *source, const char *path, const read
     else if (span_starts(head, "\xff\xfe") || span_starts(head, "\xfe\xff"))
         return REFUSE_BYTES(source->top, "the file is UTF-16 text; pass --encoding %s", "UTF-16");
     return APSP_OK;
-}
-
-static apsp_status report(const byte_source *source, apsp_status status, failure *error)
-{
-    const failure *met = &source->stack.error;
-    return status == APSP_OK ? APSP_OK : FAIL(error, met->status, "%s", met->message);
-}
-
-apsp_status source_open(const char *path, const read_options *options, byte_source **opened,
-                        failure *error)
-{
-    byte_source *source = *opened = allocate(1, sizeof *source, error);
-    if (!source)
-        return APSP_ERR_MACHINE;
-    const char *slash = strrchr(path, '/');
-    *source = (byte_source){
-        .stack.name = escape(strcmp(path, "-") == 0 ? "standard input" : path),
-        .stack.file_name = escape(slash ? slash + 1 : path),
-        .stack.member = options->member,
-        .stack.allowance = options->memory_limit ? options->memory_limit : ALLOWANCE_WITHOUT_LIMIT,
-        .kind = SOURCE_STREAM,
-    };
-    return report(source, open_layers(source, path, options), error);
-}
-
-bool source_took_member(const byte_source *source)
-{
-    return !source->stack.member;
-}
-
-apsp_status source_read(byte_source *source, char *bytes, size_t capacity, size_t *count,
-                        failure *error)
-{
-    return report(source, layer_read(source->top, bytes, capacity, count), error);
 }
 
 typedef struct {
@@ -222,7 +192,7 @@ void source_explain(byte_source *source, failure *refusal)
     while (top->below && !top->ended && top->yielded < BYTES_TO_EXPLAIN) {
         top->held.length = 0;
         if (layer_fill(top) != APSP_OK) {
-            *refusal = source->stack.error;
+            *refusal = source->error;
             return;
         }
     }
@@ -230,8 +200,6 @@ void source_explain(byte_source *source, failure *refusal)
 
 void source_close(byte_source *source)
 {
-    if (!source)
-        return;
     for (layer *top = source->top, *below; top; top = below) {
         below = top->below;
         if (top->release)
@@ -241,5 +209,4 @@ void source_close(byte_source *source)
     }
     if (source->owns_descriptor && source->descriptor >= 0)
         close(source->descriptor);
-    free(source);
 }

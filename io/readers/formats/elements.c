@@ -185,6 +185,7 @@ apsp_status read_elements(reader *r, const char *usual_label,
     element_list list = {.r = r};
     list.attributes[NODE].label = r->options->labels ? r->options->labels : usual_label;
     input_stream(&r->in);
+    input_pass(&r->in, r->in.filled - input_head(&r->in).length); /* any byte order mark */
     apsp_status status = gather(&list);
     if (status == APSP_OK)
         status = give_to_reader(&list);

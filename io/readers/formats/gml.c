@@ -135,7 +135,6 @@ static apsp_status read_graph_list(gml_file *f)
 
 static apsp_status read_file(gml_file *f)
 {
-    input_pass_byte_order_mark(f->in);
     for (bool graph_seen = false;;) {
         gml_pair pair;
         TRY(gml_next_pair(f->in, &pair));

@@ -16,7 +16,7 @@ bool recognise_npy(span head)
 /* Leaves `storage` NULL unless the file is plain. Standard input may start anywhere in one. */
 static apsp_status map_file(const reader *r, dense_weights *dense)
 {
-    const byte_source *source = r->in.source;
+    const byte_source *source = &r->in.source;
     struct stat file;
     if (source->kind != SOURCE_PLAIN_FILE || !source->owns_descriptor ||
         fstat(source->descriptor, &file) != 0)

@@ -165,7 +165,6 @@ static apsp_status feed_quietly(walker *w, span text, bool last)
 static apsp_status feed_all(walker *w)
 {
     input *in = w->in;
-    input_pass_byte_order_mark(in);
     for (bool last = false; !last;) {
         while (!in->ended && input_rest(in).length <= MIN(w->unparsed, MOST_FEED_BYTES))
             TRY(input_read_more(in));
@@ -196,7 +195,7 @@ apsp_status walk_xml(input *in, const xml_visitor *visitor)
     if (!w.parser)
         return w.status != APSP_OK ? w.status : input_out_of_memory(in);
     xmlCtxtUseOptions(w.parser, XML_PARSE_NONET | XML_PARSE_NOENT |
-                                    (in->source->is_decoded ? XML_PARSE_IGNORE_ENC : 0));
+                                    (in->source.is_decoded ? XML_PARSE_IGNORE_ENC : 0));
     const apsp_status status = feed_all(&w);
     hold_foreign_parsers();
     xmlFreeDoc(w.parser->myDoc);

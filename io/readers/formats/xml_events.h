@@ -23,8 +23,8 @@ typedef struct {
     void *state;
 } xml_visitor;
 
-/* After input_stream. Expands the entities that the file defines, and refuses others, and malformed
- * XML. */
+/* Reads the unread text. Expands the entities that the file defines, and refuses others, and
+ * malformed XML. */
 apsp_status walk_xml(input *in, const xml_visitor *visitor);
 
 #endif
