@@ -1,7 +1,7 @@
-target_sources(apsp_library PRIVATE attributes.c dimacs.c edge_list.c elements.c gml.c gml_pairs.c
-               graphml.c matrix_market.c metis.c metis_header.c npy.c npy_header.c pajek.c
-               parser_lock.c text_matrix.c tntp.c tntp_columns.c unread.c xml_events.c)
-set_property(SOURCE gml_pairs.c xml_events.c TARGET_DIRECTORY apsp_library
+target_sources(apsp_library PRIVATE attributes.c dimacs.c edge_list.c elements.c gml.c graphml.c
+               matrix_market.c metis.c npy.c npy_header.c pajek.c parser_lock.c text_matrix.c
+               tntp.c tntp_columns.c unread.c xml_events.c)
+set_property(SOURCE gml.c xml_events.c TARGET_DIRECTORY apsp_library
              PROPERTY INCLUDE_DIRECTORIES ${libxml_INCLUDE_DIRS})
 
 if(APSP_IGRAPH)

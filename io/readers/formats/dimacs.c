@@ -1,7 +1,6 @@
 /* The shortest-path format of the 9th DIMACS Challenge: "c comment", "p sp VERTICES ARCS" and
  * "a TAIL HEAD WEIGHT". Without a p line, the vertices are those that the arcs name.
  * The PACE challenges' variant names another problem, and has one undirected edge "U V" a line. */
-#include "io/readers/bytes/head.h"
 #include "io/readers/formats/parsers.h"
 #include "io/readers/tables/plain_rows.h"
 

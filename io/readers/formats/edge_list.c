@@ -2,7 +2,6 @@
 #include <inttypes.h>
 
 #include "base/memory.h"
-#include "io/readers/formats/metis_header.h"
 #include "io/readers/formats/parsers.h"
 #include "io/readers/tables/doubts.h"
 #include "io/readers/tables/names.h"

@@ -1,6 +1,5 @@
 /* GraphML: <key>s declare attributes, and a <graph> holds <node>s and <edge>s with their <data>. */
 #include "base/memory.h"
-#include "io/readers/bytes/head.h"
 #include "io/readers/bytes/input_limits.h"
 #include "io/readers/formats/elements.h"
 #include "io/readers/formats/parsers.h"

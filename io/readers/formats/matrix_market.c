@@ -1,6 +1,5 @@
 /* Matrix Market: a banner, "%" comments, a size line, then "ROW COLUMN [VALUE]" entries or an
  * array's values down the columns. Entry (i, j) is the arc from i to j. */
-#include "io/readers/bytes/head.h"
 #include "io/readers/formats/parsers.h"
 
 typedef enum { GENERAL, SYMMETRIC, SKEW_SYMMETRIC } matrix_symmetry;

@@ -1,6 +1,5 @@
 /* Pajek networks and projects: sections that start with "*Keyword". igraph's parser is not used,
  * since it gives all edges the last section's direction, and some of them the weight 0. */
-#include "io/readers/bytes/head.h"
 #include "io/readers/formats/parsers.h"
 
 typedef enum { NO_SECTION, OTHER_OBJECT, VERTICES, PAIRS, LISTS, MATRIX } section_kind;

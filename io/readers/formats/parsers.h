@@ -1,10 +1,34 @@
-/* What each format gives to its row of the table in io/readers/formats.c. */
+/* What each format gives to its row of the table in io/readers/formats.c, and what they share. */
 #ifndef APSP_IO_READERS_FORMATS_PARSERS_H
 #define APSP_IO_READERS_FORMATS_PARSERS_H
 
 #include <inttypes.h>
 
 #include "io/readers/tables/reader.h"
+
+/* Takes one line off *head, and returns it trimmed. */
+static inline span take_head_line(span *head)
+{
+    size_t length = 0;
+    while (length < head->length && head->text[length] != '\n' && head->text[length] != '\r')
+        length++;
+    const span line = span_trim((span){head->text, length});
+    *head = span_after(*head, length);
+    *head = span_after(*head, span_starts(*head, "\r\n") ? 2 : head->length > 0);
+    return line;
+}
+
+/* Takes lines off *head up to the first that is not blank and starts with none of the characters
+ * in `comment_marks`, and returns it trimmed; it is empty at the end. */
+static inline span next_head_line(span *head, const char *comment_marks)
+{
+    while (head->length > 0) {
+        const span line = take_head_line(head);
+        if (line.length > 0 && !span_has(span_of(comment_marks), line.text[0]))
+            return line;
+    }
+    return *head;
+}
 
 /* Refuses a file that holds more or fewer `things` than its header, at `line_number`, declares. */
 static inline apsp_status check_declared(const reader *r, uint64_t line_number, const char *header,
@@ -41,6 +65,10 @@ apsp_status read_matrix_market(reader *r);
 
 bool recognise_metis(span head);
 apsp_status read_metis(reader *r);
+
+/* A METIS file whose lines are all equally wide is a valid edge list too. If `head` may start such
+ * a file, the number of rows that it would have; else 0. */
+uint64_t count_even_metis_rows(span head);
 
 bool recognise_pajek(span head);
 apsp_status read_pajek(reader *r);

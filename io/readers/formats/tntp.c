@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "base/memory.h"
-#include "io/readers/bytes/head.h"
 #include "io/readers/formats/parsers.h"
 #include "io/readers/formats/tntp_columns.h"
 #include "io/readers/tables/names.h"

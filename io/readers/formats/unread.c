@@ -1,6 +1,5 @@
 /* Formats that are only recognised, so that they are refused by name and not misread as edges. DL
  * and LGL are such in a build without igraph. */
-#include "io/readers/bytes/head.h"
 #include "io/readers/formats/parsers.h"
 
 enum { TELLING_LINES = 50 };
