@@ -28,11 +28,10 @@ static apsp_status take_zone(side_table *t, node_reader *r, span text, uint32_t 
 {
     id_buffer buffer;
     const span label = canonical_id(span_trim(text), &buffer);
-    const label_set *known = r->zones.labels;
-    *zone = known ? labels_find_bytes(known, label.text, label.length) : NO_VERTEX;
+    *zone = find_label(r->zones.labels, label);
     if (*zone != NO_VERTEX || label.length == 0 || is_placeholder(label))
         return APSP_OK;
-    *zone = known ? labels_count(known) : 0;
+    *zone = count_labels(r->zones.labels);
     return vertices_declare(&r->zones, &t->in, label);
 }
 

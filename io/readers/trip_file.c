@@ -73,7 +73,7 @@ static apsp_status read_entries(trip_reader *r, const tntp_origin *origin, span 
 {
     side_table *t = &r->table;
     while ((rest = span_trim(rest)).length > 0) {
-        const span entry = span_before(rest, ';'), label = span_before(entry, ':');
+        const span entry = next_part(&rest, ';'), label = span_before(entry, ':');
         double trips;
         if (origin->line == 0 || label.length == entry.length)
             return REFUSE(&t->in, "expected %s, but found %s",
@@ -82,7 +82,6 @@ static apsp_status read_entries(trip_reader *r, const tntp_origin *origin, span 
                           quote_span(entry).text);
         TRY(side_parse_amount(t, COST_TRIPS, span_trim(span_after(entry, label.length + 1)),
                               &trips));
-        rest = span_after(rest, MIN(entry.length + 1, rest.length));
         if (trips == 0)
             continue;
         const uint32_t destination = find_place(r, span_trim(label));

@@ -49,6 +49,14 @@ static inline span span_before(span s, char stop)
     return found ? span_between(s.text, found) : s;
 }
 
+/* Takes the text up to the first `stop` off *rest, and the stop too. */
+static inline span next_part(span *rest, char stop)
+{
+    const span part = span_before(*rest, stop);
+    *rest = span_after(*rest, part.length + (part.length < rest->length));
+    return part;
+}
+
 static inline span span_trim(span s)
 {
     while (s.length > 0 && is_blank(s.text[0]))
@@ -112,6 +120,21 @@ static inline span next_word(span *rest)
         length++;
     *rest = span_after(s, length);
     return (span){s.text, length};
+}
+
+/* Takes a word, or a text in quotes, off *rest; it is empty at the end. */
+static inline span next_item(span *rest, const char *separators)
+{
+    while (rest->length > 0 && strchr(separators, rest->text[0]))
+        *rest = span_after(*rest, 1);
+    const bool quoted = rest->length > 0 && rest->text[0] == '"';
+    span item = {rest->text + quoted, 0};
+    while (quoted + item.length < rest->length &&
+           !strchr(quoted ? "\"" : separators, item.text[item.length]))
+        item.length++;
+    *rest = span_after(*rest, quoted + item.length);
+    *rest = span_after(*rest, quoted && rest->length > 0);
+    return item;
 }
 
 /* Free of branches, so that it costs far less than taking the words. */

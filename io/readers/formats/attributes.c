@@ -20,11 +20,6 @@ static bool may_be_cost(const read_options *options, span name)
            (meaning == NAME_WEIGHT || meaning == NAME_TIME || meaning == NAME_OTHER);
 }
 
-static uint32_t count_of(const attribute_set *set)
-{
-    return set->names ? labels_count(set->names) : 0;
-}
-
 static span name_of(const attribute_set *set, size_t index)
 {
     return span_of(labels_text(set->names, (uint32_t)index));
@@ -32,7 +27,7 @@ static span name_of(const attribute_set *set, size_t index)
 
 apsp_status attributes_meet(attribute_set *set, const reader *r, span name, uint32_t *index)
 {
-    const uint32_t known = count_of(set);
+    const uint32_t known = count_labels(set->names);
     TRY(labels_intern_in(&set->names, name.text, name.length, index, r->in.error));
     if (*index < known)
         return APSP_OK;
@@ -102,11 +97,11 @@ apsp_status attributes_find_value(const attribute_set *set, const input *in, siz
 
 static column_list list_attributes(const attribute_set *set)
 {
-    for (size_t i = 0; i < count_of(set); i++) {
+    for (size_t i = 0; i < count_labels(set->names); i++) {
         set->facts[i].name = name_of(set, i);
         set->facts[i].taken = !set->all[i].used || is_editors_own(name_of(set, i));
     }
-    return (column_list){set->facts, count_of(set),
+    return (column_list){set->facts, count_labels(set->names),
                          .noun = set->label ? "node attributes" : "edge attributes"};
 }
 
@@ -140,7 +135,7 @@ apsp_status choose_label_attribute(const reader *r, const attribute_set *set, si
 {
     *chosen = NO_COLUMN;
     bool has_namesake = false;
-    for (uint32_t i = 0; i < count_of(set); i++) {
+    for (uint32_t i = 0; i < count_labels(set->names); i++) {
         has_namesake |= set->all[i].kept;
         if (span_equals(name_of(set, i), span_of(set->label)))
             *chosen = i;
@@ -154,7 +149,7 @@ apsp_status choose_label_attribute(const reader *r, const attribute_set *set, si
 size_t attributes_bytes(const attribute_set *set)
 {
     return labels_bytes(set->names) + labels_bytes(set->defaults) + set->value_bytes +
-           count_of(set) * (sizeof(attribute) + sizeof(column_facts));
+           count_labels(set->names) * (sizeof(attribute) + sizeof(column_facts));
 }
 
 void attributes_free(attribute_set *set)

@@ -76,8 +76,7 @@ static apsp_status declare_by_label(const element_list *list, size_t index)
     for (size_t i = 0; i < list->counts[NODE]; i++) {
         span label;
         TRY(find_value(list, NODE, i, index, &label));
-        if (label.length > 0 &&
-            (i == 0 || labels_find(r->vertices.labels, label.text) == NO_VERTEX)) {
+        if (label.length > 0 && find_label(r->vertices.labels, label) == NO_VERTEX) {
             TRY(vertices_declare(&r->vertices, &r->in, label));
         } else if (!asked) {
             labels_free(r->vertices.labels);
@@ -169,7 +168,7 @@ static apsp_status give_to_reader(const element_list *list)
     r->in.line_number = 0;
     size_t chosen[COST_COUNT];
     TRY(choose_cost_attributes(r, &list->attributes[EDGE], chosen));
-    const size_t id_count = list->ids ? labels_count(list->ids) : 0;
+    const size_t id_count = count_labels(list->ids);
     TRY(elements_check_memory(list, id_count * sizeof(uint32_t)));
     uint32_t *vertices = allocate_zeroed(id_count, sizeof *vertices, r->in.error);
     apsp_status status = vertices ? declare_vertices(list, vertices) : APSP_ERR_MACHINE;

@@ -55,8 +55,7 @@ static apsp_status make_room(void *state, size_t bytes)
 
 static bool keys_find(const key_table *keys, span id, uint32_t *index)
 {
-    const uint32_t number =
-        keys->ids ? labels_find_bytes(keys->ids, id.text, id.length) : NO_VERTEX;
+    const uint32_t number = find_label(keys->ids, id);
     if (number != NO_VERTEX)
         *index = keys->attributes[number];
     return number != NO_VERTEX;
@@ -216,7 +215,7 @@ static apsp_status visit_in_data(graphml_file *f, const xml_tag *tag)
         return APSP_OK;
     f->has_caption = true;
     const attribute_set *set = &f->list->attributes[f->kind];
-    const uint32_t known = set->names ? labels_find(set->names, "label") : NO_VERTEX;
+    const uint32_t known = find_label(set->names, span_of("label"));
     return known != NO_VERTEX && set->all[known].declared ? APSP_OK
                                                           : collect_by_name(f, span_of("label"));
 }

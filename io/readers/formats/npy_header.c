@@ -39,9 +39,7 @@ static apsp_status parse_type(const input *in, span text, npy_header *header)
 /* Takes "N," off the front; a number too large to matter stops at 2^60. */
 static bool take_dimension(span *text, uint64_t *size)
 {
-    const span digits = span_trim(span_before(*text, ','));
-    *text = span_after(*text, MIN(span_before(*text, ',').length + 1, text->length));
-    const bool parsed = parse_count(digits, size);
+    const bool parsed = parse_count(span_trim(next_part(text, ',')), size);
     *size = parsed ? MIN(*size, UINT64_C(1) << 60) : 0;
     return parsed;
 }

@@ -80,9 +80,8 @@ static apsp_status next_row(text_matrix *m)
 
 static apsp_status read_label(const text_matrix *m, span field, span *label, uint32_t *vertex)
 {
-    const label_set *known = m->r->vertices.labels;
     *label = without_apostrophe(field);
-    *vertex = known ? labels_find_bytes(known, label->text, label->length) : NO_VERTEX;
+    *vertex = find_label(m->r->vertices.labels, *label);
     return field.length > 0 ? APSP_OK
                             : REFUSE(&m->r->in, "a label of the matrix is empty; fill it in");
 }

@@ -1,7 +1,5 @@
 /* The network files of Transportation Networks for Research: "<TAG> value" lines, "~" comments,
  * of which one may name the columns, and one directed link a line, usually ended by ";". */
-#include <stdio.h>
-
 #include "base/memory.h"
 #include "io/readers/formats/parsers.h"
 #include "io/readers/formats/tntp_columns.h"
@@ -131,25 +129,11 @@ static size_t count_cells(span link)
     return count;
 }
 
-static span next_cell(span *link)
-{
-    const span cell = span_before(*link, '\t');
-    *link = span_after(*link, MIN(cell.length + 1, link->length));
-    return span_trim(cell);
-}
-
 /* Nodes are 1 to the declared count, or else as many numbers of the file's own. From the first
  * number outside the count, which this records, they are labels like an edge list's. */
 typedef struct {
     uint64_t number, line_number;
 } stray_node;
-
-static apsp_status label_node(reader *r, uint64_t number, uint32_t *vertex)
-{
-    char digits[24];
-    const size_t length = (size_t)sprintf(digits, "%" PRIu64, number);
-    return labels_intern_in(&r->vertices.labels, digits, length, vertex, r->in.error);
-}
 
 static apsp_status meet_ends(reader *r, const span texts[2], stray_node *stray, uint32_t ends[2])
 {
@@ -161,12 +145,7 @@ static apsp_status meet_ends(reader *r, const span texts[2], stray_node *stray, 
         if (stray->line_number > 0 || numbers[end] - 1 < r->vertices.numbered_count)
             continue;
         *stray = (stray_node){numbers[end], r->in.line_number};
-        for (size_t i = 0; i < r->builder.edge_count; i++) {
-            uint32_t head;
-            TRY(label_node(r, r->builder.edges[i].tail + 1, &r->builder.edges[i].tail));
-            TRY(label_node(r, (uint64_t)r->builder.edges[i].head + 1, &head));
-            r->builder.edges[i].head = head;
-        }
+        TRY(vertices_spell(&r->vertices, &r->builder, 1, r->in.error));
     }
     for (int end = 0; end < 2 && stray->line_number > 0; end++) {
         span digits = texts[end];
@@ -197,7 +176,7 @@ static apsp_status settle_own_nodes(reader *r, const stray_node *stray, uint64_t
     const uint32_t bare_zones = zones + zeros - count_nodes_below(labels, zones + 1);
     const bool has_all_zones = labels_count(labels) + bare_zones == declared;
     for (uint32_t zone = 1; has_all_zones && zone <= zones; zone++)
-        TRY(label_node(r, zone, &(uint32_t){0}));
+        TRY(intern_integer(r->vertices.labels, zone, &(uint32_t){0}, r->in.error));
     if (labels_count(labels) != declared)
         return REFUSE_AT(
             &r->in, stray->line_number,
@@ -229,7 +208,7 @@ static apsp_status read_link(reader *r, span link, const tntp_columns *columns, 
     span end_texts[2] = {0}, cost_texts[COST_COUNT];
     memset(cost_texts, 0, past_costs(r->options) * sizeof *cost_texts);
     for (size_t column = 0; column <= columns->last_read; column++) {
-        const span field = has_gaps ? next_cell(&link) : next_word(&link);
+        const span field = has_gaps ? span_trim(next_part(&link, '\t')) : next_word(&link);
         if (column == columns->tail || column == columns->head)
             end_texts[column == columns->head] = field;
         for (cost_role role = 0; role < past_costs(r->options); role++)

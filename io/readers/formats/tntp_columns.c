@@ -2,9 +2,6 @@
 
 #include "base/memory.h"
 #include "io/readers/tables/names.h"
-#include "io/readers/tables/weight_choice.h"
-
-enum { MOST_NAMES = 128 };
 
 static const char standard_header[] =
     "init_node term_node capacity length free_flow_time b power speed toll link_type";
@@ -88,21 +85,19 @@ void consider_tntp_header(tntp_header *header, span comment)
     if (!names_ends && (header->names_ends || usual < 2))
         return;
     header->names_ends = names_ends;
-    header->length = MIN(comment.length, sizeof header->text);
-    memcpy(header->text, comment.text, header->length);
+    const size_t length = MIN(comment.length, sizeof header->text);
+    header->list =
+        split_names((span){memcpy(header->text, comment.text, length), length}, header->names);
 }
 
 size_t count_tntp_names(const tntp_header *header)
 {
-    column_facts names[MOST_NAMES];
-    const span text = {header->text, header->length};
-    return split_names(text.length > 0 ? text : span_of(standard_header), names).count;
+    return header->list.columns ? header->list.count : count_words(span_of(standard_header));
 }
 
 bool is_flow_header(const tntp_header *header)
 {
-    column_facts names[MOST_NAMES] = {0};
-    const column_list list = split_names((span){header->text, header->length}, names);
+    const column_list list = header->list;
     size_t last;
     return count_among(&list, "volume flow", &last) > 0 &&
            count_among(&list, free_flow_names, &last) + count_among(&list, "length", &last) == 0;
@@ -206,8 +201,7 @@ static apsp_status choose_cost(reader *r, const column_list *list, cost_role rol
 apsp_status choose_tntp_columns(reader *r, const tntp_header *header, size_t field_count,
                                 tntp_columns *chosen)
 {
-    column_facts names[MOST_NAMES] = {0};
-    const column_list list = split_names((span){header->text, header->length}, names);
+    const column_list list = header->list;
     *chosen = (tntp_columns){.field_count = field_count, .tail = 0, .head = 1};
     for (cost_role role = 0; role < COST_COUNT; role++)
         chosen->costs[role] = NO_COLUMN;

@@ -3,11 +3,15 @@
 #define APSP_IO_READERS_FORMATS_TNTP_COLUMNS_H
 
 #include "io/readers/tables/reader.h"
+#include "io/readers/tables/weight_choice.h"
 
-/* The comment that names the columns. Starts zeroed, which means none. */
+enum { MOST_NAMES = 128 };
+
+/* The comment that names the columns. Starts zeroed, which means none. Not to be moved. */
 typedef struct {
     char text[4096];
-    size_t length;
+    column_facts names[MOST_NAMES];
+    column_list list; /* of `names` */
     bool names_ends;
 } tntp_header;
 

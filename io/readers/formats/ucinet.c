@@ -25,20 +25,6 @@ typedef struct {
     uint32_t listed;   /* how many labels the current list has had */
 } dl_file;
 
-/* Takes a word, or a text in quotes, off *rest; it is empty at the end. */
-static span next_item(span *rest, const char *separators)
-{
-    while (rest->length > 0 && strchr(separators, rest->text[0]))
-        *rest = span_after(*rest, 1);
-    const bool quoted = rest->length > 0 && rest->text[0] == '"';
-    span item = {rest->text + quoted, 0};
-    while (quoted + item.length < rest->length &&
-           !strchr(quoted ? "\"" : separators, item.text[item.length]))
-        item.length++;
-    *rest = span_after(*rest, MIN(item.length + 2 * (size_t)quoted, rest->length));
-    return item;
-}
-
 static span next_datum(span *rest)
 {
     return next_item(rest, " \t,");
@@ -138,8 +124,7 @@ static apsp_status copy_matrix_row(dl_file *d, span line)
 static apsp_status copy_vertex(dl_file *d, span item)
 {
     reader *r = d->r;
-    const label_set *labels = r->vertices.labels;
-    uint32_t vertex = labels ? labels_find_bytes(labels, item.text, item.length) : NO_VERTEX;
+    uint32_t vertex = find_label(r->vertices.labels, item);
     if (!d->embedded) {
         TRY(reader_parse_vertex(r, item, &vertex));
     } else if (vertex == NO_VERTEX) {

@@ -80,12 +80,6 @@ static size_t count_edges_at(const graph_builder *builder, uint32_t a, uint32_t 
     return count;
 }
 
-static bool is_vertex(const reader *r, span name)
-{
-    const label_set *labels = r->vertices.labels;
-    return labels && labels_find_bytes(labels, name.text, name.length) != NO_VERTEX;
-}
-
 /* "a b five" above "b c 3", or "u v" above "v w". */
 static apsp_status doubt_header(const reader *r, const table_layout *layout)
 {
@@ -94,7 +88,8 @@ static apsp_status doubt_header(const reader *r, const table_layout *layout)
         const bool weak = layout->header_guessed ||
                           (layout->width == 2 && span_among(name, "u v start end sink"));
         const bool doubtful = (weak && !r->options->columns) || count_numbers(layout->header) > 0;
-        if (doubtful && layout->first_row > 0 && !is_number(name) && is_vertex(r, name))
+        if (doubtful && layout->first_row > 0 && !is_number(name) &&
+            find_label(r->vertices.labels, name) != NO_VERTEX)
             return REFUSE_AT(&r->in, layout->header_line,
                              "this line is ambiguous: it looks like a header, but %s is a vertex "
                              "too; if it is a header, name its columns source and target; if an "

@@ -35,17 +35,13 @@ static bool has_asked_names(const table_row *row, const read_options *options)
                      is_asked_name(row, span_of(comma + 1)));
 }
 
-static bool is_label(const header_signs *signs, span field)
-{
-    return signs->labels && labels_find_bytes(signs->labels, field.text, field.length) != NO_VERTEX;
-}
-
 static bool has_usual_names(const header_signs *signs, const table_sample *sample,
                             const table_row *row)
 {
     size_t usual = 0;
     for (size_t i = 0; i < row->count; i++)
-        usual += name_among(row->fields[i], signs->names) && !is_label(signs, row->fields[i]);
+        usual += name_among(row->fields[i], signs->names) &&
+                 find_label(signs->labels, row->fields[i]) == NO_VERTEX;
     return usual >= signs->label_count && row_width(row) >= MIN(sample->usual_width, 2) &&
            (row->count > 2 || count_numbers(row) == 0);
 }
@@ -174,10 +170,7 @@ static bool is_short_header(const table_sample *sample, size_t index)
 
 static bool may_be_title(const table_sample *sample, const table_row *row)
 {
-    size_t filled = 0;
-    for (size_t i = 0; i < row->count; i++)
-        filled += row->fields[i].length > 0;
-    const size_t numbers = count_numbers(row);
+    const size_t filled = count_filled(row), numbers = count_numbers(row);
     if (row->fault || filled < 2)
         return true;
     if (numbers == filled)
@@ -193,7 +186,8 @@ static void search_top_rows(const header_signs *signs, const table_sample *sampl
     for (size_t i = 0; i < MIN(sample->count, MAX_TITLE_ROWS); i++) {
         const table_row *row = &sample->rows[i];
         const bool certain = i == 0 && signs->is_first;
-        if (!certain && signs->label_count == 1 && is_label(signs, row_field(row, 0)))
+        if (!certain && signs->label_count == 1 &&
+            find_label(signs->labels, row_field(row, 0)) != NO_VERTEX)
             return;
         const bool named = certain || names_both_ends(row) ||
                            has_asked_names(row, signs->options) ||

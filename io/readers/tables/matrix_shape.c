@@ -26,22 +26,6 @@ typedef struct {
     bool infinite_ends, fractional_ends; /* in the two columns that would be an edge's */
 } cell_signs;
 
-static bool has_text(const table_row *row)
-{
-    for (size_t i = 0; i < row->count; i++)
-        if (row->fields[i].length > 0 && !is_number(row->fields[i]))
-            return true;
-    return false;
-}
-
-static size_t count_filled(const table_row *row)
-{
-    size_t filled = 0;
-    for (size_t i = 0; i < row->count; i++)
-        filled += row->fields[i].length > 0;
-    return filled;
-}
-
 static span top_label(const candidate *c, size_t column)
 {
     return row_field(c->top, c->shape.corner + column);
@@ -237,7 +221,7 @@ static bool may_be_title(const table_sample *sample, const table_row *row)
     if (filled == sample->usual_width ||
         (row->count == sample->usual_width && names_both_ends(row)))
         return false;
-    return row->fault || filled < 2 || (has_text(row) && row->fields[0].length > 0);
+    return row->fault || filled < 2 || (count_numbers(row) < filled && row->fields[0].length > 0);
 }
 
 static matrix_shape shape_of(const table_sample *sample, const read_options *options)
@@ -245,7 +229,7 @@ static matrix_shape shape_of(const table_sample *sample, const read_options *opt
     if (sample->count == 0)
         return (matrix_shape){0};
     const table_row *first = &sample->rows[0];
-    const bool top = has_text(first) || row_field(first, 0).length == 0;
+    const bool top = count_numbers(first) < count_filled(first) || row_field(first, 0).length == 0;
     const bool short_top = top && sample->count > 1 && first->count + 1 == first[1].count;
     matrix_shape best = lay_over(sample, 0, top, top, top && !short_top).shape;
     for (size_t start = 0; start < MIN(sample->count, MAX_TITLE_ROWS); start++) {

@@ -13,6 +13,14 @@ size_t count_numbers(const table_row *row)
     return numbers;
 }
 
+size_t count_filled(const table_row *row)
+{
+    size_t filled = 0;
+    for (size_t i = 0; i < row->count; i++)
+        filled += row->fields[i].length > 0;
+    return filled;
+}
+
 bool names_both_ends(const table_row *row)
 {
     /* "u v 3" is an edge, while "from,to,2019,2020" is a header. */

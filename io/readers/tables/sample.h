@@ -28,6 +28,7 @@ void sample_free(table_sample *sample);
 bool names_both_ends(const table_row *row);
 
 size_t count_numbers(const table_row *row);
+size_t count_filled(const table_row *row);
 
 /* Whether the row is 0, 1, 2... from its field `first` on, as pandas heads unnamed columns. */
 bool counts_columns(const table_row *row, size_t first);

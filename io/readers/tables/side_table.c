@@ -213,22 +213,17 @@ apsp_status side_read_rows(side_table *t, row_taker *take, void *state)
     return marks_check(&t->marks, &t->in, t->sample->separator);
 }
 
-static uint32_t find_as_written(const label_set *labels, span text)
-{
-    return labels_find_bytes(labels, text.text, text.length);
-}
-
 static uint32_t find_any_spelling(const label_set *labels, span text)
 {
     char other[48];
     const span bare = without_apostrophe(text);
-    uint32_t index = find_as_written(labels, bare);
+    uint32_t index = find_label(labels, bare);
     if (index != NO_VERTEX ||
-        (bare.text != text.text && (index = find_as_written(labels, text)) != NO_VERTEX))
+        (bare.text != text.text && (index = find_label(labels, text)) != NO_VERTEX))
         return index;
     id_buffer buffer;
     const span id = canonical_id(span_trim(text), &buffer);
-    if ((index = find_as_written(labels, id)) != NO_VERTEX || id.length > 20 || !is_number(id))
+    if ((index = find_label(labels, id)) != NO_VERTEX || id.length > 20 || !is_number(id))
         return index;
     snprintf(other, sizeof other, "%.*s.0", (int)id.length, id.text); /* the graph's are floats */
     return labels_find(labels, other);

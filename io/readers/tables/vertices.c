@@ -1,6 +1,7 @@
 #include "io/readers/tables/vertices.h"
 
 #include "base/memory.h"
+#include "base/number_text.h"
 #include "io/readers/bytes/input_limits.h"
 #include "io/readers/bytes/number.h"
 #include "io/readers/tables/integer_order.h"
@@ -18,16 +19,11 @@ static apsp_status ensure_labels(vertex_table *table, failure *error)
     return table->labels ? APSP_OK : APSP_ERR_MACHINE;
 }
 
-static apsp_status intern_integer(label_set *labels, uint32_t value, uint32_t *vertex,
-                                  failure *error)
+apsp_status intern_integer(label_set *labels, uint32_t value, uint32_t *vertex, failure *error)
 {
-    char digits[10];
-    size_t start = sizeof digits;
-    do {
-        digits[--start] = (char)('0' + value % 10);
-        value /= 10;
-    } while (value > 0);
-    return labels_intern(labels, digits + start, sizeof digits - start, vertex, error);
+    char digits[NUMBER_TEXT_ROOM];
+    return labels_intern(labels, digits, (size_t)(put_integer(digits, value) - digits), vertex,
+                         error);
 }
 
 static apsp_status check_text(const input *in, span label)
@@ -97,14 +93,15 @@ static bool is_small_integer(span label, uint32_t *value)
     return label.text[0] != '0' || label.length == 1;
 }
 
-static apsp_status spell_integers(vertex_table *table, graph_builder *builder, failure *error)
+apsp_status vertices_spell(vertex_table *table, graph_builder *builder, uint32_t first,
+                           failure *error)
 {
     TRY(ensure_labels(table, error));
     for (size_t i = 0; i < builder->edge_count; i++) {
         listed_edge *edge = &builder->edges[i];
         uint32_t head;
-        TRY(intern_integer(table->labels, edge->tail, &edge->tail, error));
-        TRY(intern_integer(table->labels, edge->head, &head, error));
+        TRY(intern_integer(table->labels, first + edge->tail, &edge->tail, error));
+        TRY(intern_integer(table->labels, first + edge->head, &head, error));
         edge->head = head;
     }
     return APSP_OK;
@@ -118,7 +115,7 @@ apsp_status vertices_meet(vertex_table *table, const input *in, graph_builder *b
             table->integer_limit = MAX(table->integer_limit, MAX(ends[0], ends[1]) + 1);
             return APSP_OK;
         }
-        TRY(spell_integers(table, builder, in->error));
+        TRY(vertices_spell(table, builder, 0, in->error));
     }
     TRY(intern_checked(table->labels, in, builder, labels[0], &ends[0]));
     return intern_checked(table->labels, in, builder, labels[1], &ends[1]);
@@ -126,8 +123,7 @@ apsp_status vertices_meet(vertex_table *table, const input *in, graph_builder *b
 
 typedef struct {
     graph_builder *builder;
-    uint32_t *marks;
-    const uint32_t *new_number;
+    uint32_t *table; /* an entry for each vertex: its mark, or its new number */
 } end_pass;
 
 static void mark_ends(void *state, int worker, size_t task)
@@ -138,10 +134,10 @@ static void mark_ends(void *state, int worker, size_t task)
     for (size_t i = task * ITEMS_PER_TASK; i < end; i++) {
         const listed_edge edge = pass.builder->edges[i];
         /* Storing again would take the cache line from the other threads. */
-        if (!__atomic_load_n(&pass.marks[edge.tail], __ATOMIC_RELAXED))
-            __atomic_store_n(&pass.marks[edge.tail], 1, __ATOMIC_RELAXED);
-        if (!__atomic_load_n(&pass.marks[edge.head], __ATOMIC_RELAXED))
-            __atomic_store_n(&pass.marks[edge.head], 1, __ATOMIC_RELAXED);
+        if (!__atomic_load_n(&pass.table[edge.tail], __ATOMIC_RELAXED))
+            __atomic_store_n(&pass.table[edge.tail], 1, __ATOMIC_RELAXED);
+        if (!__atomic_load_n(&pass.table[edge.head], __ATOMIC_RELAXED))
+            __atomic_store_n(&pass.table[edge.head], 1, __ATOMIC_RELAXED);
     }
 }
 
@@ -152,21 +148,16 @@ static void renumber_ends(void *state, int worker, size_t task)
     const size_t end = MIN((task + 1) * ITEMS_PER_TASK, pass.builder->edge_count);
     for (size_t i = task * ITEMS_PER_TASK; i < end; i++) {
         listed_edge *edge = &pass.builder->edges[i];
-        edge->tail = pass.new_number[edge->tail];
-        edge->head = pass.new_number[edge->head];
+        edge->tail = pass.table[edge->tail];
+        edge->head = pass.table[edge->head];
     }
 }
 
-static void visit_ends(parallel_task *task, end_pass pass)
+static void visit_ends(parallel_task *task, graph_builder *builder, uint32_t *table)
 {
-    const work_context context = builder_workers(pass.builder, &(failure){0});
-    run_in_parallel(&context, NULL, divide_up(pass.builder->edge_count, ITEMS_PER_TASK), task,
-                    &pass);
-}
-
-static void renumber_edges(graph_builder *builder, const uint32_t *new_number)
-{
-    visit_ends(renumber_ends, (end_pass){builder, .new_number = new_number});
+    const work_context context = builder_workers(builder, &(failure){0});
+    run_in_parallel(&context, NULL, divide_up(builder->edge_count, ITEMS_PER_TASK), task,
+                    &(end_pass){builder, table});
 }
 
 static apsp_status rank_small_integers(vertex_table *table, graph_builder *builder,
@@ -176,7 +167,7 @@ static apsp_status rank_small_integers(vertex_table *table, graph_builder *build
     uint32_t *rank = allocate_zeroed(limit, sizeof *rank, workers->error);
     if (!rank)
         return APSP_ERR_MACHINE;
-    visit_ends(mark_ends, (end_pass){builder, .marks = rank});
+    visit_ends(mark_ends, builder, rank);
     uint32_t count = 0, first = 0;
 #pragma omp simd reduction(+ : count)
     for (uint32_t value = 0; value < limit; value++)
@@ -187,7 +178,7 @@ static apsp_status rank_small_integers(vertex_table *table, graph_builder *build
             rank[value] = used ? next : NO_VERTEX;
             next += used;
         }
-        renumber_edges(builder, rank);
+        visit_ends(renumber_ends, builder, rank);
         while (rank[first] == NO_VERTEX)
             first++;
     }
@@ -234,7 +225,7 @@ static apsp_status respell_ids(vertex_table *table, const input *in, graph_build
         labels_intern_in(&table->labels, id.text, id.length, &new_number[v], in->error);
     }
     if (!failed(in->error))
-        renumber_edges(builder, new_number);
+        visit_ends(renumber_ends, builder, new_number);
     free(new_number);
     labels_free(spelt);
     return status_of(in->error);
@@ -251,7 +242,7 @@ static apsp_status sort_if_integers(vertex_table *table, const input *in, graph_
                                     builder->edge_count * sizeof *builder->edges)));
     uint32_t *rank = rank_integers(table->labels, in->error);
     if (rank && labels_renumber(table->labels, rank, in->error) == APSP_OK)
-        renumber_edges(builder, rank);
+        visit_ends(renumber_ends, builder, rank);
     free(rank);
     return status_of(in->error);
 }
@@ -272,7 +263,7 @@ apsp_status vertices_settle(vertex_table *table, const input *in, graph_builder 
     if (!table->labels) {
         if (table->integer_limit <= ENTRIES_PER_EDGE * builder->edge_count + FREE_ENTRIES)
             return rank_small_integers(table, builder, &workers);
-        TRY(spell_integers(table, builder, in->error));
+        TRY(vertices_spell(table, builder, 0, in->error));
     }
     return sort_if_integers(table, in, builder);
 }

@@ -19,8 +19,26 @@ typedef struct {
     bool declared;
 } vertex_table;
 
+/* For labels that are NULL until the first is met. */
+static inline uint32_t count_labels(const label_set *labels)
+{
+    return labels ? labels_count(labels) : 0;
+}
+
+static inline uint32_t find_label(const label_set *labels, span text)
+{
+    return labels ? labels_find_bytes(labels, text.text, text.length) : NO_VERTEX;
+}
+
+/* As labels_intern, on the integer's digits. */
+apsp_status intern_integer(label_set *labels, uint32_t value, uint32_t *vertex, failure *error);
+
 /* Declares the next vertex. */
 apsp_status vertices_declare(vertex_table *table, const input *in, span label);
+
+/* Gives the integers at the ends of the builder's edges, plus `first`, labels of their own. */
+apsp_status vertices_spell(vertex_table *table, graph_builder *builder, uint32_t first,
+                           failure *error);
 
 /* Gives an edge's ends their provisional numbers. May renumber the builder's edges. */
 apsp_status vertices_meet(vertex_table *table, const input *in, graph_builder *builder,

@@ -39,26 +39,15 @@ way_word way_of_word(ways_role role, span word)
     return span_among(word, "na nan <na> null none \\n") ? SAYS_NOTHING : SAYS_OTHER;
 }
 
-/* Takes the next word off *rest, less its punctuation. */
-static span next_term(span *rest)
-{
-    static const char breaks[] = " \t\r#%,.;:=()[]{}\"'/|*!-";
-    while (rest->length > 0 && span_has(span_of(breaks), rest->text[0]))
-        *rest = span_after(*rest, 1);
-    const char *start = rest->text;
-    while (rest->length > 0 && !span_has(span_of(breaks), rest->text[0]))
-        *rest = span_after(*rest, 1);
-    return span_between(start, rest->text);
-}
-
 way_word way_of_comment(span comment)
 {
-    span before = span_of(""), term = next_term(&comment);
+    static const char breaks[] = " \t\r#%,.;:=()[]{}\"'/|*!-";
+    span before = span_of(""), term = next_item(&comment, breaks);
     if (span_among(term, "sym asym"))
         return span_is(term, "sym") ? SAYS_BOTH : SAYS_FORWARD;
     way_word said = SAYS_NOTHING;
     for (span after; term.length > 0; before = term, term = after) {
-        after = next_term(&comment);
+        after = next_item(&comment, breaks);
         if (!span_among(term, "directed undirected"))
             continue;
         const bool denied = span_among(before, "not non un") || span_is(after, "false") ||
