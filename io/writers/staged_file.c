@@ -18,52 +18,28 @@
 #include "base/text.h"
 #include "io/read_at.h"
 
-/* The files beside a partial one: what each adds to its name, and where staged_file holds it. */
-static const struct {
-    const char *suffix;
-    size_t field;
-    bool shared; /* other processes may hold it, so it outlasts the partial file's contents */
-} COMPANIONS[] = {
-    {".checkpoint", offsetof(staged_file, checkpoint_path), false},
-    {".checkpoint.next", offsetof(staged_file, next_checkpoint_path), false},
-    {".seal", offsetof(staged_file, seal_path), false},
-    {".lock", offsetof(staged_file, lock_path), true},
-};
-
-static char **companion_path(staged_file *file, size_t companion)
-{
-    return (char **)((char *)file + COMPANIONS[companion].field);
-}
-
-static char *joined(const char *first, const char *second, failure *error)
-{
-    const size_t size = strlen(first) + strlen(second) + 1;
-    char *text = allocate(size, 1, error);
-    if (text)
-        snprintf(text, size, "%s%s", first, second);
-    return text;
-}
+/* What each file of an unfinished output adds to the partial file's name. */
+enum { PARTIAL, CHECKPOINT, NEXT_CHECKPOINT, SEAL, LOCK, COMPANION_COUNT };
+static const char COMPANIONS[COMPANION_COUNT][20] = {"", ".checkpoint", ".checkpoint.next", ".seal",
+                                                     ".lock"};
 
 void staged_leave(staged_file *file)
 {
     if (file->descriptor >= 0)
         close(file->descriptor);
     free(file->path);
-    free(file->partial_path);
-    for (size_t i = 0; i < COUNT_OF(COMPANIONS); i++)
-        free(*companion_path(file, i));
     *file = (staged_file){.descriptor = -1};
 }
 
-/* Signal handlers call this, so it neither allocates nor formats. */
-static void remove_companions(const char *partial_path, bool shared_too)
+/* Signal handlers call this, so it neither allocates nor formats. Other processes may hold the
+ * lock, so it outlasts the partial file's contents. */
+static void remove_companions(const char *partial_path, bool lock_too)
 {
-    for (size_t i = 0; i < COUNT_OF(COMPANIONS); i++) {
+    for (size_t i = CHECKPOINT; i < (lock_too ? COMPANION_COUNT : LOCK); i++) {
         char path[PATH_MAX];
-        if ((COMPANIONS[i].shared && !shared_too) ||
-            strlen(partial_path) + strlen(COMPANIONS[i].suffix) >= sizeof path)
+        if (strlen(partial_path) + strlen(COMPANIONS[i]) >= sizeof path)
             continue;
-        stpcpy(stpcpy(path, partial_path), COMPANIONS[i].suffix);
+        stpcpy(stpcpy(path, partial_path), COMPANIONS[i]);
         unlink(path);
     }
 }
@@ -89,9 +65,9 @@ apsp_status staged_spare(const char *path, const char *input, failure *error)
         !S_ISREG(read.st_mode))
         return APSP_OK;
     TRY(staged_join(&names, path, error));
-    const char *clash = is_file(names.partial_path, &read) ? names.partial_path : NULL;
-    for (size_t i = 0; i < COUNT_OF(COMPANIONS); i++)
-        clash = is_file(*companion_path(&names, i), &read) ? *companion_path(&names, i) : clash;
+    const char *clash = NULL, *name = names.partial_path;
+    for (size_t i = 0; i < COMPANION_COUNT; i++, name += strlen(name) + 1)
+        clash = is_file(name, &read) ? name : clash;
     if (is_file(names.path, &read))
         record_failure(error, APSP_ERR_INPUT,
                        "%s: the output would replace the input %s; choose another name",
@@ -125,10 +101,10 @@ static bool is_used_by(const char *name, const char *output)
     if (strncmp(name, output, length) != 0 ||
         strncmp(name + length, ".partial", partial - length) != 0)
         return strcmp(name, output) == 0;
-    for (size_t i = 0; i < COUNT_OF(COMPANIONS); i++)
-        if (strcmp(name + partial, COMPANIONS[i].suffix) == 0)
+    for (size_t i = 0; i < COMPANION_COUNT; i++)
+        if (strcmp(name + partial, COMPANIONS[i]) == 0)
             return true;
-    return name[partial] == '\0';
+    return false;
 }
 
 apsp_status staged_keep_apart(const char *path, const char *other, failure *error)
@@ -217,17 +193,19 @@ apsp_status staged_join(staged_file *file, const char *path, failure *error)
     char target[PATH_MAX]; /* write through a link, not over it */
     if (realpath(path, target))
         path = target;
-    file->path = joined(path, "", error);
-    file->partial_path = joined(path, ".partial", error);
-    bool named = file->path && file->partial_path;
-    for (size_t i = 0; named && i < COUNT_OF(COMPANIONS); i++) {
-        *companion_path(file, i) = joined(file->partial_path, COMPANIONS[i].suffix, error);
-        named = *companion_path(file, i) != NULL;
+    file->path =
+        allocate(1 + COMPANION_COUNT, strlen(path) + sizeof ".partial" + sizeof *COMPANIONS, error);
+    if (!file->path)
+        return APSP_ERR_MACHINE;
+    char **const names[COMPANION_COUNT] = {&file->partial_path, &file->checkpoint_path,
+                                           &file->next_checkpoint_path, &file->seal_path,
+                                           &file->lock_path};
+    char *end = stpcpy(file->path, path);
+    for (size_t i = 0; i < COMPANION_COUNT; i++) {
+        *names[i] = end + 1;
+        end = stpcpy(stpcpy(stpcpy(end + 1, path), ".partial"), COMPANIONS[i]);
     }
-    if (named)
-        return APSP_OK;
-    staged_leave(file);
-    return APSP_ERR_MACHINE;
+    return APSP_OK;
 }
 
 apsp_status staged_reopen(staged_file *file, const char *path, failure *error)

@@ -9,7 +9,7 @@
 #include "base/error.h"
 
 typedef struct {
-    char *path;
+    char *path; /* owns the other names, which follow its NUL in order */
     char *partial_path;
     /* Files for resuming, which are removed with the partial file. */
     char *checkpoint_path, *next_checkpoint_path, *seal_path;
