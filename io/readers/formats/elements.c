@@ -186,6 +186,7 @@ apsp_status read_elements(reader *r, const char *usual_label,
     input_stream(&r->in);
     input_pass(&r->in, r->in.filled - input_head(&r->in).length); /* any byte order mark */
     apsp_status status = gather(&list);
+    free(list.text);
     if (status == APSP_OK)
         status = give_to_reader(&list);
     labels_free(list.ids);

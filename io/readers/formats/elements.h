@@ -21,6 +21,8 @@ typedef struct {
     reader *r;
     bool undirected;     /* whether an edge of WAY_OF_GRAPH runs both ways */
     size_t parser_bytes; /* what the format's parser holds, to be counted with the rest */
+    char *text;          /* the parser's room for one value */
+    size_t text_capacity;
     label_set *ids;
     attribute_set attributes[ELEMENT_KINDS];
     element *elements[ELEMENT_KINDS];

@@ -29,8 +29,8 @@ typedef struct {
     bool is_drawing, is_undeclared;  /* of that <data>'s key */
     int value_depth;                 /* of the element whose text is being collected */
     uint32_t indices[ELEMENT_KINDS]; /* of the attribute that it, or the open key, is for */
-    char *value;
-    size_t value_length, value_capacity, xml_bytes;
+    size_t value_length;             /* of what is collected, in the list's text */
+    size_t xml_bytes;
 } graphml_file;
 
 /* Any XML, so that another kind is refused by the name of its root. */
@@ -47,7 +47,7 @@ static apsp_status make_room(void *state, size_t bytes)
 {
     graphml_file *f = state;
     f->xml_bytes = MAX(f->xml_bytes, bytes);
-    f->list->parser_bytes = f->xml_bytes + f->value_capacity;
+    f->list->parser_bytes = f->xml_bytes + f->list->text_capacity;
     for (const key_table *keys = f->keys; keys < f->keys + ELEMENT_KINDS; keys++)
         f->list->parser_bytes += labels_bytes(keys->ids) + keys->capacity * sizeof(uint32_t);
     return elements_check_memory(f->list, 0);
@@ -113,15 +113,6 @@ static void collect_value(graphml_file *f)
 {
     f->value_depth = f->depth;
     f->value_length = 0;
-}
-
-static apsp_status visit_default(graphml_file *f, const xml_tag *tag)
-{
-    (void)tag;
-    f->data_depth = f->depth;
-    if (f->key_depth > 0)
-        collect_value(f);
-    return APSP_OK;
 }
 
 static apsp_status visit_graph(graphml_file *f, const xml_tag *tag)
@@ -222,11 +213,6 @@ static apsp_status visit_in_data(graphml_file *f, const xml_tag *tag)
 
 static apsp_status on_start(void *state, const xml_tag *tag)
 {
-    static const struct {
-        const char *name;
-        apsp_status (*visit)(graphml_file *, const xml_tag *);
-    } visitors[] = {{"data", visit_data}, {"edge", visit_edge},       {"node", visit_node},
-                    {"key", visit_key},   {"default", visit_default}, {"graph", visit_graph}};
     graphml_file *f = state;
     const input *in = &f->list->r->in;
     if (++f->depth > MAX_XML_DEPTH)
@@ -236,10 +222,20 @@ static apsp_status on_start(void *state, const xml_tag *tag)
     if (f->depth == 1 && strcmp(tag->name, "graphml") != 0)
         return REFUSE(in, "the file is XML with the root %s; export it as GraphML",
                       quote(tag->name).text);
-    if (tag->is_foreign) {
+    if (tag->is_foreign || strcmp(tag->name, "default") == 0) {
         f->data_depth = f->depth;
+        if (!tag->is_foreign && f->key_depth > 0)
+            collect_value(f);
         return APSP_OK;
     }
+    static const struct {
+        const char *name;
+        apsp_status (*visit)(graphml_file *, const xml_tag *);
+    } visitors[] = {{"data", visit_data},
+                    {"edge", visit_edge},
+                    {"node", visit_node},
+                    {"key", visit_key},
+                    {"graph", visit_graph}};
     for (size_t i = 0; i < COUNT_OF(visitors); i++)
         if (strcmp(tag->name, visitors[i].name) == 0)
             return visitors[i].visit(f, tag);
@@ -253,9 +249,9 @@ static apsp_status on_text(void *state, span piece)
     graphml_file *f = state;
     if (f->value_depth != f->depth || piece.length == 0)
         return APSP_OK;
-    TRY(reserve(&f->value, &f->value_capacity, f->value_length + piece.length, 1,
+    TRY(reserve(&f->list->text, &f->list->text_capacity, f->value_length + piece.length, 1,
                 f->list->r->in.error));
-    memcpy(f->value + f->value_length, piece.text, piece.length);
+    memcpy(f->list->text + f->value_length, piece.text, piece.length);
     f->value_length += piece.length;
     return APSP_OK;
 }
@@ -284,7 +280,7 @@ static apsp_status on_end(void *state)
 {
     graphml_file *f = state;
     if (f->value_depth == f->depth && f->value_length > 0)
-        TRY(take_value(f, span_trim_lines((span){f->value, f->value_length})));
+        TRY(take_value(f, span_trim_lines((span){f->list->text, f->value_length})));
     if (f->data_depth == f->depth)
         f->is_drawing = f->is_undeclared = false;
     int *const depths[] = {&f->value_depth, &f->data_depth, &f->element_depth, &f->graph_depth,
@@ -307,7 +303,6 @@ static apsp_status gather_graphml(element_list *list)
         labels_free(f.keys[kind].ids);
         free(f.keys[kind].attributes);
     }
-    free(f.value);
     TRY(status);
     if (!f.graph_seen || f.depth != 0)
         return REFUSE_AT(&list->r->in, 0, "no whole <graph> is in the file; export it again");

@@ -172,7 +172,8 @@ static apsp_status choose_by_name(reader *r, const column_list *list, cost_role 
     column_list named = split_names(span_of(standard_header), names);
     const bool goes_on = is_short && standard_count == list->count && list->count != 2;
     named.count = goes_on ? MIN(named.count, chosen->field_count) : list->count;
-    memcpy(names, list->columns, list->count * sizeof *names);
+    for (size_t i = 0; i < list->count; i++)
+        names[i] = list->columns[i];
     TRY(find_cost(r, &named, role, &chosen->costs[role]));
     if (is_short && !goes_on && chosen->costs[role] >= standard_count)
         return refuse_header(r, list, role, chosen->field_count);
