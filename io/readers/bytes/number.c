@@ -18,13 +18,6 @@ typedef struct {
     int64_t exponent; /* of the last */
 } decimal;
 
-static const char *skip_digits(const char *at, const char *end)
-{
-    while (at < end && is_digit(*at))
-        at++;
-    return at;
-}
-
 static bool take_sign(span *text)
 {
     const bool negative = text->length > 0 && text->text[0] == '-';
@@ -50,9 +43,10 @@ static bool scan_exponent(span text, int64_t *exponent)
 static bool scan_decimal(span text, char mark, decimal *number)
 {
     const char *first = text.text, *end = first + text.length;
-    const char *point = skip_digits(first, end);
+    const char *point = first + count_leading_digits(text);
     const bool marked = point < end && *point == mark;
-    const char *last = marked ? skip_digits(point + 1, end) : point;
+    const char *last =
+        marked ? point + 1 + count_leading_digits(span_between(point + 1, end)) : point;
     if (last - first == marked || !scan_exponent(span_between(last, end), &number->exponent))
         return false;
     while (first < last && (*first == '0' || *first == mark))

@@ -30,6 +30,13 @@ static inline listed_weight short_decimal(uint64_t digits, size_t places)
     return real == (double)(int64_t)real ? whole_weight((int64_t)real) : real_weight(real);
 }
 
+/* Whole where the double is an integer that it holds exactly. */
+static inline listed_weight weight_of_double(double real)
+{
+    return fabs(real) <= 0x1p53 && (double)(int64_t)real == real ? whole_weight((int64_t)real)
+                                                                 : real_weight(real);
+}
+
 static inline bool is_zero(listed_weight length)
 {
     return weight_as_double(length.value, length.whole) == 0;

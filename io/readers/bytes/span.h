@@ -57,6 +57,14 @@ static inline span next_part(span *rest, char stop)
     return part;
 }
 
+static inline size_t count_leading_digits(span s)
+{
+    size_t count = 0;
+    while (count < s.length && is_digit(s.text[count]))
+        count++;
+    return count;
+}
+
 static inline span span_trim(span s)
 {
     while (s.length > 0 && is_blank(s.text[0]))

@@ -75,9 +75,10 @@ static apsp_status read_arc(reader *r, span rest, const problem_line *problem)
     listed_weight length = whole_weight(1);
     if (!r->options->unweighted)
         TRY(reader_parse_weight(r, span_trim(rest), '.', &length));
+    uint32_t vertices[2] = {(uint32_t)ends[0] - 1, (uint32_t)ends[1] - 1};
     if (problem->line_number == 0)
-        return reader_add_labelled_edge(r, labels, length, false);
-    return reader_add_edge(r, (uint32_t)ends[0] - 1, (uint32_t)ends[1] - 1, length, false);
+        TRY(vertices_meet(&r->vertices, &r->in, &r->builder, labels, vertices));
+    return reader_add_edge(r, vertices[0], vertices[1], length, false);
 }
 
 static apsp_status read_dimacs_line(reader *r, span line, problem_line *problem)

@@ -14,7 +14,6 @@ typedef struct {
     table_row row;
     row_costs costs;
     plain_rows plain;
-    bool numbered; /* the vertices seem to be numbers */
     uint64_t last_edge_line;
 } edge_table;
 
@@ -64,7 +63,7 @@ static apsp_status check_for_header(const edge_table *table, const span ends[2],
         layout->header && layout->chosen.costs[COST_WEIGHT] == NO_COLUMN &&
         span_equals(ends[SOURCE], layout->header->fields[layout->chosen.ends[TARGET]]) &&
         span_equals(ends[TARGET], layout->header->fields[layout->chosen.ends[SOURCE]]);
-    const bool among_numbers = table->numbered && !is_digit(ends[TARGET].text[0]);
+    const bool among_numbers = table->plain.shape.numbered && !is_digit(ends[TARGET].text[0]);
     if (swapped || (among_numbers && names_both_ends(&table->row)))
         return REFUSE(&table->r->in,
                       "%s looks like a header among the edges; keep one header, on "
@@ -80,7 +79,7 @@ static apsp_status read_edge(edge_table *table)
     const span ends[2] = {table->row.fields[layout->chosen.ends[SOURCE]],
                           table->row.fields[layout->chosen.ends[TARGET]]};
     for (int end = SOURCE; end <= TARGET; end++)
-        TRY(doubt_label(table->r, ends[end], table->numbered));
+        TRY(doubt_label(table->r, ends[end], table->plain.shape.numbered));
     if (layout->chosen.ends[SOURCE] > 0 && layout->chosen.ends[TARGET] > 0 &&
         !is_digit(*table->row.line.text))
         TRY(doubt_row_number(table->r, layout, table->row.fields[0]));
@@ -130,7 +129,6 @@ static apsp_status read_table(edge_table *table, table_sample *sample)
     reader *r = table->r;
     TRY(find_header(r, sample, &table->layout));
     TRY(choose_from_sample(r, &table->layout));
-    table->numbered = has_numbered_vertices(&table->layout);
     TRY(row_costs_start(&table->costs, r, &table->layout, &table->row));
     const uint64_t metis_rows = count_even_metis_rows(input_head(&r->in));
     shape_of_table(r, &table->layout, &table->costs.marks, &table->plain.shape);

@@ -53,15 +53,6 @@ apsp_status igraph_copy_weight(const igraph_file *f, span text)
     return APSP_OK;
 }
 
-/* A DL edge without a value has NaN from igraph, and counts as 1 in UCINET. */
-static listed_weight weight_of(double value)
-{
-    if (isnan(value))
-        return whole_weight(1);
-    const bool whole = fabs(value) <= (double)LARGEST_EXACT && value == trunc(value);
-    return whole ? whole_weight((int64_t)value) : real_weight(value);
-}
-
 static apsp_status take_graph(const igraph_file *f, const igraph_t *parsed)
 {
     reader *r = f->r;
@@ -76,10 +67,12 @@ static apsp_status take_graph(const igraph_file *f, const igraph_t *parsed)
     const bool weighted = igraph_cattribute_has_attr(parsed, IGRAPH_ATTRIBUTE_EDGE, "weight");
     if (weighted)
         reader_describe_weight(r, f->syntax == SYNTAX_LGL ? "column 2" : "column 3");
-    for (igraph_integer_t e = 0; e < igraph_ecount(parsed); e++)
+    for (igraph_integer_t e = 0; e < igraph_ecount(parsed); e++) {
+        /* A DL edge without a value has NaN from igraph, and counts as 1 in UCINET. */
+        const double value = weighted ? EAN(parsed, "weight", e) : NAN;
         TRY(reader_add_edge(r, (uint32_t)IGRAPH_FROM(parsed, e), (uint32_t)IGRAPH_TO(parsed, e),
-                            weight_of(weighted ? EAN(parsed, "weight", e) : 1),
-                            f->syntax == SYNTAX_LGL));
+                            weight_of_double(isnan(value) ? 1 : value), f->syntax == SYNTAX_LGL));
+    }
     return APSP_OK;
 }
 

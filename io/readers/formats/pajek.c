@@ -237,9 +237,7 @@ static apsp_status read_matrix_line(reader *r, pajek_file *p, span line)
 /* In "2: 1 3 5", 2 is the line's relation. All relations are merged. */
 static span past_relation(span line)
 {
-    size_t digits = 0;
-    while (digits < line.length && is_digit(line.text[digits]))
-        digits++;
+    const size_t digits = count_leading_digits(line);
     const span rest = span_trim(span_after(line, digits));
     return digits > 0 && span_starts(rest, ":") ? span_after(rest, 1) : line;
 }

@@ -46,14 +46,6 @@ apsp_status reader_add_edge(reader *r, uint32_t tail, uint32_t head, listed_weig
                        reader_both_ways(r, both_ways), r->in.error);
 }
 
-apsp_status reader_add_labelled_edge(reader *r, const span labels[2], listed_weight length,
-                                     bool both_ways)
-{
-    uint32_t ends[2];
-    TRY(vertices_meet(&r->vertices, &r->in, &r->builder, labels, ends));
-    return reader_add_edge(r, ends[0], ends[1], length, both_ways);
-}
-
 apsp_status reader_add_ways(reader *r, const uint32_t ends[2], edge_ways ways)
 {
     if (r->builder.edge_count % EDGES_PER_MEMORY_CHECK == 0)

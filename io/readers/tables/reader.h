@@ -28,12 +28,9 @@ static inline bool reader_both_ways(const reader *r, bool file_says_so)
     return direction == DIRECTION_OF_FORMAT ? file_says_so : direction == DIRECTION_UNDIRECTED;
 }
 
-/* Add an edge between declared vertices, or between labels in a file that declares none.
- * `both_ways` is what the file says; --directed and --undirected override it. */
+/* `both_ways` is what the file says; --directed and --undirected override it. */
 apsp_status reader_add_edge(reader *r, uint32_t tail, uint32_t head, listed_weight length,
                             bool both_ways);
-apsp_status reader_add_labelled_edge(reader *r, const span labels[2], listed_weight length,
-                                     bool both_ways);
 
 /* Adds an edge whose ways already heed --directed and --undirected. */
 apsp_status reader_add_ways(reader *r, const uint32_t ends[2], edge_ways ways);

@@ -46,9 +46,7 @@ static listed_weight number_of_cell(const table_column *column, uint64_t line)
     if (column->values.type != APSP_F64)
         return whole_weight(column->values.data ? *(const int64_t *)cell_of(column, line)
                                                 : (int64_t)line - 1);
-    const double real = *(const double *)cell_of(column, line);
-    return fabs(real) <= 0x1p53 && (double)(int64_t)real == real ? whole_weight((int64_t)real)
-                                                                 : real_weight(real);
+    return weight_of_double(*(const double *)cell_of(column, line));
 }
 
 span text_of_cell(const table_column *column, uint64_t line, char *digits)

@@ -9,9 +9,7 @@
 /* Whether it starts as 2024-01-31, 1/31/24 or 31.01.2024 does. 1.234.567 does not. */
 static bool is_date(span value)
 {
-    size_t at = 0;
-    while (at < value.length && is_digit(value.text[at]))
-        at++;
+    const size_t at = count_leading_digits(value);
     if (at == 0 || at > 4 || at == value.length || !span_has(span_of("-/."), value.text[at]))
         return false;
     const span middle = span_before(span_after(value, at + 1), value.text[at]);
