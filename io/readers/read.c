@@ -56,7 +56,7 @@ static apsp_status read_path(reader *r, const char *path, failure *error)
 apsp_status read_graph_first(const char *path, read_options *options, graph *g, failure *error)
 {
     *g = (graph){0};
-    reader r = {.path = path, .options = options, .builder.threads = options->threads, .result = g};
+    reader r = {.options = options, .builder.threads = options->threads, .result = g};
     apsp_status status = read_path(&r, path, error);
     if (r.in.source.top && !r.in.source.member)
         options->member = NULL;

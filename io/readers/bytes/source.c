@@ -15,15 +15,13 @@
 
 enum { ALLOWANCE_WITHOUT_LIMIT = 1 << 30, BYTES_TO_EXPLAIN = 64 << 20 };
 
-#define MAGIC(bytes)                                                                               \
-    {                                                                                              \
-        bytes, sizeof(bytes) - 1                                                                   \
-    }
+#define MAGIC(bytes) bytes, sizeof(bytes) - 1
 
 typedef struct {
     const char *kind;
     size_t offset;
-    span magic;
+    const char *magic;
+    size_t length;
 } wrapper;
 
 static const wrapper wrappers[] = {
@@ -37,8 +35,8 @@ static const wrapper wrappers[] = {
 static const wrapper *wrapper_of(span head)
 {
     for (const wrapper *w = wrappers; w < wrappers + COUNT_OF(wrappers); w++)
-        if (head.length >= w->offset + w->magic.length &&
-            memcmp(head.text + w->offset, w->magic.text, w->magic.length) == 0)
+        if (head.length >= w->offset + w->length &&
+            memcmp(head.text + w->offset, w->magic, w->length) == 0)
             return w;
     return NULL;
 }
@@ -46,10 +44,8 @@ static const wrapper *wrapper_of(span head)
 static apsp_status system_failure(byte_source *source, const char *action)
 {
     const int code = errno;
-    char buffer[128];
     return FAIL(&source->error, code == EIO || code == ENOMEM ? APSP_ERR_MACHINE : APSP_ERR_INPUT,
-                "%s: cannot %s: %s", source->name.text, action,
-                strerror_r(code, buffer, sizeof buffer));
+                "%s: cannot %s: %s", source->name.text, action, strerror(code));
 }
 
 static apsp_status yield_file(layer *self, char *bytes, size_t capacity, size_t *count)

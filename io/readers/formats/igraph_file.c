@@ -95,24 +95,6 @@ static apsp_status parse(const igraph_file *f)
     return status;
 }
 
-/* igraph parses numbers in the thread's locale. Asking for the "C" locale takes no memory. */
-static apsp_status parse_alone(const igraph_file *f)
-{
-    hold_foreign_parsers();
-    const locale_t locale = uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
-    igraph_error_handler_t *on_error = igraph_set_error_handler(keep_first_error);
-    igraph_warning_handler_t *on_warning =
-        igraph_set_warning_handler(igraph_warning_handler_ignore);
-    igraph_attribute_table_t *attributes = igraph_set_attribute_table(&igraph_cattribute_table);
-    const apsp_status status = parse(f);
-    igraph_set_attribute_table(attributes);
-    igraph_set_warning_handler(on_warning);
-    igraph_set_error_handler(on_error);
-    freelocale(uselocale(locale));
-    release_foreign_parsers();
-    return status;
-}
-
 /* After some failed allocations igraph aborts, so the room is tried first. malloc would not do:
  * freeing a large block changes how it places later ones. */
 static apsp_status check_room(const igraph_file *f)
@@ -128,13 +110,25 @@ static apsp_status check_room(const igraph_file *f)
                                                                   : input_out_of_memory(in);
 }
 
-static apsp_status copy_and_parse(igraph_file *f, apsp_status (*copy)(igraph_file *))
+/* igraph parses numbers in the thread's locale. Asking for the "C" locale takes no memory. */
+static apsp_status parse_alone(const igraph_file *f)
 {
-    TRY(copy(f));
     f->r->in.line_number = 0;
     TRY(check_room(f));
     rewind(f->copy);
-    return parse_alone(f);
+    hold_foreign_parsers();
+    const locale_t locale = uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
+    igraph_error_handler_t *on_error = igraph_set_error_handler(keep_first_error);
+    igraph_warning_handler_t *on_warning =
+        igraph_set_warning_handler(igraph_warning_handler_ignore);
+    igraph_attribute_table_t *attributes = igraph_set_attribute_table(&igraph_cattribute_table);
+    const apsp_status status = parse(f);
+    igraph_set_attribute_table(attributes);
+    igraph_set_warning_handler(on_warning);
+    igraph_set_error_handler(on_error);
+    freelocale(uselocale(locale));
+    release_foreign_parsers();
+    return status;
 }
 
 apsp_status read_with_igraph(reader *r, igraph_syntax syntax, apsp_status (*copy)(igraph_file *))
@@ -149,7 +143,7 @@ apsp_status read_with_igraph(reader *r, igraph_syntax syntax, apsp_status (*copy
     f.copy = fmemopen(NULL, MOST_GROWTH * r->in.filled + HEADER_BYTES, "w+");
     if (!f.copy)
         return input_out_of_memory(&r->in);
-    const apsp_status status = copy_and_parse(&f, copy);
+    const apsp_status status = copy(&f) == APSP_OK ? parse_alone(&f) : status_of(r->in.error);
     fclose(f.copy);
     return status == APSP_OK ? reader_finish(r) : status;
 }

@@ -176,7 +176,7 @@ static apsp_status settle_own_nodes(reader *r, const stray_node *stray, uint64_t
     const uint32_t bare_zones = zones + zeros - count_nodes_below(labels, zones + 1);
     const bool has_all_zones = labels_count(labels) + bare_zones == declared;
     for (uint32_t zone = 1; has_all_zones && zone <= zones; zone++)
-        TRY(intern_integer(r->vertices.labels, zone, &(uint32_t){0}, r->in.error));
+        TRY(intern_integer(&r->vertices.labels, zone, &(uint32_t){0}, r->in.error));
     if (labels_count(labels) != declared)
         return REFUSE_AT(
             &r->in, stray->line_number,

@@ -7,7 +7,6 @@
 
 typedef struct {
     input in;
-    const char *path;
     const read_options *options;
     bool format_guessed; /* neither --format nor the extension names it */
     vertex_table vertices;

@@ -12,18 +12,11 @@ enum { ENTRIES_PER_EDGE = 4, FREE_ENTRIES = 1 << 16 };
 
 enum { ITEMS_PER_TASK = 1 << 16 };
 
-static apsp_status ensure_labels(vertex_table *table, failure *error)
-{
-    if (!table->labels)
-        table->labels = labels_create(error);
-    return table->labels ? APSP_OK : APSP_ERR_MACHINE;
-}
-
-apsp_status intern_integer(label_set *labels, uint32_t value, uint32_t *vertex, failure *error)
+apsp_status intern_integer(label_set **labels, uint32_t value, uint32_t *vertex, failure *error)
 {
     char digits[NUMBER_TEXT_ROOM];
-    return labels_intern(labels, digits, (size_t)(put_integer(digits, value) - digits), vertex,
-                         error);
+    return labels_intern_in(labels, digits, (size_t)(put_integer(digits, value) - digits), vertex,
+                            error);
 }
 
 static apsp_status check_text(const input *in, span label)
@@ -56,28 +49,27 @@ static apsp_status check_room(const input *in, const label_set *labels,
                                 : APSP_OK;
 }
 
-static apsp_status intern_checked(label_set *labels, const input *in, const graph_builder *builder,
-                                  span label, uint32_t *vertex)
+static apsp_status intern_checked(vertex_table *table, const input *in,
+                                  const graph_builder *builder, span label, uint32_t *vertex)
 {
-    const uint32_t known = labels_count(labels);
+    const uint32_t known = count_labels(table->labels);
     if (label.length >= LONG_LABEL_BYTES)
-        TRY(check_room(in, labels, builder, label.length));
-    TRY(labels_intern(labels, label.text, label.length, vertex, in->error));
+        TRY(check_room(in, table->labels, builder, label.length));
+    TRY(labels_intern_in(&table->labels, label.text, label.length, vertex, in->error));
     if (*vertex < known)
         return APSP_OK;
     if (known >= MAX_VERTICES)
         return REFUSE(in, "more vertices than the limit of %d", MAX_VERTICES);
-    TRY(check_room(in, labels, builder, labels_growth_bytes(labels)));
+    TRY(check_room(in, table->labels, builder, labels_growth_bytes(table->labels)));
     return check_text(in, label);
 }
 
 apsp_status vertices_declare(vertex_table *table, const input *in, span label)
 {
-    TRY(ensure_labels(table, in->error));
     table->declared = true;
-    const uint32_t known = labels_count(table->labels);
+    const uint32_t known = count_labels(table->labels);
     uint32_t vertex;
-    TRY(intern_checked(table->labels, in, NULL, label, &vertex));
+    TRY(intern_checked(table, in, NULL, label, &vertex));
     if (vertex < known)
         return REFUSE(in, "the vertex %s is declared twice; rename one", quote_span(label).text);
     return APSP_OK;
@@ -96,12 +88,11 @@ static bool is_small_integer(span label, uint32_t *value)
 apsp_status vertices_spell(vertex_table *table, graph_builder *builder, uint32_t first,
                            failure *error)
 {
-    TRY(ensure_labels(table, error));
     for (size_t i = 0; i < builder->edge_count; i++) {
         listed_edge *edge = &builder->edges[i];
         uint32_t head;
-        TRY(intern_integer(table->labels, first + edge->tail, &edge->tail, error));
-        TRY(intern_integer(table->labels, first + edge->head, &head, error));
+        TRY(intern_integer(&table->labels, first + edge->tail, &edge->tail, error));
+        TRY(intern_integer(&table->labels, first + edge->head, &head, error));
         edge->head = head;
     }
     return APSP_OK;
@@ -117,8 +108,8 @@ apsp_status vertices_meet(vertex_table *table, const input *in, graph_builder *b
         }
         TRY(vertices_spell(table, builder, 0, in->error));
     }
-    TRY(intern_checked(table->labels, in, builder, labels[0], &ends[0]));
-    return intern_checked(table->labels, in, builder, labels[1], &ends[1]);
+    TRY(intern_checked(table, in, builder, labels[0], &ends[0]));
+    return intern_checked(table, in, builder, labels[1], &ends[1]);
 }
 
 typedef struct {

@@ -30,8 +30,8 @@ static inline uint32_t find_label(const label_set *labels, span text)
     return labels ? labels_find_bytes(labels, text.text, text.length) : NO_VERTEX;
 }
 
-/* As labels_intern, on the integer's digits. */
-apsp_status intern_integer(label_set *labels, uint32_t value, uint32_t *vertex, failure *error);
+/* As labels_intern_in, on the integer's digits. */
+apsp_status intern_integer(label_set **labels, uint32_t value, uint32_t *vertex, failure *error);
 
 /* Declares the next vertex. */
 apsp_status vertices_declare(vertex_table *table, const input *in, span label);
