@@ -155,7 +155,7 @@ apsp_status zoned_create(zoned_graph *made, const graph *g, failure *error)
     made->numbers = allocate(place_limit(g), sizeof *made->numbers, error);
     zoning z = {g, find_members(g, error), allocate(g->arcs.vertex_count, sizeof *z.way_in, error),
                 .error = error};
-    if (!failed(error) && number_vertices(made, &z) == APSP_OK)
+    if (z.member_of && !failed(error) && number_vertices(made, &z) == APSP_OK)
         list_arcs(&z);
     if (z.count > 0)
         qsort(z.arcs, z.count, sizeof *z.arcs, by_tail_and_head);

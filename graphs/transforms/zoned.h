@@ -21,7 +21,7 @@ apsp_status zoned_list_barred(zoned_graph *z, const graph *g, vertex_list listed
                               bool through_zones, failure *error);
 
 /* After zoned_list_barred, makes the graph, and bars its zones too. No weight may be negative. */
-apsp_status zoned_create(zoned_graph *z, const graph *g, failure *error);
+apsp_status zoned_create(zoned_graph *made, const graph *g, failure *error);
 
 void zoned_free(zoned_graph *z);
 
