@@ -34,7 +34,8 @@ class Layers(unittest.TestCase):
 
     def test_allowed(self) -> None:
         for names in (
-            "mpi/a.c cli/a.h bench/calibration/a.h solver/a.h io/a.h graphs/a.h base/a.h",
+            "mpi/a.c cli/a.h bench/calibration/a.h solver/a.h io/a.h graphs/core/a.h base/a.h",
+            "api/a.c questions/a.h solver/a.h",
             "io/readers/a.c io/readers/formats/a.h io/readers/tables/a.h io/readers/bytes/a.h",
             "solver/a.c solver/planner/a.h solver/engines/sparse/a.h solver/engines/closure/a.h",
             "solver/a.c solver/engines/search/a.h solver/engines/a.h solver/sinks/a.h kernels/a.h",
@@ -51,6 +52,9 @@ class Layers(unittest.TestCase):
             "kernels/cuda/a.cu graphs/a.h": "kernels may not use graphs",
             "python/extension/a.c base/a.h": "python may not use base",
             "cli/a.c tests/a.h": "cli may not use tests",
+            "cli/a.c api/a.h": "cli may not use api",
+            "solver/a.c questions/a.h": "solver may not use questions",
+            "graphs/core/a.c graphs/search/a.h": "lies above",
             "io/readers/bytes/a.c io/readers/tables/a.h": "lies above",
             "io/readers/formats/a.c io/readers/read.h": "lies above",
             "solver/sinks/a.c solver/engines/a.h": "lies above",
