@@ -11,7 +11,7 @@ typedef struct {
     const graph_builder *list;
     apsp_array weights, reverse;
     graph_builder builder;
-    bool any_way_back;
+    bool any_way_back, any_reverse_weight;
 } reweighting;
 
 static apsp_status take_edge(reweighting *r, size_t i, failure *error)
@@ -38,6 +38,7 @@ static apsp_status take_edge(reweighting *r, size_t i, failure *error)
                     "graph with that edge open",
                     i);
     r->any_way_back |= runs_back;
+    r->any_reverse_weight |= own_reverse && real_at(r->reverse, i) != INFINITY;
     TRY(runs_back ? builder_add_ways(&r->builder, edge.tail, edge.head, ways, error)
                   : builder_add(&r->builder, edge.tail, edge.head, ways.forward, false, error));
     for (uint32_t c = 0; c < r->list->cost_count; c++) {
@@ -89,7 +90,7 @@ static apsp_status rebuild(call *c, reweighting *r, size_t count, graph *g)
     }
     for (size_t i = 0; i < count; i++)
         TRY(take_edge(r, i, error));
-    if (!is_absent(r->reverse) && !r->any_way_back)
+    if (r->any_reverse_weight && !r->any_way_back)
         return FAIL(error, APSP_ERR_INPUT,
                     "every edge is one-way, and stays so; drop `reverse`, or make the graph with "
                     "the ways back open");

@@ -74,7 +74,7 @@ def test_betweenness_is_igraphs(name, keywords):
     ends, ways, directed = listed_ways(net)
     if name.startswith(TOO_FINE):
         ways = ways.round(3)
-        net = net.with_weights(ways[0], ways[1] if np.isfinite(ways[1]).any() else None)
+        net = net.with_weights(*ways)
     pairs, weights = lightest_arcs(ends, ways)
     n = len(net.labels)
     sources = random.Random(1).sample(range(n), min(n, 1 + ARCS_SEARCHED // len(pairs)))

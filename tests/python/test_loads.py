@@ -143,6 +143,7 @@ def test_new_weights_keep_zones_and_digits(tmp_path):
     net = apsp.prepare(path, sources="zones").with_weights([1, 2**53 + 1])
     with pytest.raises(ValueError, match="every edge is one-way"):
         net.with_weights([1, 1], reverse=[1, 1])
+    assert net.with_weights([1, 2], reverse=[np.inf, np.inf]).route(1, 3).distance == 2
     assert net.route(1, 3).distance == 2**53 + 1 and net.route(2, 3).path == []
 
 
