@@ -41,6 +41,18 @@ void print_reading(const invocation *v)
     fprintf(stderr, "\n");
 }
 
+static const char *exactness(const instance *solver, arithmetic types)
+{
+    if (solver->problem.loads)
+        return solver->inexact_loads ? "ties to ten digits" : "exact ties";
+    if (types.stores_exactly || !types.exact)
+        return types.stores_exactly ? "exact" : "rounded";
+    if (!solver->problem.arcs.exact)
+        return "exact totals, along routes that tie to ten digits";
+    return types.stored == TYPE_F32 ? "exact, but for what f32 cannot hold"
+                                    : "exact, but for what f64 cannot hold";
+}
+
 static void print_solving(const invocation *v)
 {
     const plan *chosen = &v->job.solver->plan;
@@ -55,13 +67,7 @@ static void print_solving(const invocation *v)
                 v->job.solver->options.threads == 1 ? "" : "s",
                 instruction_set_name(v->job.solver->options.isa));
     fprintf(stderr, ", computing in %s: %s\n", type_name(types.work),
-            v->job.solver->problem.loads
-                ? v->job.solver->inexact_loads ? "ties to ten digits" : "exact ties"
-            : types.stores_exactly ? "exact"
-            : !types.exact         ? "rounded"
-            : !v->job.solver->problem.arcs.exact
-                ? "exact totals, along routes that tie to ten digits"
-                : "exact, but for what f32 cannot hold");
+            exactness(v->job.solver, types));
     if (*v->job.solver->planner.gpu_unused.text)
         fprintf(stderr, "gpu       unused, though forecast to be quicker: %s\n",
                 v->job.solver->planner.gpu_unused.text);

@@ -54,8 +54,8 @@ static apsp_status choose_scale(const problem *p, cost_rule *rule, failure *erro
     if (!costs.exact && rule->scale.bound.real <= DBL_MAX / 4)
         return APSP_OK;
     return FAIL(error, APSP_ERR_INPUT,
-                "the costs of %s are too large: a total could overflow; use a coarser unit, or "
-                "solve with --dtype f64, which accepts rounding",
+                "the costs of %s are too large: a total could overflow; use a coarser unit; a "
+                "matrix accepts rounding with --dtype f64",
                 rule->listed->replaces_distance ? "--along" : "a --skim");
 }
 

@@ -185,8 +185,8 @@ static apsp_status prepare_arcs(problem *p, const problem_scope *scope, const wo
     if (fits)
         return APSP_OK;
     return FAIL(context->error, APSP_ERR_INPUT,
-                "the weights are too large: a distance could %s; use a coarser unit, write inf for "
-                "a closed edge, or solve with --dtype f64, which accepts rounding",
+                "the weights are too large: a distance could %s; use a coarser unit, or write inf "
+                "for a closed edge; a matrix accepts rounding with --dtype f64",
                 g->arcs.exact ? "reach 2^62 and overflow 64-bit integers"
                               : "overflow 64-bit floats");
 }
