@@ -12,10 +12,10 @@ enum { MOST_OPERANDS = 3 };
 typedef struct {
     const char *values[OPTION_COUNT]; /* NULL if absent, "" for a switch; the last one given wins */
     const char *operands[MOST_OPERANDS + 1];
-    int operand_count;             /* those past the array are only counted */
+    int operand_count;             /* how many were given, which may be more than are kept */
     const char *skims[MOST_SKIMS]; /* every COLUMN=FILE, in order */
     uint32_t skim_count;
-    const question *asked; /* by the command; NULL if it asks none, or chooses by its flags */
+    const question *asked; /* the command's question; NULL for a command without one */
 } arguments;
 
 /* A solve writes the file of -o, and then that of each --skim. */

@@ -67,6 +67,7 @@ const char *command_word(const command *c)
     return c == SOLVE ? "" : c->about->name + strlen("apsp ");
 }
 
+/* `apsp plan` lists no flags of its own: it takes those of each question that it can plan. */
 bool command_takes(const command *c, option which)
 {
     bool takes = synopsis_takes(c->about, which);

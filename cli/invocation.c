@@ -48,6 +48,7 @@ apsp_status invocation_begin(invocation *v, const arguments *args, failure *erro
 {
     *v = (invocation){args, .options.skim_count = args->skim_count, .started = clock_seconds()};
     memcpy(v->options.values, args->values, sizeof args->values);
+    /* The command takes its limits and its profile below, so the call must not look for them. */
     v->call =
         (call){&v->options, .context.error = error, .knows_machine = true, .has_profile = true};
     v->job.call = &v->call;

@@ -18,7 +18,7 @@ apsp_status output_close(staged_file *file, failure *error);
 /* The files of a solve's outputs, in order. Starts zeroed. */
 typedef struct {
     staged_file named[MOST_OUTPUTS];
-    staged_file matrices[MOST_OUTPUTS]; /* of CSV outputs, whose rows are gathered there */
+    staged_file matrices[MOST_OUTPUTS]; /* where each CSV output's rows are gathered first */
 } solve_files;
 
 /* A file that takes rows honours --resume, and after long work a signal or a failure leaves it for

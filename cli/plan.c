@@ -188,6 +188,7 @@ static apsp_status choose_question(const arguments *args, const question **asked
     return APSP_OK;
 }
 
+/* `found` is NULL for distances, which have no answer to hold. */
 static void plan_question(invocation *v, answer *found)
 {
     if (found)

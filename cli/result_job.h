@@ -7,9 +7,9 @@
 #include "io/results/result_reader.h"
 
 typedef struct {
-    arguments args; /* with the result as their input */
+    arguments args; /* the command's, with the result as -i, so that no output replaces it */
     result_file result;
-    read_options reading; /* of a list of pairs */
+    read_options reading; /* how to read the file of --pairs */
     work_context context;
     progress_bar bar;
 } result_job;

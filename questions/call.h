@@ -11,7 +11,7 @@ typedef struct {
     const apsp_options *options; /* never NULL */
     settings chosen;
     work_context context;
-    failure error;    /* the one that the context points to, in the library */
+    failure error;    /* a library call's failure; the command's context points to main's */
     gpu_caller outer; /* the caller's own state of CUDA, which call_end restores */
 
     bool knows_machine; /* whether its limits have been taken from the machine */

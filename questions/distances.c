@@ -15,18 +15,20 @@ static apsp_status configure(job *j)
 }
 
 const question DISTANCES = {
-    {"apsp", "-i GRAPH -o dist.bin", "find the shortest distance between every pair of vertices",
-     "  apsp -i road.gz -o dist.bin\n"
-     "  apsp -i links.csv --weight minutes --undirected -o dist.bin\n"
-     "  apsp -i net.tntp --sources zones --targets zones -o skim.csv\n"
-     "  apsp -i net.tntp -o time.bin --skim length=miles.bin --skim toll=toll.csv\n"
-     "  apsp -i road.gz -o dist.bin --kernel tiled --device cuda --verify all\n"
-     "  python3 -c 'import numpy; print(numpy.load(\"dist.bin\", mmap_mode=\"r\"))'\n",
-     OF_QUESTIONS | OF_PLANS,
-     .own = {OPTION_ALONG, OPTION_DTYPE, OPTION_RESUME, OPTION_CHECKPOINT, OPTION_LONG, OPTION_SKIM,
-             OPTION_VERSION}},
-    FOR_DISTANCES,
-    .configure = configure};
+    .about = {"apsp", "-i GRAPH -o dist.bin",
+              "find the shortest distance between every pair of vertices",
+              "  apsp -i road.gz -o dist.bin\n"
+              "  apsp -i links.csv --weight minutes --undirected -o dist.bin\n"
+              "  apsp -i net.tntp --sources zones --targets zones -o skim.csv\n"
+              "  apsp -i net.tntp -o time.bin --skim length=miles.bin --skim toll=toll.csv\n"
+              "  apsp -i road.gz -o dist.bin --kernel tiled --device cuda --verify all\n"
+              "  python3 -c 'import numpy; print(numpy.load(\"dist.bin\", mmap_mode=\"r\"))'\n",
+              OF_QUESTIONS | OF_PLANS,
+              .own = {OPTION_ALONG, OPTION_DTYPE, OPTION_RESUME, OPTION_CHECKPOINT, OPTION_LONG,
+                      OPTION_SKIM, OPTION_VERSION}},
+    .engines = FOR_DISTANCES,
+    .configure = configure,
+};
 
 static apsp_status check_capacity(const job *j, const void *buffer, size_t capacity)
 {

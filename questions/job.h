@@ -12,8 +12,8 @@ typedef struct {
     call *call;
     question_input input; /* what a caller of the library gives beside the graph and the options */
 
-    /* Whether the sources, and the targets, are what trips or opportunities belong to. If either
-     * are, and the graph has a table of nodes, both lists default to its zones. */
+    /* By list_role: whether trips or opportunities are attached to the sources, and to the targets.
+     * With a table of nodes such a list holds zones, and both lists then default to all zones. */
     bool of_places[2];
 
     const apsp_graph *handle;

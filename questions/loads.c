@@ -150,37 +150,41 @@ static void release(answer *found)
 }
 
 const question BETWEENNESS = {
-    {"apsp betweenness", "-i GRAPH [-o vertices.csv] [--edges edges.csv]",
-     "count the shortest routes over each vertex and edge",
-     "  apsp betweenness -i road.gz -o vertices.csv --edges edges.csv\n"
-     "  apsp betweenness -i streets.csv --undirected --cutoff 800 --edges local.csv\n",
-     OF_QUESTIONS | OF_PLANS, .own = {OPTION_EDGES}},
-    FOR_LOADS,
-    configure_betweenness,
+    .about = {"apsp betweenness", "-i GRAPH [-o vertices.csv] [--edges edges.csv]",
+              "count the shortest routes over each vertex and edge",
+              "  apsp betweenness -i road.gz -o vertices.csv --edges edges.csv\n"
+              "  apsp betweenness -i streets.csv --undirected --cutoff 800 --edges local.csv\n",
+              OF_QUESTIONS | OF_PLANS, .own = {OPTION_EDGES}},
+    .engines = FOR_LOADS,
+    .configure = configure_betweenness,
     .planned_by = OPTION_BETWEENNESS,
     .outputs = {OPTION_OUTPUT, OPTION_EDGES},
     .answer_bytes = sizeof(loads_answer),
-    plan_betweenness,
-    run_betweenness,
-    print_busiest,
-    release};
+    .plan = plan_betweenness,
+    .run = run_betweenness,
+    .print = print_busiest,
+    .release = release,
+};
 
 const question FLOWS = {
-    {"apsp flows", "-i GRAPH --trips TRIPS -o links.csv", "load trips onto their shortest routes",
-     "  apsp flows -i net.tntp --trips trips.tntp -o links.csv\n"
-     "  apsp flows -i net.tntp --sources zones --targets zones --trips od.npy -o links.csv\n",
-     OF_QUESTIONS | OF_PLANS, .own = {OPTION_TRIPS, OPTION_AMOUNT}},
-    FOR_LOADS,
-    configure_flows,
+    .about =
+        {"apsp flows", "-i GRAPH --trips TRIPS -o links.csv",
+         "load trips onto their shortest routes",
+         "  apsp flows -i net.tntp --trips trips.tntp -o links.csv\n"
+         "  apsp flows -i net.tntp --sources zones --targets zones --trips od.npy -o links.csv\n",
+         OF_QUESTIONS | OF_PLANS, .own = {OPTION_TRIPS, OPTION_AMOUNT}},
+    .engines = FOR_LOADS,
+    .configure = configure_flows,
     .required = OPTION_TRIPS,
     .planned_by = OPTION_TRIPS,
     .outputs = {OPTION_OUTPUT},
     .must_write = true,
     .answer_bytes = sizeof(loads_answer),
-    plan_flows,
-    run_flows,
-    print_trips,
-    release};
+    .plan = plan_flows,
+    .run = run_flows,
+    .print = print_trips,
+    .release = release,
+};
 
 static apsp_status ask_for_loads(const question *asked, const apsp_graph *g,
                                  const apsp_options *options, const apsp_trips *trips,

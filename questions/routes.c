@@ -14,15 +14,13 @@ static apsp_status configure(job *j)
 }
 
 const question ROUTES = {
-    {"apsp route",
-     "-i GRAPH (A B | --pairs FILE)",
-     "print a shortest route and its distance",
-     "  apsp route -i road.gz 1 6784\n"
-     "  apsp route -i links.csv --weight minutes --along miles --pairs trips.csv --json\n",
-     OF_QUESTIONS,
-     {OPTION_ALONG, OPTION_PAIRS},
-     .most_operands = 2},
-    .configure = configure};
+    .about = {"apsp route", "-i GRAPH (A B | --pairs FILE)",
+              "print a shortest route and its distance",
+              "  apsp route -i road.gz 1 6784\n"
+              "  apsp route -i links.csv --weight minutes --along miles --pairs trips.csv --json\n",
+              OF_QUESTIONS, .own = {OPTION_ALONG, OPTION_PAIRS}, .most_operands = 2},
+    .configure = configure,
+};
 
 apsp_status find_job_routes(job *j, route_request request)
 {

@@ -29,6 +29,14 @@ static apsp_status refuse_pair(const char *const *values, option first, option s
     return APSP_OK;
 }
 
+static apsp_status check_edge_or_absent(const char *const *values, option which, failure *error)
+{
+    const char *value = values[which];
+    if (value && !is(value, "edge") && !is(value, "absent"))
+        return refuse(values, which, "edge or absent", error);
+    return APSP_OK;
+}
+
 static apsp_status parse_type(const char *const *values, option which, number_type *type,
                               failure *error)
 {
@@ -85,13 +93,10 @@ static apsp_status parse_reading(const char *const *values, read_options *option
 {
     TRY(refuse_pair(values, OPTION_DIRECTED, OPTION_UNDIRECTED, error));
     TRY(refuse_pair(values, OPTION_WEIGHT, OPTION_UNWEIGHTED, error));
-    const char *zeros = values[OPTION_ZEROS];
-    if (zeros && !is(zeros, "edge") && !is(zeros, "absent"))
-        return refuse(values, OPTION_ZEROS, "edge or absent", error);
-    const char *negatives = values[OPTION_NEGATIVES];
-    if (negatives && !is(negatives, "edge") && !is(negatives, "absent"))
-        return refuse(values, OPTION_NEGATIVES, "edge or absent", error);
-    if (negatives && is(negatives, "absent")) /* which needs the weights to be read */
+    TRY(check_edge_or_absent(values, OPTION_ZEROS, error));
+    TRY(check_edge_or_absent(values, OPTION_NEGATIVES, error));
+    const char *zeros = values[OPTION_ZEROS], *negatives = values[OPTION_NEGATIVES];
+    if (is(negatives, "absent")) /* Finding the negative weights means reading them. */
         TRY(refuse_pair(values, OPTION_NEGATIVES, OPTION_UNWEIGHTED, error));
     *options = (read_options){
         .member = values[OPTION_MEMBER],

@@ -9,7 +9,7 @@
 
 typedef struct {
     read_options reading;
-    problem_scope scope; /* without its lists of vertices */
+    problem_scope scope; /* its lists of vertices are filled in by job_take_graph */
     solve_options solving;
 } settings;
 

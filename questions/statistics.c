@@ -198,23 +198,24 @@ static void release(answer *found)
 }
 
 const question STATISTICS = {
-    {"apsp stats", "-i GRAPH [-o vertices.csv]",
-     "diameter, mean distance and closeness, with no matrix kept",
-     "  apsp stats -i road.gz --histogram 20\n"
-     "  apsp stats -i friends.txt --undirected --harmonic -o vertices.csv\n"
-     "  apsp stats -i links.csv --opportunities jobs.csv --cutoff 30 -o access.csv\n",
-     OF_QUESTIONS | OF_PLANS,
-     .own = {OPTION_ALONG, OPTION_DTYPE, OPTION_REVERSE, OPTION_HARMONIC, OPTION_HISTOGRAM,
-             OPTION_OPPORTUNITIES, OPTION_AMOUNT, OPTION_DECAY}},
-    FOR_DISTANCES,
-    configure,
+    .about = {"apsp stats", "-i GRAPH [-o vertices.csv]",
+              "diameter, mean distance and closeness, with no matrix kept",
+              "  apsp stats -i road.gz --histogram 20\n"
+              "  apsp stats -i friends.txt --undirected --harmonic -o vertices.csv\n"
+              "  apsp stats -i links.csv --opportunities jobs.csv --cutoff 30 -o access.csv\n",
+              OF_QUESTIONS | OF_PLANS,
+              .own = {OPTION_ALONG, OPTION_DTYPE, OPTION_REVERSE, OPTION_HARMONIC, OPTION_HISTOGRAM,
+                      OPTION_OPPORTUNITIES, OPTION_AMOUNT, OPTION_DECAY}},
+    .engines = FOR_DISTANCES,
+    .configure = configure,
     .planned_by = OPTION_STATS,
     .outputs = {OPTION_OUTPUT},
     .answer_bytes = sizeof(statistics_answer),
-    plan_statistics,
-    run,
-    print,
-    release};
+    .plan = plan_statistics,
+    .run = run,
+    .print = print,
+    .release = release,
+};
 
 apsp_status apsp_stats(const apsp_graph *g, const apsp_options *options, apsp_statistics **figures,
                        apsp_error *error)
