@@ -1,9 +1,12 @@
 /* Which of the attributes of a graph in memory is its weight. */
+#include <stdio.h>
+
 #include "apsp_bindings.h"
 #include "base/memory.h"
 #include "io/readers/bytes/number.h"
+#include "io/readers/tables/costs.h"
 #include "io/readers/tables/weight_choice.h"
-#include "questions/call.h"
+#include "questions/handle.h"
 
 apsp_status choose_weight_attribute(const edge_attribute *attributes, size_t count,
                                     const apsp_options *options, size_t *chosen, apsp_error *error)
@@ -23,5 +26,17 @@ apsp_status choose_weight_attribute(const edge_attribute *attributes, size_t cou
     if (!failed(&c.error))
         guess_weight(&in, &list, cost_flag(&c.chosen.reading), chosen);
     free(list.columns);
+    return call_end(&c, error);
+}
+
+apsp_status check_weight_attribute(const apsp_graph *g, const char *name,
+                                   const apsp_options *options, apsp_error *error)
+{
+    call c;
+    char source[SOURCE_BYTES];
+    call_begin(&c, options);
+    snprintf(source, sizeof source, "attribute %.40s", quote(name).text);
+    doubt_negatives(&(input){{"the graph"}, &c.error, .has_rows = true}, &c.chosen.reading,
+                    &g->graph, source);
     return call_end(&c, error);
 }

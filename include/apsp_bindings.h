@@ -36,6 +36,11 @@ apsp_status graph_from_frame(const given_table *frame, int named, const int64_t 
                              const given_table *labels, const apsp_options *options, apsp_graph **g,
                              apsp_error *error);
 
+/* Reads a frame whose first column is its index as a matrix, if its CSV file would be one. If it is
+ * none, the graph has no vertices. */
+apsp_status graph_from_square(const given_table *frame, const apsp_options *options, apsp_graph **g,
+                              apsp_error *error);
+
 typedef enum { GIVEN_NODES, GIVEN_PAIRS, GIVEN_AMOUNTS, GIVEN_VERTICES, GIVEN_PLACES } given_role;
 
 /* Nodes go into a graph that has none and is not yet in use. A list has a uint32_t for each entry,
@@ -98,6 +103,11 @@ typedef struct {
 /* The weight among a graph's attributes, by the rules of a table's columns; SIZE_MAX is none. */
 apsp_status choose_weight_attribute(const edge_attribute *attributes, size_t count,
                                     const apsp_options *options, size_t *chosen, apsp_error *error);
+
+/* Refuses a graph whose weights came from an attribute called cost, if -1 is their only negative.
+ */
+apsp_status check_weight_attribute(const apsp_graph *g, const char *name,
+                                   const apsp_options *options, apsp_error *error);
 
 /* A graph made with "keep-edges", but for its labels and skims, as words that every later release
  * can unpack. Returns their number; `words` may be NULL. */

@@ -88,8 +88,7 @@ bool igraph_support_built(void)
 static bool may_be_matrix(const graph_format *format, const read_options *options)
 {
     return format->read == read_edge_list && !(options->format && format == &formats[0]) &&
-           !options->columns && !options->weight && !cost_flag(options) &&
-           !options->direction_column && !options->reverse_weight;
+           !names_a_column(options);
 }
 
 apsp_status choose_format(reader *r, const char *path, const graph_format **format)

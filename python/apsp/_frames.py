@@ -15,16 +15,13 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._options import Options, text
-from ._tables import column_of, decimals_of, distinct_words, is_plain_integer
+from ._tables import column_of, is_plain_integer
 
 if TYPE_CHECKING:
     import pandas
 
 COLUMN_KEYWORDS = ("weight", "along", "direction", "reverse_weight")
 SAMPLE_ROWS = 199
-EMPTY_DIAGONAL = ("-", "x", "na")
-SOURCE_AXIS = re.compile(r"(source|src|from|origin|orig)(\b|_)", re.IGNORECASE)
-TARGET_AXIS = re.compile(r"(target|tgt|to|destination|dest|dst|sink)(\b|_)", re.IGNORECASE)
 NUMBERED_NAME = re.compile(r'[0-9]+ "(-?[0-9]+)"')
 
 
@@ -32,96 +29,25 @@ def has_names(frame: pandas.DataFrame) -> bool:
     return not all(isinstance(name, Integral) for name in frame.columns)
 
 
-def with_side_as_index(frame: pandas.DataFrame) -> pandas.DataFrame:
-    """A matrix that was read without `index_col` has the labels of its rows in its first column."""
-    fits = 1 < len(frame) == frame.shape[1] - 1 and isinstance(frame.columns[0], str)
-    if fits and sorted(map(str, frame.iloc[:, 0])) == sorted(map(str, frame.columns[1:])):
-        return frame.iloc[:, 1:].set_axis(frame.iloc[:, 0])
-    return frame
-
-
-def matrix_of_frame(frame: pandas.DataFrame, keywords: Mapping[str, Any]) -> NDArray[Any] | None:
-    """The masked cells of a square table with the same labels on top and at the side; else None."""
-    form, zeros, size = keywords.get("format"), keywords.get("zeros"), frame.shape[1]
-    if form not in (None, "edgelist", "matrix"):
-        raise ValueError(f'a DataFrame\'s format is "edgelist" or "matrix", not {form!r}')
-    if zeros not in (None, "edge", "absent"):
-        raise ValueError(f'zeros is "edge" or "absent", not {zeros!r}')
-    asks_matrix = form == "matrix" or zeros is not None
-    names_columns = any(
-        keywords.get(name) is not None for name in (*COLUMN_KEYWORDS, "columns", "skims")
+def graph_from_square(
+    frame: pandas.DataFrame, keywords: Mapping[str, Any], options: Options
+) -> tuple[_native.Graph, tuple[Hashable, ...]] | None:
+    """The graph and its labels, if the library takes the frame for a matrix."""
+    rows = frame.iloc[: frame.shape[1] + 1]  # one more row than columns shows that it is none
+    corner = "" if frame.index.name is None else str(frame.index.name)
+    if frame.columns.name is not None:
+        corner += f"\\{frame.columns.name}"
+    side = corner, np.arange(len(rows)), tuple(str(label).strip() for label in rows.index)
+    cells = (
+        column_of(name, column.astype("Int8") if column.dtype.kind == "b" else column)
+        for name, column in rows.items()
     )
-    top = [str(label) for label in frame.columns]
-    side = [str(label) for label in frame.index] if 0 < size == len(frame) else []
-    if form == "edgelist" or names_columns or not (side and sorted(top) == sorted(side)):
-        if asks_matrix:
-            raise ValueError(
-                "a DataFrame is a matrix only if its index and its columns hold the same labels,"
-                " and no keyword names a column"
-            )
-        return None
-    if len(set(top)) < size:
-        raise ValueError("the matrix has two columns with one label")
-    row_of = {label: row for row, label in enumerate(side)}
-    rows = frame.iloc[[row_of[label] for label in top]]
-    whole = all(is_plain_integer(getattr(dtype, "numpy_dtype", dtype)) for dtype in frame.dtypes)
-    if whole and not rows.isna().to_numpy().any():
-        cells = rows.to_numpy(np.int64)
-    else:
-        cells = np.column_stack([reals_of(rows.iloc[:, at], at) for at in range(size)])
-    if TARGET_AXIS.match(str(frame.index.name)) or SOURCE_AXIS.match(str(frame.columns.name)):
-        cells = np.ascontiguousarray(cells.T)
-    if size in (2, 3) and not (asks_matrix or has_names(frame) or np.isinf(cells).any()):
-        raise ValueError(
-            'so small a DataFrame may be edges or a matrix; pass format="edgelist" or "matrix"'
-        )
-    return mask_absent_cells(cells, zeros, keywords.get("directed"))
-
-
-def reals_of(column: pandas.Series, diagonal: int) -> NDArray[np.float64]:
-    """A column of a matrix, with NaN for its gaps."""
-    if column.dtype.kind in "biu":
-        return np.asarray(column.to_numpy(np.float64, na_value=np.nan))
-    if column.dtype.kind == "f":
-        return decimals_of(column)
-    codes, words = distinct_words(column)
-    if codes[diagonal] >= 0 and words[codes[diagonal]].strip().lower() in EMPTY_DIAGONAL:
-        codes[diagonal] = -1
-    reals = np.full(len(words) + 1, np.nan)
-    for code in np.unique(codes[codes >= 0]).tolist():
-        try:
-            reals[code] = float(words[code].strip() or "nan")
-        except ValueError:
-            raise ValueError(
-                f"the DataFrame's column {column.name!r} holds {words[code]!r}, which is no weight;"
-                " write a number, or inf for no edge"
-            ) from None
-    return reals[codes]
-
-
-def mask_absent_cells(
-    cells: NDArray[Any], zeros: str | None, directed: bool | None
-) -> NDArray[Any]:
-    off_diagonal = ~np.eye(len(cells), dtype=bool)
-    filled = ~np.isnan(cells)
-    if np.triu(filled, 1).any() != np.tril(filled, -1).any() and directed is None:
-        raise ValueError(
-            "only one triangle of the matrix is filled in; pass directed=False if it stands for"
-            " both ways, or else directed=True"
-        )
-    if (
-        zeros is None
-        and (cells[off_diagonal] == 0).any()
-        and not np.isinf(cells[off_diagonal]).any()
-    ):
-        raise ValueError(
-            "the matrix has zeros off its diagonal and no inf, so a zero is ambiguous; pass"
-            ' zeros="absent" if it means no edge, or zeros="edge" if it is a weight'
-        )
-    absent = np.isnan(cells) | ((cells == 0) & (zeros == "absent"))
-    masked = cells.view(np.ma.MaskedArray)
-    masked.mask = absent
-    return masked
+    flags = {name: text(keywords.get(name)) for name in ("format", "zeros")}
+    graph = _native.graph_from_square(
+        (side, *cells), {**options, **column_flags(frame, keywords), **flags}
+    )
+    order = _native.vertex_count(graph)
+    return (graph, tuple(frame.columns[-order:])) if order else None
 
 
 def column_flags(frame: pandas.DataFrame, keywords: Mapping[str, Any]) -> Options:

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._amounts import as_decimals
-from ._options import Options, switch
+from ._options import Options, switch, text
 
 NUMBER_TYPES = (Real, Decimal, np.bool_)
 LEAST_LONG_INTEGER = 2.0**53
@@ -184,6 +184,7 @@ def graph_from_object(
     if weight is None and not unweighted:
         weight = choose_weight(edges, keywords, options)
     tails, heads = edges.ends.T.copy()
+    options = {**options, "negatives": text(keywords.get("negatives"))}
     made = _native.graph_from_edges(
         len(edges.labels),
         tails,
@@ -193,4 +194,5 @@ def graph_from_object(
         tuple(costs(edges, name, None, 0) for name in skims),
         {**options, "undirected": switch(not (edges.directed if directed is None else directed))},
     )
+    _native.check_weight(made, str(weight), options)
     return made, edges.labels, weight

@@ -15,13 +15,13 @@ from scipy.sparse import issparse
 from . import _native
 from ._amounts import as_decimals
 from ._files import extension_of, has_members, opened
-from ._frames import graph_from_frame, matrix_of_frame, with_side_as_index
+from ._frames import graph_from_frame, graph_from_square
 from ._graph_objects import graph_from_object
 from ._options import Options, switch, text
 from ._tables import Role, is_pandas, is_table, table_of
 
 COSTS = ("weight", "along")
-OF_TABLES = ("format", "columns", "zeros", "negatives", "direction", "reverse_weight")
+OF_TABLES = ("format", "columns", "zeros", "direction", "reverse_weight")
 
 
 class Input(NamedTuple):
@@ -98,17 +98,16 @@ def take_edges(graph: Any, keywords: Mapping[str, Any], options: Options, lastin
     if is_frame(graph):
         if extension == ".omx":
             keywords = {**keywords, "format": "matrix"}
-        square = with_side_as_index(graph)
-        cells = matrix_of_frame(square, keywords)
-        if cells is None:
-            return Input(*graph_from_frame(graph, keywords, flags))
-        return with_labels(from_matrix(cells, flags).graph, tuple(square.columns), True)
+        if square := graph_from_square(graph, keywords, flags):
+            return with_labels(*square, True)
+        return Input(*graph_from_frame(graph, keywords, flags))
     refuse_keywords(keywords, OF_TABLES, "a file or a DataFrame")
 
     if issparse(graph) or isinstance(graph, np.ndarray):
         refuse_keywords(
             keywords, (*COSTS, "skims"), "a table or a graph object: a matrix holds one cost"
         )
+        refuse_keywords(keywords, ("negatives",), "a table or a graph object")
         return from_matrix(graph.copy() if lasting and not issparse(graph) else graph, flags)
     made, labels, attribute = graph_from_object(graph, keywords, options)
     return with_labels(made, labels, False)._replace(attribute=attribute)

@@ -83,6 +83,10 @@ def graph_from_frame(
 ) -> Graph:
     """Takes the values and the words of each role's column, and then of the labels."""
 
+def graph_from_square(table: Table, options: Options, /) -> Graph:
+    """The graph has no vertices if the table is no matrix."""
+
+def check_weight(graph: Graph, attribute: str, options: Options, /) -> None: ...
 def read_table(graph: Graph, role: int, table: Table, options: Options, /) -> bytes:
     """See read_given_table. Each column's values have one dimension, and all have one length."""
 

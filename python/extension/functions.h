@@ -10,11 +10,11 @@ typedef PyObject *module_function(library_call *call, PyObject *arguments);
 
 #define MODULE_FUNCTIONS(AS)                                                                       \
     AS(graph_from_matrix), AS(graph_from_edges), AS(read_graph), AS(graph_from_frame),             \
-        AS(with_weights), AS(pack), AS(unpack), AS(vertex_count), AS(zones), AS(labels),           \
-        AS(set_labels), AS(prepare), AS(weight_source), AS(choose_weight), AS(choose_columns),     \
-        AS(read_table), AS(ask), AS(options), AS(routes), AS(device), AS(auto_type), AS(solve),    \
-        AS(solve_to_file), AS(predecessors), AS(solve_batch), AS(pairs), AS(skim_types),           \
-        AS(skims), AS(describe_result)
+        AS(graph_from_square), AS(check_weight), AS(with_weights), AS(pack), AS(unpack),           \
+        AS(vertex_count), AS(zones), AS(labels), AS(set_labels), AS(prepare), AS(weight_source),   \
+        AS(choose_weight), AS(choose_columns), AS(read_table), AS(ask), AS(options), AS(routes),   \
+        AS(device), AS(auto_type), AS(solve), AS(solve_to_file), AS(predecessors),                 \
+        AS(solve_batch), AS(pairs), AS(skim_types), AS(skims), AS(describe_result)
 
 #define NATIVE(name) native_##name
 module_function MODULE_FUNCTIONS(NATIVE);

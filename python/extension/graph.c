@@ -78,6 +78,17 @@ PyObject *native_choose_weight(library_call *call, PyObject *arguments)
     return PyLong_FromSsize_t((Py_ssize_t)chosen);
 }
 
+PyObject *native_check_weight(library_call *call, PyObject *arguments)
+{
+    apsp_graph *graph;
+    const char *name;
+    if (!PyArg_ParseTuple(arguments, "O&sO!", parse_graph, &graph, &name, &PyDict_Type,
+                          &call->keywords) ||
+        !CALL_LIBRARY(call, check_weight_attribute, graph, name, call->options))
+        return NULL;
+    Py_RETURN_NONE;
+}
+
 PyObject *native_with_weights(library_call *call, PyObject *arguments)
 {
     apsp_graph *old, *graph = NULL;

@@ -82,3 +82,14 @@ PyObject *native_graph_from_frame(library_call *call, PyObject *arguments)
                      &vertices, call->options, &graph);
     return graph_capsule(made, graph);
 }
+
+PyObject *native_graph_from_square(library_call *call, PyObject *arguments)
+{
+    PyObject *table;
+    given_table given;
+    apsp_graph *graph = NULL;
+    const bool made = PyArg_ParseTuple(arguments, "OO!", &table, &PyDict_Type, &call->keywords) &&
+                      borrow_table(call, table, &given) &&
+                      CALL_LIBRARY(call, graph_from_square, &given, call->options, &graph);
+    return graph_capsule(made, graph);
+}

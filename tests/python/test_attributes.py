@@ -64,3 +64,11 @@ def test_a_weight_that_was_found_names_its_skim(path_with):
     for skims in apsp.skims(graph, ["toll"]), net.skims(["toll"]):
         assert {name: skim[0, 2] for name, skim in skims.items()} == {"length": 57.5, "toll": 3}
     assert net.with_weights([1, 1]).skims(["length"])["length"][0, 2] == 57.5
+
+
+def test_a_cost_of_minus_one_has_two_readings():
+    graph = networkx.DiGraph([(0, 1, {"cost": 2}), (1, 2, {"cost": -1}), (0, 2, {"cost": 5})])
+    with pytest.raises(ValueError, match='negatives="edge" or negatives="absent"'):
+        apsp.solve(graph)
+    assert apsp.solve(graph, negatives="edge")[0, 2] == 1
+    assert apsp.solve(graph, negatives="absent")[0, 2] == 5

@@ -226,8 +226,16 @@ ADJACENCY = square([[0, 1, 0], [0, 0, 1], [1, 0, 0]])
 )
 def test_a_matrix_as_in_a_file(frame, keywords, tmp_path):
     (ours, our_warnings), (theirs, their_warnings) = both(frame, keywords, tmp_path, index=True)
-    assert isinstance(ours, str) if isinstance(theirs, str) else ours == theirs
-    assert len(our_warnings) == len(their_warnings)
+    assert ours == theirs
+    assert our_warnings == their_warnings
+
+
+@pytest.mark.parametrize("rows, columns", [("to", None), (None, "from"), ("destination", "origin")])
+def test_a_matrix_by_targets_lists_its_edges_by_source(rows, columns):
+    turned = SQUARE.T.iloc[::-1].rename_axis(index=rows, columns=columns)
+    for frame in turned, turned.reset_index():
+        assert_array_equal(apsp.solve(frame), apsp.solve(SQUARE))
+        assert_array_equal(apsp.betweenness(frame).edges, apsp.betweenness(SQUARE).edges)
 
 
 def test_unused_columns_may_hold_anything():

@@ -47,4 +47,10 @@ static inline const char *cost_flag(const read_options *options)
     return options->along ? "--along" : options->skim_count > 0 ? "--skim" : NULL;
 }
 
+static inline bool names_a_column(const read_options *options)
+{
+    return options->columns || options->weight || cost_flag(options) || options->direction_column ||
+           options->reverse_weight;
+}
+
 #endif

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-#include "io/readers/tables/reader.h"
+#include "io/readers/tables/side_table.h"
 
 /* Takes one line off *head, and returns it trimmed. */
 static inline span take_head_line(span *head)
@@ -47,6 +47,10 @@ apsp_status read_edge_list(reader *r);
 /* Looks at the first rows of a table, and refuses one that could as well be an edge list. */
 apsp_status probe_text_matrix(reader *r, bool *found);
 apsp_status read_text_matrix(reader *r);
+
+/* A sampled DataFrame, whose first column is its index. Unless it is `asked` to be a matrix, one
+ * that is none leaves r->result without labels. */
+apsp_status read_frame_if_matrix(reader *r, side_table *frame, bool asked);
 
 bool recognise_dimacs(span head);
 apsp_status read_dimacs(reader *r);

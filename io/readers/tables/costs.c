@@ -57,9 +57,10 @@ apsp_status parse_cost(const input *in, cost_role role, span text, char decimal_
     return refuse_cost(in, role, text, status);
 }
 
-apsp_status doubt_negatives(const input *in, const read_options *options, const graph *g)
+apsp_status doubt_negatives(const input *in, const read_options *options, const graph *g,
+                            const char *source)
 {
-    const char *source = g->reading.weight_source, *name = strchr(source, '"');
+    const char *name = strchr(source, '"');
     if (options->negatives != NEGATIVES_OF_FILE || !name || !span_starts(span_of(name + 1), "cost"))
         return APSP_OK;
     bool found = false;

@@ -61,8 +61,10 @@ static inline listed_weight heed_negatives(const read_options *options, listed_w
                                                                          : length;
 }
 
-/* Refuses a finished graph whose weight is called cost, if -1 is its only negative value. */
-apsp_status doubt_negatives(const input *in, const read_options *options, const graph *g);
+/* Refuses a finished graph whose weight is called cost, if -1 is its only negative value.
+ * `source` says where the weights came from, with their name in quotes. */
+apsp_status doubt_negatives(const input *in, const read_options *options, const graph *g,
+                            const char *source);
 
 /* Whether a number may serve in the role: a further cost or an amount is finite and not negative.
  */

@@ -121,6 +121,10 @@ static matrix_verdict judge_labelled(const candidate *c, const read_options *opt
                    : MATRIX_NONE;
     if (telling || options->zeros != ZEROS_OF_FILE || signs.infinite_ends)
         return MATRIX_SURE;
+    if (options->frame) /* its axes are known to be labels, but pandas numbers bare ones alike */
+        return empty_corner && c->shape.order > 1 && c->shape.order <= PLAIN_EDGE_COLUMNS
+                   ? MATRIX_DOUBTFUL
+                   : MATRIX_SURE;
     if (c->shape.order <= 2 && !empty_corner && c->top->quoted_count == 0 && !c->shape.corner)
         return MATRIX_UNLIKELY;
     return signs.idle_diagonal ? MATRIX_SURE : judge_by_size(c, options);
@@ -241,14 +245,10 @@ static matrix_shape shape_of(const table_sample *sample, const read_options *opt
     return best;
 }
 
-/* A labelled matrix that pandas or R read without its index, and saved again. Changes the sample.
- */
+/* A labelled matrix that pandas or R read without its index. Changes the sample. */
 static void look_past_row_numbers(table_sample *sample, const read_options *options,
                                   matrix_shape *shape)
 {
-    if (sample->count < 3 || row_field(&sample->rows[0], 0).length > 0 ||
-        !sample_column(sample, 1, 0, span_of("")).counts_rows)
-        return;
     for (size_t i = 0; i < sample->count; i++)
         row_drop_first(&sample->rows[i]);
     const candidate c = lay_over(sample, 0, true, true, true);
@@ -265,9 +265,20 @@ apsp_status find_matrix_shape(input *in, const read_options *options, matrix_sha
     const apsp_status status = sample_table(in, (table_row){.table = TABLE_OF_MATRIX}, &sample);
     if (status == APSP_OK)
         *shape = shape_of(sample, options);
-    if (status == APSP_OK && shape->verdict == MATRIX_NONE)
+    if (status == APSP_OK && shape->verdict == MATRIX_NONE && sample->count >= 3 &&
+        row_field(&sample->rows[0], 0).length == 0 &&
+        sample_column(sample, 1, 0, span_of("")).counts_rows)
         look_past_row_numbers(sample, options, shape);
     sample_free(sample);
     input_rewind(in);
     return status;
+}
+
+matrix_shape shape_of_frame(table_sample *sample, const read_options *options)
+{
+    candidate c = lay_over(sample, 0, true, true, true);
+    c.shape.verdict = judge(&c, options);
+    if (c.shape.verdict == MATRIX_NONE && sample->count >= 3)
+        look_past_row_numbers(sample, options, &c.shape);
+    return c.shape;
 }

@@ -2,7 +2,7 @@
 #ifndef APSP_IO_READERS_TABLES_MATRIX_SHAPE_H
 #define APSP_IO_READERS_TABLES_MATRIX_SHAPE_H
 
-#include "io/readers/tables/rows.h"
+#include "io/readers/tables/sample.h"
 
 typedef enum {
     MATRIX_NONE,     /* the table has no such shape */
@@ -25,5 +25,8 @@ typedef struct {
  * that the first row suggests, so that reading it names the fault; its order is 0 if there is no
  * row. */
 apsp_status find_matrix_shape(input *in, const read_options *options, matrix_shape *shape);
+
+/* Likewise, for the sample of a DataFrame whose first column is its index. Changes the sample. */
+matrix_shape shape_of_frame(table_sample *sample, const read_options *options);
 
 #endif

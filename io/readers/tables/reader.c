@@ -96,6 +96,6 @@ apsp_status reader_finish(reader *r)
         return REFUSE(&r->in, "the graph is empty: it has no edges and no vertices");
     r->vertices.labels = NULL;
     TRY(builder_finish(&r->builder, labels, r->result, r->in.error));
-    TRY(doubt_negatives(&r->in, r->options, r->result));
+    TRY(doubt_negatives(&r->in, r->options, r->result, r->result->reading.weight_source));
     return r->options->keeps_edges ? builder_keep(&r->builder, r->result, r->in.error) : APSP_OK;
 }
