@@ -41,8 +41,10 @@ const command COMMANDS[] = {
     TOOL(export_command, "apsp export", "dist.bin -o FILE [--long]",
          "write a result as CSV or TSV, gzipped if FILE ends in .gz",
          "  apsp export dist.bin -o matrix.csv\n"
-         "  apsp export dist.bin --long -o pairs.csv.gz\n",
-         .own = {OPTION_OUTPUT, OPTION_THREADS, OPTION_LONG}, 1, 1),
+         "  apsp export dist.bin --long -o pairs.csv.gz\n"
+         "  apsp export dist.bin --sources depots.txt --targets shops.txt -o table.csv\n",
+         .own = {OPTION_OUTPUT, OPTION_SOURCES, OPTION_TARGETS, OPTION_MEMBER, OPTION_ENCODING,
+                 OPTION_THREADS, OPTION_LONG}, 1, 1),
     TOOL(query_command, "apsp query", "dist.bin A B | --pairs FILE",
          "print the distance from A to B, or inf; or those of many pairs, as CSV",
          "  apsp query dist.bin 1 6784\n"

@@ -41,7 +41,8 @@ static void print_text(const result_file *result)
         else
             printf("%s\n", json_is_true(value) ? "yes" : json_is_false(value) ? "no" : "none");
     }
-    printf("%-13s %u\n%-13s all match\n", "file version", result->version, "checksums");
+    printf("%-13s %u%s\n%-13s all match\n", "file version", result->version,
+           is_compact(result) ? ", compact" : "", "checksums");
 }
 
 static json_t *describe(const result_file *result)
@@ -55,7 +56,8 @@ static json_t *describe(const result_file *result)
 
 static apsp_status check_and_print(result_job *j)
 {
-    result_check_rows(&j->result, &j->context);
+    if (result_check(&j->result, &j->context) == APSP_OK)
+        result_list_labels(&j->result, j->context.error);
     progress_erase(&j->bar);
     TRY(status_of(j->context.error));
     if (j->args.values[OPTION_JSON])

@@ -10,6 +10,7 @@ typedef struct {
     const planning *known;
     assessment engines[MOST_ENGINES];
     const assessment *leader; /* the one chosen; or, if none fits, the one that comes closest */
+    double compact_bytes;     /* of the result under --compact; NaN if that would be refused */
 } outlook;
 
 static bool is_chosen(const outlook *o, const assessment *a)
@@ -36,8 +37,16 @@ static double bytes_of_outputs(const invocation *v)
     return v->args->asked != &DISTANCES || keeps_pairs(v) ? 0 : bytes;
 }
 
-static void print_matrices(const invocation *v)
+static void print_compact(const outlook *o)
 {
+    printf("output    ");
+    print_compact_size(stdout, o->run, o->leader->plan.forecast.optimistic ? "at least " : "about ",
+                       o->compact_bytes);
+}
+
+static void print_matrices(const outlook *o)
+{
+    const invocation *v = o->run;
     for (uint32_t i = 0; i <= v->args->skim_count; i++) {
         if (i == 0)
             printf("output    ");
@@ -45,6 +54,8 @@ static void print_matrices(const invocation *v)
             printf("skim      %s: ", escape(v->options.skims[i - 1]).text);
         print_matrix_size(stdout, v, i);
     }
+    if (!isnan(o->compact_bytes))
+        printf("compact   about %s, with --compact\n", format_bytes(o->compact_bytes).text);
 }
 
 static bool gpu_is_profiled(const outlook *o)
@@ -100,8 +111,10 @@ static void print_text(const outlook *o)
         printf("output    %s; no matrix\n", v->call.chosen.scope.loads ? "loads" : "statistics");
     else if (keeps_pairs(v))
         printf("output    the pairs within the cutoff; no matrix\n");
+    else if (v->args->values[OPTION_COMPACT])
+        print_compact(o);
     else
-        print_matrices(v);
+        print_matrices(o);
     if (v->job.solver->options.profile)
         printf("speeds    from the profile %s%s\n", escape(v->call.profile.path).text,
                *o->known->gpu.name && !gpu_is_profiled(o) ? "; the GPU's are defaults" : "");
@@ -136,13 +149,48 @@ static json_t *plan_json(const outlook *o)
     EACH_ENGINE_FOR (e, purpose_of(o->known))
         candidates = json_appended(candidates, engine_json(o, &o->engines[e - ENGINES]));
     json_t *forecasts = json_pack(
-        "{s{sf sf sf} sb so ss? sb so}", "seconds", "solve", solve_seconds(o, o->leader), "kernels",
-        o->leader->plan.forecast.kernel_seconds, "total", total_seconds(o), "fits",
+        "{s{sf sf sf} sb so so ss? sb so}", "seconds", "solve", solve_seconds(o, o->leader),
+        "kernels", o->leader->plan.forecast.kernel_seconds, "total", total_seconds(o), "fits",
         is_chosen(o, o->leader), "output_bytes", figure_json(o->leader, bytes_of_outputs(v), true),
-        "profile", v->job.solver->options.profile ? escape(v->call.profile.path).text : NULL,
-        "gpu_profiled", gpu_is_profiled(o), "candidates", candidates);
+        "compact_bytes", length_json(o->compact_bytes, true), "profile",
+        v->job.solver->options.profile ? escape(v->call.profile.path).text : NULL, "gpu_profiled",
+        gpu_is_profiled(o), "candidates", candidates);
     json_object_del(object, "verified_rows");
     return json_merged(object, forecasts);
+}
+
+static sink_needs needs_of_distances(const invocation *v, bool compact)
+{
+    return compact ? (sink_needs){.form = NEEDS_HUBS}
+                   : (sink_needs){keeps_pairs(v) ? NEEDS_PAIRS : NEEDS_ROWS, .lends_file = true,
+                                  .label_copies = 2};
+}
+
+/* Plans the same solve apart, as --compact would. A dense matrix is slow to sample, and gains
+ * little.
+ */
+static double estimate_compact(invocation *v)
+{
+    const instance *asked = v->job.solver;
+    if (v->args->values[OPTION_COMPACT])
+        return asked->plan.forecast.compact_bytes;
+    if (v->args->asked != &DISTANCES || keeps_pairs(v) || asked->problem.arcs.dense)
+        return NAN;
+    instance other = {.options = asked->options};
+    problem_scope scope = v->call.chosen.scope;
+    work_context context = v->call.context;
+    context.error = &(failure){0};
+    scope.compact = true;
+    other.options.verify_rows = 0;
+    other.options.warnings = (listener){0};
+    const double bytes =
+        instance_pose(&other, asked->given, scope, &context) == APSP_OK &&
+                instance_plan(&other, needs_of_distances(v, true), &context) == APSP_OK
+            ? other.plan.forecast.compact_bytes
+            : NAN;
+    instance_free(&other);
+    progress_erase(&v->bar);
+    return bytes;
 }
 
 /* A job that is refused for its size still gets its table, which shows what it would take. */
@@ -155,6 +203,7 @@ static apsp_status report(invocation *v, failure *error)
     if (!had_gpu)
         note_if_of_another_gpu(v);
     if (!failed(error) || failed(&o.leader->obstacle)) {
+        o.compact_bytes = estimate_compact(v);
         if (!v->args->values[OPTION_QUIET])
             print_reading(v);
         if (v->args->values[OPTION_JSON])
@@ -194,8 +243,7 @@ static void plan_question(invocation *v, answer *found)
     if (found)
         v->args->asked->plan(&v->job, found);
     else if (job_pose(&v->job) == APSP_OK)
-        job_plan(&v->job, (sink_needs){keeps_pairs(v) ? NEEDS_PAIRS : NEEDS_ROWS,
-                                       .lends_file = true, .label_copies = 2});
+        job_plan(&v->job, needs_of_distances(v, v->args->values[OPTION_COMPACT]));
     end_plan(v);
     end_solve(v);
 }

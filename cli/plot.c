@@ -13,7 +13,8 @@ static apsp_status plot(result_job *j)
     canvas picture = {0};
     TRY(flag_number(&j->args, OPTION_SIZE, SMALLEST_MAP, LARGEST_MAP, &size, error));
     TRY(output_open(&file, &j->args, OUTPUT_PICTURE, error));
-    if (draw_heat_map(&picture, &j->result, (int)size, &j->context) == APSP_OK)
+    if (result_list_labels(&j->result, error) == APSP_OK &&
+        draw_heat_map(&picture, &j->result, (int)size, &j->context) == APSP_OK)
         canvas_write_png(&picture, &file, error);
     progress_erase(&j->bar);
     free(picture.pixels);

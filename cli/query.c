@@ -11,19 +11,28 @@
 #include "io/results/result_csv.h"
 #include "io/results/result_pairs.h"
 
-static apsp_status find_label(const result_file *result, bool of_row, const char *label,
-                              uint32_t *index, failure *error)
+typedef struct {
+    uint32_t (*pairs)[2]; /* row and column */
+    void *distances;      /* in the result's dtype */
+    size_t count;
+} pair_distances;
+
+static apsp_status find_position(const result_file *result, int side, const char *label,
+                                 uint32_t *position, failure *error)
 {
-    const char *const *labels = of_row ? result->sources : result->targets;
     id_buffer buffer;
-    const span spellings[] = {span_of(label), canonical_id(span_of(label), &buffer)};
-    for (size_t i = 0; i < COUNT_OF(spellings); i++)
-        for (*index = 0; *index < (of_row ? result->rows : result->columns); ++*index)
-            if (span_equals(span_of(labels[*index]), spellings[i]))
-                return APSP_OK;
+    short_text id;
+    const span canonical = canonical_id(span_of(label), &buffer);
+    TRY(result_find(result, side, label, position, error));
+    if (*position == NO_VERTEX && canonical.length < sizeof id.text) {
+        snprintf(id.text, sizeof id.text, "%.*s", (int)canonical.length, canonical.text);
+        TRY(result_find(result, side, id.text, position, error));
+    }
+    if (*position != NO_VERTEX)
+        return APSP_OK;
     return FAIL(error, APSP_ERR_INPUT,
                 "%s: no %s is labelled %s; apsp info --json lists the labels",
-                escape(result->path).text, of_row ? "row" : "column", quote(label).text);
+                escape(result->path).text, side == OUTWARD ? "row" : "column", quote(label).text);
 }
 
 static short_text format_entry(const void *cells, size_t index, number_type dtype, bool as_json)
@@ -40,17 +49,21 @@ static apsp_status print_distance(result_job *j)
     const result_file *result = &j->result;
     const arguments *args = &j->args;
     failure *error = j->context.error;
-    uint32_t row, column;
-    TRY(find_label(result, true, args->operands[1], &row, error));
-    TRY(find_label(result, false, args->operands[2], &column, error));
-    void *cells = allocate(result->row_bytes, 1, error);
-    if (cells && result_read_row(result, row, cells, error) == APSP_OK) {
-        const bool as_json = args->values[OPTION_JSON] != NULL;
-        printf(as_json ? "{\"distance\": %s}\n" : "%s\n",
-               format_entry(cells, column, result->dtype, as_json).text);
-    }
-    free(cells);
-    return status_of(error);
+    const bool as_json = args->values[OPTION_JSON] != NULL;
+    uint32_t pair[1][2];
+    for (int side = 0; side < 2; side++)
+        TRY(find_position(result, side, args->operands[1 + side], &pair[0][side], error));
+    union {
+        uint16_t u16;
+        int32_t i32;
+        int64_t i64;
+        float f32;
+        double f64;
+    } cell;
+    TRY(result_read_pairs(result, (const uint32_t(*)[2])pair, 1, &cell, &j->context));
+    printf(as_json ? "{\"distance\": %s}\n" : "%s\n",
+           format_entry(&cell, 0, result->dtype, as_json).text);
+    return APSP_OK;
 }
 
 static apsp_status print_pairs_csv(const result_file *result, const pair_distances *found,
@@ -84,13 +97,21 @@ static apsp_status print_pairs_json(const result_file *result, const pair_distan
 
 static apsp_status print_pairs(result_job *j)
 {
-    pair_distances found;
+    pair_distances found = {0};
+    result_file *result = &j->result;
     failure *error = j->context.error;
-    if (result_look_up_pairs(&j->result, j->args.values[OPTION_PAIRS], &j->reading, &found,
-                             error) == APSP_OK)
-        (j->args.values[OPTION_JSON] ? print_pairs_json : print_pairs_csv)(&j->result, &found,
-                                                                           error);
-    pair_distances_free(&found);
+    if (result_list_labels(result, error) == APSP_OK &&
+        read_result_pairs(result, j->args.values[OPTION_PAIRS], &j->reading, &found.pairs,
+                          &found.count, error) == APSP_OK)
+        found.distances = allocate(found.count, type_size(result->dtype), error);
+    if (found.distances)
+        result_read_pairs(result, (const uint32_t(*)[2])found.pairs, found.count, found.distances,
+                          &j->context);
+    progress_erase(&j->bar);
+    if (found.distances && !failed(error))
+        (j->args.values[OPTION_JSON] ? print_pairs_json : print_pairs_csv)(result, &found, error);
+    free(found.pairs);
+    free(found.distances);
     return status_of(error);
 }
 

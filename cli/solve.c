@@ -5,6 +5,7 @@
 #include "cli/export.h"
 #include "cli/output.h"
 #include "cli/summary.h"
+#include "solver/sinks/compact.h"
 #include "solver/sinks/file.h"
 
 /* Copies of the labels: a result's trailer has them twice. As CSV, so have the fields; the header
@@ -81,6 +82,27 @@ static apsp_status report(const invocation *v, const output *outputs, failure *e
     return v->args->values[OPTION_JSON] ? print_json(summary_json(v), error) : APSP_OK;
 }
 
+/* A compact result is never resumed, so its file is not left behind either. */
+static apsp_status solve_compact(invocation *v, failure *error)
+{
+    staged_file file;
+    instance *solver = v->job.solver;
+    TRY(output_open(&file, v->args, OUTPUT_COMPACT, error));
+    compact_sink result = sink_into_compact(&file, &solver->sources, &solver->targets);
+    if (read_inputs(v) == APSP_OK && job_pose(&v->job) == APSP_OK)
+        job_plan(&v->job, result.sink.needs);
+    if (announce_plan(v) == APSP_OK)
+        instance_answer(solver, &result.sink, &v->call.context);
+    end_solve(v);
+    TRY(output_close(&file, error));
+    print_summary(v);
+    if (!v->args->values[OPTION_QUIET]) {
+        fprintf(stderr, "wrote     %s: ", escape(output_name(v->args, 0)).text);
+        print_compact_size(stderr, v, "", (double)result.written.size);
+    }
+    return v->args->values[OPTION_JSON] ? print_json(summary_json(v), error) : APSP_OK;
+}
+
 apsp_status solve_command(const arguments *args, failure *error)
 {
     invocation v;
@@ -88,6 +110,11 @@ apsp_status solve_command(const arguments *args, failure *error)
     output outputs[MOST_OUTPUTS] = {0};
     bool any_csv = false;
     TRY(invocation_begin(&v, args, error));
+    if (args->values[OPTION_COMPACT]) {
+        solve_compact(&v, error);
+        invocation_free(&v);
+        return status_of(error);
+    }
     if (args->skim_count > 0 && !args->values[OPTION_OUTPUT])
         return FAIL(error, APSP_ERR_INPUT,
                     "--skim needs -o FILE too, for the distances; for one column's totals alone, "

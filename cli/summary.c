@@ -144,6 +144,14 @@ void print_matrix_size(FILE *stream, const invocation *v, uint32_t output)
             format_bytes(output_bytes(v, output)).text);
 }
 
+void print_compact_size(FILE *stream, const invocation *v, const char *about, double bytes)
+{
+    fprintf(stream, "%u x %u %s as hub labels, %s%s; the matrix would take %s\n",
+            v->job.solver->sources.listed.count, v->job.solver->targets.listed.count,
+            type_name(instance_types(v->job.solver, 0).stored), about, format_bytes(bytes).text,
+            format_bytes(output_bytes(v, 0)).text);
+}
+
 json_t *summary_json(const invocation *v)
 {
     const solve_report *report = &v->job.solver->report;

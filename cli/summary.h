@@ -14,6 +14,9 @@ void print_summary(const invocation *v);
 double output_bytes(const invocation *v, uint32_t output);
 void print_matrix_size(FILE *stream, const invocation *v, uint32_t output);
 
+/* `about` comes before the size, if that is an estimate. */
+void print_compact_size(FILE *stream, const invocation *v, const char *about, double bytes);
+
 /* The keys that every command's --json has. NULL when out of memory. */
 json_t *summary_json(const invocation *v);
 

@@ -7,5 +7,7 @@ target_sources(apsp_library PRIVATE
   dense/closing_share.c dense/compress.c dense/from_matrix.c dense/shortlist.c dense/survey.c
   edges/arc_rows.c edges/builder.c edges/direction.c edges/listed_edges.c edges/trips.c
   generate/generate.c generate/nearest.c
+  hubs/core.c hubs/hub_label.c hubs/labelling.c hubs/lanes.c hubs/merging.c hubs/ranking.c
   search/bound.c search/clusters.c search/dijkstra.c search/reach.c search/tight.c
+  search/two_ended.c
   transforms/potential.c transforms/rounded.c transforms/zoned.c transforms/zones.c)

@@ -77,7 +77,8 @@ APSP_API void apsp_options_free(apsp_options *options);
  *                        labels, member, encoding, nodes
  *     solving            kernel, device, work-type, verify, cutoff, through-zones*, device-memory,
  *                        profile
- *     statistics         those, and harmonic*, histogram, reverse*, decay
+ *     solving to a file  those, and compact*
+ *     statistics         those of solving, and harmonic*, histogram, reverse*, decay
  *     flows from a file  those of solving, and amount, member, encoding
  *     everywhere         threads, memory (a cap that leaves out the caller's buffers)
  *
@@ -219,7 +220,8 @@ APSP_API apsp_status apsp_solve(const apsp_graph *g, const apsp_options *options
                                 void *distances, size_t capacity, apsp_error *error);
 
 /* Writes a result file, which appears under its name only when whole. `type` may be APSP_AUTO.
- * It needs at least one row and one column. */
+ * It needs at least one row and one column. With the option "compact" it holds hub labels, which
+ * give every distance in far less room; "kernel", "device" and "work-type" are then ignored. */
 APSP_API apsp_status apsp_solve_to_file(const apsp_graph *g, const apsp_options *options,
                                         apsp_type type, const char *path, apsp_error *error);
 
@@ -316,6 +318,13 @@ APSP_API apsp_status apsp_routes(const apsp_graph *g, const apsp_options *option
                                  apsp_array sources, apsp_array targets, size_t count,
                                  apsp_route_callback *callback, void *state, apsp_error *error);
 
+/* distances[i] becomes the distance from sources[i] to targets[i]; `type` is not APSP_AUTO. For
+ * this and for routes, a prepared graph builds hub labels once the calls have paid for them, and no
+ * later call's time grows with the graph. */
+APSP_API apsp_status apsp_pairs(const apsp_graph *g, const apsp_options *options,
+                                apsp_array sources, apsp_array targets, size_t count,
+                                apsp_type type, void *distances, apsp_error *error);
+
 /* ---- Betweenness and flows ----
  *
  * Each pair of a source and a target shares its load equally among its shortest routes, as
@@ -368,7 +377,8 @@ APSP_API apsp_status apsp_device(size_t index, apsp_gpu *gpu, size_t *count, aps
 
 typedef struct apsp_result apsp_result;
 
-/* Reads and checks all but the distances. */
+/* Reads and checks all but a matrix's distances. A compact result is mapped, and each part of it is
+ * checked when it is first used; its file must not be written over or cut until the close. */
 APSP_API apsp_status apsp_result_open(const char *path, apsp_result **result, apsp_error *error);
 APSP_API void apsp_result_close(apsp_result *result);
 
@@ -376,14 +386,31 @@ APSP_API size_t apsp_result_rows(const apsp_result *result);
 APSP_API size_t apsp_result_columns(const apsp_result *result);
 APSP_API apsp_type apsp_result_type(const apsp_result *result);
 
-/* Where in the file the packed, little-endian rows start, in bytes: map or read them from there. */
+/* Where in the file the packed, little-endian rows start, in bytes: map or read them from there.
+ * 0 for a compact result, which has none. */
 APSP_API uint64_t apsp_result_offset(const apsp_result *result);
 
-/* A row's or a column's label, as UTF-8 that lasts until the close. NULL if out of range. */
+/* A row's or a column's label, as UTF-8 that lasts until the close. NULL if out of range, or
+ * damaged. */
 APSP_API const char *apsp_result_source(const apsp_result *result, size_t row);
 APSP_API const char *apsp_result_target(const apsp_result *result, size_t column);
 
-/* Reads every row, and fails with APSP_ERR_INPUT if one does not match its checksum. */
+/* The first row and the first column with these labels; SIZE_MAX where there is none. A label may
+ * be NULL, and its position is then left alone. */
+APSP_API apsp_status apsp_result_find(const apsp_result *result, const char *source,
+                                      const char *target, size_t *row, size_t *column,
+                                      apsp_error *error);
+
+/* Distances in the result's type: from each rows[i] to columns[i]; or from every one of the rows to
+ * every one of the columns, packed row after row. What is read is checked. */
+APSP_API apsp_status apsp_result_pairs(const apsp_result *result, const apsp_options *options,
+                                       apsp_array rows, apsp_array columns, size_t count,
+                                       void *distances, apsp_error *error);
+APSP_API apsp_status apsp_result_block(const apsp_result *result, const apsp_options *options,
+                                       apsp_array rows, size_t row_count, apsp_array columns,
+                                       size_t column_count, void *distances, apsp_error *error);
+
+/* Reads the whole file, and fails with APSP_ERR_INPUT if a part does not match its checksum. */
 APSP_API apsp_status apsp_result_check(const apsp_result *result, const apsp_options *options,
                                        apsp_error *error);
 

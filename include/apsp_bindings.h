@@ -92,6 +92,23 @@ apsp_status ask_by_name(const char *name, const apsp_graph *g, const apsp_option
                         question_input input, answer **found, apsp_error *error);
 void answer_free(answer *found);
 
+/* As apsp_auto_type, but prepares the graph as apsp_pairs does, and not for a matrix as well. */
+apsp_status auto_type_of_pairs(const apsp_graph *g, const apsp_options *options, apsp_type *type,
+                               apsp_error *error);
+
+/* The bytes that apsp_solve_to_file writes with "compact". Free them whatever the outcome. */
+apsp_status solve_compact_in_memory(const apsp_graph *g, const apsp_options *options,
+                                    apsp_type type, char **bytes, size_t *size, apsp_error *error);
+
+/* Opens such bytes, which are aligned for a double and outlive the result; and gives a compact
+ * result's. */
+apsp_status result_from_bytes(const char *bytes, size_t size, apsp_result **result,
+                              apsp_error *error);
+const char *bytes_of_result(const apsp_result *result, size_t *size);
+
+/* As apsp_result_source for end 0, and apsp_result_target for 1, but with the reason for a NULL. */
+const char *label_of_result(const apsp_result *result, int end, size_t position, apsp_error *error);
+
 /* Where the weights came from, as `column 3` or `attribute "length"`; empty if each is 1. */
 const char *graph_weight_source(const apsp_graph *g);
 

@@ -14,7 +14,7 @@
 // clang-format off
 enum {
     MATLAB, NPZ, HDF5, GEOPACKAGE, SQLITE, SHAPEFILE, ARROW, PARQUET, XLSX, XLS, ODS, PICKLE, R_DATA,
-    STATA, GRAPH_TOOL, OSM_PBF, OTHER_ARCHIVE
+    STATA, GRAPH_TOOL, OSM_PBF, OTHER_ARCHIVE, COMPACT_RESULT
 };
 
 static const other_format formats[] = {
@@ -48,6 +48,8 @@ static const other_format formats[] = {
     [GRAPH_TOOL] = {"graph-tool's gt", ".gt", "save it as GraphML", NULL},
     [OSM_PBF] = {"OpenStreetMap's PBF", ".pbf", "make an edge list of it, as with pyrosm", NULL},
     [OTHER_ARCHIVE] = {"a 7z, RAR or compress archive", ".7z .rar .Z", "unpack it", NULL},
+    [COMPACT_RESULT] = {"a compact result of apsp", "",
+                        "`apsp query` and `apsp export` give its distances", NULL},
     {"an archive or a compressed file", ".zip .tar .tgz .xz .bz2 .zst .lz4 .lzma", NULL,
      "only gzip is written, for a table named .csv.gz or .tsv.gz"},
     {"JSON", ".json .jsonl .geojson", NULL, "write .csv; --json prints the summary"},
@@ -64,6 +66,7 @@ static const struct {
     const char *bytes;
     size_t length;
 } signatures[] = {
+    {COMPACT_RESULT, 0, MAGIC("APSPHUBS{")},
     {MATLAB, 0, MAGIC("MATLAB 5.0 MAT-file")},
     {MATLAB, 0, MAGIC("MATLAB 7.3 MAT-file")},
     {HDF5, 0, MAGIC("\x89HDF\r\n")},
@@ -136,6 +139,8 @@ apsp_status check_output_name(const char *path, output_kind kind, failure *error
                            ".bin or .npy. The command writes a table as .csv or .tsv, as does "
                            "to_pandas().to_csv() in Python",
                            ".csv .tsv .txt .png .gz"},
+        [OUTPUT_COMPACT] = {"a compact result, which only apsp opens", ".bin",
+                            ".csv .tsv .txt .png .gz .npy"},
         [OUTPUT_TABLE] = {"a table", ".csv or .tsv", ".npy .png"},
         [OUTPUT_EDGE_LIST] = {"an edge list", ".txt, .csv or .tsv", ".npy .png"},
         [OUTPUT_PICTURE] = {"a PNG picture", ".png", ".csv .tsv .txt .npy .gz"},

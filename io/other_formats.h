@@ -17,7 +17,13 @@ const other_format *other_format_of_file(const char *head, size_t length, const 
 /* The format of an archive that has a member at this path, such as a workbook's sheets; or NULL. */
 const other_format *other_format_of_archive(const char *member);
 
-typedef enum { OUTPUT_RESULT, OUTPUT_TABLE, OUTPUT_EDGE_LIST, OUTPUT_PICTURE } output_kind;
+typedef enum {
+    OUTPUT_RESULT,
+    OUTPUT_COMPACT,
+    OUTPUT_TABLE,
+    OUTPUT_EDGE_LIST,
+    OUTPUT_PICTURE
+} output_kind;
 
 /* Refuses a name that promises another format than the output will hold. */
 apsp_status check_output_name(const char *path, output_kind kind, failure *error);

@@ -13,7 +13,7 @@ static const char ALL_UNREACHABLE[] = "unreachable", SOME_UNREACHABLE[] = "partl
 
 static const char *title(const overview *view)
 {
-    return view->averaged ? "mean distance" : "distance";
+    return view->sampled ? "mean distance, sampled" : view->averaged ? "mean distance" : "distance";
 }
 
 static bool has_range(const overview *view)

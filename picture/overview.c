@@ -80,7 +80,7 @@ static void survey_patches(overview *view)
         view->least = view->most;
 }
 
-apsp_status overview_read(overview *view, const result_file *result, uint32_t most_rows,
+static apsp_status reduce(overview *view, const result_file *result, uint32_t most_rows,
                           uint32_t most_columns, const work_context *context)
 {
     failure *error = context->error;
@@ -96,4 +96,37 @@ apsp_status overview_read(overview *view, const result_file *result, uint32_t mo
     free(r.cells);
     free(r.totals);
     return status_of(error);
+}
+
+/* The middle of each of `wanted` stretches. */
+static vertex_list spread_evenly(uint32_t count, uint32_t wanted, failure *error)
+{
+    uint32_t *positions = allocate(wanted, sizeof *positions, error);
+    for (uint32_t i = 0; positions && i < wanted; i++)
+        positions[i] = start_of_part(2 * (size_t)i + 1, 2 * wanted, count);
+    return (vertex_list){positions, wanted};
+}
+
+apsp_status overview_read(overview *view, const result_file *result, uint32_t most_rows,
+                          uint32_t most_columns, const work_context *context)
+{
+    enum { VISITED_SIDE = 4000 };
+    const uint32_t height = MIN(result->rows, MAX(most_rows, VISITED_SIDE)),
+                   width = MIN(result->columns, MAX(most_columns, VISITED_SIDE));
+    if (!is_compact(result) ||
+        (uint64_t)result->rows * result->columns <=
+            MAX((uint64_t)height * width, (uint64_t)VISITED_SIDE * VISITED_SIDE))
+        return reduce(view, result, most_rows, most_columns, context);
+    const vertex_list rows = spread_evenly(result->rows, height, context->error),
+                      columns = spread_evenly(result->columns, width, context->error);
+    result_file sample = {.descriptor = -1};
+    *view = (overview){0};
+    if (!failed(context->error) &&
+        result_part(&sample, result, rows, columns, context->error) == APSP_OK)
+        reduce(view, &sample, most_rows, most_columns, context);
+    view->sampled = true;
+    result_close(&sample);
+    free((void *)rows.vertices);
+    free((void *)columns.vertices);
+    return status_of(context->error);
 }

@@ -16,9 +16,11 @@ typedef struct {
     double least, most; /* the range of the patches' means; NaN if no pair is reachable */
     bool has_unreachable, has_mixture;
     bool averaged; /* some patch holds several pairs */
+    bool sampled;  /* the patches hold only some of the rows or columns */
 } overview;
 
-/* The grid is as fine as the result, up to the limits. Every row's checksum is checked. */
+/* The grid is as fine as the result, up to the limits. Every row of a matrix is read, and its
+ * checksum checked; of a large compact result, evenly spaced rows and columns. */
 apsp_status overview_read(overview *view, const result_file *result, uint32_t most_rows,
                           uint32_t most_columns, const work_context *context);
 

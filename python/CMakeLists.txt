@@ -2,7 +2,8 @@ find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 
 Python_add_library(_native MODULE WITH_SOABI extension/arrays.c extension/batch.c extension/call.c
                    extension/graph.c extension/imports.c extension/matrix.c
-                   extension/module.c extension/pairs.c extension/questions.c extension/result.c
+                   extension/module.c extension/pairs.c extension/points.c
+                   extension/questions.c extension/result.c
                    extension/solve.c extension/tables.c)
 target_link_libraries(_native PRIVATE apsp_library)
 # The library's own symbols stay inside, so that they cannot meet those of another libapsp.

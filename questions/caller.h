@@ -2,9 +2,10 @@
 #ifndef APSP_QUESTIONS_CALLER_H
 #define APSP_QUESTIONS_CALLER_H
 
+#include <inttypes.h>
 #include <string.h>
 
-#include "base/error.h"
+#include "base/memory.h"
 #include "base/number_type.h"
 #include "graphs/edges/builder.h"
 #include "io/readers/bytes/read_options.h"
@@ -86,6 +87,40 @@ static inline int64_t integer_at(apsp_array array, size_t index)
 {
     return array.type == APSP_I32 ? ((const int32_t *)array.data)[index]
                                   : ((const int64_t *)array.data)[index];
+}
+
+/* For messages: "rows[3] is 9, but the result has 5 rows". */
+typedef struct {
+    const char *arrays[2], *owner, *things[2];
+} pair_words;
+
+/* Copies one end of each pair, or a list, to every `stride`th entry. Each must be below `limit`. */
+static inline apsp_status take_positions(apsp_array listed, size_t count, uint32_t limit,
+                                         const pair_words *words, int end, uint32_t *to,
+                                         size_t stride, failure *error)
+{
+    TRY(check_indices(listed, count, words->arrays[end], error));
+    for (size_t i = 0; i < count; i++) {
+        const int64_t position = integer_at(listed, i);
+        if ((uint64_t)position >= limit)
+            return FAIL(error, APSP_ERR_INPUT, "%s[%zu] is %" PRId64 ", but the %s has %u %s",
+                        words->arrays[end], i, position, words->owner, limit, words->things[end]);
+        to[i * stride] = (uint32_t)position;
+    }
+    return APSP_OK;
+}
+
+/* The caller frees the pairs, whatever the outcome. */
+static inline apsp_status take_pairs(const apsp_array ends[2], size_t count,
+                                     const uint32_t limits[2], const pair_words *words,
+                                     uint32_t (**pairs)[2], failure *error)
+{
+    if (!(*pairs = allocate(count, sizeof **pairs, error)))
+        return APSP_ERR_MACHINE;
+    for (int end = 0; end < 2; end++)
+        TRY(take_positions(ends[end], count, limits[end], words, end, (uint32_t *)*pairs + end, 2,
+                           error));
+    return APSP_OK;
 }
 
 static inline double real_at(apsp_array array, size_t index)

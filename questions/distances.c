@@ -4,12 +4,24 @@
 
 #include "io/other_formats.h"
 #include "questions/question.h"
+#include "solver/sinks/compact.h"
 #include "solver/sinks/file.h"
 #include "solver/sinks/memory.h"
 #include "solver/small.h"
 
 static apsp_status configure(job *j)
 {
+    static const option of_matrices[] = {OPTION_ALONG,    OPTION_SKIM,       OPTION_LONG,
+                                         OPTION_RESUME,   OPTION_CHECKPOINT, OPTION_KERNEL,
+                                         OPTION_WORK_TYPE};
+    const char *const *values = j->call->options->values;
+    for (size_t i = 0; values[OPTION_COMPACT] && i < COUNT_OF(of_matrices); i++)
+        if (values[of_matrices[i]] && strcmp(values[of_matrices[i]], "auto") != 0)
+            return FAIL(j->call->context.error, APSP_ERR_INPUT,
+                        "%s is for a matrix, and not for --compact", OPTIONS[of_matrices[i]].flag);
+    if (values[OPTION_COMPACT] && j->call->chosen.solving.device == DEVICE_CUDA)
+        return FAIL(j->call->context.error, APSP_ERR_INPUT,
+                    "--compact runs on the CPU; drop --device");
     j->call->chosen.scope.skims = j->call->options->skim_count > 0;
     return APSP_OK;
 }
@@ -18,14 +30,15 @@ const question DISTANCES = {
     .about = {"apsp", "-i GRAPH -o dist.bin",
               "find the shortest distance between every pair of vertices",
               "  apsp -i road.gz -o dist.bin\n"
+              "  apsp -i NY.gr.gz -o dist.bin --compact\n"
               "  apsp -i links.csv --weight minutes --undirected -o dist.bin\n"
               "  apsp -i net.tntp --sources zones --targets zones -o skim.csv\n"
               "  apsp -i net.tntp -o time.bin --skim length=miles.bin --skim toll=toll.csv\n"
               "  apsp -i road.gz -o dist.bin --kernel tiled --device cuda --verify all\n"
               "  python3 -c 'import numpy; print(numpy.load(\"dist.bin\", mmap_mode=\"r\"))'\n",
               OF_QUESTIONS | OF_PLANS,
-              .own = {OPTION_ALONG, OPTION_DTYPE, OPTION_RESUME, OPTION_CHECKPOINT, OPTION_LONG,
-                      OPTION_SKIM, OPTION_VERSION}},
+              .own = {OPTION_ALONG, OPTION_DTYPE, OPTION_RESUME, OPTION_CHECKPOINT, OPTION_COMPACT,
+                      OPTION_LONG, OPTION_SKIM, OPTION_VERSION}},
     .engines = FOR_DISTANCES,
     .configure = configure,
 };
@@ -151,21 +164,56 @@ apsp_status apsp_solve(const apsp_graph *g, const apsp_options *options, apsp_ty
     return job_close(&j, error);
 }
 
+static apsp_status check_result(const job *j, apsp_type type)
+{
+    TRY(check_type(type, true, &j->call->error));
+    if (job_is_empty(j))
+        return FAIL(&j->call->error, APSP_ERR_INPUT,
+                    "a result file needs at least one row and one column");
+    return APSP_OK;
+}
+
+static apsp_status solve_compact(job *j, apsp_type type, const staged_file *file,
+                                 compact_output *written)
+{
+    TRY(pose_for_type(j, type));
+    compact_sink result = sink_into_compact(file, &j->solver->sources, &j->solver->targets);
+    instance_answer(j->solver, &result.sink, &j->call->context);
+    instance_forget(j->solver); /* the result has the labels now */
+    *written = result.written;
+    return status_of(&j->call->error);
+}
+
 static apsp_status write_file(job *j, apsp_type type, const char *input, const char *path)
 {
     failure *error = &j->call->error;
-    TRY(check_type(type, true, error));
+    const bool compact = j->call->chosen.scope.compact;
+    TRY(check_result(j, type));
     TRY(REQUIRE(path, error));
-    if (job_is_empty(j))
-        return FAIL(error, APSP_ERR_INPUT, "a result file needs at least one row and one column");
     staged_file file;
     TRY(staged_spare(path, input, error));
     TRY(staged_spare(path, j->call->options->values[OPTION_PROFILE], error));
-    TRY(check_output_name(path, OUTPUT_RESULT, error));
+    TRY(check_output_name(path, compact ? OUTPUT_COMPACT : OUTPUT_RESULT, error));
     TRY(staged_open(&file, path, error));
     file_sink result = sink_into_file(&file, &j->call->chosen.solving);
-    solve_into_sink(j, type, &result.sink);
+    if (compact)
+        solve_compact(j, type, &file, &(compact_output){0});
+    else
+        solve_into_sink(j, type, &result.sink);
     return staged_close(&file, error);
+}
+
+apsp_status solve_compact_in_memory(const apsp_graph *g, const apsp_options *options,
+                                    apsp_type type, char **bytes, size_t *size, apsp_error *error)
+{
+    call c;
+    job j;
+    compact_output written = {0};
+    if (job_open(&j, &c, g, options) == APSP_OK && check_result(&j, type) == APSP_OK)
+        solve_compact(&j, type, NULL, &written);
+    *bytes = written.bytes;
+    *size = written.size;
+    return job_close(&j, error);
 }
 
 apsp_status apsp_solve_to_file(const apsp_graph *g, const apsp_options *options, apsp_type type,

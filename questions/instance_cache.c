@@ -77,8 +77,8 @@ static bool serves(cached *k, const settings *chosen)
     const solve_options *before = &k->solver.options, *now = &chosen->solving;
     return a->through_zones == b->through_zones && a->reversed == b->reversed &&
            a->skims == b->skims && a->routes == b->routes && a->loads == b->loads &&
-           a->has_cutoff == b->has_cutoff && (!a->has_cutoff || a->cutoff == b->cutoff) &&
-           a->barred.count == b->barred.count &&
+           a->compact == b->compact && a->has_cutoff == b->has_cutoff &&
+           (!a->has_cutoff || a->cutoff == b->cutoff) && a->barred.count == b->barred.count &&
            (a->barred.count == 0 ||
             memcmp(k->barred, b->barred.vertices, a->barred.count * sizeof *k->barred) == 0) &&
            before->gpu_index == now->gpu_index && before->given_memory == now->given_memory &&

@@ -73,6 +73,7 @@ OPTION(RESUME, "--resume", NULL, 0, "go on from what a stopped run of this comma
 OPTION(CHECKPOINT, "--checkpoint", "SECONDS", 0, "how often a half-closed matrix is saved (600)",
        .real = "a number of seconds")
 OPTION(SYNC, "--sync", NULL, OF_PLANS, "wait until the output would survive a power cut")
+OPTION(COMPACT, "--compact", NULL, IN_LIBRARY, "store hub labels, which give every distance, not the matrix")
 OPTION(LONG, "--long", NULL, 0, "CSV with a row for each reachable pair, not a matrix")
 OPTION(SKIM, "--skim", "COLUMN=FILE", 0,
        "also write this column's totals along the routes; repeatable")

@@ -1,9 +1,8 @@
 /* The routes between pairs of vertices. The command prints them in cli/route.c. */
 #include "questions/routes.h"
 
-#include <inttypes.h>
-
 #include "base/memory.h"
+#include "questions/distances.h"
 #include "questions/question.h"
 
 static apsp_status configure(job *j)
@@ -22,10 +21,22 @@ const question ROUTES = {
     .configure = configure,
 };
 
+static apsp_status pose_routes(job *j)
+{
+    problem_scope *scope = &j->call->chosen.scope;
+    scope->routes = true;
+    scope->compact = false;
+    scope->sources = scope->targets = (vertex_list){0};
+    return job_pose(j);
+}
+
 apsp_status find_job_routes(job *j, route_request request)
 {
-    TRY(job_pose(j));
-    request.names_edges = j->handle->names_edges;
+    TRY(pose_routes(j));
+    if (!request.take)
+        TRY(choose_dtype(&j->solver->problem, request.dtype, &request.dtype,
+                         j->call->context.error));
+    request.names_edges = request.take && j->handle->names_edges;
     return instance_routes(j->solver, request, &j->call->context);
 }
 
@@ -47,20 +58,22 @@ static apsp_status hand_over(void *state, size_t index, const route *found, fail
                : FAIL(error, APSP_ERR_CANCELLED, "cancelled");
 }
 
-static apsp_status take_ends(const job *j, list_role end, apsp_array vertices, uint32_t (*pairs)[2],
-                             size_t count)
+static const pair_words OF_GRAPH = {{"sources", "targets"}, "graph", {"vertices", "vertices"}};
+
+static apsp_status ask_for_pairs(job *j, apsp_array sources, apsp_array targets,
+                                 route_request request)
 {
     const uint32_t n = j->graph->arcs.vertex_count;
-    TRY(check_indices(vertices, count, option_name(LIST_OPTIONS[end]), &j->call->error));
-    for (size_t i = 0; i < count; i++) {
-        const int64_t v = integer_at(vertices, i);
-        if ((uint64_t)v >= n)
-            return FAIL(&j->call->error, APSP_ERR_INPUT,
-                        "%s[%zu] is %" PRId64 ", but the graph has %u vertices",
-                        option_name(LIST_OPTIONS[end]), i, v, n);
-        pairs[i][end] = (uint32_t)v;
+    uint32_t(*pairs)[2];
+    const apsp_array ends[] = {sources, targets};
+    if (take_pairs(ends, request.count, (const uint32_t[]){n, n}, &OF_GRAPH, &pairs,
+                   &j->call->error) == APSP_OK &&
+        request.count > 0) {
+        request.pairs = (const uint32_t(*)[2])pairs;
+        find_job_routes(j, request);
     }
-    return APSP_OK;
+    free(pairs);
+    return status_of(&j->call->error);
 }
 
 apsp_status apsp_routes(const apsp_graph *g, const apsp_options *options, apsp_array sources,
@@ -69,15 +82,37 @@ apsp_status apsp_routes(const apsp_graph *g, const apsp_options *options, apsp_a
 {
     call c;
     job j;
-    uint32_t(*pairs)[2] = NULL;
-    if (job_open(&j, &c, g, options) == APSP_OK && REQUIRE(callback, &c.error) == APSP_OK &&
-        count > 0)
-        pairs = allocate(count, sizeof *pairs, &c.error);
-    if (pairs && configure(&j) == APSP_OK &&
-        take_ends(&j, LIST_SOURCES, sources, pairs, count) == APSP_OK &&
-        take_ends(&j, LIST_TARGETS, targets, pairs, count) == APSP_OK)
-        find_job_routes(&j, (route_request){(const uint32_t(*)[2])pairs, count, .take = hand_over,
-                                            .state = &(receiver){&j, callback, state}});
-    free(pairs);
+    if (job_open(&j, &c, g, options) == APSP_OK && REQUIRE(callback, &c.error) == APSP_OK)
+        ask_for_pairs(&j, sources, targets,
+                      (route_request){.count = count,
+                                      .take = hand_over,
+                                      .state = &(receiver){&j, callback, state}});
+    return job_close(&j, error);
+}
+
+apsp_status apsp_pairs(const apsp_graph *g, const apsp_options *options, apsp_array sources,
+                       apsp_array targets, size_t count, apsp_type type, void *distances,
+                       apsp_error *error)
+{
+    call c;
+    job j;
+    if (job_open(&j, &c, g, options) == APSP_OK && check_type(type, false, &c.error) == APSP_OK &&
+        (count == 0 || REQUIRE(distances, &c.error) == APSP_OK))
+        ask_for_pairs(
+            &j, sources, targets,
+            (route_request){.count = count, .distances = distances, .dtype = (number_type)type});
+    return job_close(&j, error);
+}
+
+apsp_status auto_type_of_pairs(const apsp_graph *g, const apsp_options *options, apsp_type *type,
+                               apsp_error *error)
+{
+    call c;
+    job j;
+    number_type dtype = TYPE_F32;
+    if (job_open(&j, &c, g, options) == APSP_OK && j.graph->arcs.vertex_count > 0 &&
+        pose_routes(&j) == APSP_OK)
+        choose_dtype(&j.solver->problem, TYPE_AUTO, &dtype, &c.error);
+    *type = (apsp_type)dtype;
     return job_close(&j, error);
 }

@@ -128,7 +128,8 @@ static apsp_status parse_reading(const char *const *values, read_options *option
 static apsp_status parse_scope(const char *const *values, problem_scope *scope, failure *error)
 {
     const char *cutoff = values[OPTION_CUTOFF];
-    *scope = (problem_scope){.through_zones = values[OPTION_THROUGH_ZONES] != NULL};
+    *scope = (problem_scope){.through_zones = values[OPTION_THROUGH_ZONES] != NULL,
+                             .compact = values[OPTION_COMPACT] != NULL};
     if (!cutoff)
         return APSP_OK;
     char *end;

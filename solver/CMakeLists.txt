@@ -4,9 +4,9 @@ target_sources(apsp_library PRIVATE
   problem/pose.c problem/problem.c problem/types.c
   verify/checks.c verify/cost_oracle.c verify/load_checks.c verify/oracle.c verify/route_checks.c
   verify/verifier.c
-  routes/dense.c routes/map.c routes/pairs.c routes/tracer.c
+  routes/dense.c routes/lengths.c routes/map.c routes/pairs.c routes/routers.c routes/tracer.c
   sinks/skimmer.c sinks/thinning.c sinks/delivery.c sinks/file.c sinks/gpu_rows.c sinks/lanes.c sinks/memory.c
-  sinks/loads.c sinks/repeats.c sinks/statistics.c sinks/store.c
+  sinks/compact.c sinks/loads.c sinks/repeats.c sinks/statistics.c sinks/store.c
   engines/chordal/carrying.c engines/chordal/on_cpu.c engines/chordal/on_gpu.c
   engines/chordal/order.c engines/chordal/shortcuts.c engines/chordal/unfolding.c
   engines/closure/checkpoint.c engines/closure/closure.c engines/closure/dense.c
@@ -14,7 +14,7 @@ target_sources(apsp_library PRIVATE
   engines/closure/streaming.c
   engines/lanes/lanes.c engines/lanes/loads_on_cpu.c engines/lanes/loads_on_gpu.c
   engines/lanes/on_cpu.c engines/lanes/on_gpu.c engines/lanes/setup.c
-  engines/descent.c engines/search/brandes.c engines/search/searches.c
+  engines/descent.c engines/hubs/hubs.c engines/search/brandes.c engines/search/searches.c
   engines/sparse/knowledge.c engines/sparse/on_cpu.c engines/sparse/on_gpu.c engines/sparse/trend.c
   engines/sparse/prober.c engines/sparse/sparse.c engines/sparse/sweep.c
   planner/candidate.c planner/planner.c planner/table.c

@@ -75,6 +75,20 @@ static apsp_status leave_to_search(solve_options *options, failure *error)
     return APSP_OK;
 }
 
+/* Only one engine makes hub labels, and options that choose among others are not for it. */
+static apsp_status leave_to_labels(const problem *p, solve_options *options, failure *error)
+{
+    if (p->cost_count > 0)
+        return FAIL(error, APSP_ERR_INPUT,
+                    "a compact result holds distances alone; drop --along and --skim");
+    if (rank_count(options->ranks) > 1)
+        return FAIL(error, APSP_ERR_INPUT, "ranks cannot share --compact; run apsp itself");
+    options->kernel = NULL;
+    options->device = DEVICE_CPU;
+    options->work_type = TYPE_AUTO;
+    return APSP_OK;
+}
+
 apsp_status instance_plan(instance *in, sink_needs needs, const work_context *context)
 {
     failure *error = context->error;
@@ -83,6 +97,8 @@ apsp_status instance_plan(instance *in, sink_needs needs, const work_context *co
     needs.trip_count = (double)in->trips.table.arc_count;
     in->needs = needs;
     in->planned = false;
+    if (needs.form == NEEDS_HUBS)
+        TRY(leave_to_labels(&in->problem, &options, error));
     if (in->problem.underlying)
         TRY(ask_underlying(in, &options, &needs, error));
     if (solved->needs_search)
@@ -137,7 +153,8 @@ apsp_status prepare_engine(instance *in, delivery *out)
     known->prepared = in->plan;
     known->savings = 0;
     in->verifying.kinds_verified &=
-        ~((((wide_integer)1 << FORM_COUNT) - 1) << kind_of(in->plan.engine, NEEDS_ROWS));
+        ~((((wide_integer)1 << FORM_COUNT) - 1) << kind_of(in->plan.engine, NEEDS_ROWS) |
+          (wide_integer)1 << ROUTES_KIND);
     if (!in->prepared || way->prepare(in->prepared, out) != APSP_OK)
         instance_release(in);
     return status_of(out->context->error);

@@ -76,7 +76,7 @@ apsp_status instance_pose(instance *in, const graph *g, problem_scope scope,
     const vertex_list sources = scope.sources, targets = scope.targets;
     const double n = g->arcs.vertex_count,
                  pairs = (sources.count ? sources.count : n) * (targets.count ? targets.count : n);
-    if (!scope.has_cutoff && !scope.routes && in->options.device == DEVICE_AUTO)
+    if (!scope.has_cutoff && !scope.routes && !scope.compact && in->options.device == DEVICE_AUTO)
         planner_foresee(&in->planner, &in->options, 0, pairs);
     in->given = g;
     in->cutoff = scope.cutoff;
@@ -103,12 +103,14 @@ forecast instance_holdings(const instance *in)
 {
     forecast held = in->planner.known.prepared.forecast;
     held.host_bytes = fmax(held.host_bytes, problem_bytes(&in->problem));
+    held.host_bytes += in->routers.count > 0 && !in->prepared ? router_bytes(&in->problem) : 0;
     return held;
 }
 
 void instance_release(instance *in)
 {
     plan *held = &in->planner.known.prepared;
+    routers_keep(&in->routers, 0);
     if (in->prepared)
         held->method->release(in->prepared);
     free(in->prepared);

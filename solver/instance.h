@@ -21,6 +21,9 @@ typedef struct {
     const graph *given;
     problem problem;
     route_map map; /* zeroed until routes are first traced */
+    router_set routers;
+    const method *probing; /* the method whose probers those have */
+    double probe_steps;    /* what a search from both ends has lately taken */
 
     /* Each of these is posed in place of the given graph, if it has arcs. */
     zoned_graph zoned; /* with a vertex for each zone of a table of nodes */
@@ -93,7 +96,7 @@ apsp_status instance_begin_trips(instance *in, trip_table *trips, double count, 
 apsp_status instance_select_trips(instance *in, network *trips, failure *error);
 
 /* For a problem that was posed for routes: as find_routes, with the options' verification and
- * memory, and as apsp_predecessors. The first selects all vertices. */
+ * memory, and as apsp_predecessors. For the first, all vertices are selected. */
 apsp_status instance_routes(instance *in, route_request request, const work_context *context);
 apsp_status instance_predecessors(instance *in, int32_t *matrix, const work_context *context);
 

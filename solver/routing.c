@@ -4,6 +4,7 @@
 #include "graphs/edges/builder.h"
 #include "solver/answer.h"
 #include "solver/routes/dense.h"
+#include "solver/routes/lengths.h"
 #include "solver/sinks/thinning.h"
 #include "solver/verify/route_checks.h"
 
@@ -12,8 +13,12 @@ static bool refused(const work_context *context)
     return failed(context->error) && context->error->status != APSP_ERR_CANCELLED;
 }
 
+/* Few pairs are taken to have a source each, since counting takes memory for every vertex. */
 static uint32_t count_sources(const route_request *request, uint32_t n, failure *error)
 {
+    enum { VERTICES_PER_PAIR = 1024 };
+    if (request->count <= 1 + n / VERTICES_PER_PAIR)
+        return (uint32_t)request->count;
     bool *seen = allocate_zeroed(n, sizeof *seen, error);
     uint32_t count = 0;
     for (size_t i = 0; seen && i < request->count; i++) {
@@ -34,10 +39,11 @@ static apsp_status prepare_to_probe(instance *in, const route_request *request,
     options.kernel = NULL;
     options.device = DEVICE_CPU;
     options.work_type = options.dtype = TYPE_AUTO;
-    under->sources.count = count_sources(request, under->targets.count, context->error);
+    under->sources = (vertex_list){
+        NULL, count_sources(request, under->graph->arcs.vertex_count, context->error)};
     under->targets.count = 1;
     const sink_needs needs = {
-        NEEDS_PAIRS, .probes = true,
+        NEEDS_PAIRS, .probe_count = (double)request->count, .probe_steps = in->probe_steps,
         .skimmer = {route_map_bytes(&in->problem),
                     .worker_bytes = 2.0 * (double)tracer_bytes(&in->problem)}};
     options.threads = skimmer_threads(in, needs);
@@ -48,9 +54,10 @@ static apsp_status prepare_to_probe(instance *in, const route_request *request,
         APSP_OK)
         prepare_engine(in, &(delivery){in->plan.task, &in->plan.forecast, &team, &nowhere,
                                        &in->checker, .report = &in->report});
-    else if (refused(context) && in->plan.engine) {
+    if (refused(context) && in->plan.engine) {
         *context->error = (failure){0};
-        instance_forget(in);
+        if (in->plan.method != &HUB_METHOD) /* which has learnt not to try again */
+            instance_forget(in);
         in->plan.engine = NULL;
     }
     return status_of(context->error);
@@ -59,8 +66,26 @@ static apsp_status prepare_to_probe(instance *in, const route_request *request,
 static prober *make_prober(void *state, failure *error)
 {
     const instance *in = state;
-    const method *way = in->plan.engine ? in->plan.method : &SEARCH_METHOD;
-    return way->probe(in->prepared, &in->plan.task, error);
+    return in->probing->probe(in->prepared, &in->plan.task, &in->map.inward, error);
+}
+
+/* Nothing answers sooner than hub labels, so with those at hand nothing is planned. */
+static apsp_status choose_probers(instance *in, const route_request *request,
+                                  const work_context *context)
+{
+    const plan *held = &in->planner.known.prepared;
+    if (held->method == &HUB_METHOD)
+        in->plan = *held;
+    else if (traces_routes(&in->problem))
+        TRY(prepare_to_probe(in, request, context));
+    const method *way =
+        in->plan.engine && traces_routes(&in->problem) ? in->plan.method : &SEARCH_METHOD;
+    if (way != in->probing || !in->routers.problem) {
+        routers_keep(&in->routers, 0);
+        in->routers = (router_set){&in->problem, &in->map, make_prober, .state = in};
+    }
+    in->probing = way;
+    return APSP_OK;
 }
 
 /* The prepared engine's forecast includes room for following routes, which is free again. */
@@ -73,17 +98,25 @@ static double bytes_held(const instance *in)
            t->machine.threads * t->needs.skimmer.worker_bytes;
 }
 
-apsp_status instance_routes(instance *in, route_request request, const work_context *context)
+static void note_probe_steps(instance *in, size_t pairs)
+{
+    double steps = 0;
+    for (const router *r = in->routers.routers; r < in->routers.routers + in->routers.count; r++) {
+        if (r->distances) {
+            steps += r->distances->steps;
+            r->distances->steps = 0;
+        }
+    }
+    if (steps > 0)
+        in->probe_steps = (in->probe_steps + steps) / (double)(pairs + (in->probe_steps > 0));
+}
+
+static apsp_status route_slice(instance *in, route_request request, const work_context *context)
 {
     const graph *g = in->given;
     const problem *p = &in->problem;
-    planning *known = &in->planner.known;
     const bool maps_arcs = request.names_edges && g->listed;
-    TRY(instance_select(in, (vertex_list){0}, (vertex_list){0}, context->error));
-    if (traces_routes(p))
-        TRY(prepare_to_probe(in, &request, context));
     const double started = clock_seconds();
-    request.verify_rows = rows_to_verify(in, ROUTES_KIND, 0);
     request.memory = (double)in->options.memory - (traces_routes(p) ? route_map_bytes(p) : 0) -
                      bytes_held(in) - (double)(request.count * sizeof *request.pairs) -
                      (maps_arcs ? (double)g->arcs.arc_count * sizeof *in->arc_edges : 0);
@@ -91,12 +124,49 @@ apsp_status instance_routes(instance *in, route_request request, const work_cont
         in->arc_edges = find_arc_edges(g, context->error);
     request.arc_edges = in->arc_edges;
     TRY(request.memory > 0 ? prepare_map(in, context->error) : status_of(context->error));
-    const route_means means = {&in->map, make_prober, in,
-                               (double)p->arcs.vertex_count * PROBER_BYTES};
-    TRY(find_routes(p, &request, means, &in->checker, context));
+    const bool measures = in->probing == &HUB_METHOD && !request.take && p->cost_count == 0 &&
+                          request.verify_rows <= MOST_ROWS_MEASURED;
+    const apsp_status status =
+        (measures ? measure_pairs : find_routes)(p, &request, &in->routers, &in->checker, context);
+    if (status == APSP_OK)
+        note_probe_steps(in, request.count);
+    routers_keep(&in->routers, status == APSP_OK);
+    TRY(status);
     const double seconds = clock_seconds() - started;
-    known->savings += in->prepared ? 0 : seconds;
+    in->planner.known.savings += seconds;
     allowance_settle(&in->verifying, &in->checker, ROUTES_KIND, request.verify_rows, seconds);
+    return APSP_OK;
+}
+
+/* What a pair costs is known only from trying some. So they are taken in growing slices, with a new
+ * plan for each, unless one search from each source would be less than that. */
+static size_t slice_size(const instance *in, size_t done, size_t rest)
+{
+    enum { FIRST_SLICE = 8, GROWTH = 7 };
+    const problem *under = in->problem.underlying;
+    const size_t slice = MAX(FIRST_SLICE, GROWTH * done);
+    if (rest <= 2 * slice || !under || in->probing == &HUB_METHOD)
+        return rest;
+    const double whole_steps = under->sources.count * search_steps(under, under->reach.vertices);
+    return in->probing == &SEARCH_METHOD && whole_steps < (double)rest * in->probe_steps ? rest
+                                                                                         : slice;
+}
+
+apsp_status instance_routes(instance *in, route_request request, const work_context *context)
+{
+    const size_t count = request.count;
+    for (size_t done = 0; done < count;) {
+        route_request slice = request;
+        slice.pairs += slice.first_index = done;
+        slice.count -= done;
+        TRY(choose_probers(in, &slice, context));
+        slice.count = slice_size(in, done, slice.count);
+        done += slice.count;
+        slice.verify_rows = done == count || in->options.verify_rows == VERIFY_ALL
+                                ? rows_to_verify(in, ROUTES_KIND, 0)
+                                : 0;
+        TRY(route_slice(in, slice, context));
+    }
     return APSP_OK;
 }
 

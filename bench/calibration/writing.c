@@ -37,7 +37,7 @@ static void write_row(void *state, int worker, size_t row)
 static apsp_status write_and_check(writing *w, const work_context *context, double *seconds)
 {
     const double started = clock_seconds();
-    TRY(staged_reserve(&w->file, w->rows * ROW_BYTES, w->error));
+    TRY(staged_reserve(&w->file, w->rows * ROW_BYTES, "", w->error));
     TRY(run_in_parallel(context, NULL, w->rows, write_row, w));
     *seconds = clock_seconds() - started;
     for (size_t row = 0; row < w->rows; row += CHECK_EVERY)

@@ -1,8 +1,12 @@
 #include "io/results/result_format.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <xxhash.h>
+
+#include "base/text.h"
+#include "io/read_at.h"
 
 _Static_assert(sizeof(result_footer) == 56, "the footer has no padding");
 
@@ -34,4 +38,29 @@ uint64_t trailer_checksum(const void *trailer, size_t bytes_with_footer)
 {
     return XXH3_64bits(trailer, bytes_with_footer - sizeof(result_footer) +
                                     offsetof(result_footer, checksum));
+}
+
+number_type type_in_footer(const char name[8])
+{
+    number_type type = TYPE_COUNT - 1;
+    while (type != TYPE_AUTO && strncmp(name, type_name(type), 8) != 0)
+        type--;
+    return type;
+}
+
+apsp_status refuse_damaged(const char *path, const char *how, failure *error)
+{
+    return FAIL(error, APSP_ERR_INPUT, "%s: the file is damaged: %s", escape(path).text, how);
+}
+
+apsp_status read_result_bytes(int descriptor, const char *path, void *bytes, size_t count,
+                              uint64_t offset, failure *error)
+{
+    const read_outcome outcome = read_at(descriptor, bytes, count, offset);
+    if (outcome == READ_ENDED_EARLY)
+        return refuse_damaged(path, "it ends early", error);
+    if (outcome == READ_FAILED)
+        return FAIL(error, APSP_ERR_MACHINE, "%s: cannot read: %s", escape(path).text,
+                    strerror(errno));
+    return APSP_OK;
 }

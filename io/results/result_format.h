@@ -1,9 +1,10 @@
-/* The layout of dist.bin, which docs/result-file.md specifies:
+/* The layout of a matrix in dist.bin, which docs/result-file.md specifies:
  *
  *     NPY header | rows | row checksums | source labels | target labels | JSON | footer */
 #ifndef APSP_IO_RESULTS_RESULT_FORMAT_H
 #define APSP_IO_RESULTS_RESULT_FORMAT_H
 
+#include "base/error.h"
 #include "base/number_type.h"
 
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
@@ -31,5 +32,12 @@ void make_npy_header(char header[RESULT_HEADER_BYTES], uint32_t rows, uint32_t c
 uint64_t row_checksum(const void *cells, size_t bytes, uint32_t row);
 
 uint64_t trailer_checksum(const void *trailer, size_t bytes_with_footer);
+
+/* The type that a footer's eight bytes name; TYPE_AUTO if none. */
+number_type type_in_footer(const char name[8]);
+
+apsp_status refuse_damaged(const char *path, const char *how, failure *error);
+apsp_status read_result_bytes(int descriptor, const char *path, void *bytes, size_t count,
+                              uint64_t offset, failure *error);
 
 #endif

@@ -5,84 +5,63 @@
 #include "base/memory.h"
 #include "io/readers/label_lists.h"
 
-#define NO_PAIR SIZE_MAX
-
-/* A result's sources or targets. Of a label that is repeated, the first counts. */
+/* A result's sources or targets. */
 typedef struct {
     label_set *labels;
     uint32_t *positions; /* of each distinct label */
 } label_index;
 
-static apsp_status index_labels(const char *const *texts, uint32_t count, label_index *index,
+static apsp_status index_labels(const result_file *result, int side, label_index *index,
                                 failure *error)
 {
+    const uint32_t count = side_count(result, side);
     index->labels = labels_create(error);
     index->positions = allocate(count, sizeof *index->positions, error);
     TRY(status_of(error));
     for (uint32_t i = count, number; i-- > 0;) {
-        TRY(labels_intern(index->labels, texts[i], strlen(texts[i]), &number, error));
+        const char *text = result_label(result, side, i, error);
+        TRY(text ? labels_intern(index->labels, text, strlen(text), &number, error)
+                 : APSP_ERR_INPUT);
         index->positions[number] = i;
     }
     return APSP_OK;
 }
 
-static apsp_status read_pairs(const result_file *result, const char *path,
-                              const read_options *options, pair_distances *found, failure *error)
+static void index_free(const label_index *index)
+{
+    labels_free(index->labels);
+    free(index->positions);
+}
+
+apsp_status read_result_pairs(const result_file *result, const char *path,
+                              const read_options *options, uint32_t (**pairs)[2], size_t *count,
+                              failure *error)
 {
     label_index ends[2] = {0};
-    if (index_labels(result->sources, result->rows, &ends[0], error) == APSP_OK &&
-        index_labels(result->targets, result->columns, &ends[1], error) == APSP_OK)
-        read_pair_list(path, options, NULL, ends[0].labels, ends[1].labels, &found->pairs,
-                       &found->count, error);
+    *pairs = NULL;
+    *count = 0;
+    if (index_labels(result, OUTWARD, &ends[0], error) == APSP_OK &&
+        index_labels(result, INWARD, &ends[1], error) == APSP_OK)
+        read_pair_list(path, options, NULL, ends[0].labels, ends[1].labels, pairs, count, error);
     for (int end = 0; end < 2; end++) {
-        for (size_t i = 0; i < found->count && !failed(error); i++)
-            found->pairs[i][end] = ends[end].positions[found->pairs[i][end]];
-        labels_free(ends[end].labels);
-        free(ends[end].positions);
+        for (size_t i = 0; i < *count && !failed(error); i++)
+            (*pairs)[i][end] = ends[end].positions[(*pairs)[i][end]];
+        index_free(&ends[end]);
     }
     return status_of(error);
 }
 
-/* Chains the pairs of each row, from first[row] through next[]. */
-static apsp_status copy_distances(const result_file *result, const pair_distances *found,
-                                  size_t *first, size_t *next, char *cells, failure *error)
+apsp_status read_result_list(const result_file *result, int side, const char *path,
+                             const read_options *options, vertex_list *list, failure *error)
 {
-    const size_t size = type_size(result->dtype);
-    for (uint32_t row = 0; row < result->rows; row++)
-        first[row] = NO_PAIR;
-    for (size_t i = 0; i < found->count; i++) {
-        next[i] = first[found->pairs[i][0]];
-        first[found->pairs[i][0]] = i;
-    }
-    for (uint32_t row = 0; row < result->rows; row++) {
-        if (first[row] != NO_PAIR)
-            TRY(result_read_row(result, row, cells, error));
-        for (size_t i = first[row]; i != NO_PAIR; i = next[i])
-            memcpy((char *)found->distances + i * size, cells + found->pairs[i][1] * size, size);
-    }
-    return APSP_OK;
-}
-
-apsp_status result_look_up_pairs(const result_file *result, const char *path,
-                                 const read_options *options, pair_distances *found, failure *error)
-{
-    *found = (pair_distances){0};
-    TRY(read_pairs(result, path, options, found, error));
-    found->distances = allocate(found->count, type_size(result->dtype), error);
-    size_t *first = allocate(result->rows, sizeof *first, error);
-    size_t *next = allocate(found->count, sizeof *next, error);
-    char *cells = allocate(result->row_bytes, 1, error);
-    if (found->distances && first && next && cells)
-        copy_distances(result, found, first, next, cells, error);
-    free(first);
-    free(next);
-    free(cells);
+    label_index index = {0};
+    uint32_t *listed = NULL, count = 0;
+    if (index_labels(result, side, &index, error) == APSP_OK)
+        read_vertex_list(path, options, &(graph){.labels = index.labels}, false, &listed, &count,
+                         error);
+    for (uint32_t i = 0; i < count && !failed(error); i++)
+        listed[i] = index.positions[listed[i]];
+    *list = (vertex_list){listed, count};
+    index_free(&index);
     return status_of(error);
-}
-
-void pair_distances_free(pair_distances *found)
-{
-    free(found->pairs);
-    free(found->distances);
-    *found = (pair_distances){0};
 }

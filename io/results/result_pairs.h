@@ -1,21 +1,16 @@
-/* Chosen entries of a result. */
+/* The rows and columns of a result that a user's file lists. */
 #ifndef APSP_IO_RESULTS_RESULT_PAIRS_H
 #define APSP_IO_RESULTS_RESULT_PAIRS_H
 
 #include "io/readers/bytes/read_options.h"
 #include "io/results/result_reader.h"
 
-typedef struct {
-    uint32_t (*pairs)[2]; /* row and column */
-    void *distances;      /* in the result's dtype */
-    size_t count;
-} pair_distances;
-
-/* Looks up the pairs that the file at `path` lists, reading each row that they need once.
- * Call pair_distances_free whatever the outcome. */
-apsp_status result_look_up_pairs(const result_file *result, const char *path,
-                                 const read_options *options, pair_distances *found,
-                                 failure *error);
-void pair_distances_free(pair_distances *found);
+/* Each gives positions in the result, which the caller frees whatever the outcome. Of a label that
+ * the result repeats, the first counts. */
+apsp_status read_result_pairs(const result_file *result, const char *path,
+                              const read_options *options, uint32_t (**pairs)[2], size_t *count,
+                              failure *error);
+apsp_status read_result_list(const result_file *result, int side, const char *path,
+                             const read_options *options, vertex_list *list, failure *error);
 
 #endif

@@ -3,55 +3,55 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "io/read_at.h"
 #include "io/results/result_format.h"
 
 static apsp_status damaged(const result_file *result, const char *how, failure *error)
 {
-    return FAIL(error, APSP_ERR_INPUT, "%s: the file is damaged: %s", escape(result->path).text,
-                how);
+    return refuse_damaged(result->path, how, error);
 }
 
 static apsp_status read_part(const result_file *result, void *bytes, size_t count, uint64_t offset,
                              failure *error)
 {
-    const read_outcome outcome = read_at(result->descriptor, bytes, count, offset);
-    if (outcome == READ_ENDED_EARLY)
-        return damaged(result, "it ends early", error);
-    if (outcome == READ_FAILED)
-        return FAIL(error, APSP_ERR_MACHINE, "%s: cannot read: %s", escape(result->path).text,
-                    strerror(errno));
-    return APSP_OK;
+    return read_result_bytes(result->descriptor, result->path, bytes, count, offset, error);
 }
 
-static apsp_status read_footer(result_file *result, result_footer *footer, failure *error)
+/* A compact result's footer ends as a matrix's does. */
+static apsp_status read_footer(result_file *result, result_footer *footer, uint64_t *size,
+                               failure *error)
 {
     struct stat file;
     if (result->descriptor < 0 || fstat(result->descriptor, &file) != 0)
         return FAIL(error, APSP_ERR_INPUT, "%s: cannot open: %s", escape(result->path).text,
                     strerror(errno));
-    const uint64_t size = (uint64_t)file.st_size;
-    if (S_ISREG(file.st_mode) && size >= sizeof *footer)
-        TRY(read_part(result, footer, sizeof *footer, size - sizeof *footer, error));
+    *size = (uint64_t)file.st_size;
+    if (S_ISREG(file.st_mode) && *size >= sizeof *footer)
+        TRY(read_part(result, footer, sizeof *footer, *size - sizeof *footer, error));
     if (memcmp(footer->magic, RESULT_MAGIC, sizeof footer->magic) != 0)
         return FAIL(
             error, APSP_ERR_INPUT,
             "%s: not a result of apsp, or a truncated one: it does not end in apsp's trailer",
             escape(result->path).text);
-    if (footer->version != RESULT_VERSION)
-        return FAIL(
-            error, APSP_ERR_INPUT,
-            "%s: the result has format version %llu, and this apsp reads version %d; upgrade apsp",
-            escape(result->path).text, (unsigned long long)footer->version, RESULT_VERSION);
-    for (number_type type = TYPE_U16; type < TYPE_COUNT; type++)
-        if (strncmp(footer->dtype, type_name(type), sizeof footer->dtype) == 0)
-            result->dtype = type;
-    result->version = (uint32_t)footer->version;
+    if (footer->version != RESULT_VERSION && footer->version != COMPACT_VERSION)
+        return FAIL(error, APSP_ERR_INPUT,
+                    "%s: the result has format version %llu, and this apsp reads up to version %d; "
+                    "upgrade apsp",
+                    escape(result->path).text, (unsigned long long)footer->version,
+                    COMPACT_VERSION);
+    return APSP_OK;
+}
+
+static apsp_status take_shape(result_file *result, const result_footer *footer, uint64_t size,
+                              failure *error)
+{
+    result->version = RESULT_VERSION;
+    result->dtype = type_in_footer(footer->dtype);
     result->rows = footer->rows;
     result->columns = footer->columns;
     result->row_bytes = result->columns * type_size(result->dtype);
@@ -82,17 +82,23 @@ static apsp_status index_labels(result_file *result, const char *labels, size_t 
     return APSP_OK;
 }
 
-apsp_status result_open(result_file *result, const char *path, failure *error)
+static apsp_status parse_description(result_file *result, const char *json, size_t bytes,
+                                     failure *error)
 {
-    return result_adopt(result, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), path, error);
+    errno = 0; /* Jansson does not always say when it ran out of memory */
+    result->provenance = json_loadb(json, bytes, 0, NULL);
+    if (!result->provenance && errno == ENOMEM)
+        return FAIL(error, APSP_ERR_MACHINE,
+                    "out of memory while reading the result's description");
+    return json_is_object(result->provenance)
+               ? APSP_OK
+               : damaged(result, "its description is not JSON", error);
 }
 
-apsp_status result_adopt(result_file *result, int descriptor, const char *path, failure *error)
+static apsp_status open_matrix(result_file *result, result_footer footer, uint64_t size,
+                               failure *error)
 {
-    *result = (result_file){.path = path, .descriptor = descriptor};
-    result_footer footer = {0};
-    TRY(read_footer(result, &footer, error));
-
+    TRY(take_shape(result, &footer, size, error));
     const size_t checksum_bytes = result->rows * sizeof(uint64_t);
     const size_t trailer_bytes =
         checksum_bytes + footer.label_bytes + footer.json_bytes + sizeof footer;
@@ -112,57 +118,112 @@ apsp_status result_adopt(result_file *result, int descriptor, const char *path, 
 
     const char *labels = result->trailer + checksum_bytes;
     TRY(index_labels(result, labels, footer.label_bytes, error));
-    errno = 0; /* Jansson does not always say when it ran out of memory */
-    result->provenance = json_loadb(labels + footer.label_bytes, footer.json_bytes, 0, NULL);
-    if (!result->provenance && errno == ENOMEM)
-        return FAIL(error, APSP_ERR_MACHINE,
-                    "out of memory while reading the result's description");
-    return json_is_object(result->provenance)
-               ? APSP_OK
-               : damaged(result, "its description is not JSON", error);
+    return parse_description(result, labels + footer.label_bytes, footer.json_bytes, error);
+}
+
+static apsp_status open_compact(result_file *result, const char *bytes, uint64_t size,
+                                failure *error)
+{
+    compact_result *c = &result->compact;
+    *c = (compact_result){bytes, size, .path = result->path};
+    TRY(compact_open(c, error));
+    result->version = COMPACT_VERSION;
+    result->rows = (uint32_t)c->footer.sides[OUTWARD].count;
+    result->columns = (uint32_t)c->footer.sides[INWARD].count;
+    result->dtype = c->unit.dtype;
+    result->row_bytes = result->columns * type_size(result->dtype);
+    const char *json = compact_part(c, strlen(COMPACT_MAGIC), c->footer.json_bytes, error);
+    return json ? parse_description(result, json, c->footer.json_bytes, error) : APSP_ERR_INPUT;
+}
+
+apsp_status result_open(result_file *result, const char *path, failure *error)
+{
+    return result_adopt(result, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), path, error);
+}
+
+apsp_status result_adopt(result_file *result, int descriptor, const char *path, failure *error)
+{
+    *result = (result_file){.path = path, .descriptor = descriptor};
+    result_footer footer = {0};
+    uint64_t size;
+    TRY(read_footer(result, &footer, &size, error));
+    if (footer.version == RESULT_VERSION)
+        return open_matrix(result, footer, size, error);
+    const char *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    if (bytes == MAP_FAILED)
+        return FAIL(error, APSP_ERR_MACHINE, "%s: cannot map: %s", escape(path).text,
+                    strerror(errno));
+    return open_compact(result, bytes, size, error);
+}
+
+apsp_status result_in_memory(result_file *result, const char *bytes, uint64_t size, failure *error)
+{
+    *result = (result_file){.path = "the compact result", .descriptor = -1};
+    return open_compact(result, bytes, size, error);
 }
 
 void result_close(result_file *result)
 {
+    if (result->descriptor >= 0 && result->compact.bytes)
+        munmap((void *)result->compact.bytes, result->compact.size);
     if (result->descriptor >= 0)
         close(result->descriptor);
+    free(result->compact.checked);
     free(result->trailer);
     free(result->sources);
     json_decref(result->provenance);
     *result = (result_file){.descriptor = -1};
 }
 
-apsp_status result_read_row(const result_file *result, uint32_t row, void *cells, failure *error)
+const char *result_label(const result_file *result, int side, uint32_t position, failure *error)
 {
-    TRY(read_part(result, cells, result->row_bytes, RESULT_HEADER_BYTES + row * result->row_bytes,
-                  error));
-    uint64_t stored;
-    memcpy(&stored, result->trailer + row * sizeof stored, sizeof stored);
-    if (row_checksum(cells, result->row_bytes, row) != stored)
-        return FAIL(error, APSP_ERR_INPUT,
-                    "%s: the file is damaged: the row of %s fails its checksum",
-                    escape(result->path).text, quote(result->sources[row]).text);
+    return is_compact(result) ? compact_name(&result->compact, side, position, error)
+                              : (side == OUTWARD ? result->sources : result->targets)[position];
+}
+
+static apsp_status list_labels(result_file *result, const result_file *from,
+                               const vertex_list lists[2], failure *error)
+{
+    const char **labels = allocate((size_t)result->rows + result->columns, sizeof *labels, error);
+    if (!labels)
+        return APSP_ERR_MACHINE;
+    result->sources = labels;
+    result->targets = labels + result->rows;
+    for (int side = 0; side < 2; side++)
+        for (uint32_t i = 0; i < lists[side].count; i++)
+            if (!(*labels++ = result_label(from, side, listed_vertex(lists[side], i), error)))
+                return APSP_ERR_INPUT;
     return APSP_OK;
 }
 
-typedef struct {
-    const result_file *result;
-    char *rows; /* one for each worker */
-    failure *error;
-} row_check;
-
-static void check_row(void *state, int worker, size_t row)
+apsp_status result_list_labels(result_file *result, failure *error)
 {
-    const row_check *check = state;
-    result_read_row(check->result, (uint32_t)row,
-                    check->rows + (size_t)worker * check->result->row_bytes, check->error);
+    const vertex_list all[] = {{NULL, result->rows}, {NULL, result->columns}};
+    return result->sources ? APSP_OK : list_labels(result, result, all, error);
 }
 
-apsp_status result_check_rows(const result_file *result, const work_context *context)
+apsp_status result_part(result_file *part, const result_file *whole, vertex_list rows,
+                        vertex_list columns, failure *error)
 {
-    failure *error = context->error;
-    row_check check = {result, allocate((size_t)context->threads, result->row_bytes, error), error};
-    run_in_parallel(context, "checking", result->rows, check_row, &check);
-    free(check.rows);
-    return status_of(error);
+    *part = (result_file){.rows = rows.count,
+                          .columns = columns.count,
+                          .dtype = whole->dtype,
+                          .row_bytes = columns.count * type_size(whole->dtype),
+                          .path = whole->path,
+                          .descriptor = -1,
+                          .whole = whole,
+                          .chosen = {rows, columns}};
+    return list_labels(part, whole, part->chosen, error);
+}
+
+apsp_status result_find(const result_file *result, int side, const char *label, uint32_t *position,
+                        failure *error)
+{
+    if (is_compact(result))
+        return compact_find(&result->compact, side, label, position, error);
+    for (*position = 0; *position < side_count(result, side); ++*position)
+        if (strcmp(result_label(result, side, *position, error), label) == 0)
+            return APSP_OK;
+    *position = NO_VERTEX;
+    return APSP_OK;
 }

@@ -309,7 +309,8 @@ apsp_status staged_write_failed(const staged_file *file, failure *error)
                 strerror(cause));
 }
 
-apsp_status staged_reserve(const staged_file *file, uint64_t bytes, failure *error)
+apsp_status staged_check_room(const staged_file *file, uint64_t bytes, const char *advice,
+                              failure *error)
 {
     enum { BLOCK_BYTES = 512 };
     struct statvfs disk;
@@ -318,14 +319,22 @@ apsp_status staged_reserve(const staged_file *file, uint64_t bytes, failure *err
         fstat(file->descriptor, &held) == 0 &&
         bytes > disk.f_bavail * disk.f_frsize + (uint64_t)held.st_blocks * BLOCK_BYTES)
         return FAIL(error, APSP_ERR_MACHINE,
-                    "%s: the result needs %s of disk space, but only %s is free",
+                    "%s: the result needs %s of disk space, but only %s is free%s",
                     escape(file->path).text, format_bytes((double)bytes).text,
-                    format_bytes((double)(disk.f_bavail * disk.f_frsize)).text);
+                    format_bytes((double)(disk.f_bavail * disk.f_frsize)).text, advice);
+    return APSP_OK;
+}
+
+apsp_status staged_reserve(const staged_file *file, uint64_t bytes, const char *advice,
+                           failure *error)
+{
+    TRY(staged_check_room(file, bytes, advice, error));
     if (fallocate(file->descriptor, 0, 0, (off_t)bytes) != 0 &&
         (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)) {
         const int cause = errno;
-        return FAIL(error, APSP_ERR_MACHINE, "%s: cannot reserve %s of disk space: %s",
-                    escape(file->path).text, format_bytes((double)bytes).text, strerror(cause));
+        return FAIL(error, APSP_ERR_MACHINE, "%s: cannot reserve %s of disk space: %s%s",
+                    escape(file->path).text, format_bytes((double)bytes).text, strerror(cause),
+                    advice);
     }
     return APSP_OK;
 }

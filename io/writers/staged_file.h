@@ -54,8 +54,12 @@ void staged_part(const staged_file *file, int lock);
 /* Cuts the file to a length; cutting it to 0 also removes the files for resuming. */
 apsp_status staged_truncate(const staged_file *file, uint64_t bytes, failure *error);
 
-/* Claims the disk space now, or refuses with the sizes. */
-apsp_status staged_reserve(const staged_file *file, uint64_t bytes, failure *error);
+/* Refuses, with the sizes and then the advice, a file that the disk has no room for. The second
+ * also claims the room. */
+apsp_status staged_check_room(const staged_file *file, uint64_t bytes, const char *advice,
+                              failure *error);
+apsp_status staged_reserve(const staged_file *file, uint64_t bytes, const char *advice,
+                           failure *error);
 
 /* Threads may write different parts at once. */
 apsp_status staged_write(const staged_file *file, const void *bytes, size_t count, uint64_t offset,

@@ -18,9 +18,10 @@ from scipy.sparse.csgraph import NegativeCycleError
 
 from . import _native
 from ._answers import Route, Routes, Statistics
+from ._compact import load
 from ._csgraph import dijkstra, floyd_warshall, shortest_path, shortest_path_batch
 from ._devices import devices
-from ._distances import Distances, load
+from ._distances import Distances
 from ._loads import Betweenness, Flows
 from ._network import Network
 from ._omx import write_omx

@@ -1,16 +1,13 @@
 """A matrix of distances with its labels."""
 
-import os
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from . import _native
-from ._labels import LabelIndex, label_index
-from ._options import DTYPES
+from ._labels import LabelIndex, check_pairing, label_index
 
 if TYPE_CHECKING:
     import pandas
@@ -37,11 +34,11 @@ class Distances:
 
     @cached_property
     def _rows(self) -> LabelIndex:
-        return LabelIndex(self.sources)
+        return LabelIndex.of(self.sources)
 
     @cached_property
     def _columns(self) -> LabelIndex:
-        return LabelIndex(self.targets)
+        return self._rows if self.targets is self.sources else LabelIndex.of(self.targets)
 
     @property
     def _unreachable(self) -> float:
@@ -51,8 +48,35 @@ class Distances:
         """The distance between two labels; unreachable is inf in any dtype. Raises KeyError."""
         if not isinstance(pair, tuple) or len(pair) != 2:
             raise TypeError("look a distance up by two labels: distances[source, target]")
-        distance: float = self.matrix.item(self._rows.find(pair[0]), self._columns.find(pair[1]))
+        return self._distance_at(self._rows.find(pair[0]), self._columns.find(pair[1]))
+
+    def pairs(self, sources: Iterable[Hashable], targets: Iterable[Hashable]) -> NDArray[Any]:
+        """The distance from each source to the target beside it, as `matrix` holds it.
+
+        >>> apsp.solve(roads, compact=True).pairs(["Leeds", "York"], ["Hull", "Leeds"]).tolist()
+        [95.0, 40.0]
+        """
+        rows, columns = self._rows.find_all(sources), self._columns.find_all(targets)
+        check_pairing(rows, columns)
+        return self._pairs_at(rows, columns)
+
+    def block(self, sources: Iterable[Hashable], targets: Iterable[Hashable]) -> NDArray[Any]:
+        """The distances from every one of the sources to every one of the targets.
+
+        >>> apsp.solve(roads, compact=True).block(["Leeds", "York"], ["Hull"]).tolist()
+        [[95.0], [60.0]]
+        """
+        return self._block_at(self._rows.find_all(sources), self._columns.find_all(targets))
+
+    def _distance_at(self, row: int, column: int) -> float:
+        distance: float = self.matrix.item(row, column)
         return np.inf if distance == self._unreachable else distance
+
+    def _pairs_at(self, rows: NDArray[Any], columns: NDArray[Any]) -> NDArray[Any]:
+        return np.asarray(self.matrix[rows, columns])
+
+    def _block_at(self, rows: NDArray[Any], columns: NDArray[Any]) -> NDArray[Any]:
+        return np.asarray(self.matrix[np.ix_(rows, columns)])
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self.matrix, dtype) if copy else np.asarray(self.matrix, dtype)
@@ -77,19 +101,3 @@ class Distances:
         rows, columns = np.nonzero(self.matrix != self._unreachable)
         pairs = {"source": sources[rows], "target": targets[columns]}
         return pandas.DataFrame({**pairs, "distance": self.matrix[rows, columns]})
-
-
-def load(path: str | os.PathLike[str], *, check: bool = False) -> Distances:
-    """Maps a result file, read-only. Its labels are strings.
-
-    With `check`, every row is first read, and one that fails its checksum raises ValueError.
-
-    >>> _ = apsp.solve(roads, output="minutes.bin")
-    >>> apsp.load("minutes.bin", check=True)
-    <apsp.Distances: 3 by 3, float32>
-    """
-    with open(path, "rb") as file:
-        sources, targets, type_code, offset = _native.describe_result(os.fsencode(path), check)
-        dtype = DTYPES[type_code].newbyteorder("<")
-        matrix = np.memmap(file, dtype, "r", offset, (len(sources), len(targets)))
-    return Distances(matrix, sources, targets)

@@ -53,6 +53,10 @@ class Routing(Running, Cutting, total=False):
     pass
 
 
+class Measuring(Routing, total=False):
+    dtype: DTypeLike | None
+
+
 class Choosing(Running, total=False):
     sources: Iterable[Hashable] | None
     targets: Iterable[Hashable] | None
@@ -77,6 +81,7 @@ class Blocking(Pairing, Cutting, total=False):
 
 class Solving(Blocking, total=False):
     output: str | os.PathLike[str] | None
+    compact: bool
 
 
 class ReadingAndRouting(Reading, Routing, total=False):

@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 from ._options import Options
 
 Graph = NewType("Graph", object)
+Result = NewType("Result", object)
+KeptOptions = NewType("KeptOptions", object)
 
 TableColumn = tuple[str, NDArray[Any] | None, tuple[str, ...] | None]  # see table_column
 Table = bytes | tuple[TableColumn, ...]
@@ -31,7 +33,7 @@ def vertex_count(graph: Graph, /) -> int: ...
 def labels(graph: Graph, /) -> tuple[str, ...]: ...
 def set_labels(graph: Graph, labels: tuple[str, ...], /) -> None: ...
 def zones(graph: Graph, /) -> tuple[int, tuple[str, ...]]: ...
-def auto_type(graph: Graph, options: Options, /) -> int: ...
+def auto_type(graph: Graph, options: Options, of_pairs: bool, /) -> int: ...
 def solve(graph: Graph, options: Options, distances: NDArray[Any], /) -> None: ...
 def weight_source(graph: Graph, /) -> str: ...
 def skim_types(graph: Graph, options: Options, type_codes: NDArray[np.int32], /) -> None: ...
@@ -63,11 +65,6 @@ def solve_batch(
 
     `allocate` is given those counts, and must make a block of the sum of their squares.
     """
-
-def describe_result(
-    path: bytes, check: bool, /
-) -> tuple[tuple[str, ...], tuple[str, ...], int, int]:
-    """The sources, the targets, the type's code, and the offset of the rows."""
 
 def prepare(graph: Graph, /) -> None: ...
 def choose_weight(attributes: tuple[tuple[str, str, bool], ...], options: Options, /) -> int:
@@ -112,15 +109,50 @@ def with_weights(
 ) -> Graph:
     """The arrays must be of one length."""
 
-def routes(
-    graph: Graph,
-    options: Options,
-    sources: NDArray[Any],
-    targets: NDArray[Any],
-    lengths: NDArray[Any],
-    /,
-) -> bytearray:
-    """Fills in each route's two long doubles; gives its vertex count, vertices and edges."""
 
 def device(index: int, /) -> tuple[int, str, int, str | None]:
     """The number of GPUs; this one's name and free bytes; and why it cannot be used."""
+
+def keep_options(options: Options, /) -> KeptOptions: ...
+def distances(
+    graph: Graph,
+    options: Options | KeptOptions,
+    sources: int | NDArray[Any],
+    targets: int | NDArray[Any],
+    type_code: int,
+    found: NDArray[Any] = ...,
+    /,
+) -> float:
+    """Fills the array; or, without one, gives the distance of a single pair."""
+
+FoundRoute = tuple[float, float, list[Any], list[int]]  # distance, weight, path, edges
+
+def routes(
+    graph: Graph,
+    options: Options | KeptOptions,
+    sources: int | NDArray[Any],
+    targets: int | NDArray[Any],
+    labels: tuple[Any, ...],
+    /,
+) -> list[FoundRoute]: ...
+
+OpenResult = tuple[Result, int, int]  # with its type's code, and its matrix's offset or 0
+
+def open_result(path: bytes, check: bool, /) -> OpenResult: ...
+def solve_compact(graph: Graph, options: Options, type_code: int, /) -> bytes: ...
+def result_from_bytes(stored: bytes, /) -> OpenResult: ...
+def result_bytes(result: Result, /) -> bytes: ...
+def result_labels(result: Result, end: int, /) -> tuple[str, ...]:
+    """The end is 0 for the sources, and 1 for the targets."""
+
+def result_find(result: Result, end: int, label: object, /) -> int | None: ...
+def result_distance(result: Result, row: int, column: int, /) -> float: ...
+def result_cells(
+    result: Result,
+    is_block: bool,
+    rows: NDArray[Any],
+    columns: NDArray[Any],
+    cells: NDArray[Any],
+    options: Options,
+    /,
+) -> None: ...

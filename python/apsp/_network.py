@@ -18,7 +18,8 @@ from scipy.sparse import csr_array
 from . import _native
 from ._amounts import Amounts, amounts_by_vertex
 from ._answers import Route, Routes, Statistics
-from ._distances import Distances, load
+from ._compact import CompactDistances, from_bytes, load
+from ._distances import Distances
 from ._files import has_members, opened
 from ._inputs import Input, NewWeights, copy_of_weights, take_input, with_labels
 from ._keywords import (
@@ -26,6 +27,7 @@ from ._keywords import (
     Asking,
     Blocking,
     Everything,
+    Measuring,
     Pairing,
     Reading,
     Routing,
@@ -34,7 +36,7 @@ from ._keywords import (
     options_of,
     reporting,
 )
-from ._labels import Places
+from ._labels import Places, check_pairing
 from ._loads import Betweenness, Flows
 from ._messages import reworded, warn
 from ._options import DTYPES, TYPE_CODES, Options, result_dtype, switch
@@ -73,11 +75,10 @@ class Question:
         count = _native.vertex_count(self.graph)
         return listed if isinstance(listed, np.ndarray) else np.arange(count, dtype=np.int64)
 
-    def dtype(self, options: Options) -> np.dtype[Any]:
-        named = self.keywords.get("dtype")
-        return (
-            DTYPES[_native.auto_type(self.graph, options)] if named is None else result_dtype(named)
-        )
+    def dtype(self, options: Options, of_pairs: bool = False) -> np.dtype[Any]:
+        if (named := self.keywords.get("dtype")) is not None:
+            return result_dtype(named)
+        return DTYPES[_native.auto_type(self.graph, options, of_pairs)]
 
     def skims(self, names: list[Hashable]) -> dict[Hashable, Distances]:
         """By the names of the distances and of each of the graph's skims."""
@@ -133,6 +134,8 @@ class Network:
             self.__dict__.update(
                 graph.__dict__, _input=graph._open(), _defaults=dict(graph._defaults)
             )
+            for cached in "_usual_options", "_usual_type":
+                self.__dict__.pop(cached, None)
         else:
             started = time.perf_counter()
             self._warnings: list[str] = []
@@ -172,7 +175,7 @@ class Network:
     def close(self) -> None:
         """Frees the memory, on the GPU too, once any running question has ended."""
         self._input = self._origin = self._new_weights = None
-        for cached in "_vertices", "_zones", "_label_array":
+        for cached in "_vertices", "_zones", "_label_array", "_usual_options", "_usual_type":
             self.__dict__.pop(cached, None)
 
     def __enter__(self) -> Network:
@@ -311,19 +314,25 @@ class Network:
         """
         question = self._ask(keywords, Solving)
         output = question.keywords.get("output")
-        if output is not None and (fault := self._open().text_fault):
+        fault = self._open().text_fault
+        if output is not None and fault:
             raise ValueError(f"a result file holds labels as text: {fault}")
+        labels, threads = (question.rows, question.columns), question.keywords.get("threads")
         with question.running() as options:
             dtype = question.dtype(options)
-            if output is None:
+            if output is not None:
+                path = os.fsencode(output)
+                _native.solve_to_file(question.graph, options, TYPE_CODES[dtype], path)
+            elif question.keywords.get("compact"):
+                stored = _native.solve_compact(question.graph, options, TYPE_CODES[dtype])
+                return from_bytes(stored, *labels, threads)
+            else:
                 matrix = np.empty((len(question.rows), len(question.columns)), dtype)
                 _native.solve(question.graph, options, matrix)
-            else:
-                _native.solve_to_file(
-                    question.graph, options, TYPE_CODES[dtype], os.fsencode(output)
-                )
-                matrix = load(output).matrix
-        return Distances(matrix, question.rows, question.columns)
+                return Distances(matrix, *labels)
+        if question.keywords.get("compact"):
+            return CompactDistances(_native.open_result(path, False), *labels, threads)
+        return Distances(load(output).matrix, *labels)
 
     def skims(
         self, costs: Iterable[Hashable], /, **keywords: Unpack[Blocking]
@@ -504,13 +513,71 @@ class Network:
         other._read_seconds = time.perf_counter() - started
         return other
 
+    @cached_property
+    def _usual_options(self) -> _native.KeptOptions | None:
+        """Those of a question about pairs that has no keywords, unless it reports its progress."""
+        question = self._ask({}, Routing)
+        return None if question.keywords.get("progress") else _native.keep_options(question.options)
+
+    @cached_property
+    def _usual_type(self) -> int:
+        question = self._ask({}, Measuring)
+        with question.running() as options:
+            return TYPE_CODES[question.dtype(options, of_pairs=True)]
+
+    def distance(self, source: Hashable, target: Hashable, **keywords: Unpack[Measuring]) -> float:
+        """One distance; inf if there is no route.
+
+        >>> net.distance("Leeds", "Hull")
+        95.0
+        """
+        graph, find = self._open().graph, self._vertices.position
+        start, end = find("source", source), find("target", target)
+        if not keywords and (kept := self._usual_options):
+            return _native.distances(graph, kept, start, end, self._usual_type)
+        question = self._ask(keywords, Measuring)
+        with question.running() as options:
+            code = TYPE_CODES[question.dtype(options, of_pairs=True)]
+            return _native.distances(graph, options, start, end, code)
+
+    def pairs(
+        self,
+        sources: Iterable[Hashable],
+        targets: Iterable[Hashable],
+        **keywords: Unpack[Measuring],
+    ) -> NDArray[Any]:
+        """The distance from each source to the target beside it, as a matrix would hold it.
+
+        >>> net.pairs(["Leeds", "Hull"], ["Hull", "Leeds"]).tolist()
+        [95.0, inf]
+        """
+        question, find = self._ask(keywords, Measuring), self._vertices.array
+        starts, ends = find("sources", sources), find("targets", targets)
+        check_pairing(starts, ends)
+        with question.running() as options:
+            found = np.empty(len(starts), question.dtype(options, of_pairs=True))
+            _native.distances(question.graph, options, starts, ends, TYPE_CODES[found.dtype], found)
+        return found
+
     def route(self, source: Hashable, target: Hashable, **keywords: Unpack[Routing]) -> Route:
         """A shortest route.
 
         >>> net.route("Leeds", "Hull")
         <apsp.Route: 'Leeds' to 'Hull', 2 edges, distance 95>
         """
-        return self.routes([(source, target)], **keywords)[0]
+        if keywords or not (kept := self._usual_options):
+            return self.routes([(source, target)], **keywords)[0]
+        given, find = self._open(), self._vertices.position
+        start, end = find("source", source), find("target", target)
+        (found,) = _native.routes(given.graph, kept, start, end, given.labels)
+        return Route(given.labels[start], given.labels[end], *self._with_cells(found))
+
+    def _with_cells(self, found: _native.FoundRoute) -> _native.FoundRoute:
+        """The edges of a dense matrix are its cells."""
+        if not self._open().is_dense:
+            return found
+        path = self._vertices.array("path", found[2])
+        return *found[:3], (path[:-1] * len(self.labels) + path[1:]).tolist()
 
     def _ends_of(self, question: Question, pairs: Any) -> NDArray[np.int64]:
         """The sources above the targets."""
@@ -525,8 +592,8 @@ class Network:
             for pair in listed
         ):
             raise TypeError("pairs must list a source and a target for each route")
-        sources = self._vertices.positions("source", (source for source, _ in listed))
-        targets = self._vertices.positions("target", (target for _, target in listed))
+        sources = self._vertices.array("source", [source for source, _ in listed])
+        targets = self._vertices.array("target", [target for _, target in listed])
         return np.array([sources, targets], np.int64)
 
     def routes(
@@ -539,43 +606,13 @@ class Network:
         """
         question, given = self._ask(keywords, Routing), self._open()
         ends = self._ends_of(question, series_as_frame(opened(pairs, question.options), 0))
-        sources, targets = ends.tolist()
-        lengths = np.empty((len(sources), 2), np.longdouble)
         with question.running() as options:
-            words = _native.routes(question.graph, options, ends[0], ends[1], lengths)
-        steps, labels, found = np.frombuffer(words, np.int64), self._label_array, Routes()
-        start = 0
-        for source, target, distance, weight in zip(
-            sources, targets, *map(numbers, lengths.T), strict=True
-        ):
-            count = steps.item(start)
-            path, edges = (
-                steps[start + 1 : start + count + 1],
-                steps[start + count + 1 : start + 2 * count],
-            )
-            start += max(1, 2 * count)
-            if given.is_dense:
-                edges = path[:-1] * len(labels) + path[1:]
-            found.append(
-                Route(
-                    labels[source],
-                    labels[target],
-                    distance,
-                    weight,
-                    labels[path].tolist(),
-                    edges.tolist(),
-                )
-            )
-        return found
-
-
-def numbers(lengths: NDArray[np.longdouble]) -> list[float]:
-    """A whole length is an int, which keeps every digit."""
-    whole = (abs(lengths) < 2.0**63) & (lengths == np.floor(lengths))
-    with np.errstate(over="ignore"):
-        mixed = lengths.astype(np.float64).astype(object)
-    mixed[whole] = lengths[whole].astype(np.int64)
-    return list(mixed)
+            found = _native.routes(question.graph, options, ends[0], ends[1], given.labels)
+        labels = given.labels
+        return Routes(
+            Route(labels[source], labels[target], *self._with_cells(each))
+            for source, target, each in zip(*ends.tolist(), found, strict=True)
+        )
 
 
 def solve_blocks(

@@ -76,6 +76,7 @@ def solve(
     profile: str | os.PathLike[str] | None = None,
     verify: int | str | None = None,
     progress: bool | Progress | None = None,
+    compact: bool = False,
 ) -> Distances:
     """The distances in a graph: a path, a DataFrame, a matrix, or a graph of NetworkX or igraph.
 
@@ -86,6 +87,7 @@ def solve(
     - the pairs: sources, targets and no_through, which list labels or are "zones"; cutoff,
       through_zones;
     - the result: dtype; output, a file that is written and mapped, so need not fit in memory;
+      compact, for hub labels in place of the matrix;
     - the machine: kernel, device, work_type, threads, memory, device_memory, profile, verify;
     - progress: True, or a function of a stage's name and its fraction done.
 

@@ -7,6 +7,12 @@
 /* Taking the GIL from a busy thread costs 5 ms, so it is not taken at every report. */
 static const double SECONDS_BETWEEN_SIGNAL_CHECKS = 0.05;
 
+/* Calls may share their options, so a callback cannot learn its call from those. The library calls
+ * back only on the thread that called it. */
+static _Thread_local library_call *running;
+
+static const char OPTIONS[] = "apsp.options";
+
 void *call_allocate(library_call *call, size_t count, size_t size)
 {
     PyObject *block = PyByteArray_FromStringAndSize(NULL, (Py_ssize_t)(count * size));
@@ -58,9 +64,9 @@ static void sleep_until_exit(void *Py_UNUSED(state))
     pthread_cleanup_pop(0)
 
 /* A filter may turn the warning into an exception, which then stops the call. */
-static void raise_warning(void *state, const char *message)
+static void raise_warning(void *Py_UNUSED(state), const char *message)
 {
-    library_call *call = state;
+    library_call *call = running;
     if (call->interrupted)
         return;
     BEGIN_CALLBACK(call);
@@ -77,9 +83,9 @@ static double seconds_now(void)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-static int heed_progress(void *state, const char *stage, double fraction)
+static int heed_progress(void *Py_UNUSED(state), const char *stage, double fraction)
 {
-    library_call *call = state;
+    library_call *call = running;
     const bool news = call->progress && stage != call->stage;
     if (!call->interrupted && (news || seconds_now() >= call->next_signal_check)) {
         BEGIN_CALLBACK(call);
@@ -128,19 +134,43 @@ static bool set_option(library_call *call, const char *name, PyObject *value)
     return succeeded(status, &call->error);
 }
 
-bool enter_library(library_call *call)
+static bool parse_options(library_call *call)
 {
     if (!succeeded(apsp_options_create(&call->options, &call->error), &call->error))
         return false;
-    call->warn = imported.warn;
     PyObject *key, *value;
     for (Py_ssize_t at = 0; call->keywords && PyDict_Next(call->keywords, &at, &key, &value);) {
         const char *name = PyUnicode_AsUTF8(key);
         if (!name || !set_option(call, name, value))
             return false;
     }
-    apsp_options_set_progress(call->options, heed_progress, call);
-    apsp_options_set_warnings(call->options, raise_warning, call);
+    apsp_options_set_progress(call->options, heed_progress, NULL);
+    apsp_options_set_warnings(call->options, raise_warning, NULL);
+    return true;
+}
+
+static void free_options(PyObject *capsule)
+{
+    apsp_options_free(PyCapsule_GetPointer(capsule, OPTIONS));
+}
+
+PyObject *options_capsule(library_call *call)
+{
+    PyObject *capsule =
+        parse_options(call) ? PyCapsule_New(call->options, OPTIONS, free_options) : NULL;
+    call->borrows_options = capsule != NULL;
+    return capsule;
+}
+
+bool enter_library(library_call *call)
+{
+    call->warn = imported.warn;
+    call->borrows_options = call->keywords && !PyDict_Check(call->keywords);
+    if (call->borrows_options ? !(call->options = PyCapsule_GetPointer(call->keywords, OPTIONS))
+                              : !parse_options(call))
+        return false;
+    call->outer = running;
+    running = call;
     call->next_signal_check = seconds_now() + SECONDS_BETWEEN_SIGNAL_CHECKS;
     call->thread = PyEval_SaveThread();
     return true;
@@ -148,6 +178,7 @@ bool enter_library(library_call *call)
 
 bool leave_library(library_call *call, apsp_status status)
 {
+    running = call->outer;
     PyEval_RestoreThread(call->thread);
     if (status == APSP_ERR_CANCELLED && !call->interrupted) /* by a callback that gathers results */
         PyErr_NoMemory();

@@ -4,10 +4,12 @@
 
 #include "python/extension/arrays.h"
 
-typedef struct {
+typedef struct library_call {
     PyObject *kept;     /* a list of what must last until the function returns */
-    PyObject *keywords; /* borrowed: the dict of options, or NULL */
+    PyObject *keywords; /* borrowed: the dict of options, a capsule of them, or NULL */
     apsp_options *options;
+    bool borrows_options;
+    struct library_call *outer; /* the call whose callback has made this one, or NULL */
     apsp_error error;
     PyObject *progress, *warn; /* borrowed; the first may be NULL */
     const char *stage;         /* that `progress` was last told of */
@@ -24,6 +26,10 @@ void *call_allocate(library_call *call, size_t count, size_t size);
  * GIL is released until leave_library. Meanwhile use malloc: under tracemalloc, PyMem_RawMalloc
  * takes the GIL. */
 bool enter_library(library_call *call);
+
+/* The keywords' options, for calls that are too short to parse them each time. They have no
+ * "progress" or "warn" of their own. */
+PyObject *options_capsule(library_call *call);
 
 /* Raises what a signal's handler raised meanwhile, or else the exception for a failed status. */
 bool leave_library(library_call *call, apsp_status status);

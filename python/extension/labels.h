@@ -4,6 +4,7 @@
 
 #include "python/extension/call.h"
 
+/* Returns NULL once it has raised an exception. */
 typedef const char *label_getter(const void *owner, size_t index);
 
 static inline PyObject *label_tuple(label_getter *label, const void *owner, size_t count)
@@ -11,7 +12,8 @@ static inline PyObject *label_tuple(label_getter *label, const void *owner, size
     PyObject *labels = PyTuple_New((Py_ssize_t)count);
     for (size_t i = 0; labels && i < count; i++) {
         const char *text = label(owner, i);
-        PyObject *string = PyUnicode_DecodeUTF8(text, (Py_ssize_t)strlen(text), "surrogateescape");
+        PyObject *string =
+            text ? PyUnicode_DecodeUTF8(text, (Py_ssize_t)strlen(text), "surrogateescape") : NULL;
         if (!string || PyTuple_SetItem(labels, (Py_ssize_t)i, string) < 0)
             Py_CLEAR(labels);
     }

@@ -12,7 +12,8 @@ static PyObject *run(PyObject *capsule, PyObject *arguments)
     const entry *called = PyCapsule_GetPointer(capsule, NULL);
     library_call call = {.kept = PyList_New(0)};
     PyObject *result = call.kept ? called->function(&call, arguments) : NULL;
-    apsp_options_free(call.options);
+    if (!call.borrows_options)
+        apsp_options_free(call.options);
     Py_XDECREF(call.kept);
     return result;
 }

@@ -1,4 +1,4 @@
-/* The questions whose answers are tables; routes; and devices. */
+/* The questions whose answers are tables; options; and devices. */
 #include "python/extension/functions.h"
 
 /* By each column's name, NumPy's name of its type, and a bytearray, so that its view is writable.
@@ -58,52 +58,10 @@ PyObject *native_options(library_call *Py_UNUSED(call), PyObject *Py_UNUSED(argu
     return all;
 }
 
-/* Routes are gathered without the GIL. */
-typedef struct {
-    long double (*lengths)[2];
-    int64_t *words; /* for each route: its vertex count, its vertices, and its edges */
-    size_t count, capacity;
-} gathered_routes;
-
-static int gather(void *state, size_t index, const apsp_route *route)
+PyObject *native_keep_options(library_call *call, PyObject *arguments)
 {
-    gathered_routes *all = state;
-    const size_t needed = all->count + 2 * route->vertex_count + 1;
-    if (needed > all->capacity) {
-        int64_t *larger = realloc(all->words, 2 * needed * sizeof *larger);
-        if (!larger)
-            return 1;
-        all->words = larger;
-        all->capacity = 2 * needed;
-    }
-    all->lengths[index][0] = route->distance;
-    all->lengths[index][1] = route->weight;
-    all->words[all->count++] = (int64_t)route->vertex_count;
-    for (size_t i = 0; i < route->vertex_count; i++)
-        all->words[all->count++] = route->vertices[i];
-    for (size_t i = 1; i < route->vertex_count; i++)
-        all->words[all->count++] = route->edges[i - 1];
-    return 0;
-}
-
-PyObject *native_routes(library_call *call, PyObject *arguments)
-{
-    const apsp_graph *graph;
-    PyObject *words = NULL;
-    array_view sources, targets;
-    Py_buffer lengths;
-    if (!PyArg_ParseTuple(arguments, "O&O!O&O&w*", parse_graph, &graph, &PyDict_Type,
-                          &call->keywords, parse_input_array, &sources, parse_input_array, &targets,
-                          &lengths))
-        return NULL;
-    gathered_routes all = {.lengths = lengths.buf};
-    if (CALL_LIBRARY(call, apsp_routes, graph, call->options, sources.array, targets.array,
-                     sources.count, gather, &all))
-        words = PyByteArray_FromStringAndSize((const char *)all.words,
-                                              (Py_ssize_t)(all.count * sizeof *all.words));
-    free(all.words);
-    PyBuffer_Release(&lengths);
-    return words;
+    return PyArg_ParseTuple(arguments, "O!", &PyDict_Type, &call->keywords) ? options_capsule(call)
+                                                                            : NULL;
 }
 
 PyObject *native_device(library_call *call, PyObject *arguments)

@@ -13,8 +13,11 @@ PyObject *native_auto_type(library_call *call, PyObject *arguments)
 {
     const apsp_graph *graph;
     apsp_type type;
-    if (!PyArg_ParseTuple(arguments, "O&O!", parse_graph, &graph, &PyDict_Type, &call->keywords) ||
-        !CALL_LIBRARY(call, apsp_auto_type, graph, call->options, &type))
+    int of_pairs;
+    if (!PyArg_ParseTuple(arguments, "O&O!p", parse_graph, &graph, &PyDict_Type, &call->keywords,
+                          &of_pairs) ||
+        !CALL_LIBRARY(call, (of_pairs ? auto_type_of_pairs : apsp_auto_type), graph, call->options,
+                      &type))
         return NULL;
     return PyLong_FromLong(type);
 }

@@ -18,8 +18,6 @@ typedef struct {
     double leader_seconds; /* the cheapest's forecast, less the start of this engine's GPU */
 } contest;
 
-enum { PROBER_BYTES = 32 };
-
 /* An algorithm, which may serve several engines. Only `size` and `rows` are required. */
 typedef struct {
     /* Refuses, with the reason, a problem that it cannot solve. */
@@ -49,8 +47,9 @@ typedef struct {
     apsp_status (*rows)(void *prepared, delivery *out);
 
     /* For probes, on the CPU: gives one thread the means to find single distances, in up to
-     * PROBER_BYTES for each vertex. Unless that is NULL it is to be freed, whatever the outcome. */
-    prober *(*probe)(const void *prepared, const task *t, failure *error);
+     * PROBER_BYTES for each vertex. Unless that is NULL it is to be freed, whatever the outcome.
+     * `inward` has the problem's arcs turned around. */
+    prober *(*probe)(const void *prepared, const task *t, const network *inward, failure *error);
 
     /* Ranks take equal stretches of the rows, in this order if there is one; or else all prepare
      * together, and each takes the rows that it is the owner of. */
@@ -64,7 +63,7 @@ typedef struct {
 
     /* Its method for each purpose, or NULL where it does not serve that one. Without a method for
      * carrying, it finds distances, and the routes are traced from those. */
-    const method *distances, *carrying, *probes, *loads;
+    const method *distances, *carrying, *probes, *loads, *hubs;
     const char *loads_summary;
 
     closure_kind closure; /* the kernel that closes its matrix, if it has one */
@@ -75,7 +74,7 @@ typedef struct {
 } engine;
 
 extern const method CLOSURE_METHOD, SPARSE_METHOD, SEARCH_METHOD, BFS_METHOD, BELLMAN_FORD_METHOD;
-extern const method CARRYING_METHOD, UNFOLDING_METHOD, BRANDES_METHOD;
+extern const method CARRYING_METHOD, UNFOLDING_METHOD, BRANDES_METHOD, HUB_METHOD;
 
 static inline const char *device_name(const engine *e)
 {

@@ -19,10 +19,11 @@ typedef struct {
     double kernel_seconds; /* the arithmetic alone */
     double setup_seconds, setup_kernel_seconds; /* the parts of both that go to preparing */
     double host_bytes, device_bytes;
-    double file_bytes; /* of the output file, while the matrix is closed there */
-    bool streamed;     /* the matrix is closed strip by strip */
-    bool symmetric;    /* only half of the matrix is closed */
-    bool optimistic;   /* it rests on the best that could be hoped of a fact not yet learnt */
+    double file_bytes;    /* of the output file, while the matrix is closed there */
+    double compact_bytes; /* of the result, if that is compact */
+    bool streamed;        /* the matrix is closed strip by strip */
+    bool symmetric;       /* only half of the matrix is closed */
+    bool optimistic;      /* it rests on the best that could be hoped of a fact not yet learnt */
 
     bool eliminates; /* the method leaves a core, which the members below describe */
     uint32_t core_size;

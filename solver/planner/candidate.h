@@ -37,7 +37,9 @@ typedef struct {
 static inline purpose purpose_of(const planning *known)
 {
     const problem *p = known->problem;
-    if (known->needs.probes)
+    if (known->needs.form == NEEDS_HUBS)
+        return FOR_HUBS;
+    if (known->needs.probe_count > 0)
         return FOR_PROBES;
     return p->loads ? FOR_LOADS : p->routing == ROUTES_CARRIED ? FOR_CARRYING : FOR_DISTANCES;
 }

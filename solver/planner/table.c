@@ -43,6 +43,7 @@ const engine ENGINES[] = {
      .distances = &BELLMAN_FORD_METHOD, .loads = &BELLMAN_FORD_METHOD,
      .loads_summary = "the same as on the CPU, with a warp to a vertex", .on_gpu = true,
      .automatic = true},
+    {"labels", "hub labels", .probes = &HUB_METHOD, .hubs = &HUB_METHOD, .automatic = true},
     {0},
 };
 
@@ -51,6 +52,7 @@ const method *method_for(const engine *e, purpose wanted)
     switch (wanted) {
     case FOR_LOADS: return e->loads;
     case FOR_PROBES: return e->probes;
+    case FOR_HUBS: return e->hubs;
     case FOR_CARRYING: return e->carrying ? e->carrying : e->distances;
     default: return e->distances;
     }

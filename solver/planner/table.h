@@ -14,7 +14,8 @@ typedef enum {
     FOR_DISTANCES,
     FOR_LOADS,    /* betweenness or flows */
     FOR_CARRYING, /* distances with their routes' skims or predecessors */
-    FOR_PROBES    /* single distances, by which routes between pairs are traced */
+    FOR_PROBES,   /* single distances, by which routes between pairs are traced too */
+    FOR_HUBS      /* a compact result */
 } purpose;
 
 /* NULL if the engine does not serve that purpose. */

@@ -10,8 +10,9 @@ typedef struct {
     bool through_zones;           /* whether routes may pass the graph's own zones */
     bool reversed;                /* whether an instance turns every arc around first */
     bool skims;                   /* whether to solve the graph's skims too */
-    bool routes; /* whether the routes themselves are wanted, or their predecessors */
-    bool loads;  /* whether betweenness or flows are wanted; see pose_loads */
+    bool routes;  /* whether the routes themselves are wanted, or their predecessors */
+    bool loads;   /* whether betweenness or flows are wanted; see pose_loads */
+    bool compact; /* whether hub labels are wanted, for which no GPU need start */
     bool has_cutoff;
     long double cutoff; /* finite, and not negative */
     uint64_t memory;    /* the most bytes that posing may take; 0 for no limit */

@@ -39,16 +39,20 @@ static void select_underlying(const problem *p)
 apsp_status problem_select(problem *p, vertex_list sources, vertex_list targets, failure *error)
 {
     const vertex_list all = {NULL, p->graph->arcs.vertex_count};
+    const bool same_columns = !p->column_of && !targets.vertices &&
+                              p->targets.count == (targets.count > 0 ? targets : all).count;
     p->sources = sources.count > 0 ? sources : all;
     p->targets = targets.count > 0 ? targets : all;
     p->trip_bytes = 0;
     free(p->column_of);
-    free(p->column_heights);
     p->column_of = NULL;
-    p->column_heights = NULL;
+    if (!same_columns) {
+        free(p->column_heights);
+        p->column_heights = NULL;
+    }
     if (p->targets.vertices)
         TRY(index_columns(p, error));
-    if (p->shift.heights)
+    if (p->shift.heights && !p->column_heights)
         TRY(list_column_heights(p, error));
     if (p->underlying)
         select_underlying(p);

@@ -132,6 +132,8 @@ apsp_status route_map_create(route_map *map, const problem *p, failure *error)
         .arcs = allocate_zeroed(arcs + 1, sizeof *map->arcs, error),
         .steps = allocate_zeroed(arcs, route_words(p) * sizeof *map->steps, error),
         .words = route_words(p),
+        .any_arc_will_do =
+            p->cost_count == 0 && p->underlying->uniform && p->underlying->step.units > 0,
         .word_ties = allocate(route_words(p), sizeof *map->word_ties, error),
     };
     if (!map->heads || !map->arcs || !map->steps || !map->word_ties)

@@ -23,7 +23,8 @@ typedef struct {
      * its number of arcs, if the route itself is wanted. */
     uint32_t words;
     tie_rule *word_ties;
-    weight *steps; /* what each arc of `inward` adds to the words */
+    weight *steps;        /* what each arc of `inward` adds to the words */
+    bool any_arc_will_do; /* shortest routes have equal totals, so the lowest tail's is taken */
 
     /* The strong components of the arcs that weigh 0 or nearly, where tight arcs may form cycles;
      * and where each starts among their members, or NULL if each is one vertex. */

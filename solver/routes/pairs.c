@@ -8,23 +8,15 @@
 #include "graphs/core/arcs.h"
 #include "solver/problem/costs.h"
 #include "solver/routes/dense.h"
+#include "solver/routes/lengths.h"
 #include "solver/verify/route_checks.h"
-
-/* One thread's. A dense problem has only the search. */
-typedef struct {
-    _Alignas(CACHE_LINE) tracer routes;
-    prober *distances;
-    void *memory;
-    dijkstra search;
-} router;
 
 /* A window of the pairs, whose distinct sources are the rows of `problem`. */
 typedef struct {
     problem problem;
     const route_request *request;
     work_context context;
-    route_means means;
-    router *routers;
+    router_set *routers;
     verifier *checker;
 
     route *routes;
@@ -63,32 +55,56 @@ static void trace(route_job *job, const uint32_t *parents, uint32_t *path, route
     r->count = (uint32_t)(end - start);
     for (uint32_t i = 1; i < r->count; i++)
         add_listed_arc(&job->problem, start[i - 1], start[i], r);
-    if (__atomic_sub_fetch(&job->room_left, bytes_of(r), __ATOMIC_RELAXED) >= 0 &&
+    if (job->request->take &&
+        __atomic_sub_fetch(&job->room_left, bytes_of(r), __ATOMIC_RELAXED) >= 0 &&
         (r->vertices = allocate(r->count, sizeof *start, job->context.error)))
         memcpy(r->vertices, start, r->count * sizeof *start);
+}
+
+/* Without further costs a distance needs no route. One that is found then counts as one vertex. */
+static bool needs_routes(const route_job *job)
+{
+    return job->request->take || job->problem.answer_cost || !traces_routes(&job->problem);
+}
+
+static void find_route(route_job *job, router *mine, uint32_t row, route *r)
+{
+    const problem *p = &job->problem;
+    *r = (route){r->source, r->target, .count = 0};
+    if (!needs_routes(job)) {
+        r->answer =
+            answer_between(p, r->source, r->target, probe_target(mine->distances, r->target));
+        r->count = r->answer.units != weight_infinity(p->arcs.exact).units;
+    } else if (!traces_routes(p)) {
+        if (tree_reaches(p, &mine->search, row, r->target))
+            trace(job, mine->search.places, mine->search.vertices, r);
+    } else if (trace_to(&mine->routes, r->target, mine->distances, job->context.error) == APSP_OK &&
+               is_routed(&mine->routes, r->target)) {
+        trace(job, mine->routes.parents, mine->routes.heap, r);
+    }
 }
 
 static void route_from_row(void *state, int worker, size_t index)
 {
     route_job *job = state;
     const problem *p = &job->problem;
-    router *mine = &job->routers[worker];
     failure *error = job->context.error;
     const uint32_t row = (uint32_t)index;
-    const bool traces = traces_routes(p);
-    if (traces)
+    router *mine = router_of(job->routers, worker, needs_routes(job), error);
+    if (!mine)
+        return;
+    if (!needs_routes(job))
+        mine->distances->start(mine->distances, departure_of_row(p, row));
+    else if (traces_routes(p))
         trace_from(&mine->routes, job->sources[row], mine->distances);
-    const uint32_t *parents = traces ? mine->routes.parents : grow_tree(p, &mine->search, row);
+    else
+        grow_tree(p, &mine->search, row);
     weight *expected =
         job->checker->chosen[row] ? verifier_take_row(job->checker, row, error) : NULL;
     for (size_t i = job->first_of_vertex[job->sources[row]]; i > 0 && !failed(error);
          i = job->next_of_route[i - 1]) {
         route *r = &job->routes[i - 1];
-        *r = (route){r->source, r->target, .count = 0};
-        if (traces ? trace_to(&mine->routes, r->target, mine->distances, error) == APSP_OK &&
-                         is_routed(&mine->routes, r->target)
-                   : tree_reaches(p, &mine->search, row, r->target))
-            trace(job, parents, traces ? mine->routes.heap : mine->search.vertices, r);
+        find_route(job, mine, row, r);
         if (expected)
             verify_route(p, row, r->target, r->count ? &r->answer : NULL, r->count, expected,
                          error);
@@ -134,6 +150,17 @@ static const route *with_edges(const route_job *job, route *r)
     return r;
 }
 
+static apsp_status hand_over(const route_job *job, size_t index, route *r)
+{
+    const route_request *request = job->request;
+    const problem *p = &job->problem;
+    return request->take ? request->take(request->state, request->first_index + index,
+                                         with_edges(job, r), job->context.error)
+                         : store_answer(p, request, index,
+                                        r->count ? r->answer : weight_infinity(p->answer.exact),
+                                        job->context.error);
+}
+
 /* The first pass verifies and measures every route, and as a rule keeps them all. */
 static apsp_status route_window(route_job *job, size_t offset, size_t count)
 {
@@ -150,79 +177,48 @@ static apsp_status route_window(route_job *job, size_t offset, size_t count)
         if (!all_kept)
             TRY(find_batch(job, first, end, 0));
         for (size_t i = first; i < end; i++)
-            TRY(request->take(request->state, offset + i, with_edges(job, &job->routes[i]),
-                              job->context.error));
+            TRY(hand_over(job, offset + i, &job->routes[i]));
         drop_vertices(job->routes, first, end);
     }
     return APSP_OK;
 }
 
-static void create_routers(route_job *job)
-{
-    const problem *p = &job->problem;
-    failure *error = job->context.error;
-    job->routers = allocate_aligned((size_t)job->context.threads, sizeof *job->routers, error);
-    for (int i = 0; job->routers && i < job->context.threads; i++) {
-        router *r = &job->routers[i];
-        *r = (router){.memory =
-                          traces_routes(p) ? allocate_zeroed(1, tracer_bytes(p), error) : NULL};
-        if (!traces_routes(p))
-            dijkstra_create(&r->search, p->arcs.vertex_count, error);
-        if (r->memory) {
-            r->routes = tracer_in(r->memory, job->means.map);
-            r->distances = job->means.make_prober(job->means.state, error);
-        }
-    }
-}
-
-static void free_routers(const route_job *job)
-{
-    for (int i = 0; job->routers && i < job->context.threads; i++) {
-        router *r = &job->routers[i];
-        if (r->distances)
-            r->distances->free(r->distances);
-        dijkstra_free(&r->search);
-        free(r->memory);
-    }
-    free(job->routers);
-}
-
 /* The searches take up to half of the memory, and a window's records a quarter of the rest. */
-apsp_status find_routes(const problem *p, const route_request *request, route_means means,
+apsp_status find_routes(const problem *p, const route_request *request, router_set *routers,
                         verifier *checker, const work_context *context)
 {
     failure *error = context->error;
     const size_t n = p->arcs.vertex_count, record_bytes = sizeof(route) + sizeof(size_t);
     const double shared = (request->names_edges ? 20.0 : 12.0) * (double)n,
-                 each = (traces_routes(p) ? (double)tracer_bytes(p) : 0) + means.prober_bytes +
-                        (request->verify_rows ? 12.0 * (double)n : 0),
+                 each = router_bytes(p) + (request->verify_rows ? 12.0 * (double)n : 0),
                  least = shared + each + 16.0 * (double)n + 4096;
     if (least > request->memory)
         return FAIL(error, APSP_ERR_MACHINE,
                     "routing %zu pairs needs %s more memory than is available (--memory)",
                     request->count, format_bytes(least - request->memory).text);
     route_job job = {
-        *p, request, .means = means, .checker = checker,
+        *p, request, .routers = routers, .checker = checker,
         .context = with_threads(context, (int)fmax(1, fmin(fmin((double)request->count, INT_MAX),
                                                            (request->memory - least) / 2 / each)))};
     const double rest = fmin(0x1p60, request->memory - shared - job.context.threads * each);
     const size_t window = MIN(request->count, (size_t)(rest / 4) / record_bytes);
     job.room = (int64_t)rest - (int64_t)(window * record_bytes);
-    create_routers(&job);
+    TRY(routers_reserve(routers, job.context.threads, error));
+    if (request->names_edges && !routers->edges)
+        routers->edges = allocate(n, sizeof *routers->edges, error);
+    if (!routers->first_of_vertex)
+        routers->first_of_vertex = allocate_zeroed(n, sizeof *routers->first_of_vertex, error);
     job.routes = allocate_zeroed(window, sizeof *job.routes, error);
     job.sources = allocate(MIN(n, window), sizeof *job.sources, error);
-    job.edges = request->names_edges ? allocate(n, sizeof *job.edges, error) : NULL;
-    job.first_of_vertex = allocate_zeroed(n, sizeof *job.first_of_vertex, error);
+    job.edges = request->names_edges ? routers->edges : NULL;
+    job.first_of_vertex = routers->first_of_vertex;
     job.next_of_route = allocate(window, sizeof *job.next_of_route, error);
     for (size_t done = 0; done < request->count && !failed(error); done += window)
         route_window(&job, done, MIN(window, request->count - done));
     drop_vertices(job.routes, 0, job.routes ? window : 0);
     verifier_free(checker);
-    free_routers(&job);
     free(job.routes);
     free(job.sources);
-    free(job.edges);
-    free(job.first_of_vertex);
     free(job.next_of_route);
     return status_of(error);
 }

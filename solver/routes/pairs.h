@@ -2,7 +2,7 @@
 #ifndef APSP_SOLVER_ROUTES_PAIRS_H
 #define APSP_SOLVER_ROUTES_PAIRS_H
 
-#include "solver/routes/tracer.h"
+#include "solver/routes/routers.h"
 #include "solver/verify/verifier.h"
 
 typedef struct {
@@ -24,19 +24,18 @@ typedef struct {
     /* Given each pair's route in turn, on the calling thread. A route lasts until it returns. */
     apsp_status (*take)(void *state, size_t index, const route *found, failure *error);
     void *state;
+
+    /* Without `take`, only the answers are wanted, as cells of this type. */
+    void *distances;
+    number_type dtype;
+
+    size_t first_index; /* that of the first pair, for `take` and among the distances */
 } route_request;
 
-/* What tracing needs: the map, and a source of distances for each thread. */
-typedef struct {
-    const route_map *map;
-    prober *(*make_prober)(void *state, failure *error);
-    void *state;
-    double prober_bytes; /* the memory of one prober, or of one search in a dense matrix */
-} route_means;
-
 /* Adds up the graph's own arcs along each route. Routes that do not fit the memory together are
- * found in batches, for which a source is searched again. */
-apsp_status find_routes(const problem *p, const route_request *request, route_means means,
+ * found in batches, for which a source is searched again. After a failure the routers can only be
+ * freed. */
+apsp_status find_routes(const problem *p, const route_request *request, router_set *routers,
                         verifier *checker, const work_context *context);
 
 #endif

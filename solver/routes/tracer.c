@@ -215,6 +215,8 @@ static inline void list_tight_arcs(tracer *t, uint32_t head, prober *distances)
         if (!t->states[tail])
             meet(t, tail, from);
         add_tight(t, arc, head);
+        if (t->map->any_arc_will_do)
+            return;
     }
 }
 
@@ -444,8 +446,10 @@ void trace_from(tracer *t, uint32_t source, prober *distances)
 
 apsp_status trace_to(tracer *t, uint32_t target, prober *distances, failure *error)
 {
-    const weight distance = distances->distance(distances, target);
-    if (t->states[target] || distance.units > horizon(t->map->problem).units)
+    if (t->states[target])
+        return APSP_OK;
+    const weight distance = probe_target(distances, target);
+    if (distance.units > horizon(t->map->problem).units)
         return APSP_OK;
     uint32_t next = t->met_count;
     for (meet(t, target, distance); next < t->met_count; next++)

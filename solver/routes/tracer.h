@@ -4,6 +4,7 @@
 #ifndef APSP_SOLVER_ROUTES_TRACER_H
 #define APSP_SOLVER_ROUTES_TRACER_H
 
+#include "graphs/core/distance_unit.h"
 #include "graphs/search/tight.h"
 #include "kernels/cpu/rows.h"
 #include "solver/routes/map.h"
@@ -41,17 +42,51 @@ tracer tracer_in(void *memory, const route_map *map);
 apsp_status trace_row(tracer *t, uint32_t source, row_cells cells, number_type type,
                       bool wants_totals, failure *error);
 
+enum { PROBER_BYTES = 84, MOST_MEASURED = 256 }; /* for each vertex; and pairs at once */
+
 /* Distances in the problem's arcs from one source, each found when it is asked for. */
 typedef struct prober {
     void (*start)(struct prober *self, uint32_t vertex);
     weight (*distance)(struct prober *self, uint32_t vertex);
     void (*free)(struct prober *self);
+
+    /* If there is this, it comes before a target's distance is asked for. Only the vertices on
+     * shortest routes to that target then have theirs; the others' may be too long. It adds to
+     * `steps`. */
+    void (*aim)(struct prober *self, uint32_t target);
+    double steps;
+
+    /* If there is this, it gives the distances of unrelated pairs, and ends any source. */
+    void (*measure)(struct prober *self, const uint32_t (*pairs)[2], size_t count,
+                    weight *distances);
 } prober;
+
+static inline weight probe_target(prober *distances, uint32_t target)
+{
+    if (distances->aim)
+        distances->aim(distances, target);
+    return distances->distance(distances, target);
+}
 
 /* In place of trace_row, traces just the routes to some targets, in a time that follows the number
  * of vertices on the shortest routes to them. */
 void trace_from(tracer *t, uint32_t source, prober *distances);
 apsp_status trace_to(tracer *t, uint32_t target, prober *distances, failure *error);
+
+/* A distance in the problem's arcs with the potentials undone; infinite if it passes any cutoff. */
+static inline weight answer_between(const problem *p, uint32_t source, uint32_t target,
+                                    weight distance)
+{
+    const bool exact = p->arcs.exact;
+    const weight *heights = p->shift.heights,
+                 undone = heights
+                              ? unshifted_length(distance, heights[source], heights[target], exact)
+                              : distance;
+    return distance.units > p->bound.units ||
+                   (p->has_cutoff && weight_less(p->cutoff, undone, exact))
+               ? weight_infinity(exact)
+               : undone;
+}
 
 /* Whether the vertex has been met, and is within any cutoff. */
 static inline bool is_routed(const tracer *t, uint32_t vertex)
@@ -59,12 +94,8 @@ static inline bool is_routed(const tracer *t, uint32_t vertex)
     const problem *p = t->map->problem;
     if (!t->states[vertex] || !p->has_cutoff)
         return t->states[vertex];
-    const weight *heights = p->shift.heights, distance = t->distances[vertex];
-    if (p->arcs.exact)
-        return distance.units + (heights ? heights[vertex].units - heights[t->source].units : 0) <=
-               p->cutoff.units;
-    return distance.real + (heights ? heights[vertex].real - heights[t->source].real : 0) <=
-           p->cutoff.real;
+    return answer_between(p, t->source, vertex, t->distances[vertex]).units !=
+           weight_infinity(p->arcs.exact).units;
 }
 
 #endif

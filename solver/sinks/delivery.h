@@ -48,6 +48,8 @@ typedef struct delivery {
     const zoned_graph *zoned;
     const demand *trips;
     struct load_sums *loads;
+
+    const struct hub_labels *hubs; /* what an engine hands in for NEEDS_HUBS */
 } delivery;
 
 #define STAGE_WRITING "writing"

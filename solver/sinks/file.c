@@ -11,7 +11,6 @@ enum { PAGE = 4096 };
 
 static const double SECONDS_BETWEEN_FLUSHES = 0.1;
 
-/* Nothing here depends on the kernel or the machine, so exact results are the same to the byte. */
 static json_t *describe_reading(const task *t)
 {
     const problem *p = t->problem;
@@ -29,12 +28,20 @@ static json_t *describe_reading(const task *t)
                      "zones_barred", p->barred_count > 0, "exact", t->types.stores_exactly);
 }
 
+json_t *describe_result(const task *t, failure *error)
+{
+    json_t *provenance = describe_reading(t);
+    if (!provenance)
+        record_failure(error, APSP_ERR_MACHINE, "out of memory while describing the result");
+    return provenance;
+}
+
 static apsp_status begin_result(file_sink *s, const task *t, failure *error)
 {
     const problem *p = t->problem;
-    json_t *provenance = describe_reading(t);
+    json_t *provenance = describe_result(t, error);
     if (!provenance)
-        return FAIL(error, APSP_ERR_MACHINE, "out of memory while describing the result");
+        return APSP_ERR_MACHINE;
     const result_description description = {p->graph->labels, p->sources, p->targets,
                                             t->types.stored,  provenance, s->spool != NULL};
     result_begin(&s->writer, s->room.file, &description, error);
@@ -69,7 +76,8 @@ static solve_identity identify(const file_sink *s, const delivery *out)
 }
 
 /* The leader alone takes over what is there and claims the rest. */
-static apsp_status prepare_file(file_sink *s, uint64_t matrix_bytes, const work_context *context)
+static apsp_status prepare_file(file_sink *s, uint64_t matrix_bytes, const char *advice,
+                                const work_context *context)
 {
     const staged_file *file = s->room.file;
     bool found = false;
@@ -83,7 +91,7 @@ static apsp_status prepare_file(file_sink *s, uint64_t matrix_bytes, const work_
     const uint64_t end =
         matrix_bytes ? s->room.matrix_offset + matrix_bytes
                      : result_bytes(&s->writer) + (s->resumable ? journal_bytes(&s->writer) : 0);
-    TRY(staged_reserve(file, end, context->error));
+    TRY(staged_reserve(file, end, advice, context->error));
     return s->resumable ? journal_begin(&s->log, s->room.identity, context->error) : APSP_OK;
 }
 
@@ -125,7 +133,11 @@ static apsp_status begin(sink *self, const delivery *out)
     self->finished = s->writer.checksums;
     TRY(ranks_copy_from_leader(options->ranks, &s->room.identity, sizeof s->room.identity, error));
     if (leads(options->ranks))
-        TRY(prepare_file(s, (uint64_t)out->forecast->file_bytes, out->context));
+        TRY(prepare_file(s, (uint64_t)out->forecast->file_bytes,
+                         out->task.problem->cost_count
+                             ? ""
+                             : "; --compact keeps every distance in far less, as a rule",
+                         out->context));
     if (s->spool) {
         uint64_t start = s->room.matrix_offset + (uint64_t)out->forecast->file_bytes;
         TRY(ranks_copy_from_leader(options->ranks, &start, sizeof start, error));

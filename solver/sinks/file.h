@@ -3,8 +3,7 @@
 #ifndef APSP_SOLVER_SINKS_FILE_H
 #define APSP_SOLVER_SINKS_FILE_H
 
-#include "solver/machine/options.h"
-#include "solver/sinks/sink.h"
+#include "solver/sinks/delivery.h"
 
 typedef struct {
     sink sink;
@@ -16,6 +15,10 @@ typedef struct {
     bool resumable; /* whether a journal of the finished rows is kept */
     int lock;       /* the descriptor by which a rank holds a shared file, or -1 */
 } file_sink;
+
+/* What a result says of its graph. Nothing in it depends on the kernel or the machine, so exact
+ * results are the same to the byte. NULL on failure. */
+json_t *describe_result(const task *t, failure *error);
 
 /* The caller closes the file afterwards. With the option to resume, a solve goes on from what the
  * file holds. */

@@ -10,6 +10,7 @@ typedef enum {
     NEEDS_TALLIES, /* a row_tally for each */
     NEEDS_PAIRS,   /* a row_cells in the stored type: what is reachable, by ascending column */
     NEEDS_LOADS,   /* no rows, but the trips over each arc: see loads.h */
+    NEEDS_HUBS,    /* no rows, but hub labels: see compact.h */
     FORM_COUNT
 } answer_form;
 
@@ -17,11 +18,12 @@ typedef struct {
     answer_form form;
     bool harmonic, histogram, accessibility; /* which further terms the tallies hold */
     bool lends_file;                         /* an engine may close a matrix in the sink's file */
-    bool fills_memory; /* the sink's file is on tmpfs, so it counts as memory */
-    bool repeats_rows; /* a source is listed twice, so the sink keeps no journal */
-    bool probes;       /* single distances are asked for, and no rows */
-    double trip_count; /* the pairs in a table of trips; else 0 */
-    int label_copies;  /* how many copies of the labels the sink holds at once */
+    bool fills_memory;  /* the sink's file is on tmpfs, so it counts as memory */
+    bool repeats_rows;  /* a source is listed twice, so the sink keeps no journal */
+    double probe_count; /* how many single distances are asked for, in place of rows */
+    double probe_steps; /* what a search from both ends has been taking for each; 0 if unknown */
+    double trip_count;  /* the pairs in a table of trips; else 0 */
+    int label_copies;   /* how many copies of the labels the sink holds at once */
 
     /* What a skimmer between the engine and the sinks takes besides; zeros if there is none. */
     struct skimmer_needs {

@@ -1,7 +1,7 @@
 /* An independent search from each source (Dijkstra, 1959). */
 #include "base/clock.h"
 #include "base/memory.h"
-#include "graphs/search/dijkstra.h"
+#include "graphs/search/two_ended.h"
 #include "solver/engines/engine.h"
 #include "solver/problem/columns.h"
 
@@ -42,8 +42,12 @@ static forecast size(const task *t)
     const problem *p = t->problem;
     const double steps = search_steps(p, p->reach.vertices);
     const int workers = worker_count(t);
-    const double thread_seconds = (double)round_up(p->sources.count, (size_t)workers) * steps /
-                                  t->machine.speeds->cpu_heap_steps;
+    const double all_steps = (double)round_up(p->sources.count, (size_t)workers) * steps,
+                 thread_seconds =
+                     (t->needs.probe_count > 0
+                          ? fmin(all_steps, t->needs.probe_count * t->needs.probe_steps)
+                          : all_steps) /
+                     t->machine.speeds->cpu_heap_steps;
     return (forecast){
         .seconds =
             seconds_with_cells(t, workers, thread_seconds, columns_among(p, p->reach.vertices)),
@@ -103,36 +107,48 @@ static apsp_status rows(void *prepared, delivery *out)
     return status_of(context.error);
 }
 
+_Static_assert((int)TWO_ENDED_BYTES_PER_VERTEX <= PROBER_BYTES, "a prober has that much");
+
 typedef struct {
     prober base;
-    const problem *problem;
-    dijkstra search;
+    two_ended_search search;
 } searcher;
 
 static void search_from(prober *self, uint32_t vertex)
 {
-    searcher *s = (searcher *)self;
-    dijkstra_run(&s->search, &s->problem->arcs, &vertex, 1, limits_of_search(s->problem));
+    two_ended_start(&((searcher *)self)->search, vertex);
+}
+
+static void aim_at(prober *self, uint32_t target)
+{
+    enum { STEPS_PER_ARC = 4 };
+    two_ended_search *s = &((searcher *)self)->search;
+    const uint64_t before = s->forward_arcs + s->backward_arcs;
+    two_ended_aim(s, target);
+    self->steps += STEPS_PER_ARC * (double)(s->forward_arcs + s->backward_arcs - before);
 }
 
 static weight look_up(prober *self, uint32_t vertex)
 {
-    return ((searcher *)self)->search.distances[vertex];
+    return two_ended_distance(&((searcher *)self)->search, vertex);
 }
 
 static void free_searcher(prober *self)
 {
-    dijkstra_free(&((searcher *)self)->search);
+    two_ended_free(&((searcher *)self)->search);
     free(self);
 }
 
-static prober *probe(const void *prepared, const task *t, failure *error)
+static prober *probe(const void *prepared, const task *t, const network *inward, failure *error)
 {
     (void)prepared;
+    const problem *p = t->problem;
     searcher *s = allocate(1, sizeof *s, error);
     if (s) {
-        *s = (searcher){{search_from, look_up, free_searcher}, .problem = t->problem};
-        dijkstra_create(&s->search, t->problem->arcs.vertex_count, error);
+        const weight lightest = p->uniform && !p->departures ? p->step : (weight){0};
+        *s = (searcher){{search_from, look_up, free_searcher, .aim = aim_at},
+                        {&p->arcs, inward, lightest, horizon(p), .ties = p->ties}};
+        two_ended_create(&s->search, error);
     }
     return (prober *)s;
 }

@@ -16,9 +16,8 @@ typedef struct {
     bool exact;
     uint32_t turn, entry_count;
     memo *memos; /* by position */
-    uint32_t *ascent, *stack;
+    uint32_t *ascent, *stack, *entries;
     weight *entry_lengths;
-    uint64_t *seen;
 } climber;
 
 static int64_t sum(const climber *c, weight a, weight b)
@@ -37,15 +36,32 @@ static weight across_core(const climber *c, uint32_t from, uint32_t to)
     return get_bounded(c->core.cells, from * c->core.stride + to, c->core.type, c->bound, c->exact);
 }
 
+/* Lists the positions that upward arcs reach, each after all that are above it. */
+static uint32_t list_ascent(climber *c, uint32_t start)
+{
+    const network *up = &c->h->upward;
+    uint32_t count = 0, depth = 0;
+    for (c->stack[depth++] = start; depth > 0;) {
+        const uint32_t tail = c->stack[depth - 1];
+        uint64_t arc = up->first[tail];
+        while (arc < up->first[tail + 1] && c->memos[up->heads[arc]].climbed_in == c->turn)
+            arc++;
+        if (arc < up->first[tail + 1]) {
+            c->stack[depth++] = up->heads[arc];
+            continue;
+        }
+        c->memos[tail] = (memo){weight_infinity(c->exact), .climbed_in = c->turn};
+        c->ascent[count++] = c->stack[--depth];
+    }
+    return count;
+}
+
 static void climb(prober *self, uint32_t vertex)
 {
     climber *c = (climber *)self;
     const network *up = &c->h->upward;
-    const uint32_t start = c->h->position[vertex],
-                   count = find_ascent(c->h, &start, 1, c->seen, c->ascent);
     c->turn++;
-    for (uint32_t i = 0; i < count; i++)
-        c->memos[c->ascent[i]] = (memo){weight_infinity(c->exact), .climbed_in = c->turn};
+    const uint32_t start = c->h->position[vertex], count = list_ascent(c, start);
     c->memos[start].distance.units = 0;
     for (uint32_t i = count; i-- > 0;) {
         const uint32_t tail = c->ascent[i];
@@ -54,9 +70,13 @@ static void climb(prober *self, uint32_t vertex)
             *to = MIN(*to, sum(c, c->memos[tail].distance, up->weights[arc]));
         }
     }
-    for (c->entry_count = 0; c->entry_count < count && c->ascent[c->entry_count] < c->core.size;
-         c->entry_count++)
-        c->entry_lengths[c->entry_count] = c->memos[c->ascent[c->entry_count]].distance;
+    c->entry_count = 0;
+    for (const uint32_t *position = c->ascent; position < c->ascent + count; position++) {
+        if (*position < c->core.size) {
+            c->entries[c->entry_count] = *position;
+            c->entry_lengths[c->entry_count++] = c->memos[*position].distance;
+        }
+    }
 }
 
 /* The stack holds a chain of ancestors. */
@@ -72,7 +92,7 @@ static weight descend(prober *self, uint32_t vertex)
         const uint32_t position = c->stack[depth - 1];
         int64_t best = climbed(c, position).units;
         for (uint32_t i = 0; position < c->core.size && i < c->entry_count; i++)
-            best = MIN(best, sum(c, c->entry_lengths[i], across_core(c, c->ascent[i], position)));
+            best = MIN(best, sum(c, c->entry_lengths[i], across_core(c, c->entries[i], position)));
         uint64_t arc = down->first[position];
         for (; arc < down->first[position + 1] && c->memos[down->heads[arc]].known_in == c->turn;
              arc++)
@@ -101,13 +121,14 @@ static size_t carve(const hierarchy *h, char *memory, climber *c)
     c->ascent = carve_off(&from, h->vertex_count * sizeof *c->ascent);
     c->stack = carve_off(&from, h->vertex_count * sizeof *c->stack);
     c->entry_lengths = carve_off(&from, h->core_size * sizeof *c->entry_lengths);
-    c->seen = carve_off(&from, divide_up(h->vertex_count, 64) * sizeof *c->seen);
+    c->entries = carve_off(&from, h->core_size * sizeof *c->entries);
     return from.used;
 }
 
-prober *probe_hierarchy(const void *core, const task *t, failure *error)
+prober *probe_hierarchy(const void *core, const task *t, const network *inward, failure *error)
 {
-    climber made = {{climb, descend, free_climber},
+    (void)inward;
+    climber made = {{climb, descend, .free = free_climber},
                     hierarchy_of(t),
                     closure_matrix(core),
                     .bound = t->problem->bound,

@@ -2,10 +2,20 @@
  */
 #include "solver/engines/sparse/sweep.h"
 
+/* Of a climb, a crossing of the core and a descent. */
+static double probe_steps(const task *t)
+{
+    const double degree = facts_of(t).last_degree;
+    return 1000 + 20 * degree * degree;
+}
+
 /* The elimination is freed before the core is allocated. */
 static forecast size(const task *t)
 {
     forecast f = t->machine.gpu ? estimate_gpu_sweep(t) : estimate_cpu_sweep(t);
+    if (t->needs.probe_count > 0)
+        f.seconds += t->needs.probe_count * probe_steps(t) / t->machine.speeds->cpu_heap_steps /
+                     parallel_gain(&t->machine, t->machine.threads);
     f.host_bytes =
         fmax(f.host_bytes, facts_of(t).peak_bytes + verifier_bytes(t->problem, t->verify_rows, 1));
     return f;

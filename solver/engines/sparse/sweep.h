@@ -41,7 +41,7 @@ double sweep_program_bytes(const task *t);
 forecast estimate_sweep_setup(const task *t, double sweep_bytes);
 
 /* For exact weights, and a core that is closed in host memory. */
-prober *probe_hierarchy(const void *core, const task *t, failure *error);
+prober *probe_hierarchy(const void *core, const task *t, const network *inward, failure *error);
 
 /* The two drivers. */
 forecast estimate_cpu_sweep(const task *t);
