@@ -23,4 +23,8 @@ bool machine_has_nvidia_card(void);
 int machine_threads_under(const char *root);
 uint64_t machine_memory_under(const char *root);
 
+/* Numbers for this process and for this thread of it, which cost no system call. Neither is 0. */
+uint32_t process_number(void);
+uint32_t thread_number(void);
+
 #endif

@@ -9,6 +9,7 @@ import files
 import numpy as np
 import package
 import planning
+import points
 import routes
 from distances import (
     all_pairs,
@@ -48,6 +49,7 @@ ENRON_UNDIRECTED = Public("Email-Enron.txt.gz", ("--undirected",))
 FACEBOOK = Public("facebook_combined.txt.gz")
 GITHUB = Public("musae_git_edges.csv.gz")
 HIGHWAYS = Public("world_highways.txt.gz", ("--undirected",))
+ROAD_NETWORKS = ("sydney", "Sydney", SYDNEY), ("new-york", "New York", NEW_YORK)
 MILLION = 1_000_000
 GENERATED_FOR_AUTO = [
     Generated("complete", 2_000),
@@ -97,6 +99,20 @@ CASES = [
          routes.complete_predecessors, 2_048),
     case("routes/pairs", "100,000 routes on Sydney, with paths and the preparation", PUBLIC,
          routes.many_routes, SYDNEY_ZONES, 100_000),
+
+    case("compact/new-york", "the compact result of New York", PUBLIC, points.build, NEW_YORK),
+    case("compact/highways", "of the world's highways", PUBLIC, points.build, HIGHWAYS),
+    case("compact/enron", "of Enron", PUBLIC, points.build, ENRON, True),
+    case("compact/github", "of GitHub", PUBLIC, points.build, GITHUB, True),
+    *(case(f"compact/road-{n}m", f"of {n} million generated junctions", "apsp",
+           points.build, Generated("road", n * MILLION)) for n in (1, 2, 4)),
+    case("points/query", "apsp query on New York's compact result", PUBLIC, points.query, NEW_YORK),
+    case("points/block", "1,000 by 1,000 of New York", PUBLIC, points.block, NEW_YORK),
+    *(case(f"points/distances-{name}", f"each of many random distances in {title}", PUBLIC,
+           points.distances, graph) for name, title, graph in ROAD_NETWORKS),
+    *(case(f"points/routes-{name}", f"each of many random routes in {title}", PUBLIC,
+           points.routes, graph)
+      for name, title, graph in (*ROAD_NETWORKS, ("enron", "Enron", ENRON))),
 
     case("loads/road", "betweenness of road.gz", PUBLIC, routes.betweenness, ROAD),
     case("loads/sydney", "betweenness of Sydney", PUBLIC, routes.betweenness, SYDNEY),

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas
 from inputs import Arcs, Roads
-from scipy.sparse import csgraph
+from scipy.sparse import csgraph, csr_matrix, triu
 from timing import Job, as_is
 
 CHECKED_ROWS = 64
@@ -107,6 +107,81 @@ def igraph_reading(path: Path, kind: str) -> Job:
     return Job(readers[kind], contents)
 
 
+def routingkit_hierarchy(arcs: Arcs) -> tuple[Any, list[int], int]:
+    """In a nested dissection order, with the weights as integers, and the unit of those."""
+    import pymetis
+    import routingkit_cch
+
+    listed = arcs.matrix.tocoo()
+    linked = csr_matrix((np.ones(listed.nnz), (listed.row, listed.col)), listed.shape)
+    linked += linked.T
+    order, _ = pymetis.nested_dissection(pymetis.CSRAdjacency(linked.indptr, linked.indices))
+    hierarchy = routingkit_cch.CCH(list(order), listed.row.tolist(), listed.col.tolist(), False)
+    unit = 1 if (listed.data % 1 == 0).all() else 100
+    return hierarchy, np.rint(unit * listed.data).astype(int).tolist(), unit
+
+
+def routingkit_query(arcs: Arcs) -> tuple[Any, Callable[[list[Any]], Any]]:
+    """The query, and a function from its distances to the graph's."""
+    import routingkit_cch
+
+    hierarchy, weights, unit = routingkit_hierarchy(arcs)
+    query = routingkit_cch.CCHQuery(routingkit_cch.CCHMetric(hierarchy, weights))
+    return query, lambda found: [np.inf if d is None else d / unit for d in found]
+
+
+def routingkit_pairs(arcs: Arcs, pairs: Any) -> Job:
+    (query, lengths), listed = routingkit_query(arcs), pairs.tolist()
+    return Job(lambda: [query.run(a, b).distance for a, b in listed], lengths)
+
+
+def routingkit_paths(arcs: Arcs, pairs: Any) -> Job:
+    (query, lengths), listed = routingkit_query(arcs), pairs.tolist()
+
+    def route(source: int, target: int) -> tuple[Any, list[int]]:
+        found = query.run(source, target)
+        return found.distance, found.node_path
+
+    return Job(lambda: [route(a, b) for a, b in listed], lambda all: lengths([d for d, _ in all]))
+
+
+def networkx_paths(arcs: Arcs, pairs: Any) -> Job:
+    """For a graph whose weights are all 1."""
+    import networkx
+
+    graph, listed = networkx.from_scipy_sparse_array(arcs.matrix), pairs.tolist()
+
+    def route(source: int, target: int) -> Any:
+        try:
+            return networkx.bidirectional_shortest_path(graph, source, target)
+        except networkx.NetworkXNoPath:
+            return None
+
+    return Job(
+        lambda: [route(a, b) for a, b in listed],
+        lambda paths: [len(path) - 1 if path else np.inf for path in paths],
+    )
+
+
+def networkit_of(arcs: Arcs) -> Any:
+    """For a symmetric graph whose weights are all 1."""
+    import networkit
+
+    networkit.setNumberOfThreads(1)
+    upper = triu(arcs.matrix).tocoo()
+    return networkit.GraphFromCoo((upper.row.astype("u8"), upper.col.astype("u8")), n=arcs.size)
+
+
+def networkit_labels(arcs: Arcs, pairs: Any) -> Job:
+    import networkit
+
+    graph = networkit_of(arcs)
+    return Job(
+        lambda: networkit.distance.PrunedLandmarkLabeling(graph).run(),
+        lambda labels: [d if (d := labels.query(a, b)) < arcs.size else np.inf for a, b in pairs],
+    )
+
+
 def pandas_csv(frame: pandas.DataFrame, path: Path) -> Job:
     """At apsp's level of compression; pandas' own default is far slower."""
     compression = {"method": "gzip", "compresslevel": 1} if path.suffix == ".gz" else None
@@ -157,6 +232,10 @@ PEERS = [
     Peer("skims", "AequilibraE", "aequilibrae", aequilibrae_skims),
     Peer("predecessors", "SciPy", "scipy", scipy_predecessors),
     Peer("routes", "SciPy", "scipy", scipy_routes),
+    Peer("labels", "NetworKit", "networkit", networkit_labels),
+    Peer("pairs", "RoutingKit", "routingkit_cch", routingkit_pairs),
+    Peer("paths", "RoutingKit", "routingkit_cch", routingkit_paths),
+    Peer("social paths", "NetworkX", "networkx", networkx_paths),
     Peer("betweenness", "igraph", "igraph", igraph_betweenness),
     Peer("flows", "SciPy's searches alone", "scipy", scipy_flows),
     Peer("flows", "AequilibraE", "aequilibrae", aequilibrae_flows),

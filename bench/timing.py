@@ -42,7 +42,7 @@ class Job:
     seconds: Callable[[Any], float] | None = None  # if only a part of the call counts
     note: Callable[[Any], str] = lambda _: ""
     before: Callable[[], None] = lambda: None
-    scale: float = 1  # the whole task's size over that of the sample which `call` does
+    scale: float = 1  # the size of the task that is reported, over that of the one `call` does
 
 
 def as_is(result: Any) -> Any:
@@ -95,7 +95,7 @@ def race(jobs: Mapping[str, Job], budget: float, wanted: Any = None) -> list[Fig
                 compare(name, found, wanted)
             del result  # or the next job's time would include freeing it
     return [
-        Figure(name, statistics.median(own), "s", len(own), jobs[name].scale != 1, notes[name])
+        Figure(name, statistics.median(own), "s", len(own), jobs[name].scale > 1, notes[name])
         for name, own in times.items()
     ]
 

@@ -9,5 +9,5 @@ target_sources(apsp_library PRIVATE
   generate/generate.c generate/nearest.c
   hubs/core.c hubs/hub_label.c hubs/labelling.c hubs/lanes.c hubs/merging.c hubs/ranking.c
   search/bound.c search/clusters.c search/dijkstra.c search/reach.c search/tight.c
-  search/two_ended.c
+  search/frontier.c search/two_ended.c
   transforms/potential.c transforms/rounded.c transforms/zoned.c transforms/zones.c)

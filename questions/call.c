@@ -27,8 +27,9 @@ static bool forward_progress(void *state, const char *stage, double fraction)
 void call_begin(call *c, const apsp_options *options)
 {
     static const apsp_options defaults;
-    *c = (call){.options = options ? options : &defaults,
-                .context = {.threads = 1, .observer_state = c, .error = &c->error}};
+    memset(c, 0, offsetof(call, error.message) + 1);
+    c->options = options ? options : &defaults;
+    c->context = (work_context){.threads = 1, .observer_state = c, .error = &c->error};
     c->outer = gpu_enter();
     if (c->options->progress) {
         c->context.observer = forward_progress;

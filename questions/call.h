@@ -11,16 +11,18 @@ typedef struct {
     const apsp_options *options; /* never NULL */
     settings chosen;
     work_context context;
-    failure error;    /* a library call's failure; the command's context points to main's */
     gpu_caller outer; /* the caller's own state of CUDA, which call_end restores */
 
     bool knows_machine; /* whether its limits have been taken from the machine */
     bool has_profile;   /* whether it has read the profile, or found that there is none */
-    profile_source profile;
 
     /* What the progress callback was last told, and when. */
     const char *stage;
     double fraction, told_at;
+
+    /* These come last: they are large, and a short call has no time to clear them. */
+    failure error; /* a library call's failure; the command's context points to main's */
+    profile_source profile;
 } call;
 
 void call_begin(call *c, const apsp_options *options);

@@ -1,10 +1,9 @@
 #include "questions/instance_cache.h"
 
-#include <sys/syscall.h>
 #include <time.h>
-#include <unistd.h>
 
 #include "base/clock.h"
+#include "base/machine.h"
 #include "base/memory.h"
 #include "base/team.h"
 
@@ -13,7 +12,7 @@ enum { MOST_KEPT = 4 };
 typedef struct {
     instance solver;
     problem_scope scope;
-    pid_t process; /* a forked child cannot use its parent's GPU */
+    uint32_t process; /* a forked child cannot use its parent's GPU */
     struct {
         double measured_at;
         int given_threads, threads;
@@ -58,7 +57,7 @@ void cache_free(instance_cache *cache)
 
 bool cache_enter(instance_cache *cache, const call *c)
 {
-    const uint64_t me = (uint64_t)getpid() << 32 | (uint32_t)syscall(SYS_gettid);
+    const uint64_t me = (uint64_t)process_number() << 32 | thread_number();
     for (long nanoseconds = 20000;; nanoseconds = MIN(2 * nanoseconds, 2000000)) {
         uint64_t holder = 0;
         if (__atomic_compare_exchange_n(&cache->holder, &holder, me, false, __ATOMIC_ACQUIRE,
@@ -83,7 +82,7 @@ static bool serves(cached *k, const settings *chosen)
             memcmp(k->barred, b->barred.vertices, a->barred.count * sizeof *k->barred) == 0) &&
            before->gpu_index == now->gpu_index && before->given_memory == now->given_memory &&
            before->device_memory == now->device_memory &&
-           (k->process == getpid() || !*k->solver.planner.known.gpu.name) &&
+           (k->process == process_number() || !*k->solver.planner.known.gpu.name) &&
            instance_adopt(&k->solver, now);
 }
 
@@ -154,7 +153,7 @@ instance *cache_take(instance_cache *cache, call *c, bool tiny)
     for (; place > 0; place--)
         cache->latest[place] = cache->latest[place - 1];
     cache->latest[0] = k;
-    k->process = getpid();
+    k->process = process_number();
     if (!tiny)
         take_limits(k, c);
     make_room(cache, &k->solver.options);

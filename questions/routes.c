@@ -24,6 +24,7 @@ const question ROUTES = {
 static apsp_status pose_routes(job *j)
 {
     problem_scope *scope = &j->call->chosen.scope;
+    j->call->chosen.solving.kernel = NULL;
     scope->routes = true;
     scope->compact = false;
     scope->sources = scope->targets = (vertex_list){0};

@@ -64,6 +64,8 @@ static apsp_status parse_device(const char *const *values, solve_options *option
 static apsp_status parse_verify(const char *const *values, uint32_t *rows, failure *error)
 {
     const char *value = values[OPTION_VERIFY];
+    if (!value)
+        return APSP_OK;
     uint64_t count = is(value, "all") ? VERIFY_ALL : is(value, "none") ? 0 : *rows;
     if (!is(value, "all") && !is(value, "none") &&
         parse_flag_number("verify", value, 0, VERIFY_ALL, &count, &(failure){0}) != APSP_OK)

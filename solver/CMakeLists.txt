@@ -5,6 +5,7 @@ target_sources(apsp_library PRIVATE
   verify/checks.c verify/cost_oracle.c verify/load_checks.c verify/oracle.c verify/route_checks.c
   verify/verifier.c
   routes/dense.c routes/lengths.c routes/map.c routes/pairs.c routes/routers.c routes/tracer.c
+  routes/walk.c
   sinks/skimmer.c sinks/thinning.c sinks/delivery.c sinks/file.c sinks/gpu_rows.c sinks/lanes.c sinks/memory.c
   sinks/compact.c sinks/loads.c sinks/repeats.c sinks/statistics.c sinks/store.c
   engines/chordal/carrying.c engines/chordal/on_cpu.c engines/chordal/on_gpu.c

@@ -36,7 +36,6 @@ static apsp_status prepare_to_probe(instance *in, const route_request *request,
 {
     problem *under = in->problem.underlying;
     solve_options options = in->options;
-    options.kernel = NULL;
     options.device = DEVICE_CPU;
     options.work_type = options.dtype = TYPE_AUTO;
     under->sources = (vertex_list){
@@ -126,12 +125,8 @@ static apsp_status route_slice(instance *in, route_request request, const work_c
     TRY(request.memory > 0 ? prepare_map(in, context->error) : status_of(context->error));
     const bool measures = in->probing == &HUB_METHOD && !request.take && p->cost_count == 0 &&
                           request.verify_rows <= MOST_ROWS_MEASURED;
-    const apsp_status status =
-        (measures ? measure_pairs : find_routes)(p, &request, &in->routers, &in->checker, context);
-    if (status == APSP_OK)
-        note_probe_steps(in, request.count);
-    routers_keep(&in->routers, status == APSP_OK);
-    TRY(status);
+    TRY((measures ? measure_pairs : find_routes)(p, &request, &in->routers, &in->checker, context));
+    note_probe_steps(in, request.count);
     const double seconds = clock_seconds() - started;
     in->planner.known.savings += seconds;
     allowance_settle(&in->verifying, &in->checker, ROUTES_KIND, request.verify_rows, seconds);
@@ -139,13 +134,17 @@ static apsp_status route_slice(instance *in, route_request request, const work_c
 }
 
 /* What a pair costs is known only from trying some. So they are taken in growing slices, with a new
- * plan for each, unless one search from each source would be less than that. */
-static size_t slice_size(const instance *in, size_t done, size_t rest)
+ * plan for each, unless one search from each source would be less than that. With hub labels,
+ * routes go in slices that stay in the cache. */
+static size_t slice_size(const instance *in, const route_request *rest_of_all)
 {
-    enum { FIRST_SLICE = 8, GROWTH = 7 };
+    enum { FIRST_SLICE = 8, GROWTH = 7, ROUTES_PER_THREAD = 1024 };
     const problem *under = in->problem.underlying;
-    const size_t slice = MAX(FIRST_SLICE, GROWTH * done);
-    if (rest <= 2 * slice || !under || in->probing == &HUB_METHOD)
+    const bool labelled = in->probing == &HUB_METHOD;
+    const size_t rest = rest_of_all->count,
+                 slice = labelled ? ROUTES_PER_THREAD * (size_t)in->options.threads
+                                  : MAX(FIRST_SLICE, GROWTH * rest_of_all->first_index);
+    if (rest <= 2 * slice || !under || (labelled && !rest_of_all->take))
         return rest;
     const double whole_steps = under->sources.count * search_steps(under, under->reach.vertices);
     return in->probing == &SEARCH_METHOD && whole_steps < (double)rest * in->probe_steps ? rest
@@ -155,19 +154,21 @@ static size_t slice_size(const instance *in, size_t done, size_t rest)
 apsp_status instance_routes(instance *in, route_request request, const work_context *context)
 {
     const size_t count = request.count;
-    for (size_t done = 0; done < count;) {
+    for (size_t done = 0; done < count && !failed(context->error);) {
         route_request slice = request;
         slice.pairs += slice.first_index = done;
         slice.count -= done;
-        TRY(choose_probers(in, &slice, context));
-        slice.count = slice_size(in, done, slice.count);
+        if (choose_probers(in, &slice, context) != APSP_OK)
+            break;
+        slice.count = slice_size(in, &slice);
         done += slice.count;
         slice.verify_rows = done == count || in->options.verify_rows == VERIFY_ALL
                                 ? rows_to_verify(in, ROUTES_KIND, 0)
                                 : 0;
-        TRY(route_slice(in, slice, context));
+        route_slice(in, slice, context);
     }
-    return APSP_OK;
+    routers_keep(&in->routers, !failed(context->error));
+    return status_of(context->error);
 }
 
 static apsp_status discard(sink *self, uint32_t row, const void *answer, failure *error)

@@ -53,7 +53,7 @@ add_executable(apsp_faulty faults.c ${PROJECT_SOURCE_DIR}/cli/main.c)
 target_link_libraries(apsp_faulty PRIVATE apsp_commands)
 target_link_options(apsp_faulty PRIVATE LINKER:--wrap=store_row,--wrap=pwrite64,--wrap=gpu_copy
                     LINKER:--wrap=deliver_answer,--wrap=statistics_sink,--wrap=trace_to
-                    LINKER:--wrap=verify_loads,--wrap=verify_balance
+                    LINKER:--wrap=verify_loads,--wrap=verify_balance,--wrap=walk_back,--wrap=merge_labels
                     LINKER:--wrap=clock_gettime,--wrap=fsync,--wrap=rename,--wrap=pread64
                     LINKER:--wrap=machine_has_nvidia_card)
 if(APSP_HAVE_CUDA)

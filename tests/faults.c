@@ -9,7 +9,8 @@
 #include <unistd.h>
 
 #include "base/machine.h"
-#include "solver/routes/tracer.h"
+#include "graphs/hubs/merging.h"
+#include "solver/routes/walk.h"
 #include "solver/sinks/delivery.h"
 #include "solver/sinks/statistics.h"
 #include "solver/sinks/store.h"
@@ -90,6 +91,8 @@ __typeof__(store_row) __real_store_row, __wrap_store_row;
 __typeof__(statistics_sink) __real_statistics_sink, __wrap_statistics_sink;
 __typeof__(deliver_answer) __real_deliver_answer, __wrap_deliver_answer;
 __typeof__(trace_to) __real_trace_to, __wrap_trace_to;
+__typeof__(walk_back) __real_walk_back, __wrap_walk_back;
+__typeof__(merge_labels) __real_merge_labels, __wrap_merge_labels;
 __typeof__(verify_loads) __real_verify_loads, __wrap_verify_loads;
 __typeof__(verify_balance) __real_verify_balance, __wrap_verify_balance;
 __typeof__(pwrite) __real_pwrite64, __wrap_pwrite64;
@@ -137,6 +140,28 @@ apsp_status __wrap_trace_to(tracer *t, uint32_t target, prober *distances, failu
     TRY(__real_trace_to(t, target, distances, error));
     if (injures("parent", t->source, &how))
         t->parents[how.column] = (uint32_t)how.factor;
+    return APSP_OK;
+}
+
+/* The route skips a vertex, by the target's first arc. */
+apsp_status __wrap_walk_back(walk *w, const route_map *map, prober *distances, uint32_t start,
+                             walk_step target, uint32_t *first, failure *error)
+{
+    injury how;
+    TRY(__real_walk_back(w, map, distances, start, target, first, error));
+    if (injures("parent", start, &how))
+        w->steps[*first] =
+            (walk_step){.vertex = start, .arc = (uint32_t)map->inward.first[target.vertex]};
+    return APSP_OK;
+}
+
+/* The first length of each inward label is a little off. */
+apsp_status __wrap_merge_labels(hub_labels *made, const hierarchy *h, const labelled_core *core,
+                                double most_bytes, const work_context *context)
+{
+    TRY(__real_merge_labels(made, h, core, most_bytes, context));
+    for (uint32_t v = 0; fault_is("hub-length") && v < made->vertex_count; v++)
+        made->labels[INWARD][v].cells[0] ^= 1;
     return APSP_OK;
 }
 

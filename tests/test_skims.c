@@ -168,8 +168,9 @@ static bool is_last_step(const example *e, uint32_t source, uint32_t tail, uint3
 
 static apsp_status expect_route(void *state, size_t index, const route *r, failure *error)
 {
+    (void)index;
     const example *e = state;
-    const tuple best = e->best[index / N][index % N];
+    const tuple best = e->best[r->source][r->target];
     assert_int_equal(r->count, best.at[0] <= e->cutoff ? best.at[HOPS] + 1 : 0);
     for (uint32_t i = 1; i < r->count; i++)
         assert_true(is_last_step(e, r->source, r->vertices[i - 1], r->vertices[i]));
@@ -183,7 +184,6 @@ static void expect_routes(example *e, solve_options options, double joins_per_se
     const gpu_device gpu = presumed_gpu();
     machine_profile profile = default_profile(ISA_AVX2, &gpu);
     profile.cpu_joins = joins_per_second;
-    profile.cpu_heap_steps = 1e3;
     options.profile = &profile;
     failure error = {0};
     const work_context context = {.threads = 3, .error = &error};
@@ -200,12 +200,20 @@ static void expect_routes(example *e, solve_options options, double joins_per_se
         else
             assert_true(before >= 0 && is_last_step(e, source, (uint32_t)before, target));
     }
-    instance_routes(&solver,
-                    (route_request){(const uint32_t(*)[2])pairs, COUNT_OF(pairs),
-                                    .take = expect_route, .state = e},
-                    &context);
-    assert_string_equal(error.message, "");
-    assert_string_equal(solver.plan.engine->name, "sparse");
+    static const char *const probing[] = {"dijkstra", "sparse", "labels"};
+    for (size_t i = 0; i < COUNT_OF(probing); i++) {
+        solver.options.kernel = probing[i];
+        const route_request all = {(const uint32_t(*)[2])pairs, COUNT_OF(pairs),
+                                   .take = expect_route, .state = e};
+        instance_routes(&solver, all, &context);
+        /* A pair that comes alone is walked, and not traced. */
+        for (size_t pair = 0; pair < COUNT_OF(pairs); pair += 97)
+            instance_routes(&solver,
+                            (route_request){all.pairs + pair, 1, .take = expect_route, .state = e},
+                            &context);
+        assert_string_equal(error.message, "");
+        assert_string_equal(solver.plan.engine->name, probing[i]);
+    }
     instance_free(&solver);
 }
 

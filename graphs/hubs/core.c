@@ -90,7 +90,7 @@ apsp_status core_search(const labelled_core *core, int worker, uint32_t root, in
         const weight distance = search.distances[tail];
         __builtin_prefetch(far[search.vertices[0]].cells);
         __builtin_prefetch(top_hubs(far[search.vertices[0]], core->type));
-        if (table_meets_within(&s->table, far[tail], far[tail].count, distance))
+        if (table_meets_within(&s->table, far[tail], distance))
             continue;
         if (place == tree->capacity && reserve(&tree->vertices, &tree->capacity, place + 16,
                                                sizeof *tree->vertices, error) != APSP_OK)

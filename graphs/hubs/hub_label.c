@@ -74,11 +74,11 @@ static SPECIALISED void spread_typed(hub_table table, hub_label label, bool clea
     const uint16_t *top = top_hubs(label, type);
     const uint32_t *low = low_hubs(label, type);
     for (size_t i = 0; i < label.top_count; i++)
-        table.cells[top[i] & table.mask] =
-            clears ? 0 : (uint64_t)length_at(label, i, type).units ^ infinite_bits(type);
+        table.cells[top[i]] =
+            clears ? 0 : (uint64_t)length_at(label, i, type).units - infinite_bits(type);
     for (size_t i = label.top_count; i < label.count; i++)
         table.cells[*low++ & table.mask] =
-            clears ? 0 : (uint64_t)length_at(label, i, type).units ^ infinite_bits(type);
+            clears ? 0 : (uint64_t)length_at(label, i, type).units - infinite_bits(type);
 }
 
 void table_spread(const hub_table *table, hub_label label)
@@ -91,49 +91,50 @@ void table_clear(const hub_table *table, hub_label label)
     BY_LABEL_TYPE(table->type, spread_typed, *table, label, true);
 }
 
-static SPECIALISED uint64_t through(hub_table table, uint32_t hub, hub_label label, size_t i,
-                                    number_type type)
+/* The sum through a cell's hub, less infinity's bits. */
+static SPECIALISED int64_t through(uint64_t cell, weight length, number_type type)
 {
-    return sum_of(table.cells[hub & table.mask] ^ infinite_bits(type), length_at(label, i, type),
-                  type);
+    return (int64_t)(type == TYPE_F64
+                         ? sum_of(cell + infinite_bits(type), length, type) - infinite_bits(type)
+                         : cell + (uint64_t)length.units);
 }
 
-/* Four hubs at a time share one step of the chain of minima, and one test of `enough`. */
-static SPECIALISED uint64_t meet_typed(hub_table table, hub_label label, size_t count,
-                                       const weight *enough, number_type type)
+/* Four hubs at a time share one step of the chain of minima, and one test of `enough`. The last
+ * four may overlap those before them. */
+static SPECIALISED uint64_t meet_typed(hub_table table, hub_label label, const weight *enough,
+                                       number_type type)
 {
     const uint16_t *top = top_hubs(label, type);
     const uint32_t *low = low_hubs(label, type);
-    const size_t top_count = MIN(count, label.top_count);
-    uint64_t best = infinite_bits(type);
-    size_t i = 0;
-    for (; i + 4 <= top_count; i += 4) {
-        uint64_t sums[4];
+    const size_t in_fours = label.top_count < 4 ? 0 : label.top_count;
+    int64_t best = 0;
+    for (size_t next = 0; next < in_fours; next += 4) {
+        const size_t i = MIN(next, in_fours - 4);
+        int64_t sums[4];
         for (size_t k = 0; k < 4; k++)
-            sums[k] = through(table, top[i + k], label, i + k, type);
-        const uint64_t first = MIN(sums[0], sums[1]), second = MIN(sums[2], sums[3]),
-                       least = MIN(first, second);
+            sums[k] = through(table.cells[top[i + k]], length_at(label, i + k, type), type);
+        const int64_t first = MIN(sums[0], sums[1]), second = MIN(sums[2], sums[3]),
+                      least = MIN(first, second);
         best = MIN(best, least);
-        if (enough && best <= (uint64_t)enough->units)
-            return best;
+        if (enough && best <= enough->units - (int64_t)infinite_bits(type))
+            return (uint64_t)best + infinite_bits(type);
     }
-    for (; i < count; i++) {
-        const uint64_t sum = through(table, i < top_count ? top[i] : *low++, label, i, type);
+    for (size_t i = in_fours; i < label.count; i++) {
+        const int64_t sum = through(table.cells[i < label.top_count ? top[i] : *low++ & table.mask],
+                                    length_at(label, i, type), type);
         best = MIN(best, sum);
     }
-    return best;
+    return (uint64_t)best + infinite_bits(type);
 }
 
 weight table_meet(const hub_table *table, hub_label label)
 {
-    return (weight){
-        .units = (int64_t)BY_LABEL_TYPE(table->type, meet_typed, *table, label, label.count, NULL)};
+    return (weight){.units = (int64_t)BY_LABEL_TYPE(table->type, meet_typed, *table, label, NULL)};
 }
 
-bool table_meets_within(const hub_table *table, hub_label label, size_t count, weight length)
+bool table_meets_within(const hub_table *table, hub_label label, weight length)
 {
-    return BY_LABEL_TYPE(table->type, meet_typed, *table, label, count, &length) <=
-           (uint64_t)length.units;
+    return BY_LABEL_TYPE(table->type, meet_typed, *table, label, &length) <= (uint64_t)length.units;
 }
 
 static SPECIALISED void meet_pairs_typed(hub_table table, const hub_label (*pairs)[2], size_t count,
@@ -145,7 +146,7 @@ static SPECIALISED void meet_pairs_typed(hub_table table, const hub_label (*pair
             prefetch_label(pairs[i + AHEAD][end], type);
         const hub_label from = pairs[i][0], to = pairs[i][1];
         spread_typed(table, from, false, type);
-        distances[i].units = (int64_t)meet_typed(table, to, to.count, NULL, type);
+        distances[i].units = (int64_t)meet_typed(table, to, NULL, type);
         spread_typed(table, from, true, type);
     }
 }

@@ -91,8 +91,10 @@ hub_label label_moved(hub_label label, char *cells, uint32_t room, number_type t
 
 static SPECIALISED void prefetch_label(hub_label label, number_type type)
 {
-    for (size_t at = 0; at < label_bytes(label, type) + CACHE_LINE / 2; at += CACHE_LINE)
+    const size_t bytes = label.count * (type_size(type) + sizeof(uint16_t));
+    for (size_t at = 0; at < bytes; at += CACHE_LINE)
         __builtin_prefetch(label.cells + at);
+    __builtin_prefetch(label.cells + bytes);
 }
 
 /* Calls a SPECIALISED function with the type as a constant, for its last argument. */
@@ -106,8 +108,9 @@ static SPECIALISED void prefetch_label(hub_label label, number_type type)
 weight labels_meet(hub_label outward, hub_label inward, number_type type);
 
 /* One label spread out by hub, which others then meet with no branch on their hubs. A cell is a
- * length's bits XOR infinity's, so that fresh memory is an empty table and costs nothing until it
- * is touched. Hubs are masked, since those of a file may be anything. */
+ * length's bits less infinity's, so that fresh memory is an empty table and costs nothing until it
+ * is touched. The hubs of a file may be anything: its table has TOP_HUBS cells or more, and other
+ * hubs are masked. */
 typedef struct {
     uint64_t *cells;
     uint32_t mask;
@@ -122,7 +125,7 @@ double hub_table_bytes(uint32_t hub_count);
 static inline void table_put(const hub_table *table, uint32_t hub, weight length)
 {
     table->cells[hub & table->mask] =
-        (uint64_t)(length.units ^ weight_infinity(table->type != TYPE_F64).units);
+        (uint64_t)(length.units - weight_infinity(table->type != TYPE_F64).units);
 }
 
 void table_spread(const hub_table *table, hub_label label);
@@ -131,8 +134,8 @@ void table_clear(const hub_table *table, hub_label label);
 /* As labels_meet, with the label that is spread. */
 weight table_meet(const hub_table *table, hub_label label);
 
-/* Whether they meet within `length`, at one of the label's first `count` hubs. */
-bool table_meets_within(const hub_table *table, hub_label label, size_t count, weight length);
+/* Whether they meet within `length`. */
+bool table_meets_within(const hub_table *table, hub_label label, weight length);
 
 /* The distances between pairs of labels, each outward and then inward. The table is left empty. */
 void table_meet_pairs(const hub_table *table, const hub_label (*pairs)[2], size_t count,

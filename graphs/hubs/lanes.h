@@ -9,7 +9,7 @@ enum { HUB_LANES = 32 };
 
 /* Starts zeroed but for the table, which is empty. Free the rows, and the table's cells. */
 typedef struct {
-    hub_table table; /* each hub's row; row 0 is infinite, for the hubs that no lane has */
+    hub_table table; /* each hub's row, from 1 */
     char *rows;
     size_t row_capacity;
 } hub_lanes;
@@ -17,7 +17,7 @@ typedef struct {
 apsp_status lanes_spread(hub_lanes *lanes, const hub_label *labels, size_t count, failure *error);
 void lanes_clear(const hub_lanes *lanes, const hub_label *labels, size_t count);
 
-/* distances[lane * count + i] becomes the distance between that lane's label and others[i]. */
+/* distances[i * HUB_LANES + lane] becomes the distance between that lane's label and others[i]. */
 void lanes_meet(const hub_lanes *lanes, const hub_label *others, size_t count, weight *distances);
 
 #endif

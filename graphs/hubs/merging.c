@@ -95,7 +95,7 @@ static size_t drop_needless(const descent *d, const merger *m, int side, size_t 
         if (list[i].mentions < neighbours) {
             const hub_label back =
                 d->labels[!side][hub < d->core->size ? d->core->vertex_of[hub] : hub];
-            if (table_meets_within(&m->table, back, back.count, list[i].length))
+            if (table_meets_within(&m->table, back, list[i].length))
                 continue;
         }
         table_put(&m->table, hub, list[i].length);

@@ -1,8 +1,27 @@
-/* The steps of Dijkstra's algorithm, for searches that prune, stop early or take turns. */
+/* The state of Dijkstra's algorithm, and its steps, from which searches are made that prune, stop
+ * early or take turns. */
 #ifndef APSP_GRAPHS_SEARCH_FRONTIER_H
 #define APSP_GRAPHS_SEARCH_FRONTIER_H
 
-#include "graphs/search/dijkstra.h"
+#include "graphs/core/network.h"
+
+typedef struct {
+    weight *distances; /* each vertex's distance from the nearest source */
+    uint32_t *reached; /* the vertices at a finite distance, nearest first */
+    uint32_t reached_count;
+
+    /* A 4-ary heap, with its keys apart so that a node's children share a cache line. Between
+     * runs, `vertices` and `places` are free for scratch, with an entry for each vertex. */
+    int64_t *keys;
+    uint32_t *vertices;
+    uint32_t *places; /* where each reached vertex is in the heap */
+    uint32_t size;
+} dijkstra;
+
+enum { DIJKSTRA_BYTES_PER_VERTEX = 28 };
+
+apsp_status dijkstra_create(dijkstra *search, uint32_t vertex_count, failure *error);
+void dijkstra_free(dijkstra *search);
 
 enum { HEAP_ARITY = 4 };
 

@@ -21,9 +21,9 @@ typedef struct {
     failure *error;
 } lookup;
 
-static inline void store(const lookup *l, size_t index, weight length, weight from, weight to)
+static SPECIALISED void store(const lookup *l, distance_unit unit, size_t index, weight length,
+                              weight from, weight to)
 {
-    const distance_unit unit = l->result->unit;
     if (!store_distance(unit, unshifted_length(length, from, to, unit.exact), l->cells, index))
         refuse_damaged(l->result->path, "its dtype cannot hold a distance", l->error);
 }
@@ -35,8 +35,8 @@ static apsp_status merge_pair(const lookup *l, size_t index, uint32_t row, uint3
     prefetch_label(from.label, l->result->length_type);
     TRY(compact_end_at(l->result, INWARD, column, &to, l->error));
     prefetch_label(to.label, l->result->length_type);
-    store(l, index, labels_meet(from.label, to.label, l->result->length_type), from.height,
-          to.height);
+    store(l, l->result->unit, index, labels_meet(from.label, to.label, l->result->length_type),
+          from.height, to.height);
     return status_of(l->error);
 }
 
@@ -44,15 +44,16 @@ static apsp_status merge_pair(const lookup *l, size_t index, uint32_t row, uint3
 static bool repays_table(const compact_result *c, double cells)
 {
     enum { HUBS_PER_CELL = 128 };
-    return cells > 1 && cells * HUBS_PER_CELL > (double)c->footer.hub_count;
+    return cells * HUBS_PER_CELL > (double)MAX(c->footer.hub_count, TOP_HUBS);
 }
 
 static hub_lanes *scratch_of(const lookup *l, int worker)
 {
     hub_lanes *mine = &l->scratch[worker];
     const compact_result *c = l->result;
-    return mine->table.cells || hub_table_create(&mine->table, (uint32_t)c->footer.hub_count,
-                                                 c->length_type, l->error) == APSP_OK
+    return mine->table.cells ||
+                   hub_table_create(&mine->table, (uint32_t)MAX(c->footer.hub_count, TOP_HUBS),
+                                    c->length_type, l->error) == APSP_OK
                ? mine
                : NULL;
 }
@@ -89,7 +90,7 @@ static apsp_status meet_some_pairs(const lookup *l, const hub_table *table, size
     }
     table_meet_pairs(table, (const hub_label(*)[2])labels, count, lengths);
     for (size_t i = 0; i < count; i++)
-        store(l, first + i, lengths[i], heights[i][OUTWARD], heights[i][INWARD]);
+        store(l, l->result->unit, first + i, lengths[i], heights[i][OUTWARD], heights[i][INWARD]);
     return APSP_OK;
 }
 
@@ -143,6 +144,8 @@ static void meet_tile(void *state, int worker, size_t task)
     hub_label from[HUB_LANES], to[COLUMNS_AT_ONCE];
     weight from_heights[HUB_LANES], to_heights[COLUMNS_AT_ONCE],
         lengths[HUB_LANES * COLUMNS_AT_ONCE];
+    const lookup own = *l; /* copies, which no store to a cell can alias */
+    const distance_unit unit = l->result->unit;
     hub_lanes *lanes = scratch_of(l, worker);
     if (!lanes || take_ends(l, OUTWARD, top, height, from, from_heights) != APSP_OK ||
         lanes_spread(lanes, from, height, l->error) != APSP_OK)
@@ -154,7 +157,7 @@ static void meet_tile(void *state, int worker, size_t task)
         lanes_meet(lanes, to, count, lengths);
         for (size_t lane = 0; lane < height; lane++)
             for (size_t i = 0; i < count; i++)
-                store(l, (top + lane) * width + first + i, lengths[lane * count + i],
+                store(&own, unit, (top + lane) * width + first + i, lengths[i * HUB_LANES + lane],
                       from_heights[lane], to_heights[i]);
     }
     lanes_clear(lanes, from, height);

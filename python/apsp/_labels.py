@@ -18,7 +18,7 @@ MANY_LABELS = 256
 
 class LabelIndex:
     def __init__(self, position_of: Callable[[Hashable], int | None]) -> None:
-        self._position_of = position_of
+        self.position_of = position_of
         self._by_integer = np.zeros(0, np.uint32)  # each position from 1; 0 until it is known
 
     @classmethod
@@ -27,15 +27,15 @@ class LabelIndex:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Pickle format 1 holds the dictionary itself."""
-        LabelIndex.__init__(self, state.get("_position_of") or state["_positions"].get)
+        LabelIndex.__init__(self, state.get("position_of") or state["_positions"].get)
 
     def find(self, label: Hashable) -> int:
         """Files hold labels as text, so 7 and 7.0 also find "7". Raises KeyError."""
-        position = self._position_of(label)
+        position = self.position_of(label)
         if position is None:
-            position = self._position_of(str(label))
+            position = self.position_of(str(label))
         if position is None and isinstance(label, float) and label.is_integer():
-            position = self._position_of(str(int(label)))
+            position = self.position_of(str(int(label)))
         if position is None:
             raise KeyError(label)
         return position
@@ -62,7 +62,8 @@ class LabelIndex:
             new = np.unique(integers[found == 0])
             known[new] = self._find_each(new.tolist()) + 1
             found = known[integers]
-        return np.subtract(found, 1, dtype=np.int64)
+        positions: NDArray[np.int64] = np.subtract(found, 1, dtype=np.int64)
+        return positions
 
 
 def as_integers(labels: Any) -> NDArray[Any] | None:
@@ -99,8 +100,11 @@ class Places:
 
     def position(self, name: str, wanted: Hashable) -> int:
         """`name` is the argument's, for messages."""
+        index = self._index
+        if (position := index.position_of(wanted)) is not None:
+            return position
         try:
-            return self._index.find(wanted)
+            return index.find(wanted)
         except KeyError as error:
             raise self._refusal(name, error) from None
 

@@ -4,6 +4,7 @@ from typing import Any, NewType
 import numpy as np
 from numpy.typing import NDArray
 
+from ._answers import Route
 from ._options import Options
 
 Graph = NewType("Graph", object)
@@ -109,7 +110,6 @@ def with_weights(
 ) -> Graph:
     """The arrays must be of one length."""
 
-
 def device(index: int, /) -> tuple[int, str, int, str | None]:
     """The number of GPUs; this one's name and free bytes; and why it cannot be used."""
 
@@ -117,15 +117,13 @@ def keep_options(options: Options, /) -> KeptOptions: ...
 def distances(
     graph: Graph,
     options: Options | KeptOptions,
+    type_code: int,
     sources: int | NDArray[Any],
     targets: int | NDArray[Any],
-    type_code: int,
     found: NDArray[Any] = ...,
     /,
 ) -> float:
     """Fills the array; or, without one, gives the distance of a single pair."""
-
-FoundRoute = tuple[float, float, list[Any], list[int]]  # distance, weight, path, edges
 
 def routes(
     graph: Graph,
@@ -133,8 +131,10 @@ def routes(
     sources: int | NDArray[Any],
     targets: int | NDArray[Any],
     labels: tuple[Any, ...],
+    is_dense: bool,
+    make_route: type[Route],
     /,
-) -> list[FoundRoute]: ...
+) -> list[Route]: ...
 
 OpenResult = tuple[Result, int, int]  # with its type's code, and its matrix's offset or 0
 

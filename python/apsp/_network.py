@@ -6,7 +6,7 @@ import json
 import os
 import re
 import time
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
@@ -134,7 +134,7 @@ class Network:
             self.__dict__.update(
                 graph.__dict__, _input=graph._open(), _defaults=dict(graph._defaults)
             )
-            for cached in "_usual_options", "_usual_type":
+            for cached in "_usual_options", "_usual_distance":
                 self.__dict__.pop(cached, None)
         else:
             started = time.perf_counter()
@@ -175,7 +175,7 @@ class Network:
     def close(self) -> None:
         """Frees the memory, on the GPU too, once any running question has ended."""
         self._input = self._origin = self._new_weights = None
-        for cached in "_vertices", "_zones", "_label_array", "_usual_options", "_usual_type":
+        for cached in "_vertices", "_zones", "_label_array", "_usual_options", "_usual_distance":
             self.__dict__.pop(cached, None)
 
     def __enter__(self) -> Network:
@@ -520,10 +520,20 @@ class Network:
         return None if question.keywords.get("progress") else _native.keep_options(question.options)
 
     @cached_property
-    def _usual_type(self) -> int:
+    def _usual_distance(self) -> Callable[[int, int], float]:
+        """Between two vertices, without keywords."""
+        if (kept := self._usual_options) is None:
+            return partial(self._measure, {})
         question = self._ask({}, Measuring)
         with question.running() as options:
-            return TYPE_CODES[question.dtype(options, of_pairs=True)]
+            code = TYPE_CODES[question.dtype(options, of_pairs=True)]
+        return partial(_native.distances, question.graph, kept, code)
+
+    def _measure(self, keywords: Mapping[str, Any], source: int, target: int) -> float:
+        question = self._ask(keywords, Measuring)
+        with question.running() as options:
+            code = TYPE_CODES[question.dtype(options, of_pairs=True)]
+            return _native.distances(question.graph, options, code, source, target)
 
     def distance(self, source: Hashable, target: Hashable, **keywords: Unpack[Measuring]) -> float:
         """One distance; inf if there is no route.
@@ -531,14 +541,9 @@ class Network:
         >>> net.distance("Leeds", "Hull")
         95.0
         """
-        graph, find = self._open().graph, self._vertices.position
-        start, end = find("source", source), find("target", target)
-        if not keywords and (kept := self._usual_options):
-            return _native.distances(graph, kept, start, end, self._usual_type)
-        question = self._ask(keywords, Measuring)
-        with question.running() as options:
-            code = TYPE_CODES[question.dtype(options, of_pairs=True)]
-            return _native.distances(graph, options, start, end, code)
+        measure = partial(self._measure, keywords) if keywords else self._usual_distance
+        find = self._vertices.position
+        return measure(find("source", source), find("target", target))
 
     def pairs(
         self,
@@ -556,7 +561,7 @@ class Network:
         check_pairing(starts, ends)
         with question.running() as options:
             found = np.empty(len(starts), question.dtype(options, of_pairs=True))
-            _native.distances(question.graph, options, starts, ends, TYPE_CODES[found.dtype], found)
+            _native.distances(question.graph, options, TYPE_CODES[found.dtype], starts, ends, found)
         return found
 
     def route(self, source: Hashable, target: Hashable, **keywords: Unpack[Routing]) -> Route:
@@ -569,15 +574,7 @@ class Network:
             return self.routes([(source, target)], **keywords)[0]
         given, find = self._open(), self._vertices.position
         start, end = find("source", source), find("target", target)
-        (found,) = _native.routes(given.graph, kept, start, end, given.labels)
-        return Route(given.labels[start], given.labels[end], *self._with_cells(found))
-
-    def _with_cells(self, found: _native.FoundRoute) -> _native.FoundRoute:
-        """The edges of a dense matrix are its cells."""
-        if not self._open().is_dense:
-            return found
-        path = self._vertices.array("path", found[2])
-        return *found[:3], (path[:-1] * len(self.labels) + path[1:]).tolist()
+        return _native.routes(given.graph, kept, start, end, given.labels, given.is_dense, Route)[0]
 
     def _ends_of(self, question: Question, pairs: Any) -> NDArray[np.int64]:
         """The sources above the targets."""
@@ -607,12 +604,10 @@ class Network:
         question, given = self._ask(keywords, Routing), self._open()
         ends = self._ends_of(question, series_as_frame(opened(pairs, question.options), 0))
         with question.running() as options:
-            found = _native.routes(question.graph, options, ends[0], ends[1], given.labels)
-        labels = given.labels
-        return Routes(
-            Route(labels[source], labels[target], *self._with_cells(each))
-            for source, target, each in zip(*ends.tolist(), found, strict=True)
-        )
+            found = _native.routes(
+                question.graph, options, ends[0], ends[1], given.labels, given.is_dense, Route
+            )
+        return Routes(found)
 
 
 def solve_blocks(

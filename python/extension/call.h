@@ -10,12 +10,12 @@ typedef struct library_call {
     apsp_options *options;
     bool borrows_options;
     struct library_call *outer; /* the call whose callback has made this one, or NULL */
-    apsp_error error;
-    PyObject *progress, *warn; /* borrowed; the first may be NULL */
-    const char *stage;         /* that `progress` was last told of */
+    PyObject *progress, *warn;  /* borrowed; the first may be NULL */
+    const char *stage;          /* that `progress` was last told of */
     PyThreadState *thread;
     double next_signal_check;
     bool interrupted;
+    apsp_error error; /* last, since it is large and needs no clearing */
 } library_call;
 
 /* Zeroed memory that the call keeps. */

@@ -10,7 +10,9 @@ typedef struct {
 static PyObject *run(PyObject *capsule, PyObject *arguments)
 {
     const entry *called = PyCapsule_GetPointer(capsule, NULL);
-    library_call call = {.kept = PyList_New(0)};
+    library_call call;
+    memset(&call, 0, offsetof(library_call, error));
+    call.kept = PyList_New(0);
     PyObject *result = call.kept ? called->function(&call, arguments) : NULL;
     if (!call.borrows_options)
         apsp_options_free(call.options);

@@ -2,7 +2,9 @@
 #ifndef APSP_SOLVER_ROUTES_LENGTHS_H
 #define APSP_SOLVER_ROUTES_LENGTHS_H
 
-#include "solver/routes/pairs.h"
+#include "solver/routes/request.h"
+#include "solver/routes/routers.h"
+#include "solver/verify/verifier.h"
 
 /* Stores a pair's answer, or weight_infinity, among the request's distances. */
 apsp_status store_answer(const problem *p, const route_request *request, size_t index,

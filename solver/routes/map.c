@@ -13,7 +13,8 @@ double route_map_bytes(const problem *p)
 {
     const double arcs = (double)p->arcs.arc_count;
     return network_bytes(&p->arcs) +
-           arcs * (sizeof(struct scanned_arc) + route_words(p) * sizeof(weight)) +
+           arcs *
+               (sizeof(struct scanned_arc) + sizeof(uint32_t) + route_words(p) * sizeof(weight)) +
            5.0 * p->arcs.vertex_count * sizeof(uint32_t);
 }
 
@@ -55,8 +56,9 @@ static void fill_steps(route_map *map)
     for (uint32_t tail = 0; tail < listed->vertex_count; tail++) {
         const uint32_t start = p->departures ? p->departures[tail] : tail;
         EACH_ARC (arc, listed, tail, &buffer) {
-            weight *step =
-                map->steps + map->words * network_find_arc(&map->inward, arc.head, start);
+            const uint64_t turned = network_find_arc(&map->inward, arc.head, start);
+            weight *step = map->steps + map->words * turned;
+            map->listed_arcs[turned] = (uint32_t)place;
             for (uint32_t i = 0; i < p->cost_count; i++)
                 step[i] = cost_in_units(&p->costs[i], p->costs[i].listed->lengths[place]);
             if (p->wants_routes)
@@ -128,6 +130,7 @@ apsp_status route_map_create(route_map *map, const problem *p, failure *error)
         return FAIL(error, APSP_ERR_INPUT, "routes can be traced over at most 2^32 edges");
     *map = (route_map){
         p,
+        .listed_arcs = allocate(arcs, sizeof *map->listed_arcs, error),
         .heads = allocate_zeroed(p->arcs.vertex_count, sizeof *map->heads, error),
         .arcs = allocate_zeroed(arcs + 1, sizeof *map->arcs, error),
         .steps = allocate_zeroed(arcs, route_words(p) * sizeof *map->steps, error),
@@ -136,7 +139,7 @@ apsp_status route_map_create(route_map *map, const problem *p, failure *error)
             p->cost_count == 0 && p->underlying->uniform && p->underlying->step.units > 0,
         .word_ties = allocate(route_words(p), sizeof *map->word_ties, error),
     };
-    if (!map->heads || !map->arcs || !map->steps || !map->word_ties)
+    if (!map->listed_arcs || !map->heads || !map->arcs || !map->steps || !map->word_ties)
         return APSP_ERR_MACHINE;
     TRY(network_reverse(&p->arcs, &map->inward, error));
     for (uint32_t i = 0; i < map->words; i++)
@@ -150,6 +153,7 @@ void route_map_free(route_map *map)
 {
     network_free(&map->inward);
     components_free(&map->zero_cycles);
+    free(map->listed_arcs);
     free(map->heads);
     free(map->arcs);
     free(map->steps);

@@ -7,7 +7,8 @@
 
 typedef struct {
     const problem *problem;
-    network inward; /* the problem's arcs, turned around */
+    network inward;        /* the problem's arcs, turned around */
+    uint32_t *listed_arcs; /* the place of each among the graph's own */
 
     /* The through arcs again, for one pass over them all. Their heads come by in-degree, so that
      * the length of each loop is foreseen. */

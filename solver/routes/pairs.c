@@ -26,24 +26,39 @@ typedef struct {
     int64_t room, room_left; /* for the routes' vertices; a route past it is only counted */
 } route_job;
 
-static void add_listed_arc(const problem *p, uint32_t tail, uint32_t head, route *r)
+/* Gives the arc's place, or for a matrix 0. */
+static uint32_t add_listed_arc(const problem *p, uint32_t tail, uint32_t head, route *r)
 {
     const network *listed = &p->graph->arcs;
-    weight length;
-    find_arc_weight(listed, tail, head, &length);
+    const uint64_t arc = listed->dense ? 0 : network_find_arc(listed, tail, head);
+    weight length = listed->dense ? (weight){0} : listed->weights[arc];
+    if (listed->dense)
+        find_arc_weight(listed, tail, head, &length);
     r->length = signed_sum(r->length, problem_weight(p, length), p->arcs.exact);
-    if (!p->answer_cost) {
-        r->answer = r->length;
-        return;
-    }
-    const weight cost = p->answer_cost->listed->lengths[network_find_arc(listed, tail, head)];
-    r->answer = signed_sum(r->answer, cost_in_units(p->answer_cost, cost), p->answer.exact);
+    r->answer =
+        p->answer_cost
+            ? signed_sum(r->answer,
+                         cost_in_units(p->answer_cost, p->answer_cost->listed->lengths[arc]),
+                         p->answer.exact)
+            : r->length;
+    return (uint32_t)arc;
 }
 
 static int64_t bytes_of(const route *r)
 {
     enum { ALLOCATION_BYTES = 32 };
-    return r->count ? (int64_t)(r->count * sizeof *r->vertices) + ALLOCATION_BYTES : 0;
+    return r->count ? (int64_t)(2 * sizeof *r->vertices * r->count) + ALLOCATION_BYTES : 0;
+}
+
+/* Whether the route's vertices are wanted, and have been given room. */
+static bool keep(route_job *job, route *r)
+{
+    if (!job->request->take ||
+        __atomic_sub_fetch(&job->room_left, bytes_of(r), __ATOMIC_RELAXED) < 0 ||
+        !(r->vertices = allocate(r->count, 2 * sizeof *r->vertices, job->context.error)))
+        return false;
+    r->arcs = r->vertices + r->count;
+    return true;
 }
 
 /* The parents are turned into a list in `path`, which has room for any. */
@@ -53,35 +68,84 @@ static void trace(route_job *job, const uint32_t *parents, uint32_t *path, route
     for (uint32_t v = r->target; v != NO_PARENT; v = parents[v])
         *--start = v;
     r->count = (uint32_t)(end - start);
-    for (uint32_t i = 1; i < r->count; i++)
-        add_listed_arc(&job->problem, start[i - 1], start[i], r);
-    if (job->request->take &&
-        __atomic_sub_fetch(&job->room_left, bytes_of(r), __ATOMIC_RELAXED) >= 0 &&
-        (r->vertices = allocate(r->count, sizeof *start, job->context.error)))
+    const bool kept = keep(job, r);
+    for (uint32_t i = 1; i < r->count; i++) {
+        const uint32_t arc = add_listed_arc(&job->problem, start[i - 1], start[i], r);
+        if (kept)
+            r->arcs[i - 1] = arc;
+    }
+    if (kept)
         memcpy(r->vertices, start, r->count * sizeof *start);
 }
 
-/* Without further costs a distance needs no route. One that is found then counts as one vertex. */
-static bool needs_routes(const route_job *job)
+/* For a problem whose own weights are the graph's: one with no potentials. */
+static void take_walk(route_job *job, router *mine, uint32_t start, weight distance, route *r)
 {
-    return job->request->take || job->problem.answer_cost || !traces_routes(&job->problem);
+    const route_map *map = job->routers->map;
+    uint32_t first = 0;
+    if (r->target != r->source &&
+        walk_back(&mine->single, map, mine->distances, start,
+                  (walk_step){distance, r->target, 0, 0}, &first, job->context.error) != APSP_OK)
+        return;
+    const walk_step *steps = mine->single.steps;
+    r->count = 1;
+    for (uint32_t at = first; at > 0; at = steps[at].next, r->count++)
+        r->answer = r->length =
+            signed_sum(r->length, map->inward.weights[steps[at].arc], map->inward.exact);
+    if (!keep(job, r))
+        return;
+    r->vertices[0] = r->source;
+    for (uint32_t at = first, i = 0; at > 0; at = steps[at].next) {
+        r->arcs[i] = map->listed_arcs[steps[at].arc];
+        r->vertices[++i] = steps[steps[at].next].vertex;
+    }
 }
 
-static void find_route(route_job *job, router *mine, uint32_t row, route *r)
+typedef enum {
+    BY_DISTANCE, /* no route is needed, and one that exists counts as one vertex */
+    BY_WALK,
+    BY_TRACER,
+    BY_TREE /* of a search in a dense matrix */
+} route_way;
+
+/* The tracer's work serves all the targets of a source, so it is for sources that have many. */
+static route_way way_for(const route_job *job, uint32_t source)
+{
+    enum { MOST_WALKS = 16 };
+    const problem *p = &job->problem;
+    if (!traces_routes(p))
+        return BY_TREE;
+    if (!job->request->take && !p->answer_cost)
+        return BY_DISTANCE;
+    size_t next = job->first_of_vertex[source];
+    for (int walks = 0; next > 0 && walks < MOST_WALKS; walks++)
+        next = job->next_of_route[next - 1];
+    return next > 0 || p->cost_count > 0 || p->shift.heights ? BY_TRACER : BY_WALK;
+}
+
+static void find_route(route_job *job, router *mine, route_way way, uint32_t row, route *r)
 {
     const problem *p = &job->problem;
     *r = (route){r->source, r->target, .count = 0};
-    if (!needs_routes(job)) {
-        r->answer =
-            answer_between(p, r->source, r->target, probe_target(mine->distances, r->target));
-        r->count = r->answer.units != weight_infinity(p->arcs.exact).units;
-    } else if (!traces_routes(p)) {
+    if (way == BY_TREE) {
         if (tree_reaches(p, &mine->search, row, r->target))
             trace(job, mine->search.places, mine->search.vertices, r);
-    } else if (trace_to(&mine->routes, r->target, mine->distances, job->context.error) == APSP_OK &&
-               is_routed(&mine->routes, r->target)) {
-        trace(job, mine->routes.parents, mine->routes.heap, r);
+        return;
     }
+    if (way == BY_TRACER) {
+        if (trace_to(&mine->routes, r->target, mine->distances, job->context.error) == APSP_OK &&
+            is_routed(&mine->routes, r->target))
+            trace(job, mine->routes.parents, mine->routes.heap, r);
+        return;
+    }
+    const weight distance =
+        answer_between(p, r->source, r->target, probe_target(mine->distances, r->target));
+    if (distance.units == weight_infinity(p->arcs.exact).units)
+        return;
+    if (way == BY_WALK)
+        take_walk(job, mine, departure_of_row(p, row), distance, r);
+    else
+        *r = (route){r->source, r->target, 1, .answer = distance};
 }
 
 static void route_from_row(void *state, int worker, size_t index)
@@ -90,21 +154,22 @@ static void route_from_row(void *state, int worker, size_t index)
     const problem *p = &job->problem;
     failure *error = job->context.error;
     const uint32_t row = (uint32_t)index;
-    router *mine = router_of(job->routers, worker, needs_routes(job), error);
+    const route_way way = way_for(job, job->sources[row]);
+    router *mine = router_of(job->routers, worker, way == BY_TRACER, error);
     if (!mine)
         return;
-    if (!needs_routes(job))
-        mine->distances->start(mine->distances, departure_of_row(p, row));
-    else if (traces_routes(p))
+    if (way == BY_TREE)
+        grow_tree(p, &mine->search, row);
+    else if (way == BY_TRACER)
         trace_from(&mine->routes, job->sources[row], mine->distances);
     else
-        grow_tree(p, &mine->search, row);
+        mine->distances->start(mine->distances, departure_of_row(p, row));
     weight *expected =
         job->checker->chosen[row] ? verifier_take_row(job->checker, row, error) : NULL;
     for (size_t i = job->first_of_vertex[job->sources[row]]; i > 0 && !failed(error);
          i = job->next_of_route[i - 1]) {
         route *r = &job->routes[i - 1];
-        find_route(job, mine, row, r);
+        find_route(job, mine, way, row, r);
         if (expected)
             verify_route(p, row, r->target, r->count ? &r->answer : NULL, r->count, expected,
                          error);
@@ -141,11 +206,10 @@ static const route *with_edges(const route_job *job, route *r)
 {
     const network *arcs = &job->problem.graph->arcs;
     const int64_t *arc_edges = job->request->arc_edges;
-    for (uint32_t i = 1; job->edges && i < r->count; i++) {
-        const uint32_t tail = r->vertices[i - 1], head = r->vertices[i];
-        job->edges[i - 1] = arc_edges ? arc_edges[network_find_arc(arcs, tail, head)]
-                                      : (int64_t)tail * arcs->vertex_count + head;
-    }
+    for (uint32_t i = 0; job->edges && i + 1 < r->count; i++)
+        job->edges[i] = arc_edges
+                            ? arc_edges[r->arcs[i]]
+                            : (int64_t)r->vertices[i] * arcs->vertex_count + r->vertices[i + 1];
     r->edges = job->edges;
     return r;
 }

@@ -38,6 +38,7 @@ void routers_keep(router_set *set, int count)
         if (r->distances)
             r->distances->free(r->distances);
         dijkstra_free(&r->search);
+        walk_free(&r->single);
         free(r->memory);
     }
     if (count > 0)

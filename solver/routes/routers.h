@@ -4,11 +4,12 @@
 #define APSP_SOLVER_ROUTES_ROUTERS_H
 
 #include "base/memory.h"
-#include "solver/routes/tracer.h"
+#include "solver/routes/walk.h"
 
 /* A dense problem has only the search. */
 typedef struct {
     _Alignas(CACHE_LINE) tracer routes;
+    walk single;
     prober *distances;
     void *memory;
     dijkstra search;

@@ -255,7 +255,7 @@ static bool resolve(tracer *t, uint32_t vertex)
     return true;
 }
 
-static apsp_status refuse_distances(failure *error)
+apsp_status refuse_distances(failure *error)
 {
     return FAIL(error, APSP_ERR_VERIFICATION,
                 "verification failed: the kernel gave a distance that no route has; try another "

@@ -56,6 +56,9 @@ typedef struct prober {
     void (*aim)(struct prober *self, uint32_t target);
     double steps;
 
+    /* If there is this, it starts fetching what a vertex's distance will need. */
+    void (*foresee)(const struct prober *self, uint32_t vertex);
+
     /* If there is this, it gives the distances of unrelated pairs, and ends any source. */
     void (*measure)(struct prober *self, const uint32_t (*pairs)[2], size_t count,
                     weight *distances);
@@ -72,6 +75,9 @@ static inline weight probe_target(prober *distances, uint32_t target)
  * of vertices on the shortest routes to them. */
 void trace_from(tracer *t, uint32_t source, prober *distances);
 apsp_status trace_to(tracer *t, uint32_t target, prober *distances, failure *error);
+
+/* Records that no route has the distances that were given. */
+apsp_status refuse_distances(failure *error);
 
 /* A distance in the problem's arcs with the potentials undone; infinite if it passes any cutoff. */
 static inline weight answer_between(const problem *p, uint32_t source, uint32_t target,

@@ -27,6 +27,8 @@ apsp_status verifier_choose(verifier *v, const problem *p, uint32_t wanted, fail
 
 void verifier_free(verifier *v)
 {
+    if (!v->problem)
+        return;
     background_await(&v->early.solving);
     for (uint32_t i = 0; i < v->early.count; i++)
         free(v->early.distances[i]);

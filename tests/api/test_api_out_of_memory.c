@@ -398,6 +398,46 @@ TEST(statistics_routes_and_repeats_survive)
     twins_free(&s);
 }
 
+static apsp_status write_and_read_compact(void)
+{
+    enum { PAIRS = 600 };
+    static const int32_t ends[PAIRS] = {3, 1, 4, 1, 5};
+    const apsp_array listed = {ends, APSP_I32};
+    apsp_result *result;
+    TRY(apsp_solve_to_file(given.graph, given.options, APSP_F64, given.file.path, &last_error));
+    TRY(apsp_result_open(given.file.path, &result, &last_error));
+    apsp_status status =
+        apsp_result_pairs(result, NULL, listed, listed, PAIRS, output, &last_error);
+    if (status == APSP_OK)
+        status =
+            apsp_result_block(result, NULL, listed, 5, listed, PAIRS, output + PAIRS, &last_error);
+    apsp_result_close(result);
+    return status;
+}
+
+/* So many pairs pay for hub labels, which are done without if there is no memory for them. */
+static apsp_status find_many_distances(void)
+{
+    static const int32_t sources[COUNT_OF(output)] = {2, 7, 1, 8}, targets[COUNT_OF(output)] = {3};
+    return apsp_pairs(given.graph, given.options, (apsp_array){sources, APSP_I32},
+                      (apsp_array){targets, APSP_I32}, COUNT_OF(output), APSP_F64, output,
+                      &last_error);
+}
+
+TEST(hub_labels_survive)
+{
+    twins s = twins_create(30, 0.25, WHOLE_SHIFTED, 8);
+    given.file = scratch_with("");
+    given.options = options_of("compact=true threads=2");
+    given.graph = graph_of(&s.compressed, given.options);
+    fail_each_request(write_and_read_compact, APSP_OK);
+    fail_each_request(find_many_distances, APSP_OK);
+    remove(given.file.path);
+    apsp_graph_free(given.graph);
+    apsp_options_free(given.options);
+    twins_free(&s);
+}
+
 int main(void)
 {
     json_set_alloc_funcs(failing_malloc, free);
@@ -408,6 +448,7 @@ int main(void)
         cmocka_unit_test(every_other_call_survives),
         cmocka_unit_test(a_prepared_graph_survives),
         cmocka_unit_test(loads_survive),
+        cmocka_unit_test(hub_labels_survive),
         cmocka_unit_test(statistics_routes_and_repeats_survive),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -51,7 +51,7 @@ class ResultFile(ProgramTest):
         for content, saying in (
             (b"", "not a result"),
             (whole[:-1], "truncated"),
-            (whole[:-16] + (2).to_bytes(8, "little") + whole[-8:], "format version 2"),
+            (whole[:-16] + (3).to_bytes(8, "little") + whole[-8:], "format version 3"),
         ):
             (self.folder / "d").write_bytes(content)
             self.refused("info", "d", saying=saying)

@@ -278,6 +278,7 @@ def subsets(rng, case):
 @feature
 def repeats(rng, case):
     asking = "buffer", "library_skims", "blocks", "sparse_rows", "result_file", "matrix_csv"
+    asking += "compact_file", "library_compact"
     if case.output in asking and rng.random() < 0.5:
         for vertices in case.lists.values():
             vertices += rng.choices(vertices, k=rng.randint(0, 3))

@@ -234,6 +234,49 @@ def library_file(rng, case, folder):
     check_matrix(case, np.load(path))
 
 
+def every_pair(rows, columns):
+    return array([row for row in rows for _ in columns]), array([*columns] * len(rows))
+
+
+@output(without=("ways", "second_cost"), weight=3, on_gpu=False)
+def library_compact(rng, case, folder):
+    case.options["compact"] = True
+    code, path = TYPE_CODES[case.options.get("dtype", "auto")], bytes(folder / "dist.bin")
+    with posed(rng, case, folder) as (graph, options):
+        call("apsp_solve_to_file", graph, options, code, path)
+    result, rows, columns = c.c_void_p(), range(len(case.sources)), range(len(case.targets))
+    call("apsp_result_open", path, c.byref(result))
+    block = empty_result(case, list(TYPE_CODES)[library().apsp_result_type(result)])
+    pairs = block.copy()
+    lists = array(rows), c.c_size_t(len(rows)), array(columns), c.c_size_t(len(columns))
+    call("apsp_result_block", result, None, *lists, whole(block)[0])
+    call("apsp_result_pairs", result, None, *every_pair(rows, columns), *whole(pairs)[::-1])
+    library().apsp_result_close(result)
+    check_matrix(case, block)
+    expect((block == pairs).all(), "pairs and a block differ")
+
+
+def pay_for_labels(case, graph, options):
+    """Asks a prepared graph for so many distances that it builds hub labels."""
+    ends = np.arange(100_000, dtype=np.int64) % case.vertices
+    listed, found = Array(ends.ctypes.data, TYPE_CODES["i64"]), np.empty(len(ends))
+    call("apsp_graph_prepare", graph)
+    cells, count = whole(found)
+    call("apsp_pairs", graph, options, listed, listed, count, TYPE_CODES["f64"], cells)
+
+
+@output(without=("ways", "kernel", "types"), weight=3, on_gpu=False)
+def library_pairs(rng, case, folder):
+    with posed(rng, case, folder) as (graph, options):
+        if rng.random() < 0.5:
+            pay_for_labels(case, graph, options)
+        dtype = named_type(case, graph, options)
+        cells, count = whole(matrix := empty_result(case, dtype))
+        ends = every_pair(case.sources, case.targets)
+        call("apsp_pairs", graph, options, *ends, count, TYPE_CODES[dtype], cells)
+    check_matrix(case, matrix)
+
+
 @output(without=("ways",), weight=3)
 def library_skims(rng, case, folder):
     count, code = 1 + len(case.skims), TYPE_CODES[case.options.get("dtype", "auto")]
@@ -323,6 +366,8 @@ def library_routes(rng, case, folder):
         return 0
 
     with posed(rng, case, folder) as (graph, options):
+        if rng.random() < 0.4:
+            pay_for_labels(case, graph, options)
         ends = map(array, zip(*pairs, strict=True))
         count = c.c_size_t(len(pairs))
         call("apsp_routes", graph, options, *ends, count, RouteCallback(take), None)

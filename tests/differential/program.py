@@ -147,6 +147,16 @@ def check_matrix_csv(case, path, dtype):
     check_rows(case, [[number(cell, dtype) for cell in row[1:]] for row in rows], dtype)
 
 
+@output(without=("second_cost", "kernel"), weight=3, on_gpu=False)
+def compact_file(rng, case, folder):
+    case.options.pop("work-type", None)
+    dtype = solve(case, folder, "-o", "dist.bin", "--compact")["dtype"]
+    subprocess.run(
+        [APSP, "export", "dist.bin", "-o", "dist.csv", "--quiet"], cwd=folder, check=True
+    )
+    check_matrix_csv(case, folder / "dist.csv", dtype)
+
+
 @output(weight=2)
 def long_csv(rng, case, folder):
     dtype = solve(case, folder, "-o", "pairs.csv", "--long")["dtype"]

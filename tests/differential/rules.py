@@ -182,6 +182,12 @@ def a_distance_past_the_type(case):
     return not all(least <= d <= most for d in case.truth.distances())
 
 
+@refusal(2, "may not hold every distance")
+def a_bound_past_a_compact_results_type(case):
+    least, most = RANGES.get(case.options.get("dtype"), (-(2**127), 2**127))
+    return case.weights.bound > most or (case.weights.negative and least == 0)
+
+
 @refusal(2, "--work-type")
 def a_work_type_that_could_change_the_answer(case):
     work, weights = case.options.get("work-type"), case.weights

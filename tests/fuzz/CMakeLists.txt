@@ -1,6 +1,6 @@
 # Every build compiles these, so that they keep up with the readers.
 add_library(fuzz_targets OBJECT targets.c checks.c graph_target.c memory_file.c
-            list_targets.c result_target.c)
+            compact_target.c list_targets.c result_target.c)
 target_link_libraries(fuzz_targets PUBLIC apsp_library)
 if(NOT APSP_FUZZ)
   return()

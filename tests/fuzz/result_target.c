@@ -11,20 +11,12 @@
 
 typedef enum { DAMAGE_NONE, DAMAGE_HEADER, DAMAGE_SIZE, DAMAGE_CHECKSUM, DAMAGE_KINDS } damage;
 
-static number_type footer_type(const result_footer *footer)
-{
-    for (number_type type = TYPE_U16; type < TYPE_COUNT; type++)
-        if (strncmp(footer->dtype, type_name(type), sizeof footer->dtype) == 0)
-            return type;
-    return TYPE_U16;
-}
-
 static void seal(char *body, size_t length, char header[RESULT_HEADER_BYTES], damage left)
 {
     result_footer footer;
     char *const footer_place = body + length - sizeof footer;
     memcpy(&footer, footer_place, sizeof footer);
-    const number_type dtype = footer_type(&footer);
+    const number_type dtype = type_in_footer(footer.dtype);
     if (left != DAMAGE_HEADER)
         make_npy_header(header, footer.rows, footer.columns, dtype);
 
@@ -76,7 +68,7 @@ void fuzz_result(fuzz_input given)
     const memory_file file = sealed_file(given);
     failure error = {0};
     result_file result;
-    if (check_outcome(result_open(&result, file.path, &error), &error)) {
+    if (check_outcome(result_open(&result, file.path, &error), &error) && !is_compact(&result)) {
         check_labels(result.sources, result.rows);
         check_labels(result.targets, result.columns);
         read_rows(&result);

@@ -39,6 +39,7 @@ static const fuzz_target targets[] = {
     {"trips", fuzz_trip_file},
     {"nodes", fuzz_node_file},
     {"result", fuzz_result},
+    {"compact", fuzz_compact},
 };
 
 static const fuzz_target *target;

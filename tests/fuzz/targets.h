@@ -42,5 +42,6 @@ void fuzz_amount_list(fuzz_input given);
 void fuzz_trip_file(fuzz_input given);
 void fuzz_node_file(fuzz_input given);
 void fuzz_result(fuzz_input given);
+void fuzz_compact(fuzz_input given);
 
 #endif

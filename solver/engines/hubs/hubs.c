@@ -156,6 +156,12 @@ static weight distance_to(prober *self, uint32_t vertex)
     return table_meet(&r->table, r->hubs->labels[INWARD][vertex]);
 }
 
+static void foresee(const prober *self, uint32_t vertex)
+{
+    const hub_labels *hubs = ((const label_reader *)self)->hubs;
+    prefetch_label(hubs->labels[INWARD][vertex], hubs->type);
+}
+
 static void measure(prober *self, const uint32_t (*pairs)[2], size_t count, weight *distances)
 {
     const label_reader *r = (label_reader *)self;
@@ -179,8 +185,9 @@ static prober *probe(const void *prepared, const task *t, const network *inward,
     const hub_labels *hubs = prepared;
     label_reader *r = allocate(1, sizeof *r, error);
     if (r) {
-        *r = (label_reader){{start_from, distance_to, free_reader, .measure = measure},
-                            .hubs = hubs};
+        *r = (label_reader){
+            {start_from, distance_to, free_reader, .foresee = foresee, .measure = measure},
+            .hubs = hubs};
         hub_table_create(&r->table, hubs->vertex_count, hubs->type, error);
     }
     return (prober *)r;

@@ -37,17 +37,20 @@ static int worker_count(const task *t)
                           t->problem->sources.count);
 }
 
+/* What a pair takes beside its search: to be grouped with those of its source, and handed over. */
+enum { STEPS_PER_PAIR = 60 };
+
 static forecast size(const task *t)
 {
     const problem *p = t->problem;
     const double steps = search_steps(p, p->reach.vertices);
     const int workers = worker_count(t);
     const double all_steps = (double)round_up(p->sources.count, (size_t)workers) * steps,
-                 thread_seconds =
-                     (t->needs.probe_count > 0
-                          ? fmin(all_steps, t->needs.probe_count * t->needs.probe_steps)
-                          : all_steps) /
-                     t->machine.speeds->cpu_heap_steps;
+                 pairs = t->needs.probe_count,
+                 needed = pairs > 0 ? pairs * STEPS_PER_PAIR +
+                                          fmin(all_steps, pairs * t->needs.probe_steps)
+                                    : all_steps,
+                 thread_seconds = needed / t->machine.speeds->cpu_heap_steps;
     return (forecast){
         .seconds =
             seconds_with_cells(t, workers, thread_seconds, columns_among(p, p->reach.vertices)),
