@@ -1,5 +1,6 @@
 /* The public view of a result file. */
 #include "apsp_bindings.h"
+#include "base/number_text.h"
 #include "io/results/result_reader.h"
 #include "questions/call.h"
 
@@ -115,6 +116,20 @@ apsp_status apsp_result_find(const apsp_result *result, const char *source, cons
     if (REQUIRE(result, &cause) == APSP_OK &&
         find_label(result, OUTWARD, source, row, &cause) == APSP_OK)
         find_label(result, INWARD, target, column, &cause);
+    return explain(&cause, error);
+}
+
+apsp_status find_integer_labels(const apsp_result *result, int end, int64_t *labels, size_t count,
+                                apsp_error *error)
+{
+    failure cause = {0};
+    for (size_t i = 0, position; i < count; i++) {
+        char digits[NUMBER_TEXT_ROOM];
+        *put_integer(digits, labels[i]) = '\0';
+        if (find_label(result, end, digits, &position, &cause) != APSP_OK)
+            break;
+        labels[i] = position == SIZE_MAX ? -1 : (int64_t)position;
+    }
     return explain(&cause, error);
 }
 

@@ -109,6 +109,10 @@ const char *bytes_of_result(const apsp_result *result, size_t *size);
 /* As apsp_result_source for end 0, and apsp_result_target for 1, but with the reason for a NULL. */
 const char *label_of_result(const apsp_result *result, int end, size_t position, apsp_error *error);
 
+/* Replaces each integer by the first position that has it for a label at that end, or by -1. */
+apsp_status find_integer_labels(const apsp_result *result, int end, int64_t *labels, size_t count,
+                                apsp_error *error);
+
 /* Where the weights came from, as `column 3` or `attribute "length"`; empty if each is 1. */
 const char *graph_weight_source(const apsp_graph *g);
 

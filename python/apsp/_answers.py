@@ -72,6 +72,10 @@ class Statistics(Summary):
         return pandas.DataFrame(columns, index=label_index(self.vertex, "vertex"))
 
 
+PACKED_EDGES = "_packed_edges"
+ROUTE_ATTRIBUTES = "source", "target", "distance", "weight", "path", PACKED_EDGES
+
+
 @dataclass(frozen=True, repr=False)
 class Route:
     """A shortest route: `path` has its labels, and `edges` its edges' positions in the input.
@@ -92,6 +96,16 @@ class Route:
     weight: float
     path: list[Hashable]
     edges: list[int]
+
+    def __getattr__(self, name: str) -> list[int]:
+        """A route that the extension made has its edges packed, until they are asked for."""
+        if name != "edges" or (packed := self.__dict__.get(PACKED_EDGES)) is None:
+            raise AttributeError(f"'Route' object has no attribute {name!r}")
+        edges: list[int] = self.__dict__.setdefault(name, memoryview(packed).cast("q").tolist())
+        return edges
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in Route.__annotations__}
 
     def __repr__(self) -> str:
         found = f"{len(self.edges)} edges, distance {self.distance}" if self.path else "no route"
@@ -115,4 +129,4 @@ class Routes(list[Route]):
         """A row for each pair."""
         import pandas
 
-        return pandas.DataFrame(map(vars, self), columns=list(Route.__annotations__))
+        return pandas.DataFrame(map(Route.__getstate__, self), columns=list(Route.__annotations__))

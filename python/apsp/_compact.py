@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Hashable
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,25 @@ from ._labels import LabelIndex
 from ._options import DTYPES, Options, text
 
 Labels = tuple[Hashable, ...]
+
+
+class StoredIndex(LabelIndex):
+    """The hash table in a compact result: of its sources if `end` is 0, or else of its targets."""
+
+    def __init__(self, result: _native.Result, end: int) -> None:
+        self._result, self._end = result, end
+
+    def position_of(self, label: Hashable) -> int | None:
+        return _native.result_find(self._result, self._end, label)
+
+    def _find_integers(self, labels: NDArray[Any]) -> NDArray[np.int64]:
+        if not np.can_cast(labels.dtype, np.int64):
+            return super()._find_integers(labels)
+        positions = labels.astype(np.int64)
+        _native.result_find_integers(self._result, self._end, positions)
+        for missing in labels[positions < 0][:1].tolist():
+            raise KeyError(missing)
+        return positions
 
 
 class CompactDistances(Distances):
@@ -34,9 +53,7 @@ class CompactDistances(Distances):
         if sources is not None and targets is not None:
             self.sources, self.targets = sources, targets
         else:
-            self._rows, self._columns = (
-                LabelIndex(partial(_native.result_find, self._result, end)) for end in (0, 1)
-            )
+            self._rows, self._columns = StoredIndex(self._result, 0), StoredIndex(self._result, 1)
 
     @cached_property
     def sources(self) -> Labels:  # type: ignore[override]

@@ -34,11 +34,11 @@ class Distances:
 
     @cached_property
     def _rows(self) -> LabelIndex:
-        return LabelIndex.of(self.sources)
+        return LabelIndex(self.sources)
 
     @cached_property
     def _columns(self) -> LabelIndex:
-        return self._rows if self.targets is self.sources else LabelIndex.of(self.targets)
+        return self._rows if self.targets is self.sources else LabelIndex(self.targets)
 
     @property
     def _unreachable(self) -> float:

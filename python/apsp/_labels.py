@@ -17,17 +17,16 @@ MANY_LABELS = 256
 
 
 class LabelIndex:
-    def __init__(self, position_of: Callable[[Hashable], int | None]) -> None:
-        self.position_of = position_of
-        self._by_integer = np.zeros(0, np.uint32)  # each position from 1; 0 until it is known
+    """Each label's position."""
 
-    @classmethod
-    def of(cls, labels: Sequence[Hashable]) -> "LabelIndex":
-        return cls({label: position for position, label in enumerate(labels)}.get)
+    def __init__(self, labels: Sequence[Hashable]) -> None:
+        self._positions = {label: position for position, label in enumerate(labels)}
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """Pickle format 1 holds the dictionary itself."""
-        LabelIndex.__init__(self, state.get("position_of") or state["_positions"].get)
+    # Each small integer's position from 1; 0 until it is known.
+    _by_integer: NDArray[np.uint32] = np.zeros(0, np.uint32)
+
+    def position_of(self, label: Hashable) -> int | None:
+        return self._positions.get(label)
 
     def find(self, label: Hashable) -> int:
         """Files hold labels as text, so 7 and 7.0 also find "7". Raises KeyError."""
@@ -43,6 +42,9 @@ class LabelIndex:
     def _find_each(self, labels: Iterable[Hashable]) -> NDArray[np.int64]:
         return np.fromiter(map(self.find, labels), np.int64)
 
+    def _find_integers(self, labels: NDArray[Any]) -> NDArray[np.int64]:
+        return self._find_each(labels.tolist())
+
     def find_all(self, labels: Any) -> NDArray[np.int64]:
         """Of many integers, each distinct one is looked up once."""
         if isinstance(labels, str) or not isinstance(labels, Iterable):
@@ -53,14 +55,16 @@ class LabelIndex:
         limit = int(integers.max()) + 1
         if integers.min() < 0 or limit > SMALL_INTEGER + 4 * len(integers):
             distinct, places = np.unique(integers, return_inverse=True)
-            return self._find_each(distinct.tolist())[places]
+            return self._find_integers(distinct)[places]
         known = self._by_integer
         if limit > len(known):
             known = self._by_integer = np.pad(known, (0, limit - len(known)))
         found = known[integers]
         if not found.all():
-            new = np.unique(integers[found == 0])
-            known[new] = self._find_each(new.tolist()) + 1
+            is_new = np.zeros(limit, bool)
+            is_new[integers] = found == 0
+            new = np.flatnonzero(is_new)
+            known[new] = self._find_integers(new) + 1
             found = known[integers]
         positions: NDArray[np.int64] = np.subtract(found, 1, dtype=np.int64)
         return positions
@@ -92,7 +96,7 @@ class Places:
 
     @cached_property
     def _index(self) -> LabelIndex:
-        return LabelIndex.of(self.labels)
+        return LabelIndex(self.labels)
 
     def _refusal(self, name: str, error: KeyError) -> ValueError:
         kind = "zone" if self.first else "vertex"
@@ -100,13 +104,15 @@ class Places:
 
     def position(self, name: str, wanted: Hashable) -> int:
         """`name` is the argument's, for messages."""
-        index = self._index
-        if (position := index.position_of(wanted)) is not None:
-            return position
         try:
-            return index.find(wanted)
+            return self._index.find(wanted)
         except KeyError as error:
             raise self._refusal(name, error) from None
+
+    @property
+    def finder(self) -> tuple[dict[Hashable, int], Callable[[str, Hashable], int]]:
+        """With which the extension finds a single pair's ends."""
+        return self._index._positions, self.position
 
     def array(self, name: str, wanted: Iterable[Hashable]) -> NDArray[np.int64]:
         if isinstance(wanted, str) or not isinstance(wanted, Iterable):

@@ -114,12 +114,17 @@ def device(index: int, /) -> tuple[int, str, int, str | None]:
     """The number of GPUs; this one's name and free bytes; and why it cannot be used."""
 
 def keep_options(options: Options, /) -> KeptOptions: ...
+
+# For a single pair of labels; without it, the sources and the targets are arrays of vertices.
+Finder = tuple[dict[Any, int], Callable[[str, Any], int]]
+
 def distances(
     graph: Graph,
     options: Options | KeptOptions,
     type_code: int,
-    sources: int | NDArray[Any],
-    targets: int | NDArray[Any],
+    finder: Finder | None,
+    sources: object,
+    targets: object,
     found: NDArray[Any] = ...,
     /,
 ) -> float:
@@ -128,11 +133,13 @@ def distances(
 def routes(
     graph: Graph,
     options: Options | KeptOptions,
-    sources: int | NDArray[Any],
-    targets: int | NDArray[Any],
     labels: tuple[Any, ...],
     is_dense: bool,
-    make_route: type[Route],
+    kind: type[Route],
+    attributes: tuple[str, ...],
+    finder: Finder | None,
+    sources: object,
+    targets: object,
     /,
 ) -> list[Route]: ...
 
@@ -146,6 +153,7 @@ def result_labels(result: Result, end: int, /) -> tuple[str, ...]:
     """The end is 0 for the sources, and 1 for the targets."""
 
 def result_find(result: Result, end: int, label: object, /) -> int | None: ...
+def result_find_integers(result: Result, end: int, labels: NDArray[np.int64], /) -> None: ...
 def result_distance(result: Result, row: int, column: int, /) -> float: ...
 def result_cells(
     result: Result,

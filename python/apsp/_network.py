@@ -17,7 +17,7 @@ from scipy.sparse import csr_array
 
 from . import _native
 from ._amounts import Amounts, amounts_by_vertex
-from ._answers import Route, Routes, Statistics
+from ._answers import ROUTE_ATTRIBUTES, Route, Routes, Statistics
 from ._compact import CompactDistances, from_bytes, load
 from ._distances import Distances
 from ._files import has_members, opened
@@ -134,7 +134,7 @@ class Network:
             self.__dict__.update(
                 graph.__dict__, _input=graph._open(), _defaults=dict(graph._defaults)
             )
-            for cached in "_usual_options", "_usual_distance":
+            for cached in "_usual_options", "_usual_distance", "_usual_route":
                 self.__dict__.pop(cached, None)
         else:
             started = time.perf_counter()
@@ -175,7 +175,14 @@ class Network:
     def close(self) -> None:
         """Frees the memory, on the GPU too, once any running question has ended."""
         self._input = self._origin = self._new_weights = None
-        for cached in "_vertices", "_zones", "_label_array", "_usual_options", "_usual_distance":
+        for cached in (
+            "_vertices",
+            "_zones",
+            "_label_array",
+            "_usual_options",
+            "_usual_distance",
+            "_usual_route",
+        ):
             self.__dict__.pop(cached, None)
 
     def __enter__(self) -> Network:
@@ -520,20 +527,21 @@ class Network:
         return None if question.keywords.get("progress") else _native.keep_options(question.options)
 
     @cached_property
-    def _usual_distance(self) -> Callable[[int, int], float]:
-        """Between two vertices, without keywords."""
+    def _usual_distance(self) -> Callable[[Hashable, Hashable], float]:
         if (kept := self._usual_options) is None:
             return partial(self._measure, {})
         question = self._ask({}, Measuring)
         with question.running() as options:
             code = TYPE_CODES[question.dtype(options, of_pairs=True)]
-        return partial(_native.distances, question.graph, kept, code)
+        return partial(_native.distances, question.graph, kept, code, self._vertices.finder)
 
-    def _measure(self, keywords: Mapping[str, Any], source: int, target: int) -> float:
+    def _measure(self, keywords: Mapping[str, Any], source: Hashable, target: Hashable) -> float:
         question = self._ask(keywords, Measuring)
         with question.running() as options:
             code = TYPE_CODES[question.dtype(options, of_pairs=True)]
-            return _native.distances(question.graph, options, code, source, target)
+            return _native.distances(
+                question.graph, options, code, self._vertices.finder, source, target
+            )
 
     def distance(self, source: Hashable, target: Hashable, **keywords: Unpack[Measuring]) -> float:
         """One distance; inf if there is no route.
@@ -541,9 +549,9 @@ class Network:
         >>> net.distance("Leeds", "Hull")
         95.0
         """
-        measure = partial(self._measure, keywords) if keywords else self._usual_distance
-        find = self._vertices.position
-        return measure(find("source", source), find("target", target))
+        if keywords:
+            return self._measure(keywords, source, target)
+        return self._usual_distance(source, target)
 
     def pairs(
         self,
@@ -561,8 +569,20 @@ class Network:
         check_pairing(starts, ends)
         with question.running() as options:
             found = np.empty(len(starts), question.dtype(options, of_pairs=True))
-            _native.distances(question.graph, options, TYPE_CODES[found.dtype], starts, ends, found)
+            _native.distances(
+                question.graph, options, TYPE_CODES[found.dtype], None, starts, ends, found
+            )
         return found
+
+    def _router(self, options: Options | _native.KeptOptions) -> Callable[..., list[Route]]:
+        given = self._open()
+        about = given.labels, given.is_dense, Route, ROUTE_ATTRIBUTES
+        return partial(_native.routes, given.graph, options, *about)
+
+    @cached_property
+    def _usual_route(self) -> Callable[[Hashable, Hashable], list[Route]] | None:
+        kept = self._usual_options
+        return None if kept is None else partial(self._router(kept), self._vertices.finder)
 
     def route(self, source: Hashable, target: Hashable, **keywords: Unpack[Routing]) -> Route:
         """A shortest route.
@@ -570,11 +590,9 @@ class Network:
         >>> net.route("Leeds", "Hull")
         <apsp.Route: 'Leeds' to 'Hull', 2 edges, distance 95>
         """
-        if keywords or not (kept := self._usual_options):
+        if keywords or (find := self._usual_route) is None:
             return self.routes([(source, target)], **keywords)[0]
-        given, find = self._open(), self._vertices.position
-        start, end = find("source", source), find("target", target)
-        return _native.routes(given.graph, kept, start, end, given.labels, given.is_dense, Route)[0]
+        return find(source, target)[0]
 
     def _ends_of(self, question: Question, pairs: Any) -> NDArray[np.int64]:
         """The sources above the targets."""
@@ -601,13 +619,10 @@ class Network:
         >>> [route.path for route in net.routes([("York", "Hull"), ("Hull", "York")])]
         [['York', 'Hull'], []]
         """
-        question, given = self._ask(keywords, Routing), self._open()
+        question = self._ask(keywords, Routing)
         ends = self._ends_of(question, series_as_frame(opened(pairs, question.options), 0))
         with question.running() as options:
-            found = _native.routes(
-                question.graph, options, ends[0], ends[1], given.labels, given.is_dense, Route
-            )
-        return Routes(found)
+            return Routes(self._router(options)(None, *ends))
 
 
 def solve_blocks(

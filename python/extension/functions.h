@@ -16,7 +16,8 @@ typedef PyObject *module_function(library_call *call, PyObject *arguments);
         AS(device), AS(auto_type), AS(solve), AS(solve_to_file), AS(predecessors),                 \
         AS(solve_batch), AS(pairs), AS(skim_types), AS(skims), AS(distances), AS(keep_options),    \
         AS(solve_compact), AS(open_result), AS(result_from_bytes), AS(result_bytes),               \
-        AS(result_labels), AS(result_find), AS(result_distance), AS(result_cells)
+        AS(result_labels), AS(result_find), AS(result_find_integers), AS(result_distance),         \
+        AS(result_cells)
 
 #define NATIVE(name) native_##name
 module_function MODULE_FUNCTIONS(NATIVE);

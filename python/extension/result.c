@@ -107,6 +107,19 @@ PyObject *native_result_find(library_call *call, PyObject *arguments)
     return position == SIZE_MAX ? Py_NewRef(Py_None) : PyLong_FromSize_t(position);
 }
 
+/* Replaces each of many integers by the position of its digits, or by -1. */
+PyObject *native_result_find_integers(library_call *call, PyObject *arguments)
+{
+    const apsp_result *result;
+    int end;
+    array_view labels;
+    if (!PyArg_ParseTuple(arguments, "O&pO&", parse_result, &result, &end, parse_output_array,
+                          &labels) ||
+        !CALL_LIBRARY(call, find_integer_labels, result, end, labels.output, labels.count))
+        return NULL;
+    Py_RETURN_NONE;
+}
+
 /* Too quick to be worth releasing the GIL for. */
 PyObject *native_result_distance(library_call *call, PyObject *arguments)
 {

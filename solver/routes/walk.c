@@ -2,6 +2,25 @@
 
 #include "base/memory.h"
 
+/* A vertex with many arcs need not try each, if the start is one arc away, or two equal ones. Gives
+ * the arc that the route then takes, or NO_ARC. */
+static uint64_t arc_near_start(const route_map *map, uint32_t start, walk_step head)
+{
+    const problem *p = map->problem;
+    const network *in = &map->inward, *out = &p->arcs;
+    uint64_t found = network_find_arc(in, head.vertex, start);
+    if (found != NO_ARC)
+        return is_tight(p->ties, (weight){0}, in->weights[found], head.distance) ? found : NO_ARC;
+    const weight step = p->underlying->step;
+    if (!map->any_arc_will_do || head.distance.units != weight_add(step, step, in->exact).units ||
+        out->first[start + 1] - out->first[start] >
+            4 * (in->first[head.vertex + 1] - in->first[head.vertex]))
+        return NO_ARC;
+    for (uint64_t arc = out->first[start]; found == NO_ARC && arc < out->first[start + 1]; arc++)
+        found = network_find_arc(in, head.vertex, out->heads[arc]);
+    return found;
+}
+
 /* Adds a step for each new tail of a tight arc into this one's vertex. Returns their end.
  * `nearest` is the least distance of the steps before this one. */
 static uint32_t step_back(const walk *w, const route_map *map, prober *distances, uint32_t start,
@@ -13,10 +32,9 @@ static uint32_t step_back(const walk *w, const route_map *map, prober *distances
     const walk_step head = w->steps[at];
     const uint32_t before = count;
     uint64_t arc = in.first[head.vertex], end = in.first[head.vertex + 1];
-    const uint64_t direct =
-        end - arc > MANY_ARCS ? network_find_arc(&in, head.vertex, start) : NO_ARC;
-    if (direct != NO_ARC && is_tight(ties, (weight){0}, in.weights[direct], head.distance))
-        end = (arc = direct) + 1;
+    const uint64_t known = end - arc > MANY_ARCS ? arc_near_start(map, start, head) : NO_ARC;
+    if (known != NO_ARC)
+        end = (arc = known) + 1;
     /* Where every vertex met lies further on, one of the other arcs must be tight. In exact
      * arithmetic the last then needs no test, if none before it passed. */
     const bool one_is_tight = in.exact && head.distance.units < *nearest && count == at + 1;
