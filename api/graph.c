@@ -274,9 +274,9 @@ apsp_status apsp_graph_set_labels(apsp_graph *g, const char *const *labels, apsp
 apsp_status apsp_graph_prepare(apsp_graph *g, apsp_error *error)
 {
     failure cause = {0};
-    if (REQUIRE(g, &cause) == APSP_OK && !g->orders)
-        g->orders = order_store_create(&cause);
-    if (g && g->orders && !g->cache)
+    if (REQUIRE(g, &cause) == APSP_OK && !g->family)
+        g->family = family_create(&cause);
+    if (g && g->family && !g->cache)
         g->cache = cache_create(&cause);
     return explain(&cause, error);
 }

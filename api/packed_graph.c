@@ -195,7 +195,7 @@ static apsp_status unpack(call *c, const int64_t *words, size_t count, graph *g)
                                       rest / EDGE_WORDS, g));
     g->reading.format = top->is_matrix ? "matrix" : "edges";
     g->reading.edge_count = (uint64_t)top->edge_count;
-    g->reading.directed = top->is_directed;
+    g->reading.directed |= top->is_directed != 0;
     g->reading.read_undirected = !top->is_directed;
     g->reading.has_reverse_weights |= top->weight_columns == 2;
     snprintf(g->reading.weight_source, SOURCE_BYTES, "%s",

@@ -11,6 +11,7 @@ import package
 import planning
 import points
 import routes
+import small
 from distances import (
     all_pairs,
     alone,
@@ -50,6 +51,11 @@ FACEBOOK = Public("facebook_combined.txt.gz")
 GITHUB = Public("musae_git_edges.csv.gz")
 HIGHWAYS = Public("world_highways.txt.gz", ("--undirected",))
 ROAD_NETWORKS = ("sydney", "Sydney", SYDNEY), ("new-york", "New York", NEW_YORK)
+SOCIAL_NETWORKS = (
+    ("facebook", "Facebook", FACEBOOK),
+    ("enron", "Enron", ENRON),
+    ("github", "GitHub", GITHUB),
+)
 MILLION = 1_000_000
 GENERATED_FOR_AUTO = [
     Generated("complete", 2_000),
@@ -114,10 +120,27 @@ CASES = [
            points.routes, graph)
       for name, title, graph in (*ROAD_NETWORKS, ("enron", "Enron", ENRON))),
 
+    *(case(f"small/facilities-{n}", f"three nearest of {n:,} in New York, with random lengths",
+           PUBLIC, small.facilities, NEW_YORK, n) for n in (2_000, 20_000)),
+    case("small/neighbours", "50 nearest of each point of a generated swiss roll", "apsp",
+         small.neighbours, 20_000),
+    *(case(f"small/diameter-{name}", f"the diameter of {title}", PUBLIC, small.diameter, graph)
+      for name, title, graph in (*SOCIAL_NETWORKS, ROAD_NETWORKS[1])),
+    *(case(f"small/weights-{name}", f"new weights and 100 by 100 in {title}", PUBLIC,
+           small.new_weights, graph) for name, title, graph in ROAD_NETWORKS),
+    *(case(f"small/all-to-one-{name}", f"all of {title} to one vertex", PUBLIC,
+           small.all_to_one, graph)
+      for name, title, graph in (SOCIAL_NETWORKS[1], ROAD_NETWORKS[0])),
+    case("small/one-source", "apsp.dijkstra on a generated swiss roll", "apsp",
+         small.one_source, 50_000),
+    case("small/karate", "betweenness of the karate club, prepared", "apsp igraph",
+         small.karate_club),
+
     case("loads/road", "betweenness of road.gz", PUBLIC, routes.betweenness, ROAD),
     case("loads/sydney", "betweenness of Sydney", PUBLIC, routes.betweenness, SYDNEY),
     case("loads/facebook", "betweenness of Facebook", PUBLIC, routes.betweenness, FACEBOOK),
     case("loads/enron", "betweenness of Enron", PUBLIC, routes.betweenness, ENRON_UNDIRECTED),
+    case("loads/github", "betweenness of GitHub", PUBLIC, routes.betweenness, GITHUB),
     case("loads/exact", "generated trips on Chicago's zones", PUBLIC, routes.flows, CHICAGO, True),
     case("loads/inexact", "the same with inexact times", PUBLIC, routes.flows, CHICAGO, False),
 
@@ -147,6 +170,8 @@ CASES = [
 
     case("planner/auto", "auto beside every named kernel, on every graph", PUBLIC,
          planning.auto, GENERATED_FOR_AUTO),
+    case("planner/questions", "the same for other questions, on generated graphs", "",
+         planning.other_questions),
     case("planner/calibration", "the rows of apsp calibrate", "", planning.calibrate),
     case("planner/forecasts", "plan's totals beside real runs, after calibrating", f"graphs {PEAK}",
          planning.forecasts),

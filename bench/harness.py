@@ -117,7 +117,7 @@ class Bench:
         """
         words = (*(launcher or [self.program]), *command.split(), "-i", graph.path, *graph.flags)
         report = json.loads(execute(*words, *flags, "--json", "--quiet", limit=limit))
-        if command == "stats":
+        if command == "stats" and "--targets" not in flags:
             found = [report[total] for total in TOTALS]
             wanted = graph.totals or self.first_totals.setdefault(graph, found)
             if not all(map(same_total, found, wanted)):

@@ -145,6 +145,34 @@ def routingkit_paths(arcs: Arcs, pairs: Any) -> Job:
     return Job(lambda: [route(a, b) for a, b in listed], lambda all: lengths([d for d, _ in all]))
 
 
+def routingkit_table(arcs: Arcs, sources: list[int], targets: list[int]) -> Job:
+    import routingkit_cch
+
+    hierarchy, weights, unit = routingkit_hierarchy(arcs)
+    metric = routingkit_cch.CCHMetric(hierarchy, weights)
+
+    def table() -> list[list[int | None]]:
+        metric.reset(weights)
+        query = routingkit_cch.CCHOneToMany(metric, targets)
+        return [query.distances_from(source) for source in sources]
+
+    return Job(table, lambda rows: [[np.inf if d is None else d / unit for d in r] for r in rows])
+
+
+def pandarm_facilities(roads: Any, targets: Any, count: int, radius: float) -> Job:
+    """It is told the least radius that holds every answer."""
+    import pandarm
+
+    listed, places = roads.tocoo(), pandas.Series(np.arange(roads.shape[0], dtype=float))
+    ends = pandas.Series(listed.row), pandas.Series(listed.col)
+    network = pandarm.Network(places, 0 * places, *ends, pandas.DataFrame({"length": listed.data}))
+    network.set_pois("targets", radius, count, places[targets], 0 * places[targets])
+    return Job(
+        lambda: network.nearest_pois(radius, "targets", count, max_distance=np.inf),
+        lambda table: table.to_numpy(),
+    )
+
+
 def networkx_paths(arcs: Arcs, pairs: Any) -> Job:
     """For a graph whose weights are all 1."""
     import networkx
@@ -180,6 +208,13 @@ def networkit_labels(arcs: Arcs, pairs: Any) -> Job:
         lambda: networkit.distance.PrunedLandmarkLabeling(graph).run(),
         lambda labels: [d if (d := labels.query(a, b)) < arcs.size else np.inf for a, b in pairs],
     )
+
+
+def networkit_diameter(arcs: Arcs) -> Job:
+    from networkit.distance import Diameter, DiameterAlgo
+
+    graph = networkit_of(arcs)
+    return Job(lambda: Diameter(graph, DiameterAlgo.EXACT).run().getDiameter()[:1], as_is)
 
 
 def pandas_csv(frame: pandas.DataFrame, path: Path) -> Job:
@@ -235,6 +270,9 @@ PEERS = [
     Peer("labels", "NetworKit", "networkit", networkit_labels),
     Peer("pairs", "RoutingKit", "routingkit_cch", routingkit_pairs),
     Peer("paths", "RoutingKit", "routingkit_cch", routingkit_paths),
+    Peer("new weights", "RoutingKit", "routingkit_cch", routingkit_table),
+    Peer("facilities", "pandarm", "pandarm", pandarm_facilities),
+    Peer("diameter", "NetworKit", "networkit", networkit_diameter),
     Peer("social paths", "NetworkX", "networkx", networkx_paths),
     Peer("betweenness", "igraph", "igraph", igraph_betweenness),
     Peer("flows", "SciPy's searches alone", "scipy", scipy_flows),

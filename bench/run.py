@@ -5,6 +5,7 @@ A case that lacks what it needs is waived. The exit status is 1 if any case fail
 
 import argparse
 import json
+import os
 import platform
 import shutil
 import sys
@@ -93,6 +94,7 @@ def main() -> int:
         for case in given.cases:
             print(f"{case.key:<26} {case.description}" + f" [{case.needs}]" * bool(case.needs))
         return 0
+    os.environ["OMP_NUM_THREADS"] = "1"  # for the peers
     if given.package:
         sys.path.insert(0, given.package)
     program = Path(shutil.which(given.apsp) or "").absolute()

@@ -19,6 +19,10 @@ class Failed(Exception):
     """A process failed or gave a wrong answer, so its time means nothing."""
 
 
+class Refused(Failed):
+    """A process could not take the job, for its flags or for the machine."""
+
+
 class Waived(Exception):
     """The case cannot run here."""
 
@@ -53,7 +57,8 @@ def execute(*command: object, limit: float | None = None) -> str:
     words = [str(word) for word in command]
     done = subprocess.run(words, capture_output=True, text=True, timeout=limit, check=False)
     if done.returncode != 0:
-        raise Failed(f"{shlex.join(words)}: exit {done.returncode}: {done.stderr.strip()}")
+        kind = Refused if done.returncode in (1, 2) else Failed
+        raise kind(f"{shlex.join(words)}: exit {done.returncode}: {done.stderr.strip()}")
     return done.stdout
 
 

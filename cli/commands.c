@@ -15,7 +15,7 @@ const command COMMANDS[] = {
     {&DISTANCES.about, solve_command, &DISTANCES},
     EACH_QUESTION(QUESTION_COMMAND)
     {&ROUTES.about, route_command, &ROUTES},
-    TOOL(plan_command, "apsp plan", "-i GRAPH [--stats | --betweenness | --trips TRIPS]",
+    TOOL(plan_command, "apsp plan", "-i GRAPH [--stats | -k K | --betweenness | --trips TRIPS]",
          "say what a solve would use and cost, without solving",
          "  apsp plan -i road.gz --memory 4G\n"
          "  apsp plan -i road.gz --stats --harmonic --json\n",

@@ -108,7 +108,9 @@ static void print_text(const outlook *o)
                o->leader->plan.engine->on_gpu ? o->known->gpu.name : "cpu",
                format_duration(total_seconds(o)).text);
     if (v->args->asked != &DISTANCES)
-        printf("output    %s; no matrix\n", v->call.chosen.scope.loads ? "loads" : "statistics");
+        printf("output    %s; no matrix\n", v->call.chosen.scope.loads   ? "loads"
+                                            : v->args->asked == &NEAREST ? "the nearest targets"
+                                                                         : "statistics");
     else if (keeps_pairs(v))
         printf("output    the pairs within the cutoff; no matrix\n");
     else if (v->args->values[OPTION_COMPACT])

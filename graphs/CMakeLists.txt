@@ -5,9 +5,9 @@ target_sources(apsp_library PRIVATE
   core/arcs.c core/blocks.c core/components.c core/dense.c core/graph.c core/labels.c core/network.c
   core/scale.c core/ties.c
   dense/closing_share.c dense/compress.c dense/from_matrix.c dense/shortlist.c dense/survey.c
-  edges/arc_rows.c edges/builder.c edges/direction.c edges/listed_edges.c edges/trips.c
+  edges/arc_layout.c edges/arc_rows.c edges/builder.c edges/direction.c edges/listed_edges.c edges/trips.c
   generate/generate.c generate/nearest.c
   hubs/core.c hubs/hub_label.c hubs/labelling.c hubs/lanes.c hubs/merging.c hubs/ranking.c
   search/bound.c search/clusters.c search/dijkstra.c search/reach.c search/tight.c
-  search/frontier.c search/two_ended.c
+  search/eccentricity.c search/frontier.c search/two_ended.c
   transforms/potential.c transforms/rounded.c transforms/zoned.c transforms/zones.c)

@@ -79,6 +79,7 @@ APSP_API void apsp_options_free(apsp_options *options);
  *                        profile
  *     solving to a file  those, and compact*
  *     statistics         those of solving, and harmonic*, histogram, reverse*, decay
+ *     the nearest        those of solving, and k, reverse*
  *     flows from a file  those of solving, and amount, member, encoding
  *     everywhere         threads, memory (a cap that leaves out the caller's buffers)
  *
@@ -171,7 +172,7 @@ APSP_API apsp_status apsp_graph_read(const char *path, const apsp_options *optio
  * back at `reverse`; +inf closes a way. Without `reverse` it runs back at `weights`, which is
  * refused if the ways back have weights of their own, from a column or an earlier `reverse`. An
  * edge that was closed runs as written, or both ways if the graph was read as undirected; that
- * reading also decides whether betweenness is halved. Labels, zones and further costs are copied.
+ * reading also decides whether betweenness is halved. Labels, zones and further costs are kept.
  * If `g` is prepared, so is the result, and they share what does not depend on the weights. */
 APSP_API apsp_status apsp_graph_with_weights(const apsp_graph *g, size_t edge_count,
                                              apsp_array weights, apsp_array reverse,
@@ -296,6 +297,32 @@ typedef struct {
 APSP_API apsp_status apsp_stats(const apsp_graph *g, const apsp_options *options,
                                 apsp_statistics **figures, apsp_error *error);
 APSP_API void apsp_statistics_free(apsp_statistics *figures);
+
+/* The diameter of apsp_stats, and a pair that lies so far apart. If no source reaches another
+ * target, they are NaN and SIZE_MAX. Members may be added at the end. */
+typedef struct {
+    long double distance;
+    size_t source, target; /* vertices */
+    const char *json;
+} apsp_farthest_pair;
+
+APSP_API apsp_status apsp_diameter(const apsp_graph *g, const apsp_options *options,
+                                   apsp_farthest_pair **pair, apsp_error *error);
+APSP_API void apsp_farthest_pair_free(apsp_farthest_pair *pair);
+
+/* For each source, its k nearest targets, nearest first; ties go to the earlier target. Where there
+ * are fewer, the rest are unreachable and -1. Members may be added at the end. */
+typedef struct {
+    size_t row_count, k;    /* both arrays are packed, row after row */
+    apsp_array distances;   /* APSP_F64; or APSP_I64, where a whole distance may pass 2^53 */
+    const int64_t *targets; /* positions among the targets */
+    const char *json;
+} apsp_neighbours;
+
+/* The option "k" says how many. `along` is refused. */
+APSP_API apsp_status apsp_nearest(const apsp_graph *g, const apsp_options *options,
+                                  apsp_neighbours **neighbours, apsp_error *error);
+APSP_API void apsp_neighbours_free(apsp_neighbours *neighbours);
 
 /* Without a route there are no vertices, and both lengths are +inf. Members may be added at the
  * end. */

@@ -92,6 +92,21 @@ apsp_status ask_by_name(const char *name, const apsp_graph *g, const apsp_option
                         question_input input, answer **found, apsp_error *error);
 void answer_free(answer *found);
 
+/* A row of distances from each source, or one from the nearest of all if they are `merged`, and its
+ * predecessors unless those are NULL. */
+typedef struct {
+    const int64_t *sources;
+    size_t count;
+    int merged;
+    double *distances;
+    int32_t *predecessors;
+} matrix_search;
+
+/* Searches compressed rows where they lie, with no graph made and nothing verified. Sets *done
+ * unless making a graph would pay, or is needed for the answer or its refusal. */
+apsp_status search_matrix(const apsp_matrix *matrix, const apsp_options *options,
+                          const matrix_search *asked, int *done, apsp_error *error);
+
 /* As apsp_auto_type, but prepares the graph as apsp_pairs does, and not for a matrix as well. */
 apsp_status auto_type_of_pairs(const apsp_graph *g, const apsp_options *options, apsp_type *type,
                                apsp_error *error);

@@ -90,8 +90,8 @@ void apsp_graph_free(apsp_graph *g)
     if (!g)
         return;
     cache_free(g->cache);
-    order_store_release(g->orders);
     graph_free(&g->graph);
+    family_release(g->family);
     free(g->path);
     free(g);
 }

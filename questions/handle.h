@@ -4,8 +4,8 @@
 
 #include <sys/stat.h>
 
-#include "graphs/contraction/order_store.h"
 #include "graphs/edges/builder.h"
+#include "questions/family.h"
 #include "questions/instance_cache.h"
 
 struct apsp_graph {
@@ -14,7 +14,7 @@ struct apsp_graph {
     struct stat mapped;    /* that file as it was read, if the graph is a view of it */
     bool names_edges;      /* whether it has kept its edges in the input's order */
     instance_cache *cache; /* NULL unless it is prepared */
-    order_store *orders;   /* NULL unless it is prepared; shared with its copies of other weights */
+    graph_family *family;  /* NULL unless it is prepared */
 };
 
 /* Around the making of a graph. The second frees it after a failure, and ends the call. */

@@ -7,11 +7,13 @@
 #include "base/memory.h"
 #include "base/team.h"
 
-enum { MOST_KEPT = 4 };
+/* A problem that was posed for a brief question is posed again with care after so many. */
+enum { MOST_KEPT = 4, MOST_BRIEF_QUESTIONS = 64 };
 
 typedef struct {
     instance solver;
     problem_scope scope;
+    uint64_t questions;
     uint32_t process; /* a forked child cannot use its parent's GPU */
     struct {
         double measured_at;
@@ -80,6 +82,7 @@ static bool serves(cached *k, const settings *chosen)
            (!a->has_cutoff || a->cutoff == b->cutoff) && a->barred.count == b->barred.count &&
            (a->barred.count == 0 ||
             memcmp(k->barred, b->barred.vertices, a->barred.count * sizeof *k->barred) == 0) &&
+           (!a->brief || (b->brief && k->questions < MOST_BRIEF_QUESTIONS)) &&
            before->gpu_index == now->gpu_index && before->given_memory == now->given_memory &&
            before->device_memory == now->device_memory &&
            (k->process == process_number() || !*k->solver.planner.known.gpu.name) &&
@@ -154,6 +157,7 @@ instance *cache_take(instance_cache *cache, call *c, bool tiny)
         cache->latest[place] = cache->latest[place - 1];
     cache->latest[0] = k;
     k->process = process_number();
+    k->questions++;
     if (!tiny)
         take_limits(k, c);
     make_room(cache, &k->solver.options);

@@ -50,6 +50,8 @@ apsp_status job_take_graph(job *j, const apsp_graph *g)
 
 void job_free(job *j)
 {
+    if (j->has_turn && j->posed && j->graph->has_new_weights && !failed(j->call->context.error))
+        family_record(j->handle->family, j->solver, j->joined_at);
     if (j->has_turn)
         cache_leave(j->handle->cache, j->solver, j->posed);
     else if (j->solver)
@@ -111,17 +113,32 @@ static apsp_status choose_instance(job *j)
     TRY(status_of(c->context.error));
     if (!j->has_turn && !is_tiny(j))
         call_use_machine(c);
+    c->chosen.solving.orders = j->handle->family ? j->handle->family->orders : NULL;
     j->own.options = c->chosen.solving;
     j->solver = j->has_turn ? cache_take(cache, c, is_tiny(j)) : &j->own;
     return j->solver ? APSP_OK : APSP_ERR_MACHINE;
 }
 
+/* A tight bound on the distances costs a few searches, and may allow a narrower type. */
+static bool is_brief(const job *j)
+{
+    enum { FEW = 8, FEW_FOR_NEW_WEIGHTS = 256 };
+    const problem_scope *scope = &j->call->chosen.scope;
+    const bool plain = !scope->routes && !scope->loads && !scope->compact &&
+                       j->graph->cost_count == 0 && !j->call->options->values[OPTION_HISTOGRAM];
+    return plain && j->call->chosen.solving.work_type == TYPE_AUTO && !is_tiny(j) &&
+           MIN(j->rows, j->columns) <= (j->graph->has_new_weights ? FEW_FOR_NEW_WEIGHTS : FEW);
+}
+
 apsp_status job_pose(job *j)
 {
     const work_context *context = &j->call->context;
-    const problem_scope *scope = &j->call->chosen.scope;
+    problem_scope *scope = &j->call->chosen.scope;
+    scope->brief = is_brief(j);
     if (!j->solver)
         TRY(choose_instance(j));
+    if (j->has_turn && j->graph->has_new_weights)
+        family_join(j->handle->family, j->solver, &j->joined_at);
     if (j->solver->problem.graph)
         instance_select(j->solver, scope->sources, scope->targets, context->error);
     /* The command, which names its graph, prints the whole cycle apart. */
@@ -130,6 +147,29 @@ apsp_status job_pose(job *j)
         append_cycle(&j->solver->problem, context->error);
     j->posed = !failed(context->error);
     return blame_graph(j);
+}
+
+apsp_status job_turn_round(job *j)
+{
+    problem_scope *scope = &j->call->chosen.scope;
+    const problem_scope before = *scope;
+    const size_t rows = j->rows;
+    scope->sources = before.targets;
+    scope->targets = before.sources;
+    j->rows = j->columns;
+    j->columns = rows;
+    if (!j->graph->reading.directed)
+        return APSP_OK;
+    scope->reversed = !before.reversed;
+    if (j->has_turn) {
+        j->solver = cache_take(j->handle->cache, j->call, is_tiny(j));
+    } else if (j->posed) {
+        const solve_options options = j->own.options;
+        instance_free(&j->own);
+        j->own = (instance){.options = options};
+    }
+    j->posed = false;
+    return status_of(j->call->context.error);
 }
 
 apsp_status job_pose_for_plan(job *j)

@@ -26,6 +26,7 @@ typedef struct {
     instance own;
     bool has_turn; /* whether it holds the graph's cache */
     bool posed;
+    double joined_at; /* when it took up what the graph's family knows */
 
     double reading_seconds; /* spent on the question's own files */
     json_t *figures;        /* the answer's own keys of the JSON; NULL if memory ran out */
@@ -47,6 +48,10 @@ static inline bool job_is_empty(const job *j)
 /* For a job that is not empty. The second reads the profile first, as planning needs it. */
 apsp_status job_pose(job *j);
 apsp_status job_pose_for_plan(job *j);
+
+/* Swaps the sources and the targets, and turns every arc around. A job that was posed must be posed
+ * again. */
+apsp_status job_turn_round(job *j);
 
 /* Of a job that is posed. After it, instance_answer carries out the plan. */
 apsp_status job_plan(job *j, sink_needs needs);

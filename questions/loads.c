@@ -1,5 +1,6 @@
 /* Betweenness and flows: what passes over each vertex and edge. */
 #include "base/memory.h"
+#include "graphs/core/arcs.h"
 #include "graphs/edges/listed_edges.h"
 #include "questions/question.h"
 #include "questions/trip_input.h"
@@ -10,6 +11,7 @@ typedef struct {
     trip_table trips;
     network_loads found;
     edge_loads edges;
+    bool turned; /* whether the routes are followed backwards, from the targets */
 } loads_answer;
 
 static apsp_status configure_betweenness(job *j)
@@ -35,15 +37,57 @@ static apsp_status pose(job *j)
     if (answer_skim(j->graph))
         return FAIL(j->call->context.error, APSP_ERR_INPUT,
                     "loads follow the weights alone; make the graph without --along");
-    j->call->chosen.solving.orders = j->handle->orders;
     return job_pose_for_plan(j);
+}
+
+/* The time goes by the number of sources. */
+static bool pays_to_turn(size_t sources, size_t targets)
+{
+    enum { SEARCHES_PER_TURN = 8 };
+    return 4 * sources > 5 * (targets + SEARCHES_PER_TURN);
 }
 
 static apsp_status plan_betweenness(job *j, answer *found)
 {
-    (void)found;
+    loads_answer *own = (loads_answer *)found;
+    if ((own->turned = pays_to_turn(j->rows, j->columns)))
+        TRY(job_turn_round(j));
     TRY(pose(j));
     return job_plan(j, (sink_needs){.form = NEEDS_LOADS});
+}
+
+/* Counts the vertices that send trips, and those that receive any. */
+static apsp_status count_ends(const network *trips, size_t counts[2], failure *error)
+{
+    bool *receives = allocate_zeroed(trips->vertex_count, sizeof *receives, error);
+    for (uint32_t origin = 0; receives && origin < trips->vertex_count; origin++) {
+        counts[0] += trips->first[origin] < trips->first[origin + 1];
+        for (uint64_t i = trips->first[origin]; i < trips->first[origin + 1]; i++) {
+            counts[1] += !receives[trips->heads[i]];
+            receives[trips->heads[i]] = true;
+        }
+    }
+    free(receives);
+    return status_of(error);
+}
+
+static apsp_status turn_trips_if_quicker(job *j, loads_answer *own)
+{
+    network *trips = &own->trips.pairs;
+    failure *error = j->call->context.error;
+    size_t counts[2] = {0};
+    TRY(count_ends(trips, counts, error));
+    const double room = (double)j->solver->options.memory - 2 * problem_bytes(&j->solver->problem);
+    own->turned = pays_to_turn(MIN(counts[0], j->rows), MIN(counts[1], j->columns)) &&
+                  (2 * network_bytes(trips) < room || j->solver->options.ranks);
+    if (!own->turned)
+        return APSP_OK;
+    network forward = *trips;
+    network_reverse(&forward, trips, error);
+    network_free(&forward);
+    TRY(status_of(error));
+    TRY(job_turn_round(j));
+    return pose(j);
 }
 
 static apsp_status plan_flows(job *j, answer *found)
@@ -52,8 +96,18 @@ static apsp_status plan_flows(job *j, answer *found)
     TRY(check_names_edges(j->handle, j->call->context.error));
     TRY(pose(j));
     TRY(take_trips(j, &own->trips));
+    TRY(turn_trips_if_quicker(j, own));
     TRY(instance_select_trips(j->solver, &own->trips.pairs, j->call->context.error));
     return job_plan(j, (sink_needs){.form = NEEDS_LOADS});
+}
+
+static apsp_status turn_loads(const network *arcs, double *loads, failure *error)
+{
+    double *forward = allocate_zeroed(arcs->arc_count, sizeof *forward, error);
+    if (forward && add_inward_numbers(arcs, loads, forward, error) == APSP_OK)
+        memcpy(loads, forward, arcs->arc_count * sizeof *loads);
+    free(forward);
+    return status_of(error);
 }
 
 /* Finds the loads, and begins the edges' table with their positions and ends. */
@@ -63,6 +117,8 @@ static apsp_status find_loads(job *j, loads_answer *own, answer_table *table)
     const edge_loads *edges = &own->edges;
     load_sink into = sink_into_loads(&own->found);
     TRY(instance_answer(j->solver, &into.sink, &j->call->context));
+    if (own->turned)
+        TRY(turn_loads(&j->graph->arcs, found->arcs, j->call->context.error));
     if (j->handle->names_edges && leads(j->solver->options.ranks))
         TRY(spread_loads(j->graph, found->arcs, &own->edges, &j->call->context));
     own->shown = (apsp_loads){found->vertices,
@@ -159,7 +215,7 @@ const question BETWEENNESS = {
     .configure = configure_betweenness,
     .planned_by = OPTION_BETWEENNESS,
     .outputs = {OPTION_OUTPUT, OPTION_EDGES},
-    .answer_bytes = sizeof(loads_answer),
+    ANSWER_IN(loads_answer),
     .plan = plan_betweenness,
     .run = run_betweenness,
     .print = print_busiest,
@@ -179,42 +235,26 @@ const question FLOWS = {
     .planned_by = OPTION_TRIPS,
     .outputs = {OPTION_OUTPUT},
     .must_write = true,
-    .answer_bytes = sizeof(loads_answer),
+    ANSWER_IN(loads_answer),
     .plan = plan_flows,
     .run = run_flows,
     .print = print_trips,
     .release = release,
 };
 
-static apsp_status ask_for_loads(const question *asked, const apsp_graph *g,
-                                 const apsp_options *options, const apsp_trips *trips,
-                                 apsp_loads **loads, apsp_error *error)
-{
-    failure cause = {0};
-    if (REQUIRE(loads, &cause) != APSP_OK)
-        return explain(&cause, error);
-    answer *found;
-    const apsp_status status =
-        ask(asked, g, options, (question_input){.trips = trips}, &found, error);
-    *loads = found ? &((loads_answer *)found)->shown : NULL;
-    if (found)
-        (*loads)->json = found->json;
-    return status;
-}
-
 apsp_status apsp_betweenness(const apsp_graph *g, const apsp_options *options, apsp_loads **loads,
                              apsp_error *error)
 {
-    return ask_for_loads(&BETWEENNESS, g, options, NULL, loads, error);
+    return ASK_FOR(loads, &BETWEENNESS, g, options, (question_input){0}, error);
 }
 
 apsp_status apsp_flows(const apsp_graph *g, const apsp_options *options, const apsp_trips *trips,
                        apsp_loads **loads, apsp_error *error)
 {
-    return ask_for_loads(&FLOWS, g, options, trips, loads, error);
+    return ASK_FOR(loads, &FLOWS, g, options, (question_input){.trips = trips}, error);
 }
 
 void apsp_loads_free(apsp_loads *loads)
 {
-    answer_free(ANSWER_AROUND(loads, loads_answer, shown));
+    answer_free(ANSWER_AROUND(loads, loads_answer));
 }

@@ -9,6 +9,7 @@
 typedef struct {
     const graph *old;
     const graph_builder *list;
+    graph_family *family;
     apsp_array weights, reverse;
     graph_builder builder;
     bool any_way_back, any_reverse_weight;
@@ -49,15 +50,36 @@ static apsp_status take_edge(reweighting *r, size_t i, failure *error)
     return APSP_OK;
 }
 
-static label_set *copy_labels(const label_set *labels, failure *error)
+/* The usual case, quickly: every edge is open, runs back at its own weight if at all, and gets a
+ * finite one. Returns how many it has taken, which is all or none. */
+static size_t take_plain_edges(reweighting *r, size_t count)
 {
-    const uint32_t count = labels_count(labels);
-    const char **texts = allocate(count, sizeof *texts, error);
-    for (uint32_t v = 0; texts && v < count; v++)
-        texts[v] = labels_text(labels, v);
-    label_set *copy = texts ? labels_of_texts(texts, count, error) : NULL;
-    free(texts);
-    return copy;
+    const graph_builder *list = r->list;
+    if (!is_absent(r->reverse) || list->reverse_count > 0 || list->cost_count > 0 ||
+        r->old->reading.has_reverse_weights)
+        return 0;
+    bool plain = true, whole = true;
+    for (size_t i = 0; i < count; i++) {
+        const double real = real_at(r->weights, i);
+        plain &= fabs(real) <= 0x1p52;
+        whole &= (double)(int64_t)(plain ? real : 0) == real;
+    }
+    double largest = 0;
+    long double sum = 0;
+    for (size_t i = 0; plain && i < count; i++) {
+        const double real = real_at(r->weights, i) + 0;
+        listed_edge edge = list->edges[i];
+        plain = edge.length.units != NO_EDGE;
+        edge.length = whole ? (weight){.units = (int64_t)real} : (weight){.real = real};
+        r->builder.edges[i] = edge;
+        largest = MAX(largest, fabs(real));
+        sum += fabs(real);
+    }
+    if (!plain)
+        return 0;
+    r->builder.weight_tally = (cost_tally){!whole, largest, sum};
+    r->builder.two_way_count = list->two_way_count;
+    return r->builder.edge_count = count;
 }
 
 static apsp_status copy_nodes(const graph *old, node_table *copy, failure *error)
@@ -65,8 +87,7 @@ static apsp_status copy_nodes(const graph *old, node_table *copy, failure *error
     const size_t n = old->arcs.vertex_count;
     if (!old->nodes.labels)
         return APSP_OK;
-    *copy = (node_table){copy_labels(old->nodes.labels, error),
-                         allocate(n, sizeof *copy->zone_of, error),
+    *copy = (node_table){labels_share(old->nodes.labels), allocate(n, sizeof *copy->zone_of, error),
                          allocate(n, sizeof *copy->is_centroid, error)};
     TRY(status_of(error));
     memcpy(copy->zone_of, old->nodes.zone_of, n * sizeof *copy->zone_of);
@@ -88,7 +109,8 @@ static apsp_status rebuild(call *c, reweighting *r, size_t count, graph *g)
         memcpy(g->costs[i].source, old->costs[i].source, SOURCE_BYTES);
         g->costs[i].replaces_distance = old->costs[i].replaces_distance;
     }
-    for (size_t i = 0; i < count; i++)
+    TRY(reserve(&r->builder.edges, &r->builder.edge_capacity, count, sizeof(listed_edge), error));
+    for (size_t i = take_plain_edges(r, count); i < count; i++)
         TRY(take_edge(r, i, error));
     if (r->any_reverse_weight && !r->any_way_back)
         return FAIL(error, APSP_ERR_INPUT,
@@ -99,7 +121,14 @@ static apsp_status rebuild(call *c, reweighting *r, size_t count, graph *g)
     g->zone_count = old->zone_count;
     g->first_through = old->first_through;
     c->chosen.reading.keeps_edges = true;
-    TRY(finish_graph(c, &r->builder, copy_labels(old->labels, error), g));
+    g->has_new_weights = true;
+    const arc_layout *layout = r->family ? family_layout(r->family, old, r->list, error) : NULL;
+    if (layout && builder_finish_as(&r->builder, layout, g, error)) {
+        g->labels = labels_share(old->labels);
+        TRY(builder_keep(&r->builder, g, error));
+    } else {
+        TRY(finish_graph(c, &r->builder, labels_share(old->labels), g));
+    }
     g->reading.read_undirected = old->reading.read_undirected;
     g->reading.has_reverse_weights = !is_absent(r->reverse);
     return copy_nodes(old, &g->nodes, error);
@@ -118,10 +147,9 @@ apsp_status apsp_graph_with_weights(const apsp_graph *g, size_t edge_count, apsp
         r.old = &g->graph;
         r.list = listed_edges(r.old, &scratch, &c.error);
         (*made)->names_edges = true;
-        if (r.list && rebuild(&c, &r, edge_count, &(*made)->graph) == APSP_OK && g->cache) {
-            (*made)->orders = order_store_share(g->orders);
+        r.family = (*made)->family = family_share(g->family);
+        if (r.list && rebuild(&c, &r, edge_count, &(*made)->graph) == APSP_OK && g->cache)
             (*made)->cache = cache_create(&c.error);
-        }
     }
     builder_free(&r.builder);
     builder_free(&scratch);

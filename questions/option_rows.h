@@ -59,6 +59,8 @@ OPTION(DEVICE_MEMORY, "--device-memory", "SIZE", OF_PLANS | IN_LIBRARY | PER_RAN
 OPTION(PROFILE, "--profile", "FILE", OF_PLANS | IN_LIBRARY | PER_RANK,
        "the machine's speeds (~/.cache/apsp/profile.json)")
 OPTION(REVERSE, "--reverse", NULL, IN_LIBRARY, "take the distances to each vertex, not from it")
+OPTION(K, "--k", "K", IN_LIBRARY, "how many of the nearest targets to find (1)", .letter = "-k",
+       .least = 1, .most = INT32_MAX)
 OPTION(HARMONIC, "--harmonic", NULL, IN_LIBRARY, "add harmonic centrality and global efficiency")
 OPTION(HISTOGRAM, "--histogram", "BINS", IN_LIBRARY,
        "add a histogram of distances, in at most BINS bins", .least = 2, .most = 500)

@@ -55,8 +55,8 @@ static apsp_status answer_job(const question *asked, job *j, const apsp_graph *g
     return write_json(j, started, found);
 }
 
-apsp_status ask(const question *asked, const apsp_graph *g, const apsp_options *options,
-                question_input input, answer **found, apsp_error *error)
+static apsp_status ask(const question *asked, const apsp_graph *g, const apsp_options *options,
+                       question_input input, answer **found, apsp_error *error)
 {
     call c;
     job j = {&c, .input = input};
@@ -72,6 +72,23 @@ apsp_status ask(const question *asked, const apsp_graph *g, const apsp_options *
         *found = NULL;
     }
     return job_close(&j, error);
+}
+
+apsp_status ask_for(void *shown, const char *argument, const question *asked, const apsp_graph *g,
+                    const apsp_options *options, question_input input, apsp_error *error)
+{
+    if (!shown) {
+        failure cause = {0};
+        record_failure(&cause, APSP_ERR_INPUT, "the argument `%s` is NULL", argument);
+        return explain(&cause, error);
+    }
+    answer *found;
+    const apsp_status status = ask(asked, g, options, input, &found, error);
+    const char *own = found ? (char *)found + asked->shown_offset : NULL;
+    memcpy(shown, &own, sizeof own);
+    if (found)
+        memcpy((char *)found + asked->json_offset, &found->json, sizeof found->json);
+    return status;
 }
 
 apsp_status ask_by_name(const char *name, const apsp_graph *g, const apsp_options *options,

@@ -36,8 +36,10 @@ typedef struct {
     option outputs[MOST_TABLES]; /* the flags that name its tables' files */
     bool must_write;             /* whether the command needs -o, unless it has --json */
 
-    /* The size of its own struct, which starts zeroed and has an `answer` as its first member. */
-    size_t answer_bytes;
+    /* Set by ANSWER_IN: the size of its own struct, and where its public one and that one's JSON
+     * lie.
+     */
+    size_t answer_bytes, shown_offset, json_offset;
 
     /* Reads the question's own inputs, poses the problem and plans its solve. */
     apsp_status (*plan)(job *j, answer *found);
@@ -52,10 +54,16 @@ typedef struct {
     void (*release)(answer *found);
 } question;
 
+/* A question's own struct starts zeroed. Its first member is an `answer`, and `shown` is its public
+ * struct. */
+#define ANSWER_IN(type)                                                                            \
+    .answer_bytes = sizeof(type), .shown_offset = offsetof(type, shown),                           \
+    .json_offset = offsetof(type, shown.json)
+
 extern const question DISTANCES, ROUTES;
 
 /* The questions whose answers are tables. Each has a command, and Python asks it by name. */
-#define EACH_QUESTION(ROW) ROW(STATISTICS) ROW(BETWEENNESS) ROW(FLOWS)
+#define EACH_QUESTION(ROW) ROW(STATISTICS) ROW(DIAMETER) ROW(NEAREST) ROW(BETWEENNESS) ROW(FLOWS)
 
 #define DECLARE_QUESTION(name) extern const question name;
 EACH_QUESTION(DECLARE_QUESTION)
@@ -66,12 +74,14 @@ extern const question *const QUESTIONS[];
 /* Appends a column, whose cells lie in the answer's blocks. */
 void add_column(answer_table *table, const char *name, column_kind kind, const void *cells);
 
-/* A whole call of the library. *found is NULL after a failure; free it with answer_free. */
-apsp_status ask(const question *asked, const apsp_graph *g, const apsp_options *options,
-                question_input input, answer **found, apsp_error *error);
+/* A whole call of the library. `shown` is the address of the caller's pointer to the public struct,
+ * which is NULL after a failure. */
+#define ASK_FOR(shown, ...) ask_for(shown, #shown, __VA_ARGS__)
+apsp_status ask_for(void *shown, const char *argument, const question *asked, const apsp_graph *g,
+                    const apsp_options *options, question_input input, apsp_error *error);
 
-/* From the public struct in a question's own to that one; both may be NULL. */
-#define ANSWER_AROUND(pointer, type, member)                                                       \
-    ((pointer) ? (answer *)((char *)(pointer)-offsetof(type, member)) : NULL)
+/* From the public struct in a question's own to the answer there; both may be NULL. */
+#define ANSWER_AROUND(pointer, type)                                                               \
+    ((pointer) ? (answer *)((char *)(pointer)-offsetof(type, shown)) : NULL)
 
 #endif

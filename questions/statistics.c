@@ -210,7 +210,7 @@ const question STATISTICS = {
     .configure = configure,
     .planned_by = OPTION_STATS,
     .outputs = {OPTION_OUTPUT},
-    .answer_bytes = sizeof(statistics_answer),
+    ANSWER_IN(statistics_answer),
     .plan = plan_statistics,
     .run = run,
     .print = print,
@@ -220,18 +220,10 @@ const question STATISTICS = {
 apsp_status apsp_stats(const apsp_graph *g, const apsp_options *options, apsp_statistics **figures,
                        apsp_error *error)
 {
-    failure cause = {0};
-    if (REQUIRE(figures, &cause) != APSP_OK)
-        return explain(&cause, error);
-    answer *found;
-    const apsp_status status = ask(&STATISTICS, g, options, (question_input){0}, &found, error);
-    *figures = found ? &((statistics_answer *)found)->shown : NULL;
-    if (found)
-        (*figures)->json = found->json;
-    return status;
+    return ASK_FOR(figures, &STATISTICS, g, options, (question_input){0}, error);
 }
 
 void apsp_statistics_free(apsp_statistics *figures)
 {
-    answer_free(ANSWER_AROUND(figures, statistics_answer, shown));
+    answer_free(ANSWER_AROUND(figures, statistics_answer));
 }

@@ -7,8 +7,8 @@ target_sources(apsp_library PRIVATE
   routes/dense.c routes/lengths.c routes/map.c routes/pairs.c routes/routers.c routes/tracer.c
   routes/walk.c
   sinks/skimmer.c sinks/thinning.c sinks/delivery.c sinks/file.c sinks/gpu_rows.c sinks/lanes.c sinks/memory.c
-  sinks/compact.c sinks/loads.c sinks/repeats.c sinks/statistics.c sinks/store.c
-  engines/chordal/carrying.c engines/chordal/on_cpu.c engines/chordal/on_gpu.c
+  sinks/compact.c sinks/loads.c sinks/nearest.c sinks/repeats.c sinks/statistics.c sinks/store.c
+  engines/chordal/carrying.c engines/chordal/customising.c engines/chordal/on_cpu.c engines/chordal/on_gpu.c
   engines/chordal/order.c engines/chordal/shortcuts.c engines/chordal/unfolding.c
   engines/closure/checkpoint.c engines/closure/closure.c engines/closure/dense.c
   engines/closure/layout.c engines/closure/row_store.c
@@ -16,7 +16,8 @@ target_sources(apsp_library PRIVATE
   engines/lanes/lanes.c engines/lanes/loads_on_cpu.c engines/lanes/loads_on_gpu.c
   engines/lanes/on_cpu.c engines/lanes/on_gpu.c engines/lanes/setup.c
   engines/descent.c engines/hubs/hubs.c engines/search/brandes.c engines/search/searches.c
+  engines/search/nearest.c engines/turning.c
   engines/sparse/knowledge.c engines/sparse/on_cpu.c engines/sparse/on_gpu.c engines/sparse/trend.c
   engines/sparse/prober.c engines/sparse/sparse.c engines/sparse/sweep.c
   planner/candidate.c planner/planner.c planner/table.c
-  answer.c instance.c routing.c share.c small.c)
+  answer.c diameter.c instance.c routing.c share.c small.c)

@@ -38,6 +38,14 @@ arithmetic instance_types(const instance *in, uint32_t output)
     return types;
 }
 
+number_type instance_store_wide(instance *in)
+{
+    const problem view = instance_output(in, 0);
+    number_type automatic = TYPE_F64;
+    choose_dtype(&view, TYPE_AUTO, &automatic, &(failure){0});
+    return in->options.dtype = automatic == TYPE_I64 ? TYPE_I64 : TYPE_F64;
+}
+
 int skimmer_threads(const instance *in, sink_needs needs)
 {
     const double spare = (double)in->options.memory - problem_bytes(in->problem.underlying) -
@@ -152,9 +160,11 @@ apsp_status prepare_engine(instance *in, delivery *out)
     in->prepared = allocate_zeroed(1, way->prepared_bytes, out->context->error);
     known->prepared = in->plan;
     known->savings = 0;
-    in->verifying.kinds_verified &=
-        ~((((wide_integer)1 << FORM_COUNT) - 1) << kind_of(in->plan.engine, NEEDS_ROWS) |
-          (wide_integer)1 << ROUTES_KIND);
+    if (!way->prepares_often || !in->verifying.has_prepared_often)
+        in->verifying.kinds_verified &=
+            ~((((wide_integer)1 << FORM_COUNT) - 1) << kind_of(in->plan.engine, NEEDS_ROWS) |
+              (wide_integer)1 << ROUTES_KIND);
+    in->verifying.has_prepared_often |= way->prepares_often;
     if (!in->prepared || way->prepare(in->prepared, out) != APSP_OK)
         instance_release(in);
     return status_of(out->context->error);
@@ -197,8 +207,9 @@ static apsp_status describe_outputs(answering *a, sink *const *sinks, uint32_t v
         *state = (output_state){instance_output(in, i), .expected = in->plan.forecast};
         state->expected.file_bytes *= i == 0;
         const answer_form form = sinks[i]->needs.form;
-        const bool repeats =
-            (in->sources.index || in->targets.index) && (form == NEEDS_ROWS || form == NEEDS_PAIRS);
+        const bool repeats = (in->sources.index || in->targets.index) &&
+                             (form == NEEDS_ROWS || form == NEEDS_PAIRS) &&
+                             !sinks[i]->needs.nearest;
         state->repeating = sink_with_repeats(sinks[i], &in->sources, &in->targets);
         *out = (delivery){in->plan.task,
                           &state->expected,
@@ -366,8 +377,10 @@ apsp_status answer_question(instance *in, sink *const *sinks, int32_t *predecess
     in->report = (solve_report){0};
     const int kind = kind_of(in->plan.engine, in->needs.form);
     const bool prepares = in->plan.method->prepare && !is_prepared(&in->planner.known, &in->plan);
+    const bool is_new =
+        prepares && !(in->plan.method->prepares_often && in->verifying.has_prepared_often);
     const uint32_t verified =
-        prepares ? asked.verify_rows : rows_to_verify(in, kind, in->plan.forecast.seconds);
+        is_new ? asked.verify_rows : rows_to_verify(in, kind, in->plan.forecast.seconds);
     const double started = clock_seconds();
 
     const uint32_t count = output_count(&in->problem);

@@ -54,12 +54,8 @@ static apsp_status add_zones(instance *in, const graph **g, problem_scope *scope
 static apsp_status pose_distances(instance *in, const graph *g, problem_scope scope,
                                   const work_context *context)
 {
-    if (scope.reversed && g->reading.directed) {
-        TRY(graph_reverse(g, &in->reversed, context->error));
-        g = &in->reversed;
-    }
     pose(in, g, &scope, context);
-    if (g == &in->reversed)
+    if (scope.reversed && g->reading.directed)
         turn_cycle(&in->problem.shift);
     TRY(status_of(context->error));
     if (reweighting_costs_digits(&in->problem))
@@ -79,6 +75,10 @@ apsp_status instance_pose(instance *in, const graph *g, problem_scope scope,
     if (!scope.has_cutoff && !scope.routes && !scope.compact && in->options.device == DEVICE_AUTO)
         planner_foresee(&in->planner, &in->options, 0, pairs);
     in->given = g;
+    if (scope.reversed && g->reading.directed) {
+        TRY(graph_reverse(g, &in->reversed, context->error));
+        in->given = g = &in->reversed;
+    }
     in->cutoff = scope.cutoff;
     scope.memory = in->options.memory;
     scope.sources = scope.targets = (vertex_list){0};

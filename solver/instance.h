@@ -18,7 +18,7 @@
  * the ranks. Not to be moved. */
 typedef struct {
     solve_options options;
-    const graph *given;
+    const graph *given; /* turned round, if the scope says so */
     problem problem;
     route_map map; /* zeroed until routes are first traced */
     router_set routers;
@@ -85,6 +85,20 @@ static inline apsp_status instance_answer(instance *in, sink *into, const work_c
 /* The problem as an output sees it; and once it is planned, its types. */
 problem instance_output(const instance *in, uint32_t output);
 arithmetic instance_types(const instance *in, uint32_t output);
+
+/* Of the selected sources and targets; its distance is NaN if no source reaches another target. */
+typedef struct {
+    long double distance;
+    uint32_t source, target;
+} farthest_pair;
+
+/* Beside the usual verification, it solves `checked` of the sources that bounds have ruled out. */
+apsp_status instance_diameter(instance *in, uint32_t checked, farthest_pair *found,
+                              const work_context *context);
+
+/* Has the distances of questions that pick some of them stored in 64 bits, and exactly if they can
+ * be. Gives that type. */
+number_type instance_store_wide(instance *in);
 
 /* Begins a table for at most `count` pairs, under what the posed problem leaves of the cap. */
 apsp_status instance_begin_trips(instance *in, trip_table *trips, double count, failure *error);

@@ -11,6 +11,7 @@ static size_t carve(chordal *c, char *memory)
     for (size_t i = 0; i < COUNT_OF(by_vertex); i++)
         *by_vertex[i] = carve_off(&from, n * sizeof(uint32_t));
     c->upper = carve_off(&from, c->link_count * sizeof *c->upper);
+    c->upper_depth = carve_off(&from, c->link_count * sizeof *c->upper_depth);
     c->lower = carve_off(&from, c->link_count * sizeof *c->lower);
     return from.used;
 }
@@ -94,6 +95,7 @@ static void sort_links(chordal *c, uint32_t *next)
         for (uint32_t i = c->first_lower[position]; i < c->first_lower[position + 1]; i++) {
             const uint32_t low = c->lower[i].link;
             c->upper[next[low]] = position;
+            c->upper_depth[next[low]] = c->depth[position];
             c->lower[i] = (struct lower_link){c->first[low], next[low]++};
         }
     }
@@ -153,9 +155,11 @@ size_t chordal_arc(const chordal *c, uint32_t tail, uint32_t head)
 {
     const uint32_t from = c->position[tail], to = c->position[head], top = MIN(from, to);
     uint32_t low = c->first[MAX(from, to)], high = c->first[MAX(from, to) + 1];
+    if (low == high)
+        return SIZE_MAX;
     while (high - low > 1) {
         const uint32_t middle = low + (high - low) / 2;
         *(c->upper[middle] <= top ? &low : &high) = middle;
     }
-    return 2 * (size_t)low + (from > to ? UPWARD : DOWNWARD);
+    return c->upper[low] == top ? 2 * (size_t)low + (from > to ? UPWARD : DOWNWARD) : SIZE_MAX;
 }

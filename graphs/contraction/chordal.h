@@ -20,6 +20,7 @@ typedef struct {
     uint32_t *position;                     /* each vertex's place in the preorder */
     uint32_t *parent, *depth, *subtree_end; /* the forest; all from here on go by position */
     uint32_t *first, *upper; /* where a vertex's links start; each link's ancestor, ascending */
+    uint32_t *upper_depth;   /* the depth of each link's ancestor */
     uint32_t *first_lower;
     struct lower_link {
         uint32_t first, link; /* the first link of the lower vertex, and its link to this one */
@@ -33,10 +34,10 @@ void chordal_release(chordal *c);
 
 static inline double chordal_bytes(double vertices, double links)
 {
-    return 24 * vertices + 12 * links;
+    return 24 * vertices + 16 * links;
 }
 
-/* The number of the chordal arc that stands for the network's arc from tail to head. */
+/* The number of the chordal arc that stands for an arc from tail to head; SIZE_MAX if none does. */
 size_t chordal_arc(const chordal *c, uint32_t tail, uint32_t head);
 
 #endif

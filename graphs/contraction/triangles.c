@@ -12,6 +12,11 @@ typedef struct {
     const work_context *context;
 } tier_pass;
 
+static size_t scratch_size(const chordal *c)
+{
+    return round_up(c->height, CACHE_LINE);
+}
+
 static int tier_of_size(const tier_pass *p, uint32_t size)
 {
     return size <= p->grain ? 0 : 32 - __builtin_clz((size - 1) / p->grain);
@@ -58,7 +63,7 @@ static void visit_pieces(void *state, int worker, size_t index)
     for (uint32_t at = (uint32_t)(index * p->grain); at < end;) {
         const int tier = tier_of(p, at);
         if (tier == p->tier && (c->parent[at] == NO_POSITION || tier_of(p, c->parent[at]) > tier))
-            visit_piece(p, at, p->scratch + (size_t)worker * c->vertex_count);
+            visit_piece(p, at, p->scratch + (size_t)worker * scratch_size(c));
         at = tier > p->tier ? at + 1 : c->subtree_end[at];
     }
 }
@@ -68,14 +73,15 @@ apsp_status each_middle(const chordal *c, int way, middle_task *task, void *stat
 {
     enum { GRAINS = 256, LEAST_GRAIN = 32 };
     const work_context team = with_threads(context, middle_threads(context->threads, c->triangles));
-    tier_pass p = {c,
-                   way,
-                   0,
-                   MAX(LEAST_GRAIN, c->vertex_count / GRAINS),
-                   task,
-                   state,
-                   allocate(c->vertex_count, (size_t)team.threads * sizeof *p.scratch, team.error),
-                   context};
+    tier_pass p = {
+        c,
+        way,
+        0,
+        MAX(LEAST_GRAIN, c->vertex_count / GRAINS),
+        task,
+        state,
+        allocate_aligned(scratch_size(c), (size_t)team.threads * sizeof *p.scratch, team.error),
+        context};
     const int top_tier = tier_of_size(&p, c->vertex_count);
     for (int step = 0; p.scratch && step <= top_tier; step++) {
         p.tier = way == UPWARD ? step : top_tier - step;

@@ -11,11 +11,11 @@ typedef struct {
 } triangle;
 
 /* Visits the triangles that have this middle vertex. `link_to` is scratch, with an entry for each
- * position. */
+ * depth. */
 static SPECIALISED void each_triangle(const chordal *c, uint32_t middle, uint32_t *link_to,
                                       void (*visit)(void *state, triangle t), void *state)
 {
-    const uint32_t *upper = c->upper;
+    const uint32_t *upper = c->upper_depth;
     for (uint32_t link = c->first[middle]; link < c->first[middle + 1]; link++)
         link_to[upper[link]] = link;
     for (uint32_t i = c->first_lower[middle]; i < c->first_lower[middle + 1]; i++) {
@@ -33,7 +33,7 @@ typedef void middle_task(void *state, uint32_t middle, uint32_t *link_to);
 apsp_status each_middle(const chordal *c, int way, middle_task *task, void *state,
                         const work_context *context);
 
-/* How many threads each_middle uses. Each takes 4 bytes a vertex. */
+/* How many threads each_middle uses. */
 static inline int middle_threads(int threads, double triangles)
 {
     enum { MOST_THREADS = 16, TRIANGLES_PER_THREAD = 1 << 17 };

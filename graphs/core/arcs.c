@@ -42,3 +42,22 @@ bool has_negative_weight(const network *net)
 {
     return any_weight(net, is_negative, NULL);
 }
+
+apsp_status add_inward_numbers(const network *net, const double *inward, double *sums,
+                               failure *error)
+{
+    uint64_t *next = allocate_zeroed((size_t)net->vertex_count + 1, sizeof *next, error);
+    if (!next)
+        return APSP_ERR_MACHINE;
+    arc_buffer buffer;
+    for (uint32_t tail = 0; tail < net->vertex_count; tail++)
+        EACH_ARC (arc, net, tail, &buffer)
+            next[arc.head + 1]++;
+    for (uint32_t v = 0; v < net->vertex_count; v++)
+        next[v + 1] += next[v];
+    for (uint32_t tail = 0; tail < net->vertex_count; tail++)
+        EACH_ARC (arc, net, tail, &buffer)
+            *sums++ += inward[next[arc.head]++];
+    free(next);
+    return APSP_OK;
+}

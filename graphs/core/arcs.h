@@ -35,6 +35,10 @@ bool find_arc_weight(const network *net, uint32_t tail, uint32_t head, weight *l
 
 bool has_negative_weight(const network *net);
 
+/* `inward` has a number for each arc, by head and then by tail. Adds each to its arc's sum. */
+apsp_status add_inward_numbers(const network *net, const double *inward, double *sums,
+                               failure *error);
+
 static inline arc_cursor before_arcs(const network *net, uint32_t tail)
 {
     if (net->dense)

@@ -57,6 +57,7 @@ typedef struct {
     long double largest_magnitude;
     long double magnitude_sum;
 
+    bool has_new_weights;  /* whether it was made of another's edges, so that more may follow */
     graph_builder *listed; /* the edges as listed, if they were to be kept and are no matrix */
     network cells;         /* of a matrix, if `arcs` has compressed them with their mirror images */
     double bytes_beside;   /* of those, and of any graph that this one was made from */

@@ -22,6 +22,7 @@ struct label_set {
     slot *slots;       /* linear probing; a power of two, doubled once half full */
     size_t slot_count; /* 0 for ascending integers, which are found by bisection */
     uint32_t count;
+    int other_holders;
 };
 
 label_set *labels_create(failure *error)
@@ -29,9 +30,15 @@ label_set *labels_create(failure *error)
     return allocate_zeroed(1, sizeof(label_set), error);
 }
 
+label_set *labels_share(label_set *labels)
+{
+    __atomic_add_fetch(&labels->other_holders, 1, __ATOMIC_RELAXED);
+    return labels;
+}
+
 void labels_free(label_set *labels)
 {
-    if (!labels)
+    if (!labels || __atomic_fetch_sub(&labels->other_holders, 1, __ATOMIC_ACQ_REL) > 0)
         return;
     free(labels->text);
     free(labels->starts);

@@ -22,6 +22,9 @@ label_set *labels_of_integers(const uint32_t *values, uint32_t first, uint32_t c
 
 void labels_free(label_set *labels);
 
+/* For a set that no longer grows. It lasts until each holder has freed it. */
+label_set *labels_share(label_set *labels);
+
 /* Stores the label's number in *index, adding the label at the end if it is new. */
 apsp_status labels_intern(label_set *labels, const char *text, size_t length, uint32_t *index,
                           failure *error);

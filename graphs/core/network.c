@@ -26,25 +26,23 @@ apsp_status network_shrink(network *net, failure *error)
 
 void network_free(network *net)
 {
-    free(net->first);
-    free(net->heads);
-    free(net->weights);
+    if (!net->borrows_rows) {
+        free(net->first);
+        free(net->heads);
+    }
+    if (!net->borrows_weights)
+        free(net->weights);
     *net = (network){0};
 }
 
 uint64_t network_find_arc(const network *net, uint32_t tail, uint32_t head)
 {
     uint64_t low = net->first[tail], high = net->first[tail + 1];
-    while (low < high) {
-        const uint64_t middle = low + (high - low) / 2;
-        if (net->heads[middle] == head)
-            return middle;
-        if (net->heads[middle] < head)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return NO_ARC;
+    if (low == high)
+        return NO_ARC;
+    for (uint64_t count = high - low; count > 1; count -= count / 2)
+        low += net->heads[low + count / 2] <= head ? count / 2 : 0;
+    return net->heads[low] == head ? low : NO_ARC;
 }
 
 apsp_status network_reverse(const network *net, network *reversed, failure *error)

@@ -14,6 +14,7 @@ typedef struct {
     uint64_t *first; /* vertex v's arcs are first[v] .. first[v + 1] - 1 */
     uint32_t *heads;
     weight *weights;
+    bool borrows_rows, borrows_weights; /* `first` and `heads`, or `weights`, are another's */
 
     /* Where `first`, `heads` and `weights` are NULL, a view of a matrix that is not ours;
      * graphs/core/arcs.h reads both kinds. Its cells are scaled, then shifted by the heights. Reals
@@ -28,6 +29,14 @@ typedef struct {
 /* Allocates the arrays, with `first` zeroed. */
 apsp_status network_create(network *net, uint32_t vertex_count, uint64_t arc_count, bool exact,
                            failure *error);
+
+/* The same arcs, in the other's memory. */
+static inline network network_borrow(const network *net)
+{
+    network view = *net;
+    view.borrows_rows = view.borrows_weights = true;
+    return view;
+}
 
 /* Gives back the memory past the last arc. */
 apsp_status network_shrink(network *net, failure *error);

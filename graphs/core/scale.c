@@ -47,11 +47,7 @@ int decimal_places(const network *net)
 {
     if (net->dense)
         return net->dense->survey.places;
-    int places = 0;
-    for (uint64_t arc = 0; !net->exact && arc < net->first[net->vertex_count]; arc++)
-        if (raises_places_too_far(net->weights[arc], &places))
-            return NOT_DECIMAL;
-    return places;
+    return net->exact ? 0 : places_of_reals(net->weights, net->first[net->vertex_count]);
 }
 
 /* Adding this rounds a number below SAFE_UNITS, and leaves the integer in the sum's low bits.
@@ -86,6 +82,15 @@ int places_for_cells(const weight *cells, size_t count, int places)
     return places;
 }
 
+int places_of_reals(const weight *reals, size_t count)
+{
+    enum { AT_ONCE = 256 };
+    int places = 0;
+    for (size_t first = 0; first < count && places != NOT_DECIMAL; first += AT_ONCE)
+        places = places_for_cells(reals + first, MIN(AT_ONCE, count - first), places);
+    return places;
+}
+
 static int64_t saturate(wide_integer units)
 {
     return (int64_t)MAX(-INFINITY_I64, MIN(units, INFINITY_I64));
@@ -103,6 +108,12 @@ int64_t scaled_units(weight value, bool is_integer, int places)
     /* Here several decimals may share one double: the shortest is the one meant. */
     const int own_places = places_of(value.real, &units);
     return saturate((wide_integer)units * (int64_t)power_of_ten(places - own_places));
+}
+
+void scale_reals(const weight *reals, size_t count, int places, weight *units)
+{
+    for (size_t i = 0; i < count; i++)
+        units[i].units = scaled_units(reals[i], false, places);
 }
 
 VECTORISED static bool others_are_small(const weight *cells, size_t count, double scale,

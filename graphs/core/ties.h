@@ -53,6 +53,12 @@ static inline int compare_totals(tie_rule rule, weight a, weight b)
     return (a.units > b.units) - (a.units < b.units);
 }
 
+/* Whether two distances, of either sign, tie. */
+static inline bool ranks_tie(tie_rule rule, weight a, weight b)
+{
+    return rule.whole ? a.units == b.units : fabs(a.real - b.real) <= tie_slack(rule, fabs(a.real));
+}
+
 /* Whether the listed weights, or costs, of two parallel edges tie. */
 bool listed_values_tie(weight a, weight b, bool whole);
 

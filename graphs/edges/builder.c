@@ -263,16 +263,31 @@ static apsp_status attach_costs(const graph_builder *builder, graph *g, failure 
     return status_of(error);
 }
 
-apsp_status builder_finish(const graph_builder *builder, label_set *labels, graph *g,
-                           failure *error)
+static void describe(const graph_builder *builder, graph *g)
 {
-    g->labels = labels;
     g->largest_magnitude = builder->weight_tally.largest_magnitude;
     g->magnitude_sum = builder->weight_tally.magnitude_sum;
     g->reading.directed = builder->two_way_count < builder->edge_count || builder->edge_count == 0;
     g->reading.read_undirected = !g->reading.directed;
     g->reading.edge_count = builder->edge_count;
     g->reading.merged_count = 0;
+}
+
+bool builder_finish_as(const graph_builder *builder, const arc_layout *layout, graph *g,
+                       failure *error)
+{
+    if (!weigh_layout(layout, builder, &g->arcs, error))
+        return false;
+    describe(builder, g);
+    g->reading.merged_count = layout->merged_count;
+    return builder->cost_count == 0 || attach_costs(builder, g, error) == APSP_OK;
+}
+
+apsp_status builder_finish(const graph_builder *builder, label_set *labels, graph *g,
+                           failure *error)
+{
+    g->labels = labels;
+    describe(builder, g);
     TRY(network_create(&g->arcs, labels_count(labels),
                        builder->edge_count + builder->two_way_count + builder->reverse_count,
                        !builder->weight_tally.fractional, error));

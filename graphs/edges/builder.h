@@ -2,7 +2,7 @@
 #ifndef APSP_GRAPHS_EDGES_BUILDER_H
 #define APSP_GRAPHS_EDGES_BUILDER_H
 
-#include "graphs/core/graph.h"
+#include "graphs/edges/arc_layout.h"
 
 /* A weight as it was written. */
 typedef struct {
@@ -62,6 +62,11 @@ apsp_status builder_join(graph_builder *builder, graph_builder *const *parts, si
  * and then by each cost in turn. */
 apsp_status builder_finish(const graph_builder *builder, label_set *labels, graph *g,
                            failure *error);
+
+/* The same, but for the labels, in the rows of a layout, which must outlive the graph. Returns
+ * false after a failure, or if the edges no longer give those arcs. */
+bool builder_finish_as(const graph_builder *builder, const arc_layout *layout, graph *g,
+                       failure *error);
 
 /* Moves the edges into the graph that they have just made, and leaves the builder empty. */
 apsp_status builder_keep(graph_builder *builder, graph *g, failure *error);

@@ -27,6 +27,8 @@ static uint64_t arc_of_way(const network *arcs, const graph_builder *list, size_
     const uint32_t ends[2] = {list->edges[edge].tail, list->edges[edge].head};
     const edge_ways ways = builder_ways(list, edge);
     const listed_weight length = back ? ways.reverse : ways.forward;
+    if (!length.whole && isinf(length.value.real))
+        return NO_ARC;
     const uint64_t arc = network_find_arc(arcs, ends[back], ends[!back]);
     return arc != NO_ARC && length.whole == arcs->exact &&
                    listed_values_tie(length.value, arcs->weights[arc], arcs->exact)
@@ -40,21 +42,23 @@ static apsp_status share_among_ties(const network *arcs, const graph_builder *li
     const size_t count = list->edge_count;
     double *block = edges->forward = allocate(count, 3 * sizeof *block, error);
     uint64_t *ties = allocate_zeroed(arcs->arc_count, sizeof *ties, error);
+    weight *cells = (weight *)block; /* each has its way's arc, until it has the load */
     if (block && ties) {
         uint32_t *ends = (uint32_t *)(block + 2 * count);
         *edges = (edge_loads){count, block, block + count, ends, ends + count};
-        for (size_t way = 0; way < 2 * count; way++) {
-            const uint64_t arc = arc_of_way(arcs, list, way / 2, way % 2);
-            if (arc != NO_ARC)
-                ties[arc]++;
-        }
         for (size_t i = 0; i < count; i++) {
             edges->tails[i] = list->edges[i].tail;
             edges->heads[i] = list->edges[i].head;
             for (size_t back = 0; back < 2; back++) {
                 const uint64_t arc = arc_of_way(arcs, list, i, back);
-                block[back * count + i] = arc == NO_ARC ? 0 : arc_loads[arc] / (double)ties[arc];
+                cells[back * count + i].units = (int64_t)arc;
+                if (arc != NO_ARC)
+                    ties[arc]++;
             }
+        }
+        for (size_t way = 0; way < 2 * count; way++) {
+            const uint64_t arc = (uint64_t)cells[way].units;
+            cells[way].real = arc == NO_ARC ? 0 : arc_loads[arc] / (double)ties[arc];
         }
     }
     free(ties);

@@ -33,20 +33,29 @@ static weight longest_by_hops(const network *net, weight heaviest)
 }
 
 /* Nor does it take any edge twice. */
-static weight bound_by_counting(const network *net, bool symmetric)
+static weight bound_by_total(const network *net, weight heaviest, long double total)
 {
-    weight heaviest = {0}, total = {0};
-    for (uint32_t tail = 0; tail < net->vertex_count; tail++) {
-        for (uint64_t arc = net->first[tail]; arc < net->first[tail + 1]; arc++) {
-            heaviest = larger(heaviest, net->weights[arc]);
-            if (!symmetric || tail < net->heads[arc])
-                total = weight_add(total, net->weights[arc], net->exact);
-        }
-    }
-    return smaller(total, longest_by_hops(net, heaviest));
+    return smaller(longest_by_hops(net, heaviest),
+                   net->exact ? (weight){.units = (int64_t)MIN(total, INFINITY_I64)}
+                              : (weight){.real = (double)MIN(total, DBL_MAX)});
 }
 
-/* The same. The survey from before scaling will do, unless the total has to be known exactly. */
+static weight bound_by_counting(const network *net, bool symmetric)
+{
+    weight heaviest = {0};
+    wide_integer units = 0;
+    double reals = 0;
+    for (uint64_t arc = 0; arc < net->arc_count; arc++) {
+        heaviest = larger(heaviest, net->weights[arc]);
+        if (net->exact)
+            units += net->weights[arc].units;
+        else
+            reals += net->weights[arc].real;
+    }
+    return bound_by_total(net, heaviest, ((long double)units + reals) / (symmetric ? 2 : 1));
+}
+
+/* The survey from before scaling will do, unless the total has to be known exactly. */
 static apsp_status bound_by_survey(const network *net, bool symmetric, weight *bound,
                                    const work_context *context)
 {
@@ -61,10 +70,7 @@ static apsp_status bound_by_survey(const network *net, bool symmetric, weight *b
     }
     if (net->exact || net->dense_heights)
         TRY(survey_arcs(net, &arcs, context));
-    const long double total = arcs.sum / copies;
-    *bound = smaller(longest_by_hops(net, arcs.largest),
-                     net->exact ? (weight){.units = (int64_t)MIN(total, INFINITY_I64)}
-                                : (weight){.real = (double)MIN(total, DBL_MAX)});
+    *bound = bound_by_total(net, arcs.largest, arcs.sum / copies);
     return APSP_OK;
 }
 
@@ -270,8 +276,8 @@ static apsp_status tighten_dense(const network *net, bool symmetric, weight *bou
     return status_of(context->error);
 }
 
-apsp_status bound_distances(const network *net, bool symmetric, weight wanted, weight *bound,
-                            const work_context *context)
+apsp_status bound_distances(const network *net, bool symmetric, weight wanted, bool brief,
+                            weight *bound, const work_context *context)
 {
     if (net->dense)
         TRY(bound_by_survey(net, symmetric, bound, context));
@@ -280,9 +286,11 @@ apsp_status bound_distances(const network *net, bool symmetric, weight wanted, w
     /* A dense network is slow to search, so only exactness or a wide type is worth it; and below
      * this there is no narrower type, and statistics have a bin for each distance. */
     enum { TIGHT_ENOUGH = 8000 };
-    if (net->dense && net->exact && bound->units >= INFINITY_I32)
+    const bool will_do = brief && weight_as_double(*bound, net->exact) < 0x1p52;
+    if (!will_do && net->dense && net->exact && bound->units >= INFINITY_I32)
         TRY(tighten_dense(net, symmetric, bound, context));
-    else if (!net->dense && (!net->exact || MIN(bound->units, wanted.units) > TIGHT_ENOUGH))
+    else if (!will_do && !net->dense &&
+             (!net->exact || MIN(bound->units, wanted.units) > TIGHT_ENOUGH))
         TRY(tighten(net, symmetric, bound, context));
     if (!net->exact)
         bound->real *= 1.001; /* more than any rounding in the sums above */

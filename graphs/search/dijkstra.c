@@ -3,16 +3,16 @@
 #include "base/memory.h"
 #include "graphs/core/arcs.h"
 
-static void search_by_levels(dijkstra *search, const network *net, weight step, weight farthest)
+/* Each of these two lists the vertices one step past a level, and returns the new length of the
+ * list. The first follows the arcs out of the level, which starts at `next`. */
+static uint32_t push_level(const dijkstra *search, const network *net, uint32_t next,
+                           weight through)
 {
     weight *distances = search->distances;
     uint32_t *queue = search->reached, count = search->reached_count;
     const weight infinity = weight_infinity(net->exact);
-    for (uint32_t next = 0; next < count; next++) {
+    for (const uint32_t level_end = count; next < level_end; next++) {
         const uint32_t tail = queue[next];
-        const weight through = weight_add(distances[tail], step, net->exact);
-        if (through.units > farthest.units || through.units == infinity.units)
-            break;
         for (uint64_t arc = net->first[tail], end = net->first[tail + 1]; arc < end; arc++) {
             const uint32_t head = queue[count] = net->heads[arc];
             const int64_t known = distances[head].units;
@@ -21,7 +21,52 @@ static void search_by_levels(dijkstra *search, const network *net, weight step, 
         }
         __builtin_prefetch(&net->heads[net->first[queue[MIN(next + 4, count - 1)]]]);
     }
-    search->reached_count = count;
+    return count;
+}
+
+/* The second has each vertex that is left look for one arc from the level. */
+static uint32_t pull_level(const dijkstra *search, const network *inward, weight level,
+                           weight through)
+{
+    weight *distances = search->distances;
+    uint32_t count = search->reached_count;
+    const weight infinity = weight_infinity(inward->exact);
+    for (uint32_t v = 0; v < inward->vertex_count; v++) {
+        if (distances[v].units != infinity.units)
+            continue;
+        uint64_t arc = inward->first[v];
+        const uint64_t end = inward->first[v + 1];
+        while (arc < end && distances[inward->heads[arc]].units != level.units)
+            arc++;
+        search->reached[count] = v;
+        count += arc < end;
+        distances[v] = arc < end ? through : infinity;
+    }
+    return count;
+}
+
+static void search_by_levels(dijkstra *search, const network *net, search_limits limits,
+                             weight farthest)
+{
+    enum { PULLS_PER_PUSH = 2, PULLS_PER_VERTEX = 4 };
+    uint64_t arcs_left = net->arc_count;
+    for (uint32_t next = 0; next < search->reached_count;) {
+        const uint32_t level_end = search->reached_count;
+        const weight level = search->distances[search->reached[next]],
+                     through = weight_add(level, *limits.step, net->exact);
+        if (through.units > farthest.units || through.units == weight_infinity(net->exact).units)
+            return;
+        uint64_t arcs = 0;
+        for (uint32_t i = next; limits.inward && i < level_end; i++)
+            arcs += net->first[search->reached[i] + 1] - net->first[search->reached[i]];
+        arcs_left -= arcs;
+        const uint64_t pulls = arcs_left / 2 + net->vertex_count +
+                               PULLS_PER_VERTEX * (uint64_t)(net->vertex_count - level_end);
+        search->reached_count = PULLS_PER_PUSH * arcs > pulls
+                                    ? pull_level(search, limits.inward, level, through)
+                                    : push_level(search, net, next, through);
+        next = level_end;
+    }
 }
 
 search_work dijkstra_run(dijkstra *search, const network *net, const uint32_t *sources,
@@ -45,7 +90,7 @@ search_work dijkstra_run(dijkstra *search, const network *net, const uint32_t *s
             heap_put(&heap, heap.size++, 0, sources[i]);
     }
     if (limits.step)
-        search_by_levels(&heap, net, *limits.step, farthest);
+        search_by_levels(&heap, net, limits, farthest);
     while (heap.size > 0 && work.arcs <= limits.most_arcs - 1) {
         work.heap_sizes += heap.size;
         const uint32_t tail = frontier_settle(&heap);

@@ -11,6 +11,7 @@ typedef struct {
     const uint32_t *regions; /* each vertex's region, which no path may leave; or NULL */
     uint64_t most_arcs;      /* the search gives up after scanning this many arcs */
     const weight *step;      /* every arc's weight, in a compressed network: no heap is needed */
+    const network *inward;   /* with `step`, the arcs turned around, which speed it up; or NULL */
 } search_limits;
 
 typedef struct {

@@ -5,6 +5,7 @@
 #include "graphs/search/dijkstra.h"
 
 enum { MOST_SAMPLES = 24, VERTICES_PER_SAMPLE = 128, BALLS = 6, SMALL_BALL = 32, BALL = 1024 };
+enum { MORE_SAMPLES = 4 };
 
 /* Most searches go only far enough to show that they do not end soon, and one goes further. */
 enum { SHALLOW_ARCS = 1 << 10, DEEP_ARCS = 1 << 14 };
@@ -18,9 +19,13 @@ reach_sample full_reach(const network *net)
 {
     const double n = net->vertex_count, degree = fmax(2, (double)net->arc_count / n),
                  dimension = fmin(8, fmax(2, degree / 2));
-    return (reach_sample){n,         scanned_arcs(net),
-                          n,         pow(n, 1 - 1 / dimension),
-                          dimension, pow(BALL / degree, 1 / dimension),
+    return (reach_sample){n,
+                          scanned_arcs(net),
+                          n,
+                          pow(n, 1 - 1 / dimension),
+                          scanned_arcs(net) / n,
+                          dimension,
+                          pow(BALL / degree, 1 / dimension),
                           false};
 }
 
@@ -73,6 +78,17 @@ static apsp_status measure_growth(const network *net, reach_sample *found, failu
     return status_of(error);
 }
 
+static double neighbour_degree(const network *net)
+{
+    enum { SAMPLED_ARCS = 256 };
+    uint64_t seed = 1, sum = 0;
+    for (int i = 0; net->arc_count > 0 && i < SAMPLED_ARCS; i++) {
+        const uint32_t head = net->heads[random_below(&seed, net->arc_count)];
+        sum += net->first[head + 1] - net->first[head];
+    }
+    return (double)sum / SAMPLED_ARCS;
+}
+
 typedef struct {
     double count, vertices, arcs, heap_sizes;
 } search_totals;
@@ -85,7 +101,7 @@ static void add_search(search_totals *into, const dijkstra *search, search_work 
     into->heap_sizes += (double)work.heap_sizes;
 }
 
-/* A search that does not end is taken to fill the part of the network from which that happens. */
+/* A search that does not end is taken to fill this share of the network. */
 static void extrapolate(search_totals *deep, const network *net, const reach_sample *r,
                         double share)
 {
@@ -107,18 +123,22 @@ apsp_status sample_reach(const network *net, weight farthest, bool prunes, reach
     found->sampled = true;
     if (samples == 0 || (net->dense && !prunes))
         return APSP_OK;
+    if (!net->dense)
+        found->neighbour_degree = neighbour_degree(net);
     if (!net->dense && n >= BALL)
         TRY(measure_growth(net, found, error));
     const double deep_arcs = prunes ? fmax(DEEP_ARCS, scanned_arcs(net) / 3)
                                     : fmin(DEEP_ARCS, fmax(SHALLOW_ARCS, scanned_arcs(net) / 2));
     search_totals ended = {0}, deep = {0};
-    bool endless = false;
+    uint32_t endless = UINT32_MAX; /* the source of a search that did not end */
     uint64_t seed = n;
     dijkstra search;
     const apsp_status status = dijkstra_create(&search, n, error);
-    for (uint64_t i = 0; status == APSP_OK && i < samples; i++) {
+    /* Where only some searches end soon, their share is worth more samples. */
+    uint64_t taken = 0;
+    for (; status == APSP_OK && taken < (ended.count > 0 ? MORE_SAMPLES : 1) * samples; taken++) {
         /* The stretches take turns, so that the deep searches are not all from the first. */
-        const uint32_t source = (uint32_t)((i * 29 + samples / 2) % samples * n / samples +
+        const uint32_t source = (uint32_t)((taken * 29 + samples / 2) % samples * n / samples +
                                            random_below(&seed, n / samples));
         const bool goes_deep = deep.arcs < deep_arcs;
         const search_work work = dijkstra_run(
@@ -129,17 +149,25 @@ apsp_status sample_reach(const network *net, weight farthest, bool prunes, reach
             add_search(&ended, &search, work);
         else if (goes_deep)
             add_search(&deep, &search, work);
-        endless |= goes_deep && work.gave_up;
+        endless = goes_deep && work.gave_up ? source : endless;
+    }
+    /* The vertices that reach far need not be those that are reached, so one search counts these.
+     */
+    const double going_on = (double)taken - ended.count;
+    double share = going_on / (double)taken;
+    if (endless != UINT32_MAX && ended.count > 0 && !prunes) {
+        dijkstra_run(&search, net, &endless, 1,
+                     (search_limits){true, weight_infinity(net->exact), .step = &(weight){0}});
+        share = (double)search.reached_count / n;
     }
     dijkstra_free(&search);
     TRY(status);
-    const double going_on = samples - ended.count;
-    if (endless)
-        extrapolate(&deep, net, found, going_on / samples);
+    if (endless != UINT32_MAX)
+        extrapolate(&deep, net, found, share);
     const double copies = going_on / fmax(deep.count, 1),
                  vertices = ended.vertices + copies * deep.vertices;
-    found->vertices = vertices / samples;
-    found->arcs = (ended.arcs + copies * deep.arcs) / samples;
+    found->vertices = vertices / (double)taken;
+    found->arcs = (ended.arcs + copies * deep.arcs) / (double)taken;
     found->heap_size = (ended.heap_sizes + copies * deep.heap_sizes) / vertices;
     found->widest = fmax(found->vertices, deep.vertices / fmax(deep.count, 1));
     return APSP_OK;

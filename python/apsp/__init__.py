@@ -17,7 +17,7 @@ The examples in this package's docstrings assume:
 from scipy.sparse.csgraph import NegativeCycleError
 
 from . import _native
-from ._answers import Route, Routes, Statistics
+from ._answers import Diameter, Nearest, Route, Routes, Statistics
 from ._compact import load
 from ._csgraph import dijkstra, floyd_warshall, shortest_path, shortest_path_batch
 from ._devices import devices
@@ -28,7 +28,9 @@ from ._omx import write_omx
 from ._questions import (
     betweenness,
     blocks,
+    diameter,
     flows,
+    nearest,
     prepare,
     route,
     routes,
@@ -41,8 +43,10 @@ from ._questions import (
 __version__: str = _native.VERSION
 __all__ = [
     "Betweenness",
+    "Diameter",
     "Distances",
     "Flows",
+    "Nearest",
     "NegativeCycleError",
     "Network",
     "Route",
@@ -51,10 +55,12 @@ __all__ = [
     "betweenness",
     "blocks",
     "devices",
+    "diameter",
     "dijkstra",
     "flows",
     "floyd_warshall",
     "load",
+    "nearest",
     "prepare",
     "route",
     "routes",

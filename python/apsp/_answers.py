@@ -13,6 +13,7 @@ from ._labels import label_index
 
 if TYPE_CHECKING:
     import pandas
+    from typing_extensions import Self
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
@@ -31,6 +32,13 @@ class Summary:
     verified_rows: int
     warnings: list[str]
     seconds: dict[str, float]
+
+    @classmethod
+    def _of(cls, fields: dict[str, Any], **more: Any) -> Self:
+        """A frozen class sets its fields one by one, which takes longer than a small question."""
+        made = object.__new__(cls)
+        made.__dict__.update(fields, **more)
+        return made
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
@@ -70,6 +78,66 @@ class Statistics(Summary):
         names = ["reach", "eccentricity", "closeness", "harmonic", "accessibility"]
         columns = {name: cells for name in names if (cells := getattr(self, name)) is not None}
         return pandas.DataFrame(columns, index=label_index(self.vertex, "vertex"))
+
+
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
+class Diameter(Summary):
+    """The longest `distance`, and a pair that lies so far apart; all None if there is no pair.
+
+    >>> apsp.diameter(roads)
+    <apsp.Diameter: 95, from 'Leeds' to 'Hull'>
+    """
+
+    distance: float | None
+    source: Hashable | None
+    target: Hashable | None
+    vertices: int
+    edges: int
+
+    def __repr__(self) -> str:
+        return f"<apsp.Diameter: {self.distance}, from {self.source!r} to {self.target!r}>"
+
+
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
+class Nearest(Summary):
+    """A row for each source, and k columns: the `distances`, and the `targets` by position.
+
+    Where fewer than k are in reach, the rest are inf and -1.
+
+    >>> apsp.nearest(roads, targets=["York", "Hull"]).to_pandas()
+      source  rank target  distance
+    0  Leeds     1   York      35.0
+    1   York     1   York       0.0
+    2   Hull     1   Hull       0.0
+    """
+
+    distances: NDArray[Any]
+    targets: NDArray[np.int64]
+    source_labels: tuple[Hashable, ...]
+    target_labels: tuple[Hashable, ...]
+    k: int
+    pairs: int
+    vertices: int
+    edges: int
+
+    def __repr__(self) -> str:
+        return f"<apsp.Nearest: {self.k} for each of {len(self.targets)} sources>"
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """The command's table, with a row for each pair that was found."""
+        import pandas
+
+        rows, ranks = found = np.nonzero(self.targets >= 0)
+        return pandas.DataFrame(
+            {
+                "source": label_index(self.source_labels, "source").to_flat_index()[rows],
+                "rank": ranks + 1,
+                "target": label_index(self.target_labels, "target").to_flat_index()[
+                    self.targets[found]
+                ],
+                "distance": self.distances[found],
+            }
+        )
 
 
 PACKED_EDGES = "_packed_edges"

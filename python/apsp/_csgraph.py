@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from scipy.sparse import issparse
 
 from . import _native
-from ._matrices import CompressedRows, convert_matrix
+from ._matrices import CompressedRows, check_square, convert_matrix
 from ._options import Options, result_dtype, switch, text
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ MatrixAndPredecessors = tuple[Matrix, NDArray[np.int32]]
 
 METHODS = ("auto", "FW", "D", "BF", "J")
 NO_VERTEX = -9999
+MOST_SEARCHES = 4  # more sources repay making a graph, which threads and lanes can share
 
 
 class Extras(TypedDict, total=False):
@@ -95,6 +96,28 @@ def shortest_path(
     return solve_rows(csgraph, options, result_dtype(dtype), indices, return_predecessors)
 
 
+def search_directly(
+    csgraph: Any,
+    options: Options,
+    distance_type: np.dtype[Any],
+    indices: ArrayLike | None,
+    return_predecessors: bool,
+    merged: bool = False,
+) -> list[Matrix]:
+    """The distances from a few sources, and perhaps the predecessors; empty if that is declined."""
+    if indices is None or distance_type != np.float64 or not issparse(csgraph):
+        return []
+    check_square(csgraph.shape)
+    sources = source_vertices(indices, csgraph.shape[0])
+    if sources.size > MOST_SEARCHES and not merged:
+        return []
+    shape = (*(() if merged else sources.shape), csgraph.shape[0])
+    distances, before = np.empty(shape), np.empty(shape, np.int32) if return_predecessors else None
+    if not _native.search_matrix(csgraph, options, sources.ravel(), merged, distances, before):
+        return []
+    return [distances] if before is None else [distances, before]
+
+
 def solve_rows(
     csgraph: object,
     options: Options,
@@ -102,6 +125,8 @@ def solve_rows(
     indices: ArrayLike | None,
     return_predecessors: bool,
 ) -> Matrix | MatrixAndPredecessors:
+    if found := search_directly(csgraph, options, distance_type, indices, return_predecessors):
+        return (found[0], found[1]) if return_predecessors else found[0]
     graph = _native.graph_from_matrix(csgraph, options)
     rows = columns = _native.vertex_count(graph)
     if indices is not None:
@@ -220,6 +245,9 @@ def dijkstra(
     options["cutoff"] = str(limit if type(limit) is int else float(limit))
     if not min_only:
         return solve_rows(csgraph, options, result_dtype(dtype), indices, return_predecessors)
+    asked = result_dtype(dtype), indices, return_predecessors
+    if found := search_directly(csgraph, options, *asked, merged=True):
+        return with_sources(*found) if return_predecessors else found[0]
     graph = with_common_source(csgraph, indices, unweighted, options)
     origin = _native.vertex_count(graph) - 1
     options["sources"] = np.array([origin], np.int64)
@@ -230,9 +258,12 @@ def dijkstra(
     # After a negative weight, a route within the limit may pass a vertex that is beyond it.
     before = np.empty(origin + 1, np.int32)
     _native.predecessors(graph, {**options, "cutoff": None}, before)
-    unreachable = np.inf if distances.dtype.kind == "f" else np.iinfo(distances.dtype).max
-    distances, before = distances[:origin], before[:origin]
     before[before == origin] = NO_VERTEX
+    return with_sources(distances[:origin], before[:origin])
+
+
+def with_sources(distances: Matrix, before: NDArray[np.int32]) -> tuple[Matrix, ...]:
+    unreachable = np.inf if distances.dtype.kind == "f" else np.iinfo(distances.dtype).max
     sources = roots(before)
     before[distances == unreachable] = sources[distances == unreachable] = NO_VERTEX
     return distances, before, sources

@@ -59,6 +59,15 @@ def pairs(
     `counts` has an int64 for each row; it starts zeroed, and is filled in.
     """
 
+def search_matrix(
+    matrix: object,
+    options: Options,
+    sources: NDArray[np.int64],
+    merged: bool,
+    distances: NDArray[np.float64],
+    predecessors: NDArray[np.int32] | None,
+    /,
+) -> bool: ...
 def solve_batch(
     matrices: tuple[object, ...], options: Options, allocate: Callable[[list[int]], NDArray[Any]], /
 ) -> tuple[NDArray[Any], list[int]]:

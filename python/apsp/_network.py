@@ -7,7 +7,7 @@ import os
 import re
 import time
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +17,7 @@ from scipy.sparse import csr_array
 
 from . import _native
 from ._amounts import Amounts, amounts_by_vertex
-from ._answers import ROUTE_ATTRIBUTES, Route, Routes, Statistics
+from ._answers import ROUTE_ATTRIBUTES, Diameter, Nearest, Route, Routes, Statistics
 from ._compact import CompactDistances, from_bytes, load
 from ._distances import Distances
 from ._files import has_members, opened
@@ -64,10 +64,10 @@ class Question:
         self.warnings: list[str] = []
         self.started = time.perf_counter()
 
-    @contextmanager
-    def running(self) -> Iterator[Options]:
-        with reporting(self.keywords.get("progress")) as progress:
-            yield {**self.options, "progress": progress, "warn": listener(self.warnings)}
+    def running(self) -> AbstractContextManager[Options]:
+        options: Options = {**self.options, "progress": None, "warn": listener(self.warnings)}
+        progress = self.keywords.get("progress")
+        return nullcontext(options) if progress is None else with_progress(options, progress)
 
     def vertices(self, name: str) -> NDArray[np.int64]:
         """The "sources" or the "targets"."""
@@ -95,6 +95,12 @@ class Question:
             name: Distances(matrix, self.rows, self.columns)
             for name, matrix in zip(names, matrices, strict=True)
         }
+
+
+@contextmanager
+def with_progress(options: Options, progress: Any) -> Iterator[Options]:
+    with reporting(progress) as options["progress"]:
+        yield options
 
 
 def listable(labels: Any) -> Any:
@@ -311,7 +317,7 @@ class Network:
         ]
 
     def _ends(self, edges: Mapping[str, NDArray[Any]]) -> dict[str, Any]:
-        return {end: self._label_array[edges[end]] for end in ("source", "target")}
+        return {end: self._label_array.take(edges[end]) for end in ("source", "target")}
 
     def solve(self, **keywords: Unpack[Solving]) -> Distances:
         """The distances from the sources to the targets, which may repeat.
@@ -457,7 +463,35 @@ class Network:
         )
         figures, columns, _ = self._answer("stats", question)
         columns = {"harmonic": None, "accessibility": None, **columns, "vertex": question.rows}
-        return Statistics(**figures, **columns)
+        return Statistics._of(figures | columns)
+
+    def diameter(self, **keywords: Unpack[Asking]) -> Diameter:
+        """The diameter of `stats`, mostly from a few searches, and a pair that lies so far apart.
+
+        >>> net.diameter(cutoff=60).distance
+        60
+        """
+        figures, pair, _ = self._answer("diameter", self._ask(keywords, Asking))
+        for end, found in pair.items():
+            for vertex in found.tolist():
+                places = self._vertices if vertex < len(self.labels) else self._zones
+                figures[end] = places.labels[vertex - places.first]
+        return Diameter._of(figures, distance=figures.pop("diameter"))
+
+    def nearest(self, k: int = 1, *, reverse: bool = False, **keywords: Unpack[Asking]) -> Nearest:
+        """The `k` nearest targets of each source; ties go to the earlier target.
+
+        With `reverse`, the distances run from the targets to each source.
+
+        >>> near = net.nearest(2, targets=["York", "Hull"])
+        >>> near.distances.tolist(), near.targets.tolist()
+        ([[35.0, 95.0], [0.0, 60.0], [0.0, inf]], [[0, 1], [0, 1], [1, -1]])
+        """
+        question = self._ask(keywords, Asking)
+        question.options |= options_of({"k": k, "reverse": reverse})
+        figures, _, cells = self._answer("nearest", question)
+        figures |= {name: array.reshape(-1, figures["k"]) for name, array in cells.items()}
+        return Nearest._of(figures, source_labels=question.rows, target_labels=question.columns)
 
     def betweenness(self, **keywords: Unpack[Asking]) -> Betweenness:
         """How many shortest routes from the sources to the targets pass each vertex and edge.
@@ -470,7 +504,7 @@ class Network:
         """
         figures, vertices, edges = self._answer("betweenness", self._ask(keywords, Asking))
         figures.update(vertices=vertices["betweenness"], edges=edges["betweenness"])
-        return Betweenness(**figures, **self._ends(edges), vertex=self.labels)
+        return Betweenness._of(figures | self._ends(edges), vertex=self.labels)
 
     def flows(
         self, trips: object, *, amount: Hashable | None = None, **keywords: Unpack[Asking]
@@ -491,7 +525,7 @@ class Network:
             ends = question.vertices("sources"), question.vertices("targets")
             table = take_trips(trips, *ends, partial(self._places.numbers, "trips"))
         figures, edges, _ = self._answer("flows", question, table)
-        return Flows(**figures, **(edges | self._ends(edges)))
+        return Flows._of(figures | edges | self._ends(edges))
 
     def with_weights(self, array: ArrayLike, reverse: ArrayLike | None = None) -> Network:
         """Another network of the same edges, in the input's order, with new weights.

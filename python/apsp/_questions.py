@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 from scipy.sparse import csr_array
 
 from ._amounts import Amounts
-from ._answers import Route, Routes, Statistics
+from ._answers import Diameter, Nearest, Route, Routes, Statistics
 from ._distances import Distances
 from ._keywords import (
     Blocking,
@@ -166,6 +166,28 @@ def stats(
         amount=amount,
         decay=decay,
     )
+
+
+def diameter(graph: object, **keywords: Unpack[ReadingAndAsking]) -> Diameter:
+    """As `Network.diameter`, with the graphs and the keywords of `solve`.
+
+    >>> apsp.diameter(roads, unweighted=True).distance
+    1
+    """
+    check_keywords(keywords, ReadingAndAsking)
+    return Network(graph, keywords, lasting=False, routed=False).diameter()
+
+
+def nearest(
+    graph: object, k: int = 1, *, reverse: bool = False, **keywords: Unpack[ReadingAndAsking]
+) -> Nearest:
+    """As `Network.nearest`, with the graphs and the keywords of `solve`.
+
+    >>> apsp.nearest(roads, 2, sources=["Hull"], reverse=True).distances.tolist()
+    [[0.0, 60.0]]
+    """
+    check_keywords(keywords, ReadingAndAsking)
+    return Network(graph, keywords, lasting=False, routed=False).nearest(k, reverse=reverse)
 
 
 def betweenness(graph: object, **keywords: Unpack[ReadingAndAsking]) -> Betweenness:

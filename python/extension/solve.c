@@ -33,6 +33,25 @@ PyObject *native_solve(library_call *call, PyObject *arguments)
     Py_RETURN_NONE;
 }
 
+PyObject *native_search_matrix(library_call *call, PyObject *arguments)
+{
+    PyObject *object, *before;
+    apsp_matrix matrix;
+    array_view sources, distances, predecessors = {0};
+    int merged, done;
+    if (!PyArg_ParseTuple(arguments, "OO!O&pO&O", &object, &PyDict_Type, &call->keywords,
+                          parse_input_array, &sources, &merged, parse_output_array, &distances,
+                          &before) ||
+        (before != Py_None && !parse_output_array(before, &predecessors)) ||
+        !matrix_borrow(object, call->kept, &matrix))
+        return NULL;
+    const matrix_search asked = {sources.array.data, sources.count, merged, distances.output,
+                                 predecessors.output};
+    return CALL_LIBRARY(call, search_matrix, &matrix, call->options, &asked, &done)
+               ? PyBool_FromLong(done)
+               : NULL;
+}
+
 PyObject *native_skim_types(library_call *call, PyObject *arguments)
 {
     const apsp_graph *graph;

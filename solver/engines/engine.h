@@ -19,7 +19,11 @@ typedef struct {
 } contest;
 
 /* An algorithm, which may serve several engines. Only `size` and `rows` are required. */
-typedef struct {
+typedef struct method {
+    /* Another method that may serve the task under this one's name, if it is forecast to be
+     * quicker; or NULL. */
+    const struct method *(*alternative)(const task *t);
+
     /* Refuses, with the reason, a problem that it cannot solve. */
     apsp_status (*accepts)(const problem *p, failure *error);
 
@@ -40,6 +44,7 @@ typedef struct {
     /* What `prepare` builds does not depend on the sources, the targets or the sink. It is given
      * zeroed memory of `prepared_bytes`, and `release` follows whatever the outcome. */
     size_t prepared_bytes;
+    bool prepares_often; /* so that verifying each first answer would be most of the time */
     apsp_status (*prepare)(void *prepared, delivery *out);
     void (*release)(void *prepared);
 
@@ -75,6 +80,10 @@ typedef struct {
 
 extern const method CLOSURE_METHOD, SPARSE_METHOD, SEARCH_METHOD, BFS_METHOD, BELLMAN_FORD_METHOD;
 extern const method CARRYING_METHOD, UNFOLDING_METHOD, BRANDES_METHOD, HUB_METHOD;
+extern const method NEAREST_METHOD, CUSTOMISING_METHOD;
+
+/* The alternative of a method that searches: to run it from the targets. */
+const method *searching_from_targets(const task *t);
 
 static inline const char *device_name(const engine *e)
 {

@@ -28,13 +28,12 @@ bool is_prepared(const planning *known, const plan *c)
            c->forecast.file_bytes == 0;
 }
 
-plan make_candidate(const planning *known, const engine *e)
+static plan candidate_by(const planning *known, const engine *e, const method *way)
 {
     const problem *p = known->problem;
     const solve_options *options = &known->options;
     const gpu_device *gpu = e->on_gpu ? &known->gpu : NULL;
     const bool may_round = type_is_float(options->dtype) && known->needs.form != NEEDS_TALLIES;
-    const method *way = method_for(e, purpose_of(known));
     plan c = {
         e, way,
         .task = {p,
@@ -47,6 +46,7 @@ plan make_candidate(const planning *known, const engine *e)
                   options->orders},
                  e->closure,
                  e->breadth_first,
+                 method_for(e, purpose_of(known)),
                  known->knowledge[knowledge_index(known, way)].facts}};
     if (way->work_type)
         c.task.types.work = way->work_type(&c.task);
@@ -90,6 +90,16 @@ static bool better(const planning *known, const plan *a, const plan *b)
     if (memory_share(known, a) > 1 || memory_share(known, b) > 1)
         return memory_share(known, a) < memory_share(known, b);
     return price(known, a) < price(known, b);
+}
+
+plan make_candidate(const planning *known, const engine *e)
+{
+    const plan usual = candidate_by(known, e, method_for(e, purpose_of(known)));
+    const method *way = usual.method->alternative ? usual.method->alternative(&usual.task) : NULL;
+    if (!way)
+        return usual;
+    const plan other = candidate_by(known, e, way);
+    return better(known, &other, &usual) ? other : usual;
 }
 
 plan best_candidate(const planning *known, bool with_gpu)

@@ -173,14 +173,9 @@ static apsp_status check_any_may_run(const planning *known, failure *error)
     return FAIL(error, APSP_ERR_INPUT, "%s", refusal.message);
 }
 
-apsp_status planner_choose(planner *state, const problem *p, const solve_options *options,
-                           sink_needs needs, verifier *checker, const work_context *context,
-                           plan *chosen)
+static apsp_status take_question(planning *known, const problem *p, const solve_options *options,
+                                 sink_needs needs, failure *error)
 {
-    planning *known = &state->known;
-    *chosen = (plan){0};
-    state->learning_seconds = 0;
-    *state->gpu_unused.text = '\0';
     known->problem = p;
     known->options = *options;
     known->needs = needs;
@@ -190,10 +185,31 @@ apsp_status planner_choose(planner *state, const problem *p, const solve_options
     if (!*known->gpu.name)
         known->gpu = presumed_gpu();
     find_speeds(known);
-    TRY(check_any_may_run(known, context->error));
-    TRY(choose_dtype(known->problem, options->dtype, &known->dtype, context->error));
+    TRY(check_any_may_run(known, error));
+    TRY(choose_dtype(known->problem, options->dtype, &known->dtype, error));
     /* Only a dtype that was asked for accepts rounding. */
-    TRY(check_work_type(known->problem, options->work_type, options->dtype, context->error));
+    return check_work_type(known->problem, options->work_type, options->dtype, error);
+}
+
+double planner_guess(planner *state, const problem *p, const solve_options *options,
+                     sink_needs needs)
+{
+    planning *known = &state->known;
+    if (take_question(known, p, options, needs, &(failure){0}) != APSP_OK)
+        return 0;
+    const plan best = best_candidate(known, !failed(&known->gpu_absence));
+    return best.engine ? seconds_with_start(&best) : 0;
+}
+
+apsp_status planner_choose(planner *state, const problem *p, const solve_options *options,
+                           sink_needs needs, verifier *checker, const work_context *context,
+                           plan *chosen)
+{
+    planning *known = &state->known;
+    *chosen = (plan){0};
+    state->learning_seconds = 0;
+    *state->gpu_unused.text = '\0';
+    TRY(take_question(known, p, options, needs, context->error));
     const apsp_status status = choose(state, checker, context, chosen);
     if (status == APSP_OK)
         explain_unused_gpu(state, chosen);

@@ -24,6 +24,10 @@ apsp_status planner_choose(planner *state, const problem *p, const solve_options
                            sink_needs needs, verifier *checker, const work_context *context,
                            plan *chosen);
 
+/* The least forecast on the facts at hand, with nothing learnt; 0 if planning would fail. */
+double planner_guess(planner *state, const problem *p, const solve_options *options,
+                     sink_needs needs);
+
 /* How one engine stood when the choice was made. */
 typedef struct {
     plan plan;         /* its seconds include CUDA's start, if that is still to come */

@@ -20,7 +20,7 @@ typedef struct {
 /* A number of the table's trips, as they were given. */
 static inline double as_given(const demand *d, double trips)
 {
-    return ldexp(trips, -d->exponent);
+    return d->exponent == 0 || trips == 0 ? trips : ldexp(trips, -d->exponent);
 }
 
 /* Narrows the problem to the sources and the targets that have trips, unless none have. Takes over

@@ -1,10 +1,10 @@
 #include "solver/problem/pose.h"
 
 #include <float.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "base/vectorised.h"
 #include "graphs/core/arcs.h"
 #include "graphs/core/scale.h"
 #include "graphs/dense/compress.h"
@@ -14,45 +14,51 @@
 
 enum { ARCS_AT_ONCE = 1 << 16 };
 
-typedef struct {
-    const problem *problem;
-    bool any_negative;
-} copying;
-
-static void copy_some_arcs(void *state, int worker, size_t part)
+static void scale_some_weights(void *state, int worker, size_t part)
 {
     (void)worker;
-    copying *c = state;
-    const problem *p = c->problem;
+    const problem *p = state;
     const network *listed = &p->graph->arcs;
     const size_t first = part * ARCS_AT_ONCE, end = MIN(first + ARCS_AT_ONCE, listed->arc_count);
-    memcpy(p->arcs.heads + first, listed->heads + first, (end - first) * sizeof *listed->heads);
-    for (size_t arc = first; arc < end; arc++) {
-        p->arcs.weights[arc] = problem_weight(p, listed->weights[arc]);
-        if (listed->weights[arc].units < 0)
-            __atomic_store_n(&c->any_negative, true, __ATOMIC_RELAXED);
-    }
+    if (p->arcs.exact && !listed->exact)
+        scale_reals(listed->weights + first, end - first, p->places, p->arcs.weights + first);
+    else
+        for (size_t arc = first; arc < end; arc++)
+            p->arcs.weights[arc] = problem_weight(p, listed->weights[arc]);
 }
 
-static apsp_status copy_arcs(problem *p, bool exact, bool *any_negative,
+/* Every bit that is set in any weight. */
+VECTORISED static int64_t bits_of_weights(const network *net)
+{
+    int64_t bits = 0;
+    for (uint64_t arc = 0; arc < net->arc_count; arc++)
+        bits |= net->weights[arc].units;
+    return bits;
+}
+
+/* The problem has the graph's own arrays, but for weights that it is going to change. */
+static apsp_status take_arcs(problem *p, bool exact, bool *any_negative,
                              const work_context *context)
 {
     const network *listed = &p->graph->arcs;
+    p->arcs = network_borrow(listed);
+    p->arcs.exact = exact;
     if (listed->dense) {
-        p->arcs = *listed;
-        p->arcs.exact = p->arcs.dense_scaled = exact;
+        p->arcs.dense_scaled = exact;
         p->arcs.dense_places = p->places;
         *any_negative = listed->dense->survey.has_negative;
         return APSP_OK;
     }
-    TRY(network_create(&p->arcs, listed->vertex_count, listed->arc_count, exact, context->error));
-    memcpy(p->arcs.first, listed->first,
-           ((size_t)listed->vertex_count + 1) * sizeof *listed->first);
-    copying all = {p, false};
-    TRY(run_in_parallel(context, NULL, divide_up(listed->arc_count, ARCS_AT_ONCE), copy_some_arcs,
-                        &all));
-    *any_negative = all.any_negative;
-    return APSP_OK;
+    const int64_t bits = bits_of_weights(listed);
+    *any_negative = bits < 0;
+    if (exact == listed->exact && bits >= 0 && (!exact || bits <= INFINITY_I64) &&
+        p->graph->cost_count == 0)
+        return APSP_OK;
+    p->arcs.borrows_weights = false;
+    if (!(p->arcs.weights = allocate(listed->arc_count, sizeof(weight), context->error)))
+        return APSP_ERR_MACHINE;
+    return run_in_parallel(context, NULL, divide_up(listed->arc_count, ARCS_AT_ONCE),
+                           scale_some_weights, p);
 }
 
 static apsp_status bar_zones(problem *p, const work_context *context)
@@ -69,9 +75,8 @@ static apsp_status bar_zones(problem *p, const work_context *context)
     return status_of(context->error);
 }
 
-/* The longest distance that ties with `cutoff`, or would be stored as no more than it. Exact
- * distances tie only with a cutoff that arithmetic has left a few roundings short of one. */
-static weight cutoff_in_units(const problem *p, long double cutoff)
+/* Exact distances tie only with a cutoff that arithmetic has left a few roundings short of one. */
+weight cutoff_in_units(const problem *p, long double cutoff)
 {
     cutoff = ldexpl(cutoff, -p->graph->exponent);
     if (!p->arcs.exact)
@@ -110,7 +115,7 @@ static apsp_status transform(problem *p, const problem_scope *scope, bool exact,
                                : (weight){.real = DBL_MAX / 4};
     bool any_negative = false;
     *fits = false;
-    TRY(copy_arcs(p, exact, &any_negative, context));
+    TRY(take_arcs(p, exact, &any_negative, context));
     if (any_negative) {
         TRY(find_potential(&p->arcs, &p->shift, context));
         if (p->shift.cycle)
@@ -122,23 +127,17 @@ static apsp_status transform(problem *p, const problem_scope *scope, bool exact,
     }
     if (p->departures)
         TRY(bar_zones(p, context));
-    TRY(network_is_symmetric(&p->arcs, &p->symmetric, context));
+    p->symmetric = !p->graph->reading.directed && !any_negative && !p->departures;
+    if (!p->symmetric)
+        TRY(network_is_symmetric(&p->arcs, &p->symmetric, context));
     const weight wanted = p->has_cutoff
                               ? weight_add(cutoff_in_units(p, scope->cutoff), p->shift.depth, exact)
                               : weight_infinity(exact);
-    TRY(bound_distances(&p->arcs, p->symmetric, wanted, &p->bound, context));
+    TRY(bound_distances(&p->arcs, p->symmetric, wanted, scope->brief, &p->bound, context));
     if (p->has_cutoff)
         apply_cutoff(p, scope->cutoff);
     *fits = weight_add(p->bound, p->shift.depth, exact).units <= limit.units;
     return APSP_OK;
-}
-
-static bool note_lightest(weight length, void *state)
-{
-    double *lightest = state;
-    if (length.real != 0)
-        *lightest = MIN(*lightest, fabs(length.real));
-    return false;
 }
 
 static double lightest_weight(const network *net)
@@ -146,7 +145,11 @@ static double lightest_weight(const network *net)
     if (net->dense)
         return net->dense->survey.lightest;
     double lightest = INFINITY;
-    any_weight(net, note_lightest, &lightest);
+#pragma omp simd reduction(min : lightest)
+    for (uint64_t arc = 0; arc < net->arc_count; arc++) {
+        const double length = net->weights[arc].real != 0 ? fabs(net->weights[arc].real) : INFINITY;
+        lightest = MIN(lightest, length);
+    }
     return lightest;
 }
 

@@ -72,7 +72,16 @@ double search_steps(const problem *p, double vertices)
     const reach_sample *r = &p->reach;
     const double sifting = limits_of_search(p).step ? 2 : 2.8 * log2(r->heap_size + 1);
     /* Within a cutoff, each vertex is also listed and cleared by itself. */
-    return vertices * (sifting + r->arcs / r->vertices / 2 + (p->has_cutoff ? 3 : 0)) *
+    const double arcs =
+        fmin(vertices * r->arcs / r->vertices, fmax(r->arcs, (double)p->arcs.arc_count));
+    return (vertices * (sifting + (p->has_cutoff ? 3 : 0)) + arcs / 2) * cache_penalty(vertices);
+}
+
+double short_search_steps(const problem *p, double vertices)
+{
+    const double arcs = fmin(p->reach.arcs, vertices * p->reach.neighbour_degree),
+                 offered = fmin(p->reach.vertices, p->reach.dimension > 3 ? arcs : 2 * vertices);
+    return (vertices * 2.8 * log2(sqrt(offered) + 1) + arcs / 2 + 3 * offered) *
            cache_penalty(vertices);
 }
 

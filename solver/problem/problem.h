@@ -104,6 +104,9 @@ apsp_status problem_survey(problem *p, failure *error);
  */
 double search_steps(const problem *p, double vertices);
 
+/* The same for a search that stops early, and so pays for more arcs than it follows. */
+double short_search_steps(const problem *p, double vertices);
+
 /* Refuses a problem whose loads only Dijkstra's order can find (`needs_search`). */
 apsp_status check_any_order(const problem *p, failure *error);
 
@@ -161,6 +164,13 @@ static inline bool answer_is_whole(const problem *p)
     return p->answer.exact && p->answer.places == 0;
 }
 
+/* When two distances count as equal, in ranking targets. */
+static inline tie_rule ranking_ties(const problem *p)
+{
+    return p->arcs.exact ? EXACT_TIES
+                         : (tie_rule){false, TIE_TOLERANCE * p->shift.depth.real, TIE_TOLERANCE};
+}
+
 /* Where a search may stop. The bound lies a little past a cutoff, for the sake of types that round.
  */
 static inline weight horizon(const problem *p)
@@ -174,7 +184,8 @@ static inline weight horizon(const problem *p)
 static inline search_limits limits_of_search(const problem *p)
 {
     const bool by_levels = p->uniform && !p->departures && !p->arcs.dense;
-    return (search_limits){true, horizon(p), .step = by_levels ? &p->step : NULL};
+    return (search_limits){true, horizon(p), .step = by_levels ? &p->step : NULL,
+                           .inward = p->symmetric ? &p->arcs : NULL};
 }
 
 /* The bound on the cells that reach the problem's sink: distances in `arcs`, or the answers that

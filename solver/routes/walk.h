@@ -17,6 +17,13 @@ typedef struct {
     walk_step *steps; /* the first is the target's */
     size_t capacity;
     bool *met; /* by vertex; all false between walks */
+
+    /* Where arcs of weight 0 form cycles, very many routes may tie, and a second search comes to
+     * meet the walk from the start. These are its vertices in order; and by vertex, 0 or one more
+     * than its fewest arcs from the start. */
+    uint32_t *ahead, *hops;
+    uint32_t ahead_count, ahead_level; /* the second is where its last level starts */
+    uint32_t wanted_hops;              /* of the next tails, once the two have met; else 0 */
 } walk;
 
 /* For a prober that has been started at `start`, and a target at a finite distance from there.

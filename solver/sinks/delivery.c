@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "solver/problem/columns.h"
 #include "solver/problem/decoding.h"
+#include "solver/sinks/nearest.h"
 #include "solver/sinks/store.h"
 #include "solver/verify/checks.h"
 
@@ -34,6 +35,29 @@ apsp_status make_rows(row_maker engine, delivery *out)
                     "verification failed: the %s kernel gave %u rows of %u", out->checker->kernel,
                     out->rows_delivered, count);
     return APSP_OK;
+}
+
+typedef struct {
+    const delivery *out;
+    parallel_task *each;
+    void *state;
+    size_t at_once;
+} row_tasks;
+
+static void run_some_rows(void *state, int worker, size_t index)
+{
+    const row_tasks *r = state;
+    const size_t end = MIN(r->out->task.problem->sources.count, (index + 1) * r->at_once);
+    for (size_t row = index * r->at_once; row < end && !failed(r->out->context->error); row++)
+        r->each(r->state, worker, row);
+}
+
+apsp_status deliver_in_parallel(const delivery *out, parallel_task *each, void *state)
+{
+    enum { TASKS = 256 };
+    const size_t rows = out->task.problem->sources.count, at_once = divide_up(rows, TASKS);
+    return run_in_parallel(out->context, NULL, divide_up(rows, at_once), run_some_rows,
+                           &(row_tasks){out, each, state, at_once});
 }
 
 apsp_status deliver_answer(delivery *out, uint32_t row, const void *answer)
@@ -81,10 +105,11 @@ apsp_status deliver_cells(delivery *out, int worker, uint32_t row, row_cells som
         return deliver_answer(out, row, &tally);
     }
     void *stored = scratch_of(out, worker, STORED_ROW);
-    some = select_cells(out, worker, rows, &source, some);
+    if (t->needs.form == NEEDS_PAIRS || some.columns || p->has_cutoff || p->packed_bits)
+        some = select_cells(out, worker, rows, &source, some);
     TRY(store_row(p, t->types, rows, row, some, stored, out->context->error));
     some.cells = stored;
-    if (out->checker->chosen[row])
+    if (out->checker->chosen[row] && !t->needs.nearest)
         TRY(verify_row(out->checker, row, stored, some.columns, some.count, out->context->error));
     for (uint32_t i = 0; p->answer.exponent > 0 && i < some.count; i++)
         ((double *)stored)[i] = ldexp(((double *)stored)[i], p->answer.exponent);
@@ -126,6 +151,7 @@ double delivery_bytes(const task *t)
            t->needs.label_copies * (double)labels_bytes(p->graph->labels) +
            verifier_bytes(p, t->verify_rows, t->machine.threads) +
            (t->needs.form == NEEDS_TALLIES ? (double)p->sources.count * sizeof(row_tally) : 0) +
+           (double)p->sources.count * t->needs.nearest * NEAREST_BYTES +
            (t->needs.accessibility ? 2.0 * p->graph->arcs.vertex_count * sizeof(double) : 0) +
            (t->needs.histogram ? threads * WORKER_BINS * sizeof(uint64_t) : 0);
 }

@@ -18,7 +18,8 @@ typedef struct {
     budget machine;
     closure_kind closure;
     bool breadth_first;
-    const void *knowledge; /* the engine's own; NULL until it has learnt something */
+    const struct method *usual; /* the engine's method, for which an alternative may stand */
+    const void *knowledge;      /* the method's own; NULL until it has learnt something */
 } task;
 
 typedef struct {
@@ -63,6 +64,9 @@ size_t scratch_bytes(const task *t);
 
 /* Runs the engine, and fails unless it delivered as many rows as the task has. */
 apsp_status make_rows(row_maker engine, delivery *out);
+
+/* Runs the task for each of the delivery's rows, where one takes too little time to go alone. */
+apsp_status deliver_in_parallel(const delivery *out, parallel_task *each, void *state);
 
 /* `cells` holds a work value for each column; or in the second, for each vertex. */
 apsp_status deliver_row(delivery *out, int worker, uint32_t row, const void *cells);

@@ -1,5 +1,6 @@
 #include "solver/sinks/loads.h"
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "graphs/core/arcs.h"
 #include "solver/verify/load_checks.h"
@@ -59,9 +60,14 @@ static void *load_and_check(void *state)
 {
     source_group *group = state;
     const delivery *out = &group->out;
-    if (group->view.sources.count > 0 && load_group(group) == APSP_OK)
-        verify_loads(out->checker, out->trips, out->rows, group->view.sources.count,
-                     group->sums.arcs, &group->context);
+    if (group->view.sources.count == 0 || load_group(group) != APSP_OK)
+        return NULL;
+    /* Recounting the routes takes longer than the oracle's search, and is charged with it. */
+    const uint64_t charged = out->checker->spent.nanoseconds;
+    const double started = clock_seconds();
+    verify_loads(out->checker, out->trips, out->rows, group->view.sources.count, group->sums.arcs,
+                 &group->context);
+    out->checker->spent.nanoseconds = charged + (uint64_t)(1e9 * (clock_seconds() - started));
     return NULL;
 }
 

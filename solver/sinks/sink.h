@@ -20,6 +20,7 @@ typedef struct {
     bool lends_file;                         /* an engine may close a matrix in the sink's file */
     bool fills_memory;  /* the sink's file is on tmpfs, so it counts as memory */
     bool repeats_rows;  /* a source is listed twice, so the sink keeps no journal */
+    uint32_t nearest;   /* if not 0, of pairs only so many nearest are kept: see nearest.h */
     double probe_count; /* how many single distances are asked for, in place of rows */
     double probe_steps; /* what a search from both ends has been taking for each; 0 if unknown */
     double trip_count;  /* the pairs in a table of trips; else 0 */

@@ -1,6 +1,7 @@
 #include "solver/sinks/skimmer.h"
 
 #include "base/memory.h"
+#include "base/random.h"
 #include "solver/problem/columns.h"
 #include "solver/problem/costs.h"
 #include "solver/problem/decoding.h"
@@ -23,10 +24,22 @@ static size_t carve(const problem *p, char *memory, skimmer_worker *worker)
     return from.used;
 }
 
+/* Where arcs of weight 0 may form cycles, tracing takes a search with a heap. */
+static double tracing_steps(const problem *p)
+{
+    enum { SAMPLED_ARCS = 256, SEARCHING_STEPS = 400 };
+    const double degree = (double)p->arcs.arc_count / p->arcs.vertex_count;
+    uint64_t seed = 1;
+    double zeros = 0;
+    for (int i = 0; i < SAMPLED_ARCS && p->arcs.arc_count > 0; i++)
+        zeros += p->arcs.weights[random_below(&seed, p->arcs.arc_count)].units == 0;
+    return 6 + degree + route_words(p) +
+           SEARCHING_STEPS * pow(fmin(1, degree * zeros / SAMPLED_ARCS), 2);
+}
+
 sink_needs skimmer_needs(const problem *p, sink_needs each, size_t entry_bytes)
 {
     const bool packed = p->routing == ROUTES_PACKED;
-    const double degree = (double)p->arcs.arc_count / p->arcs.vertex_count;
     const size_t worker_bytes = carve(p, NULL, &(skimmer_worker){.marks = NULL}) +
                                 output_count(p) * scratch_bytes(&(task){p, .needs = each});
     return (sink_needs){
@@ -36,7 +49,7 @@ sink_needs skimmer_needs(const problem *p, sink_needs each, size_t entry_bytes)
         .skimmer = {
             (packed ? 0 : route_map_bytes(p)) +
                 (each.form == NEEDS_TALLIES ? (double)p->sources.count * sizeof(row_tally) : 0),
-            (double)worker_bytes, packed ? 2.0 * output_count(p) : 6 + degree + route_words(p),
+            (double)worker_bytes, packed ? 2.0 * output_count(p) : tracing_steps(p),
             each.form == NEEDS_ROWS ? (double)(p->targets.count * entry_bytes) : 0}};
 }
 

@@ -46,6 +46,7 @@ static apsp_status copy_kept(const thinning *s, failure *error)
         count += (uint64_t)__builtin_popcountll(*word);
     *s->thin = *s->whole;
     s->thin->dense = NULL;
+    s->thin->reading.directed = true; /* rounding may keep an arc and not its twin */
     TRY(network_create(arcs, net->vertex_count, count, net->exact, error));
     arc_buffer buffer;
     count = 0;

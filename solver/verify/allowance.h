@@ -10,6 +10,7 @@ typedef struct {
     wide_integer kinds_verified;  /* a bit for each kind of answer that has been verified */
     double seconds;               /* the time that verifying may still take */
     uint64_t nanoseconds_charged; /* how much of the verifier's time has been settled */
+    bool has_prepared_often;      /* whether a method that does so has been used */
 } allowance;
 
 #define VERIFIED_SHARE 0.1

@@ -87,6 +87,56 @@ apsp_status verify_row(verifier *v, uint32_t row, const void *stored, const uint
     return status_of(error);
 }
 
+/* Whether one target must be ranked before another. Near ties may fairly go either way. */
+static bool surely_precedes(const verifier *v, const weight *distances, int64_t column,
+                            int64_t other)
+{
+    const problem *p = v->problem;
+    const long double a = expected_value(v, distances[listed_vertex(p->targets, (size_t)column)]),
+                      b = expected_value(v, distances[listed_vertex(p->targets, (size_t)other)]);
+    if (v->types.exact)
+        return a < b || (a == b && column < other);
+    return a + tolerance(v, (double)a) + 4 * tie_slack(ranking_ties(p), fabs((double)a)) < b;
+}
+
+static bool are_nearest(const verifier *v, weight *distances, const void *stored,
+                        const int64_t *columns, uint32_t count, uint32_t wanted)
+{
+    const problem *p = v->problem;
+    for (uint32_t i = 0; i < count; i++) {
+        weight *own = &distances[listed_vertex(p->targets, (size_t)columns[i])];
+        const long double want = expected_value(v, *own);
+        if (!borders_cutoff(v, *own) &&
+            (isinf(want) ||
+             fabsl(stored_value(stored, i, v->types.stored) - want) > tolerance(v, (double)want) ||
+             (i + 1 < count && surely_precedes(v, distances, columns[i + 1], columns[i]))))
+            return false;
+        if (i + 1 < count) /* so that it is neither listed again, nor taken for left out */
+            *own = weight_infinity(p->arcs.exact);
+    }
+    for (uint32_t column = 0; column < p->targets.count; column++) {
+        const weight distance = distances[listed_vertex(p->targets, column)];
+        if (is_answered(p, distance) && !borders_cutoff(v, distance) &&
+            (count == 0 || column != columns[count - 1]) &&
+            (count < wanted || surely_precedes(v, distances, column, columns[count - 1])))
+            return false;
+    }
+    return true;
+}
+
+apsp_status verify_nearest(verifier *v, uint32_t row, const void *stored, const int64_t *columns,
+                           uint32_t count, uint32_t wanted, failure *error)
+{
+    weight *distances = verifier_take_row(v, row, error);
+    if (distances && !are_nearest(v, distances, stored, columns, count, wanted))
+        record_failure(error, APSP_ERR_VERIFICATION,
+                       "verification failed: the %s kernel and the independent solver disagree on "
+                       "the nearest targets of %s; " PLEASE_REPORT,
+                       v->kernel, quote_source(v->problem, row).text);
+    free(distances);
+    return status_of(error);
+}
+
 /* A row's statistics by their definitions. */
 static row_figures figures_of(const problem *p, uint32_t row, const weight *distances,
                               long double *magnitude)

@@ -11,6 +11,11 @@
 apsp_status verify_row(verifier *v, uint32_t row, const void *stored, const uint32_t *columns,
                        uint32_t count, failure *error);
 
+/* For a chosen row's `count` nearest targets, of the `wanted`: their distances as stored, in 64
+ * bits, and their columns. */
+apsp_status verify_nearest(verifier *v, uint32_t row, const void *stored, const int64_t *columns,
+                           uint32_t count, uint32_t wanted, failure *error);
+
 /* Over the other vertices that a source reaches, in the answer's units. */
 typedef struct {
     uint32_t reached;

@@ -61,12 +61,13 @@ static uint32_t pop(oracle *o)
 
 static apsp_status leave(oracle *o, const network *net, uint32_t tail, failure *error)
 {
-    const bool as_listed = net == &o->p->graph->arcs;
+    const bool in_units =
+        net != &o->p->graph->arcs || (!net->dense && net->weights == o->p->arcs.weights);
     const weight here = o->distances[tail];
     arc_buffer buffer;
     EACH_ARC (arc, net, tail, &buffer) {
         const uint32_t head = arc.head;
-        const weight step = as_listed ? problem_weight(o->p, arc.length) : arc.length;
+        const weight step = in_units ? arc.length : problem_weight(o->p, arc.length);
         if (o->exact && (step.units == INFINITY_I64 || here.units + step.units >= INFINITY_I64))
             continue;
         const weight there = signed_sum(here, step, o->exact);
@@ -92,15 +93,19 @@ static apsp_status search_in(void *state, const network *net, failure *error)
     TRY(push(o, o->source, (weight){0}, error));
     const problem *p = o->p;
     const bool stops = p->has_cutoff && !p->shift.heights && net == &p->graph->arcs;
+    const bool ends_at_targets = !p->loads && p->routing == ROUTES_IGNORED && !p->arcs.dense;
+    uint32_t targets_left = ends_at_targets ? p->targets.count : UINT32_MAX;
     o->reached_count = 0;
     /* Twice as far leaves room for any rounding. */
-    while (o->size > 0 && !(stops && o->heap[1].priority.units >
-                                         weight_add(p->cutoff, p->cutoff, o->exact).units)) {
+    while (
+        o->size > 0 && targets_left > 0 &&
+        !(stops && o->heap[1].priority.units > weight_add(p->cutoff, p->cutoff, o->exact).units)) {
         const uint32_t vertex = pop(o);
         if (o->settled[vertex])
             continue;
         o->settled[vertex] = true;
         o->reached[o->reached_count++] = vertex;
+        targets_left -= column_of_vertex(p, vertex) != NO_VERTEX;
         if (vertex == o->source || !o->p->departures || o->p->departures[vertex] == vertex)
             TRY(leave(o, net, vertex, error));
     }

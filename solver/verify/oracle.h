@@ -6,9 +6,9 @@
 #include "solver/verify/cost_oracle.h"
 
 /* The answer from a row's source to every vertex of the graph, with weight_infinity for
- * unreachable. A cutoff is applied only to a second cost, whose routes' lengths the caller cannot
- * see, and whose totals may be ANY_TOTAL or ANY_TOTAL_OR_NONE. The caller frees it. NULL on
- * failure. */
+ * unreachable; where plain distances are all that is asked, only the targets' are final. A cutoff
+ * is applied only to a second cost, whose routes' lengths the caller cannot see, and whose totals
+ * may be ANY_TOTAL or ANY_TOTAL_OR_NONE. The caller frees it. NULL on failure. */
 weight *oracle_distances(const problem *p, uint32_t row, failure *error);
 
 /* The same for several rows, as far as the first failure. On a dense matrix, all threads work on

@@ -12,7 +12,7 @@ typedef struct {
     least_degree so_far; /* kept only while one question is planned */
     order_facts facts;
     double steps_to_come;
-    chordal *whole;
+    fitted_order *whole;
 } learnt;
 
 /* As if no degree ever rose past the mean of those that remain. */
@@ -28,28 +28,43 @@ static void extrapolate(learnt *known, double remaining, double degree_sum)
     known->steps_to_come = STEPS_PER_ARC / 4.0 * links + 2 * beyond * degree * degree;
 }
 
+/* Before anything is learnt, earlier weights of the same edges may have shown more. The time that
+ * their answers took goes towards an order that they all could have shared. */
 order_facts order_facts_of(const task *t)
 {
     const network *net = &t->problem->arcs;
+    const order_history before = order_store_history(t->machine.orders);
     learnt hoped = {.so_far.vertex_count = net->vertex_count};
     const learnt *known = t->knowledge ? t->knowledge : &hoped;
     if (!t->knowledge)
         extrapolate(&hoped, net->vertex_count,
                     fmin((double)net->arc_count, net->vertex_count * (net->vertex_count - 1.0)));
     order_facts facts = known->facts;
-    facts.seconds_to_come = known->steps_to_come / STEPS_PER_JOIN / t->machine.speeds->cpu_joins;
+    if (!known->whole && t->problem->graph->has_new_weights) {
+        facts.links = fmax(facts.links, before.links);
+        facts.triangles = fmax(facts.triangles, before.triangles);
+        facts.height = fmax(facts.height, before.height);
+    }
+    facts.is_final = known->whole;
+    facts.seconds_to_come = fmax(
+        0, known->steps_to_come / STEPS_PER_JOIN / t->machine.speeds->cpu_joins - before.seconds);
     return facts;
 }
 
 const chordal *chordal_of(const task *t)
 {
-    return ((const learnt *)t->knowledge)->whole;
+    return ((const learnt *)t->knowledge)->whole->order;
+}
+
+const uint32_t *chordal_arcs_of(const task *t)
+{
+    return ((const learnt *)t->knowledge)->whole->arcs;
 }
 
 missing_fact order_wants(const task *t, const contest *now)
 {
-    return now->contends && !now->overflows && !(t->knowledge && chordal_of(t)) ? FACT_DECISIVE
-                                                                                : FACT_NONE;
+    return now->contends && !now->overflows && !order_facts_of(t).is_final ? FACT_DECISIVE
+                                                                           : FACT_NONE;
 }
 
 static uint64_t hash_arcs(const network *net)
@@ -64,7 +79,8 @@ static apsp_status take_step(learnt *known, const task *t, const work_context *c
     const network *net = &t->problem->arcs;
     least_degree *o = &known->so_far;
     if (!o->order) {
-        if ((known->whole = order_store_find(t->machine.orders, hash_arcs(net))))
+        if ((known->whole =
+                 order_store_find(t->machine.orders, net, hash_arcs(net), context->error)))
             return APSP_OK;
         TRY(least_degree_create(o, net, context->error));
     }
@@ -74,10 +90,13 @@ static apsp_status take_step(learnt *known, const task *t, const work_context *c
         fmax(t->machine.memory, least_degree_bytes(o->vertex_count, (double)o->pool_used) + 1),
         context));
     extrapolate(known, o->vertex_count - o->eliminated_count, o->degree_sum);
-    if (o->eliminated_count == o->vertex_count && (known->whole = chordal_create(o, context))) {
-        order_store_keep(t->machine.orders, hash_arcs(net), known->whole);
+    chordal *made = o->eliminated_count == o->vertex_count ? chordal_create(o, context) : NULL;
+    if (made) {
         least_degree_free(o);
+        known->whole = fit_order(made, net, hash_arcs(net), context->error);
+        order_store_keep(t->machine.orders, known->whole);
     }
+    chordal_release(made);
     return status_of(context->error);
 }
 
@@ -90,10 +109,12 @@ apsp_status order_learn(void **knowledge, const task *t, const contest *now,
         return APSP_ERR_MACHINE;
     TRY(take_step(known, t, context));
     if (known->whole) {
-        known->facts = (order_facts){known->whole->link_count, known->whole->triangles,
-                                     .height = known->whole->height};
+        const chordal *c = known->whole->order;
+        known->facts = (order_facts){c->link_count, c->triangles, .height = c->height};
         known->steps_to_come = 0;
     }
+    order_store_note_size(t->machine.orders, known->facts.links, known->facts.triangles,
+                          known->facts.height);
     return APSP_OK;
 }
 
@@ -104,7 +125,7 @@ void order_forget(void *knowledge, bool all)
     least_degree_free(&known->so_far);
     if (!all)
         return;
-    chordal_release(known->whole);
+    fitted_order_release(known->whole);
     free(known);
 }
 

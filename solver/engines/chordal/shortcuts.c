@@ -2,8 +2,11 @@
 
 #include "solver/problem/types.h"
 
-/* Roads keep about this share of their arcs. */
-static const double KEPT_SHARE = 0.45;
+/* The share of its arcs that a road network keeps. Those that tie are kept, as equal weights do. */
+static double kept_share(const task *t)
+{
+    return t->problem->uniform ? 0.8 : 0.45;
+}
 
 /* The paths at the top of the forest hold from 0.3 to 0.6 of their triangles, and take one thread.
  */
@@ -213,14 +216,14 @@ double descent_steps(const task *t, const problem *asked)
 
 double descent_arcs(const task *t, const problem *asked)
 {
-    return KEPT_SHARE * order_facts_of(t).links *
+    return kept_share(t) * order_facts_of(t).links *
            sqrt(descent_steps(t, asked) / t->problem->arcs.vertex_count);
 }
 
 double climb_arcs(const task *t)
 {
     const order_facts facts = order_facts_of(t);
-    return KEPT_SHARE * fmin(facts.links, facts.height * facts.height / 8);
+    return kept_share(t) * fmin(facts.links, facts.height * facts.height / 8);
 }
 
 forecast estimate_shortcuts(const task *t, size_t width, double passes)
@@ -235,8 +238,8 @@ forecast estimate_shortcuts(const task *t, size_t width, double passes)
         (undivided * passes * facts.triangles / TRIANGLES_PER_JOIN + facts.links / LINKS_PER_JOIN) /
             t->machine.speeds->cpu_joins;
     const double held = 2 * facts.links * (16 + 2 * words + sizeof(tree_arc) + 4) +
-                        n * (2 * sizeof(tree_step) + 24 + 4 * threads);
+                        n * (2 * sizeof(tree_step) + 24);
     return (forecast){seconds, .setup_seconds = seconds,
-                      .host_bytes = chordal_bytes(n, facts.links) + fmax(facts.peak_bytes, held),
-                      .optimistic = facts.seconds_to_come > 0};
+                      .host_bytes = order_bytes(t) + fmax(facts.peak_bytes, held),
+                      .optimistic = !facts.is_final};
 }

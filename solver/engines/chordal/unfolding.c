@@ -99,9 +99,9 @@ static apsp_status prepare(void *prepared, delivery *out)
     const network *net = &t->problem->arcs;
     TRY(shortcuts_create(prepared, t, 1, out->context->error));
     unfolding u = unfolding_of(t, prepared);
-    for (uint32_t tail = 0; tail < net->vertex_count; tail++)
-        for (uint64_t own = net->first[tail]; own < net->first[tail + 1]; own++)
-            u.arcs.lengths[chordal_arc(c, tail, net->heads[own])] = net->weights[own];
+    const uint32_t *arc_of = chordal_arcs_of(t);
+    for (uint64_t own = 0; own < net->arc_count; own++)
+        u.arcs.lengths[arc_of[own]] = net->weights[own];
     const size_t arcs = 2 * (size_t)c->link_count;
     weight *own_lengths = allocate(arcs, sizeof *own_lengths, out->context->error);
     if (own_lengths) {
@@ -155,12 +155,11 @@ static void unfold(const shortcuts *s, const double *swept, double *loads, const
     for (uint32_t arc = 0; arc < s->program.arc_count; arc++)
         u.loads[s->origins[arc]] = swept[arc];
     each_middle(c, DOWNWARD, unfold_below, &u, out->context);
-    for (uint32_t tail = 0; tail < net->vertex_count; tail++) {
-        for (uint64_t own = net->first[tail]; own < net->first[tail + 1]; own++) {
-            const size_t arc = chordal_arc(c, tail, net->heads[own]);
-            if (ties_with(&u, arc, net->weights[own].units) && u.loads[arc] != 0)
-                out->loads->arcs[own] += u.loads[arc] / s->attributes[arc].real;
-        }
+    const uint32_t *arc_of = chordal_arcs_of(&out->task);
+    for (uint64_t own = 0; own < net->arc_count; own++) {
+        const size_t arc = arc_of[own];
+        if (ties_with(&u, arc, net->weights[own].units) && u.loads[arc] != 0)
+            out->loads->arcs[own] += u.loads[arc] / s->attributes[arc].real;
     }
 }
 
@@ -190,6 +189,7 @@ const method UNFOLDING_METHOD = {.accepts = check_any_order,
                                  .work_type = work_type,
                                  .size = size,
                                  .prepared_bytes = sizeof(shortcuts),
+                                 .prepares_often = true,
                                  .prepare = prepare,
                                  .release = shortcuts_free,
                                  .rows = rows,

@@ -41,8 +41,9 @@ static apsp_status order_rows(const task *t, uint32_t *rows, failure *error)
 }
 
 #define IN_LANES                                                                                   \
-    .size = size, .prepared_bytes = sizeof(search_setup), .prepare = search_setup_create,          \
-    .release = search_setup_free, .rows = rows, .order = order_rows
+    .alternative = searching_from_targets, .size = size, .prepared_bytes = sizeof(search_setup),   \
+    .prepare = search_setup_create, .release = search_setup_free, .rows = rows,                    \
+    .order = order_rows
 
 const method BFS_METHOD = {.accepts = accepts_equal_weights, IN_LANES};
 const method BELLMAN_FORD_METHOD = {.accepts = check_any_order, IN_LANES};

@@ -1,6 +1,7 @@
 #include "solver/engines/lanes/setup.h"
 
 #include "base/memory.h"
+#include "graphs/core/arcs.h"
 #include "graphs/dense/compress.h"
 #include "graphs/search/clusters.h"
 #include "kernels/cuda/search.h"
@@ -157,24 +158,12 @@ apsp_status order_batches(const task *t, const network *net, batch_order *order,
     return APSP_OK;
 }
 
-/* A vertex's arcs in are in the order of their tails. */
 apsp_status deliver_inward_loads(const double *sums, delivery *out)
 {
     const network *net = &out->task.problem->arcs;
-    uint64_t *next =
-        allocate_zeroed((size_t)net->vertex_count + 1, sizeof *next, out->context->error);
-    if (!next)
-        return APSP_ERR_MACHINE;
-    for (uint64_t arc = 0; arc < net->arc_count; arc++)
-        next[net->heads[arc] + 1]++;
-    for (uint32_t v = 0; v < net->vertex_count; v++)
-        next[v + 1] += next[v];
-    for (uint64_t arc = 0; arc < net->arc_count; arc++)
-        out->loads->arcs[arc] += sums[next[net->heads[arc]]++];
     for (uint32_t column = 0; column < out->task.problem->targets.count; column++)
         out->loads->ending[column] += sums[net->arc_count + column];
-    free(next);
-    return APSP_OK;
+    return add_inward_numbers(net, sums, out->loads->arcs, out->context->error);
 }
 
 /* The sources of a batch reach a vertex in about as many rounds as they lie hops apart. Visiting in

@@ -1,6 +1,7 @@
 /* An independent search from each source (Dijkstra, 1959). */
 #include "base/clock.h"
 #include "base/memory.h"
+#include "graphs/core/arcs.h"
 #include "graphs/search/two_ended.h"
 #include "solver/engines/engine.h"
 #include "solver/problem/columns.h"
@@ -40,10 +41,20 @@ static int worker_count(const task *t)
 /* What a pair takes beside its search: to be grouped with those of its source, and handed over. */
 enum { STEPS_PER_PAIR = 60 };
 
+/* With negative weights, the targets are not met in order of their distances. */
+static uint32_t targets_sought(const task *t)
+{
+    return t->problem->shift.heights ? 0 : t->needs.nearest;
+}
+
 static forecast size(const task *t)
 {
     const problem *p = t->problem;
-    const double steps = search_steps(p, p->reach.vertices);
+    const double sought = targets_sought(t),
+                 met =
+                     fmin(p->reach.vertices,
+                          sought > 0 ? sought * p->arcs.vertex_count / p->targets.count : INFINITY),
+                 steps = sought > 0 ? short_search_steps(p, met) : search_steps(p, met);
     const int workers = worker_count(t);
     const double all_steps = (double)round_up(p->sources.count, (size_t)workers) * steps,
                  pairs = t->needs.probe_count,
@@ -52,8 +63,7 @@ static forecast size(const task *t)
                                     : all_steps,
                  thread_seconds = needed / t->machine.speeds->cpu_heap_steps;
     return (forecast){
-        .seconds =
-            seconds_with_cells(t, workers, thread_seconds, columns_among(p, p->reach.vertices)),
+        .seconds = seconds_with_cells(t, workers, thread_seconds, columns_among(p, met)),
         .kernel_seconds = thread_seconds / parallel_gain(&t->machine, workers),
         .host_bytes = delivery_bytes(t) + workers * worker_bytes(t),
     };
@@ -65,6 +75,33 @@ typedef struct {
     char *rows;           /* one for each worker */
     uint64_t nanoseconds; /* over all workers */
 } searching;
+
+/* Stops once so many targets are settled, and any others that tie with the last. */
+static void seek_targets(dijkstra *shared, const problem *p, uint32_t start, uint32_t sought)
+{
+    dijkstra search = *shared;
+    const network *net = &p->arcs;
+    const weight infinity = weight_infinity(net->exact);
+    weight farthest = horizon(p);
+    arc_buffer buffer;
+    frontier_clear(&search, net);
+    frontier_offer(&search, start, (weight){0}, infinity);
+    while (search.size > 0 && search.keys[0] <= farthest.units) {
+        const uint32_t tail = frontier_settle(&search);
+        const weight reached = search.distances[tail];
+        if (sought > 0 && column_of_vertex(p, tail) != NO_VERTEX && --sought == 0)
+            farthest =
+                net->exact
+                    ? reached
+                    : (weight){.real = reached.real + tie_slack(ranking_ties(p), reached.real)};
+        EACH_ARC (arc, net, tail, &buffer) {
+            const weight through = weight_add(reached, arc.length, net->exact);
+            if (through.units <= farthest.units)
+                frontier_offer(&search, arc.head, through, infinity);
+        }
+    }
+    *shared = search;
+}
 
 /* The search adds in 64 bits whatever the work type; its row is then narrowed like any kernel's. */
 static void search_row(void *state, int worker, size_t index)
@@ -80,8 +117,12 @@ static void search_row(void *state, int worker, size_t index)
     row_memory mine;
     carve(t, s->rows + (size_t)worker * row_bytes(t), &mine);
     const double started = clock_seconds();
-    dijkstra_run(search, &p->arcs, &(uint32_t){departure_of_row(p, row)}, 1, limits_of_search(p));
-    const bool sorts = t->needs.form != NEEDS_TALLIES;
+    const uint32_t start = departure_of_row(p, row);
+    if (targets_sought(t) > 0)
+        seek_targets(search, p, start, targets_sought(t));
+    else
+        dijkstra_run(search, &p->arcs, &start, 1, limits_of_search(p));
+    const bool sorts = t->needs.form != NEEDS_TALLIES && !t->needs.nearest;
     const uint32_t count = reached_columns(p, search->reached, search->reached_count,
                                            sorts ? mine.marks : NULL, mine.columns);
     for (uint32_t i = 0; i < count; i++)
@@ -156,4 +197,10 @@ static prober *probe(const void *prepared, const task *t, const network *inward,
     return (prober *)s;
 }
 
-const method SEARCH_METHOD = {.size = size, .rows = rows, .probe = probe};
+static const method *alternative(const task *t)
+{
+    return t->needs.nearest && !t->problem->arcs.dense ? &NEAREST_METHOD
+                                                       : searching_from_targets(t);
+}
+
+const method SEARCH_METHOD = {alternative, .size = size, .rows = rows, .probe = probe};

@@ -45,13 +45,19 @@ static apsp_status rows(void *core, delivery *out)
     return status_of(out->context->error);
 }
 
-const method SPARSE_METHOD = {.wants = sparse_wants,
-                              .learn = sparse_learn,
-                              .forget = sparse_forget,
-                              .size = size,
-                              .prepared_bytes = sizeof(row_store),
-                              .prepare = prepare,
-                              .release = row_store_free,
-                              .rows = rows,
-                              .probe = probe_hierarchy,
+/* Customising sums in doubles. */
+static const method *alternative(const task *t)
+{
+    const problem *p = t->problem;
+    return p->graph->has_new_weights && !t->machine.gpu && !p->arcs.dense &&
+                   (!p->arcs.exact || p->bound.units < INT64_C(1) << 53)
+               ? &CUSTOMISING_METHOD
+               : NULL;
+}
+
+const method SPARSE_METHOD = {alternative,           .wants = sparse_wants,
+                              .learn = sparse_learn, .forget = sparse_forget,
+                              .size = size,          .prepared_bytes = sizeof(row_store),
+                              .prepare = prepare,    .release = row_store_free,
+                              .rows = rows,          .probe = probe_hierarchy,
                               .order = order_rows};
