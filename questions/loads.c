@@ -40,19 +40,22 @@ static apsp_status pose(job *j)
     return job_pose_for_plan(j);
 }
 
-/* The time goes by the number of sources. */
-static bool pays_to_turn(size_t sources, size_t targets)
+/* The time goes by the number of sources. Where each route has a margin of its own for ties, those
+ * depend on the end from which it is followed. */
+static bool pays_to_turn(const job *j, size_t sources, size_t targets)
 {
     enum { SEARCHES_PER_TURN = 8 };
-    return 4 * sources > 5 * (targets + SEARCHES_PER_TURN);
+    return 4 * sources > 5 * (targets + SEARCHES_PER_TURN) && !j->solver->problem.needs_search;
 }
 
 static apsp_status plan_betweenness(job *j, answer *found)
 {
     loads_answer *own = (loads_answer *)found;
-    if ((own->turned = pays_to_turn(j->rows, j->columns)))
-        TRY(job_turn_round(j));
     TRY(pose(j));
+    if ((own->turned = pays_to_turn(j, j->rows, j->columns))) {
+        TRY(job_turn_round(j));
+        TRY(pose(j));
+    }
     return job_plan(j, (sink_needs){.form = NEEDS_LOADS});
 }
 
@@ -78,7 +81,7 @@ static apsp_status turn_trips_if_quicker(job *j, loads_answer *own)
     size_t counts[2] = {0};
     TRY(count_ends(trips, counts, error));
     const double room = (double)j->solver->options.memory - 2 * problem_bytes(&j->solver->problem);
-    own->turned = pays_to_turn(MIN(counts[0], j->rows), MIN(counts[1], j->columns)) &&
+    own->turned = pays_to_turn(j, MIN(counts[0], j->rows), MIN(counts[1], j->columns)) &&
                   (2 * network_bytes(trips) < room || j->solver->options.ranks);
     if (!own->turned)
         return APSP_OK;

@@ -61,6 +61,33 @@ static apsp_status hand_over(void *state, size_t index, const route *found, fail
 
 static const pair_words OF_GRAPH = {{"sources", "targets"}, "graph", {"vertices", "vertices"}};
 
+/* One search serves all the pairs of a source, so pairs that share a few targets are turned round.
+ * A directed graph is then posed again, which takes more pairs to repay. */
+static apsp_status turn_if_quicker(job *j, uint32_t (*pairs)[2], size_t count)
+{
+    enum { FEW = 16, LEAST_PAIRS = 256 };
+    if (count < MAX(LEAST_PAIRS, j->graph->reading.directed * j->graph->arcs.vertex_count / 4))
+        return APSP_OK;
+    uint32_t seen[2][FEW + 1], distinct[2] = {0};
+    for (size_t i = 0; i < count && distinct[1] <= FEW; i++) {
+        for (int end = 0; end < 2; end++) {
+            uint32_t k = 0;
+            while (k < distinct[end] && seen[end][k] != pairs[i][end])
+                k++;
+            if (k == distinct[end] && k <= FEW)
+                seen[end][distinct[end]++] = pairs[i][end];
+        }
+    }
+    if (distinct[1] > FEW || distinct[0] <= FEW)
+        return APSP_OK;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t source = pairs[i][0];
+        pairs[i][0] = pairs[i][1];
+        pairs[i][1] = source;
+    }
+    return job_turn_round(j);
+}
+
 static apsp_status ask_for_pairs(job *j, apsp_array sources, apsp_array targets,
                                  route_request request)
 {
@@ -69,7 +96,8 @@ static apsp_status ask_for_pairs(job *j, apsp_array sources, apsp_array targets,
     const apsp_array ends[] = {sources, targets};
     if (take_pairs(ends, request.count, (const uint32_t[]){n, n}, &OF_GRAPH, &pairs,
                    &j->call->error) == APSP_OK &&
-        request.count > 0) {
+        request.count > 0 &&
+        (request.take || turn_if_quicker(j, pairs, request.count) == APSP_OK)) {
         request.pairs = (const uint32_t(*)[2])pairs;
         find_job_routes(j, request);
     }

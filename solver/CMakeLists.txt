@@ -13,10 +13,10 @@ target_sources(apsp_library PRIVATE
   engines/closure/checkpoint.c engines/closure/closure.c engines/closure/dense.c
   engines/closure/layout.c engines/closure/row_store.c
   engines/closure/streaming.c
-  engines/lanes/lanes.c engines/lanes/loads_on_cpu.c engines/lanes/loads_on_gpu.c
+  engines/lanes/lanes.c engines/lanes/leaves.c engines/lanes/loads_on_cpu.c engines/lanes/loads_on_gpu.c
   engines/lanes/on_cpu.c engines/lanes/on_gpu.c engines/lanes/setup.c
   engines/descent.c engines/hubs/hubs.c engines/search/brandes.c engines/search/searches.c
-  engines/search/nearest.c engines/turning.c
+  engines/search/nearest.c engines/source_order.c engines/turning.c
   engines/sparse/knowledge.c engines/sparse/on_cpu.c engines/sparse/on_gpu.c engines/sparse/trend.c
   engines/sparse/prober.c engines/sparse/sparse.c engines/sparse/sweep.c
   planner/candidate.c planner/planner.c planner/table.c

@@ -55,7 +55,7 @@ target_link_options(apsp_faulty PRIVATE LINKER:--wrap=store_row,--wrap=pwrite64,
                     LINKER:--wrap=deliver_answer,--wrap=statistics_sink,--wrap=trace_to
                     LINKER:--wrap=verify_loads,--wrap=verify_balance,--wrap=walk_back,--wrap=merge_labels
                     LINKER:--wrap=clock_gettime,--wrap=fsync,--wrap=rename,--wrap=pread64
-                    LINKER:--wrap=machine_has_nvidia_card)
+                    LINKER:--wrap=machine_has_nvidia_card,--wrap=rule_out_sources)
 if(APSP_HAVE_CUDA)
   target_compile_definitions(apsp_faulty PRIVATE APSP_WITH_CUDA)
   target_link_options(apsp_faulty PRIVATE LINKER:--wrap=cudaGetDeviceCount,--wrap=cudaSetDevice
@@ -70,9 +70,9 @@ set(differential Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/differential/r
 if(APSP_SANITIZE)
   register_test(differential_cpu ${differential} --seed 2 --cases 80)
 else()
-  register_test(differential_cpu ${differential} --seed 1 --cases 300)
+  register_test(differential_cpu ${differential} --seed 1 --cases 600)
 endif()
-register_test(differential_cuda ${differential} --seed 3 --cases 300 --device cuda)
+register_test(differential_cuda ${differential} --seed 3 --cases 600 --device cuda)
 
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
 foreach(script IN LISTS cli_tests)

@@ -10,6 +10,7 @@
 
 #include "base/machine.h"
 #include "graphs/hubs/merging.h"
+#include "graphs/search/eccentricity.h"
 #include "solver/routes/walk.h"
 #include "solver/sinks/delivery.h"
 #include "solver/sinks/statistics.h"
@@ -95,6 +96,7 @@ __typeof__(walk_back) __real_walk_back, __wrap_walk_back;
 __typeof__(merge_labels) __real_merge_labels, __wrap_merge_labels;
 __typeof__(verify_loads) __real_verify_loads, __wrap_verify_loads;
 __typeof__(verify_balance) __real_verify_balance, __wrap_verify_balance;
+__typeof__(rule_out_sources) __real_rule_out_sources, __wrap_rule_out_sources;
 __typeof__(pwrite) __real_pwrite64, __wrap_pwrite64;
 __typeof__(clock_gettime) __real_clock_gettime, __wrap_clock_gettime;
 __typeof__(fsync) __real_fsync, __wrap_fsync;
@@ -116,6 +118,17 @@ apsp_status __wrap_store_row(const problem *p, arithmetic types, const row_kerne
         ((double *)stored)[how.column] *= how.factor;
     if (injures("scale", row, &how) && types.stored == TYPE_F32)
         ((float *)stored)[how.column] *= (float)how.factor;
+    return APSP_OK;
+}
+
+/* Rules out every source, with the first for the best. */
+apsp_status __wrap_rule_out_sources(diameter_search *d, failure *error)
+{
+    if (!fault_is("hasty-bounds"))
+        return __real_rule_out_sources(d, error);
+    memset(d->open, 0xff, d->net->vertex_count * sizeof *d->open);
+    d->open_count = d->best_source = 0;
+    d->best.units = 1;
     return APSP_OK;
 }
 

@@ -139,7 +139,7 @@ typedef struct {
 static void take_turn(void *state, uint32_t middle, uint32_t *link_to)
 {
     visits *v = state;
-    v->turns[middle] = link_to[middle] = __atomic_add_fetch(&v->count, 1, __ATOMIC_RELAXED);
+    v->turns[middle] = link_to[0] = __atomic_add_fetch(&v->count, 1, __ATOMIC_RELAXED);
 }
 
 static void threads_keep_the_order_of_ancestors(void **state)

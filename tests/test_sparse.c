@@ -380,7 +380,7 @@ static void one_preparation_answers_many_questions(void **state)
             continue;
         const solve_options options = options_for(e);
         uint32_t sources[N], targets[N];
-        int preparations = 0;
+        int preparations = 0, turns = 0;
         trial t;
         trial_solve(&t, &g, &(problem_scope){.sources = shuffled(sources, N, 30, 0)}, &options);
         t.context.observer = note_stage;
@@ -388,14 +388,17 @@ static void one_preparation_answers_many_questions(void **state)
         for (uint32_t i = 1; i < 6; i++) {
             instance_select(&t.solver, shuffled(sources, N, i * 97 % 194, i),
                             shuffled(targets, N, i * 50 % 150, ~i), &t.error);
+            const method *before = t.solver.plan.method;
             statistics s = statistics_sink((statistics_request){i == 4, .bins = i == 4 ? 2 : 0});
             assert_int_equal(
                 i % 2 ? trial_run(&t) : instance_answer(&t.solver, &s.sink, &t.context), APSP_OK);
             assert_int_equal(t.solver.report.rows_verified, t.solver.problem.sources.count);
             assert_true(t.solver.planner.learning_seconds == 0);
+            turns += t.solver.plan.method != before;
             statistics_free(&s);
         }
-        assert_int_equal(preparations, 0);
+        assert_int_equal(preparations, e->distances->prepare ? turns : 0);
+        preparations = 0;
         instance_forget(&t.solver);
         assert_int_equal(trial_run(&t), APSP_OK);
         assert_int_equal(preparations > 0, e->distances->prepare != NULL);

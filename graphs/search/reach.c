@@ -24,6 +24,7 @@ reach_sample full_reach(const network *net)
                           n,
                           pow(n, 1 - 1 / dimension),
                           scanned_arcs(net) / n,
+                          0,
                           dimension,
                           pow(BALL / degree, 1 / dimension),
                           false};
@@ -78,15 +79,17 @@ static apsp_status measure_growth(const network *net, reach_sample *found, failu
     return status_of(error);
 }
 
-static double neighbour_degree(const network *net)
+static void sample_degrees(const network *net, reach_sample *found)
 {
-    enum { SAMPLED_ARCS = 256 };
-    uint64_t seed = 1, sum = 0;
-    for (int i = 0; net->arc_count > 0 && i < SAMPLED_ARCS; i++) {
-        const uint32_t head = net->heads[random_below(&seed, net->arc_count)];
-        sum += net->first[head + 1] - net->first[head];
+    enum { SAMPLES = 256 };
+    uint64_t seed = 1;
+    found->neighbour_degree = 0;
+    for (int i = 0; net->arc_count > 0 && i < SAMPLES; i++) {
+        const uint64_t head = net->heads[random_below(&seed, net->arc_count)],
+                       any = random_below(&seed, net->vertex_count);
+        found->neighbour_degree += (double)(net->first[head + 1] - net->first[head]) / SAMPLES;
+        found->leaf_share += (net->first[any + 1] - net->first[any] == 1) / (SAMPLES + 1.0);
     }
-    return (double)sum / SAMPLED_ARCS;
 }
 
 typedef struct {
@@ -124,7 +127,7 @@ apsp_status sample_reach(const network *net, weight farthest, bool prunes, reach
     if (samples == 0 || (net->dense && !prunes))
         return APSP_OK;
     if (!net->dense)
-        found->neighbour_degree = neighbour_degree(net);
+        sample_degrees(net, found);
     if (!net->dense && n >= BALL)
         TRY(measure_growth(net, found, error));
     const double deep_arcs = prunes ? fmax(DEEP_ARCS, scanned_arcs(net) / 3)

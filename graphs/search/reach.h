@@ -10,6 +10,7 @@ typedef struct {
     double heap_size;      /* the mean size of Dijkstra's heap */
 
     double neighbour_degree; /* the mean degree of an arc's head, which hubs raise */
+    double leaf_share;       /* of the vertices, that have one arc */
 
     /* Near a vertex, the number of others grows as the hops to this power. */
     double dimension, hops_to_ball;

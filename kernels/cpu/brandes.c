@@ -1,6 +1,7 @@
 /* Compiled once for each work type and instruction set: see vector.h. */
 #include "kernels/cpu/brandes.h"
 
+#include "base/memory.h"
 #include "kernels/cpu/vector.h"
 
 typedef double reals __attribute__((vector_size(VECTOR_BYTES), may_alias));
@@ -21,6 +22,22 @@ static inline reals *reals_of(double *all, uint32_t item)
 static inline vector *distances_of(const load_slice *s, uint32_t item)
 {
     return (vector *)s->distances + (size_t)item * VECTORS;
+}
+
+/* An item's arcs are too few for the processor to look past, so their rows are asked for ahead. */
+static inline void prefetch_reals(double *all, uint32_t item)
+{
+    UNROLLED
+    for (size_t line = 0; line < SLICE * sizeof *all; line += CACHE_LINE)
+        __builtin_prefetch((const char *)reals_of(all, item) + line, 0, 2);
+}
+
+static inline void prefetch_tails(const load_slice *s, double *all, uint32_t item, lane_mask lanes)
+{
+    enum { MOST_ARCS = 12 };
+    const tight_arc *arc = s->first[item];
+    for (const tight_arc *end = MIN(s->first[item + 1], arc + MOST_ARCS); arc < end; arc++)
+        prefetch_reals(all, arc->lanes & lanes ? arc->tail : 0);
 }
 
 /* Zeros in the other lanes, whatever they held. */
@@ -142,6 +159,8 @@ static size_t count_routes(const load_slice *slice)
     const load_slice s = *slice;
     size_t step_count = 0;
     for (uint32_t root = 1; root <= s.item_count; root++) {
+        if (root + 2 <= s.item_count)
+            prefetch_tails(&s, s.routes, root + 2, s.uncounted[root + 2]);
         s.stack[0] = (waiting_step){{root, s.uncounted[root]}, s.first[root]};
         for (size_t depth = s.uncounted[root] != 0; depth > 0;) {
             const counting_step step = s.stack[depth - 1].step;
@@ -164,7 +183,8 @@ static size_t count_routes(const load_slice *slice)
 
 static void end_trips(const search_graph *g, const load_slice *s, const slice_sums *sums)
 {
-    reals routed[PARTS] = {0}, costs[PARTS] = {0};
+    reals routed[PARTS] = {0}, costs[PARTS] = {0}, each[PARTS];
+    memcpy(each, s->trips, sizeof each);
     for (uint32_t item = 1; item <= s->item_count; item++) {
         const lane_mask open = arriving(g, distances_of(s, item));
         reals *onward = reals_of(s->onward, item), ending = {0};
@@ -177,7 +197,7 @@ static void end_trips(const search_graph *g, const load_slice *s, const slice_su
         for (size_t lane = 0; lane < SLICE; lane++)
             distances[lane] = (double)((const value *)distances_of(s, item))[lane];
         EACH_PART (k) {
-            const reals trips = s->has_table ? only(open, k, onward[k]) : only(open, k, ONES),
+            const reals trips = only(open, k, s->has_table ? onward[k] : each[k]),
                         routes = reals_of(s->routes, item)[k];
             onward[k] = only(open, k, trips / routes);
             ending += unless_zero(trips, onward[k] * routes);
@@ -197,6 +217,13 @@ static void pass_back(const load_slice *slice, size_t step_count)
     const load_slice s = *slice;
     while (step_count-- > 0) {
         const counting_step step = s.steps[step_count];
+        if (step_count >= 6) {
+            __builtin_prefetch(&s.first[s.steps[step_count - 6].item]);
+            __builtin_prefetch(s.first[s.steps[step_count - 4].item]);
+            const counting_step soon = s.steps[step_count - 2];
+            prefetch_reals(s.onward, soon.item);
+            prefetch_tails(&s, s.onward, soon.item, soon.lanes);
+        }
         reals onward[PARTS];
         EACH_PART (k)
             onward[k] = reals_of(s.onward, step.item)[k];
@@ -211,10 +238,12 @@ static void pass_back(const load_slice *slice, size_t step_count)
 static void load_arcs(const search_graph *g, const load_slice *slice, double *arc_loads)
 {
     const load_slice s = *slice;
+    s.first[s.item_count + 1]->tail = 0;
     for (uint32_t item = 1; item <= s.item_count; item++) {
         double *loads = arc_loads + g->in_first[s.vertices[item - 1]];
         const reals *onward = reals_of(s.onward, item);
         for (const tight_arc *arc = s.first[item], *end = s.first[item + 1]; arc < end; arc++) {
+            prefetch_reals(s.routes, MIN(arc + 6, s.first[s.item_count + 1])->tail);
             reals load = {0};
             EACH_PART (k)
                 load += only(arc->lanes, k,

@@ -26,6 +26,7 @@ typedef struct {
      * fills in the trips that end there. */
     double *onward;
     bool has_table;
+    double trips[SLICE]; /* without a table, each lane's to every target */
 
     /* Scratch. */
     double *routes;       /* SLICE counts of routes for each item */

@@ -140,15 +140,21 @@ static apsp_status take_column(void *state, int worker, uint32_t column, row_cel
     return APSP_OK;
 }
 
+enum { ROWS_AT_ONCE = 128 };
+
 /* A search by levels counts a zone's arc to itself as a step, so that cell is set here. */
-static void deliver_own_row(void *state, int worker, size_t row)
+static void deliver_some_rows(void *state, int worker, size_t index)
 {
     const transposing *m = state;
     const task *t = &m->out->task;
-    char *cells = m->cells + row * m->row_bytes;
-    if (own_column(t->problem, row) != NO_VERTEX)
-        put_work_value(cells, own_column(t->problem, row), t->types.work, (weight){0}, t->problem);
-    deliver_row(m->out, worker, (uint32_t)row, cells);
+    const problem *p = t->problem;
+    const size_t first = index * ROWS_AT_ONCE, end = MIN(p->sources.count, first + ROWS_AT_ONCE);
+    for (size_t row = first; p->departures && row < end; row++)
+        if (own_column(p, row) != NO_VERTEX)
+            put_work_value(m->cells + row * m->row_bytes, own_column(p, row), t->types.work,
+                           (weight){0}, p);
+    deliver_rows(m->out, worker, (uint32_t)first, (uint32_t)(end - first),
+                 m->cells + first * m->row_bytes);
 }
 
 static apsp_status rows(void *prepared, delivery *out)
@@ -160,18 +166,19 @@ static apsp_status rows(void *prepared, delivery *out)
     turned_task turned;
     delivery inner = turned_delivery(made, out, &turned);
     transposing m = {out, .row_bytes = p->targets.count * type_size(t->types.work)};
-    uint32_t *starts = allocate(p->sources.count, sizeof *starts, error);
+    uint32_t *starts = p->departures ? allocate(p->sources.count, sizeof *starts, error) : NULL;
+    const vertex_list ends = {starts ? starts : p->sources.vertices, p->sources.count};
     for (uint32_t row = 0; starts && row < p->sources.count; row++)
         starts[row] = departure_of_row(p, row);
-    if (starts && (m.cells = allocate(p->sources.count, m.row_bytes, error)) &&
-        problem_select(&turned.problem, p->targets, (vertex_list){starts, p->sources.count},
-                       error) == APSP_OK) {
+    if (!failed(error) && (m.cells = allocate(p->sources.count, m.row_bytes, error)) &&
+        problem_select(&turned.problem, p->targets, ends, error) == APSP_OK) {
         row_kernels_for(t->machine.isa, t->types.work)
             ->fill_infinity(m.cells, (size_t)p->sources.count * p->targets.count);
         inner.skimmer = take_column;
         inner.skimmer_state = &m;
         if (make_rows((row_maker){made->usual->rows, made->prepared}, &inner) == APSP_OK)
-            deliver_in_parallel(out, deliver_own_row, &m);
+            run_in_parallel(out->context, NULL, divide_up(p->sources.count, ROWS_AT_ONCE),
+                            deliver_some_rows, &m);
     }
     free(turned.problem.column_of);
     free(m.cells);

@@ -69,7 +69,7 @@ machine_profile default_profile(instruction_set isa, const gpu_device *gpu)
         .cpu_joins = 20e6,
         .cpu_heap_steps = 250e6,
         .cpu_bfs = isa == ISA_AVX512 ? 650e6 : 450e6,
-        .cpu_bellman_ford = isa == ISA_PORTABLE ? 90e6 : 170e6,
+        .cpu_bellman_ford = isa == ISA_PORTABLE ? 100e6 : 200e6,
         .cpu_sums = 9e8,
         .cpu_tally = 1.5e8,
         .cpu_lane_terms = 2.5e9,

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "solver/problem/columns.h"
 #include "solver/problem/decoding.h"
-#include "solver/sinks/nearest.h"
 #include "solver/sinks/store.h"
 #include "solver/verify/checks.h"
 
@@ -122,6 +121,37 @@ apsp_status deliver_row(delivery *out, int worker, uint32_t row, const void *cel
                          (row_cells){cells, NULL, out->task.problem->targets.count});
 }
 
+apsp_status deliver_rows(delivery *out, int worker, uint32_t first, uint32_t count,
+                         const char *cells)
+{
+    enum { TOGETHER = 2048 };
+    const task *t = &out->task;
+    const problem *p = t->problem;
+    const size_t columns = p->targets.count, work_bytes = columns * type_size(t->types.work),
+                 stored_bytes = columns * type_size(t->types.stored);
+    /* Whether a cell is stored alike wherever it lies, and cannot be refused. */
+    const bool alike =
+        t->needs.form == NEEDS_ROWS && !out->skimmer && !out->rows && !p->has_cutoff &&
+        !p->packed_bits && !p->shift.heights && p->answer.exponent == 0 &&
+        count * columns <= TOGETHER &&
+        (t->types.stored == TYPE_F64 || (t->types.stored == TYPE_F32 && p->answer.exact));
+    double stored[TOGETHER];
+    if (alike)
+        TRY(store_row(p, t->types, row_kernels_for(t->machine.isa, t->types.work), first,
+                      (row_cells){cells, NULL, (uint32_t)(count * columns)}, stored,
+                      out->context->error));
+    uint32_t put = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const bool plain = alike && !out->checker->chosen[first + i] && !out->sink->finished;
+        put += plain;
+        TRY(plain ? out->sink->put(out->sink, first + i, (char *)stored + i * stored_bytes,
+                                   out->context->error)
+                  : deliver_row(out, worker, first + i, cells + i * work_bytes));
+    }
+    __atomic_fetch_add(&out->rows_delivered, put, __ATOMIC_RELAXED);
+    return APSP_OK;
+}
+
 apsp_status deliver_vertex_row(delivery *out, int worker, uint32_t row, const void *cells)
 {
     const vertex_list targets = out->task.problem->targets;
@@ -141,6 +171,7 @@ static double stored_per_row(const task *t)
 
 double delivery_bytes(const task *t)
 {
+    enum { NEAREST_BYTES = 56 }; /* of a target that is kept, with its row of the table */
     const problem *p = t->problem;
     if (t->needs.form == NEEDS_LOADS) /* the sums, and their checks */
         return 48.0 * (double)p->arcs.arc_count + 120.0 * p->arcs.vertex_count;

@@ -72,6 +72,10 @@ apsp_status deliver_in_parallel(const delivery *out, parallel_task *each, void *
 apsp_status deliver_row(delivery *out, int worker, uint32_t row, const void *cells);
 apsp_status deliver_vertex_row(delivery *out, int worker, uint32_t row, const void *cells);
 
+/* For consecutive rows that lie packed. Short ones take far less time together. */
+apsp_status deliver_rows(delivery *out, int worker, uint32_t first, uint32_t count,
+                         const char *cells);
+
 /* For a row that is infinite but for some cells, so that the time follows their number. A sink of
  * pairs needs their columns to ascend. */
 apsp_status deliver_cells(delivery *out, int worker, uint32_t row, row_cells some);

@@ -37,8 +37,12 @@ static apsp_status begin(sink *self, const delivery *out)
     if (!block)
         return APSP_ERR_MACHINE;
     double *by_row = block + group_sum_count(p);
-    s->sums = (load_sums){out->trips->vertices ? &out->trips->table : NULL, block,
-                          block + p->arcs.arc_count, by_row, by_row + p->sources.count};
+    s->sums = (load_sums){out->trips->vertices ? &out->trips->table : NULL,
+                          NULL,
+                          block,
+                          block + p->arcs.arc_count,
+                          by_row,
+                          by_row + p->sources.count};
     return APSP_OK;
 }
 

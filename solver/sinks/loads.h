@@ -14,6 +14,9 @@
 typedef struct load_sums {
     const network *table; /* the demand's trips, by whole_row; NULL for one trip a pair */
 
+    /* Without a table, by vertex: how many trips a source has to each target, if not one. */
+    const uint32_t *copies;
+
     /* An engine adds to these, from one thread at a time. What ends at a column is to be taken as
      * (trips / routes) * routes, so that a count that has overflowed shows where there are trips.
      */

@@ -6,9 +6,6 @@
 #include "solver/problem/problem.h"
 #include "solver/sinks/sink.h"
 
-/* For each target that is kept: here, and in the tables that are made of this. */
-enum { NEAREST_BYTES = 56 };
-
 typedef struct {
     sink sink;
     tie_rule ties; /* of the stored distances */

@@ -244,6 +244,19 @@ static apsp_status find_statistics(void)
     return APSP_OK;
 }
 
+static apsp_status find_small_answers(void)
+{
+    apsp_farthest_pair *pair;
+    TRY(apsp_diameter(given.graph, given.options, &pair, &last_error));
+    output[0] = (double)pair->distance;
+    apsp_farthest_pair_free(pair);
+    apsp_neighbours *near;
+    TRY(apsp_nearest(given.graph, given.options, &near, &last_error));
+    memcpy(output + 1, near->distances.data, near->k * sizeof(double));
+    apsp_neighbours_free(near);
+    return solve_graph();
+}
+
 static apsp_status load_with_new_weights(void)
 {
     apsp_graph *changed = NULL;
@@ -325,6 +338,19 @@ TEST(every_kernel_survives)
     fail_with(&thick.dense, "verify=1 threads=2", solve_batch, APSP_OK);
     twins_free(&thin);
     twins_free(&thick);
+}
+
+TEST(small_answers_survive)
+{
+    twins thin = twins_create(THREADED, 0.02, DECIMAL, 4);
+    given.options = options_of("kernel=dijkstra k=2 threads=2");
+    given.graph = graph_of(&thin.compressed, given.options);
+    SUCCEEDS(apsp_options_set_vertices(given.options, "targets", I32(3, 9), 2, &last_error));
+    fail_each_request(find_small_answers, APSP_OK);
+    apsp_graph_free(given.graph);
+    apsp_options_free(given.options);
+    given.options = NULL;
+    twins_free(&thin);
 }
 
 TEST(unusual_weights_survive)
@@ -447,6 +473,7 @@ int main(void)
         cmocka_unit_test(unusual_weights_survive),
         cmocka_unit_test(every_other_call_survives),
         cmocka_unit_test(a_prepared_graph_survives),
+        cmocka_unit_test(small_answers_survive),
         cmocka_unit_test(loads_survive),
         cmocka_unit_test(hub_labels_survive),
         cmocka_unit_test(statistics_routes_and_repeats_survive),

@@ -129,6 +129,13 @@ class RanksTest(ProgramTest):
         other = (1, *words[:-1], self.write("others", "5,3\n"))
         self.expect_one_message((1, *words), other, status=2, saying="other --opportunities")
 
+    def test_the_nearest_are_shared_and_a_diameter_is_refused(self):
+        graph, few = self.generate("road", 900), self.write("few", "5\n700\n31\n")
+        for targets in (), ("--targets", few):
+            self.expect_same((3,), ("nearest", "-i", graph, "-k", 2, *targets), name="near.csv")
+        self.expect_same((3,), ("-i", graph, "--targets", few), name="few.bin")
+        self.expect_one_message((2, "diameter", "-i", graph), status=2, saying="apsp diameter")
+
     def test_ranks_follow_the_leaders_kernel(self):
         words = ("-i", self.generate("road", 500), "-o", "dist.bin", *CPU)
         right = self.solve(words[1])

@@ -89,6 +89,18 @@ class Verifier(ProgramTest):
                 self.caught(*asked, fault=f"skim -1 70 {SLIGHTLY['f64']}", saying='to "70"')
                 self.assertNotIn("d.bin", self.files())
 
+    def test_the_nearest(self):
+        for graph in (self.exact, self.inexact):
+            words = ["nearest", "-i", graph, "-k", 3, "-o", "near.csv", "--kernel", "tiled"]
+            for column, factor in (0, SLIGHTLY["f64"]), (1, 1000), (70, 0.001):
+                fault = f"scale {N - 1} {column} {factor}"
+                self.caught(*words, fault=fault, saying=f'nearest targets of "{N - 1}"')
+
+    def test_a_diameter(self):
+        words = ["diameter", "-i", self.exact]
+        self.caught(*words, fault="bit 0 9", saying='to "9"')
+        self.caught(*words, "--verify", 3, fault="hasty-bounds", saying="bounds ruled out")
+
     def test_a_route_that_is_longer(self):
         for longer in ("4", "3.000000031415926"):
             graph = self.write("two.txt", f"0 1 1\n1 2 2\n0 2 {longer}\n")

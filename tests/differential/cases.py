@@ -272,13 +272,13 @@ def subsets(rng, case):
     if n >= LARGE or rng.random() < (0.75 if n > 40 else 0.3):
         case.lists["sources"] = some_vertices(rng, case, 3 if n >= LARGE else 20)
     if rng.random() < 0.3:
-        case.lists["targets"] = some_vertices(rng, case, n)
+        case.lists["targets"] = some_vertices(rng, case, rng.choice([n, n, 2]))
 
 
 @feature
 def repeats(rng, case):
     asking = "buffer", "library_skims", "blocks", "sparse_rows", "result_file", "matrix_csv"
-    asking += "compact_file", "library_compact"
+    asking += "compact_file", "library_compact", "library_nearest", "diameter"
     if case.output in asking and rng.random() < 0.5:
         for vertices in case.lists.values():
             vertices += rng.choices(vertices, k=rng.randint(0, 3))
@@ -287,7 +287,10 @@ def repeats(rng, case):
 
 @feature
 def reverse(rng, case):
-    if case.output in ("stats", "library_stats") and rng.random() < 0.4:
+    if (
+        case.output in ("stats", "library_stats", "nearest_file", "library_nearest")
+        and rng.random() < 0.4
+    ):
         case.options["reverse"] = True
 
 

@@ -3,7 +3,8 @@
     APSP_BUILD=build python3 tests/differential/run.py [--cases N] [--seed S] [--device cuda]
 
 cases.py draws a case, program.py and library.py ask it, exact.py solves it, checks.py compares,
-and rules.py says what may be rounded or refused. loads.py adds betweenness and flows.
+and rules.py says what may be rounded or refused. loads.py adds betweenness and flows, and
+small.py the nearest targets, the diameter and new weights.
 """
 
 import argparse
@@ -27,6 +28,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
 
 import loads  # noqa: F401 (registers its outputs)
 import rules
+import small  # noqa: F401 (registers its outputs)
 from cases import KERNELS, KINDS, draw_case
 from checks import OUTPUTS, Refused
 from harness import BUILD, has_gpu
@@ -34,7 +36,7 @@ from library import LIBRARY  # registers its outputs, and those of program.py
 
 SKIPPED = 77
 LEAST_SHARE_COMPARED = 0.6
-CASES_THAT_COVER_ALL = 300
+CASES_THAT_COVER_ALL = 600
 CASE_SECONDS = 120
 
 
@@ -136,7 +138,7 @@ def preload_sanitizer():
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--cases", type=int, default=400)
+    parser.add_argument("--cases", type=int, default=600)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--device", choices=KERNELS, default="cpu")
     parser.add_argument("--jobs", type=int, default=min(8, len(os.sched_getaffinity(0))))

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "solver/engines/engine.h"
+#include "solver/engines/lanes/leaves.h"
 #include "solver/engines/lanes/setup.h"
 
 static apsp_status accepts_equal_weights(const problem *p, failure *error)
@@ -21,20 +22,28 @@ static forecast size(const task *t)
     return t->machine.gpu ? estimate_gpu_searches(t) : estimate_cpu_searches(t);
 }
 
-static apsp_status rows(void *setup, delivery *out)
+static apsp_status search_all(void *setup, delivery *out)
 {
     const task *t = &out->task;
     batch_order order;
-    if (order_batches(t, search_arcs(setup, t->problem), &order, out->context->error) == APSP_OK)
+    if (order_sources(t->problem, search_arcs(setup, t->problem), (uint32_t)search_width(t), &order,
+                      out->context->error) == APSP_OK)
         (t->machine.gpu ? search_on_gpu : search_on_cpu)(setup, &order, out);
     free(order.rows);
     return status_of(out->context->error);
 }
 
+static apsp_status rows(void *setup, delivery *out)
+{
+    return folds_leaves(&out->task) ? load_with_leaves_folded((row_maker){search_all, setup}, out)
+                                    : search_all(setup, out);
+}
+
 static apsp_status order_rows(const task *t, uint32_t *rows, failure *error)
 {
     batch_order order;
-    if (order_batches(t, &t->problem->arcs, &order, error) == APSP_OK)
+    if (order_sources(t->problem, &t->problem->arcs, (uint32_t)search_width(t), &order, error) ==
+        APSP_OK)
         memcpy(rows, order.rows, t->problem->sources.count * sizeof *rows);
     free(order.rows);
     return status_of(error);

@@ -72,12 +72,15 @@ static void place_trips(const load_slice *s, lane_rows some, const delivery *out
     }
 }
 
-static void load_one_slice(const cpu_loader *loader, const search_graph *g, lane_rows some,
-                           delivery *out)
+static void load_one_slice(cpu_loader *loader, const search_graph *g, lane_rows some, delivery *out)
 {
     double routed[SLICE] = {0}, costs[SLICE] = {0}, *arcs = loader->sums;
     if (loader->slice.has_table)
         place_trips(&loader->slice, some, out);
+    const uint32_t *copies = out->loads->copies;
+    for (size_t lane = 0; lane < some.count; lane++)
+        loader->slice.trips[lane] =
+            copies ? copies[listed_vertex(out->task.problem->sources, some.rows[lane])] : 1;
     brandes_kernel_for(out->task.machine.isa, g->type)
         ->load(g, &loader->slice,
                &(slice_sums){arcs, arcs + out->task.problem->arcs.arc_count, routed, costs});

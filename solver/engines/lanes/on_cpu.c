@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "graphs/search/dijkstra.h"
+#include "solver/engines/lanes/leaves.h"
 #include "solver/engines/lanes/loads.h"
 #include "solver/problem/columns.h"
 #include "solver/sinks/lanes.h"
@@ -93,7 +94,10 @@ forecast estimate_cpu_searches(const task *t)
                                    cpu_slice_seconds(t)
                              : lane_seconds(t, lanes * columns);
     const double thread_seconds =
-        (double)round_up(batch_count(t), (size_t)workers) * (searching + using);
+        (double)round_up(
+            (size_t)ceil((double)batch_count(t) * (folds_leaves(t) ? 1 - p->reach.leaf_share : 1)),
+            (size_t)workers) *
+        (searching + using);
     forecast f = estimate_search_setup(t);
     f.kernel_seconds = thread_seconds / parallel_gain(&t->machine, workers);
     f.seconds += p->loads || tallies_in_lanes(t)

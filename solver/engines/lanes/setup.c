@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "graphs/core/arcs.h"
 #include "graphs/dense/compress.h"
-#include "graphs/search/clusters.h"
 #include "kernels/cuda/search.h"
 #include "solver/sinks/lanes.h"
 
@@ -131,31 +130,8 @@ forecast estimate_search_setup(const task *t)
                                 : 0;
     return (forecast){.seconds = setup + ordering,
                       .setup_seconds = setup,
-                      .host_bytes = copied + n * CLUSTERING_BYTES_PER_VERTEX +
-                                    (double)p->sources.count * 3 * sizeof(uint32_t) +
-                                    delivery_bytes(t),
+                      .host_bytes = copied + ordering_bytes(p) + delivery_bytes(t),
                       .device_bytes = (double)device_bytes(t)};
-}
-
-apsp_status order_batches(const task *t, const network *net, batch_order *order, failure *error)
-{
-    const problem *p = t->problem;
-    const uint32_t count = p->sources.count;
-    if (!(order->rows = allocate(count, 3 * sizeof *order->rows, error)))
-        return APSP_ERR_MACHINE;
-    order->vertices = order->rows + count;
-    order->starts = order->vertices + count;
-    for (uint32_t row = 0; row < count; row++) {
-        order->vertices[row] = listed_vertex(p->sources, row);
-        order->starts[row] = departure_of_row(p, row);
-    }
-    TRY(cluster_sources(net, (source_list){order->vertices, order->starts, count},
-                        (uint32_t)search_width(t), order->rows, error));
-    for (uint32_t i = 0; i < count; i++) {
-        order->vertices[i] = listed_vertex(p->sources, order->rows[i]);
-        order->starts[i] = departure_of_row(p, order->rows[i]);
-    }
-    return APSP_OK;
 }
 
 apsp_status deliver_inward_loads(const double *sums, delivery *out)
@@ -167,8 +143,9 @@ apsp_status deliver_inward_loads(const double *sums, delivery *out)
 }
 
 /* The sources of a batch reach a vertex in about as many rounds as they lie hops apart. Visiting in
- * order of distance spares most of those, the more so in few dimensions and far from the sources;
- * but its lanes do not stop one by one at a cutoff. The numbers were fitted on generated graphs. */
+ * order of distance spares most of those, the more so in few dimensions, at a high degree, and far
+ * from the sources; but its lanes do not stop one by one at a cutoff. The numbers were fitted on
+ * generated graphs. */
 static double visits_among(const task *t, double vertices, double width, double span)
 {
     const reach_sample *r = &t->problem->reach;
@@ -179,8 +156,10 @@ static double visits_among(const task *t, double vertices, double width, double 
                                   : 3 + 2.5 * spread;
         return fmin(width * r->vertices, vertices * rounds);
     }
+    const double degree = (double)t->problem->arcs.arc_count / t->problem->arcs.vertex_count;
     const double passes = (fmin(9, pow(r->dimension, 1.5)) + 16 * sqrt(width / vertices)) *
                           (t->problem->uniform ? 0.6 : 1) *
+                          fmin(1.1, pow(4 / fmax(1, fmin(degree, 12)), 0.4)) *
                           fmax(1, (1 + spread) / (1 + hops_around(r, width)));
     return vertices * fmin(passes, width);
 }
@@ -191,7 +170,10 @@ batch_work expected_work(const task *t)
     const reach_sample *r = &p->reach;
     const double n = p->arcs.vertex_count, width = fmin((double)search_width(t), p->sources.count),
                  span = width * n / p->sources.count;
-    const double vertices = fmin(n, joint_reach(r, width, span)),
+    /* Without a cutoff, near sources in a symmetric network reach the same piece of it. */
+    const double vertices = fmin(n, p->symmetric && !p->has_cutoff
+                                        ? fmin(span + r->widest, width * r->widest)
+                                        : joint_reach(r, width, span)),
                  visits = visits_among(t, vertices, width, span);
     return (batch_work){vertices, visits, visits * (double)p->arcs.arc_count / n,
                         2 * hops_around(r, r->widest)};

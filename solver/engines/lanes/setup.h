@@ -3,6 +3,7 @@
 #define APSP_SOLVER_ENGINES_LANES_SETUP_H
 
 #include "kernels/search.h"
+#include "solver/engines/source_order.h"
 #include "solver/sinks/loads.h"
 
 static inline const char *search_stage(const problem *p)
@@ -35,14 +36,6 @@ size_t search_width(const task *t);
 
 /* The bits that a breadth-first search needs to count its levels. */
 uint32_t level_planes(const task *t);
-
-/* The problem's rows in batches, and for each its source and where that search starts. */
-typedef struct {
-    uint32_t *rows, *vertices, *starts;
-} batch_order;
-
-/* Free `rows` whatever the outcome. */
-apsp_status order_batches(const task *t, const network *net, batch_order *order, failure *error);
 
 /* Hands in loads that are by the search's arcs in, and then by column. */
 apsp_status deliver_inward_loads(const double *sums, delivery *out);

@@ -4,6 +4,7 @@
 #include "graphs/core/arcs.h"
 #include "graphs/search/two_ended.h"
 #include "solver/engines/engine.h"
+#include "solver/engines/source_order.h"
 #include "solver/problem/columns.h"
 
 typedef struct {
@@ -41,19 +42,35 @@ static int worker_count(const task *t)
 /* What a pair takes beside its search: to be grouped with those of its source, and handed over. */
 enum { STEPS_PER_PAIR = 60 };
 
+enum { NEAR_SOURCES = 256 };
+
 /* With negative weights, the targets are not met in order of their distances. */
 static uint32_t targets_sought(const task *t)
 {
     return t->problem->shift.heights ? 0 : t->needs.nearest;
 }
 
+static double vertices_met(const task *t)
+{
+    const problem *p = t->problem;
+    const double sought = targets_sought(t);
+    return fmin(p->reach.vertices,
+                sought > 0 ? sought * p->arcs.vertex_count / p->targets.count : INFINITY);
+}
+
+/* Short searches from many sources find their vertices in the cache if near ones follow each other.
+ */
+static bool orders_sources(const task *t)
+{
+    const problem *p = t->problem;
+    const double n = p->arcs.vertex_count, met = vertices_met(t);
+    return !p->arcs.dense && met < n / 16 && met * p->sources.count > 16 * n;
+}
+
 static forecast size(const task *t)
 {
     const problem *p = t->problem;
-    const double sought = targets_sought(t),
-                 met =
-                     fmin(p->reach.vertices,
-                          sought > 0 ? sought * p->arcs.vertex_count / p->targets.count : INFINITY),
+    const double sought = targets_sought(t), met = vertices_met(t),
                  steps = sought > 0 ? short_search_steps(p, met) : search_steps(p, met);
     const int workers = worker_count(t);
     const double all_steps = (double)round_up(p->sources.count, (size_t)workers) * steps,
@@ -65,7 +82,8 @@ static forecast size(const task *t)
     return (forecast){
         .seconds = seconds_with_cells(t, workers, thread_seconds, columns_among(p, met)),
         .kernel_seconds = thread_seconds / parallel_gain(&t->machine, workers),
-        .host_bytes = delivery_bytes(t) + workers * worker_bytes(t),
+        .host_bytes =
+            delivery_bytes(t) + orders_sources(t) * ordering_bytes(p) + workers * worker_bytes(t),
     };
 }
 
@@ -73,6 +91,7 @@ typedef struct {
     delivery *out;
     dijkstra *searches;
     char *rows;           /* one for each worker */
+    batch_order order;    /* zeroed if the rows are taken as they come */
     uint64_t nanoseconds; /* over all workers */
 } searching;
 
@@ -109,7 +128,7 @@ static void search_row(void *state, int worker, size_t index)
     searching *s = state;
     const task *t = &s->out->task;
     const problem *p = t->problem;
-    const uint32_t row = (uint32_t)index;
+    const uint32_t row = s->order.rows ? s->order.rows[index] : (uint32_t)index;
     dijkstra *search = &s->searches[worker];
     if (!search->distances &&
         dijkstra_create(search, p->arcs.vertex_count, s->out->context->error) != APSP_OK)
@@ -141,13 +160,17 @@ static apsp_status rows(void *prepared, delivery *out)
     const task *t = &out->task;
     const work_context context = with_threads(out->context, worker_count(t));
     searching s = {out, allocate_zeroed((size_t)context.threads, sizeof *s.searches, context.error),
-                   allocate_zeroed((size_t)context.threads, row_bytes(t), context.error), 0};
+                   allocate_zeroed((size_t)context.threads, row_bytes(t), context.error),
+                   .nanoseconds = 0};
+    if (orders_sources(t))
+        order_sources(t->problem, &t->problem->arcs, NEAR_SOURCES, &s.order, context.error);
     run_in_parallel(&context, "searching", t->problem->sources.count, search_row, &s);
     out->report->kernel_seconds += 1e-9 * (double)s.nanoseconds / context.threads;
     for (int i = 0; s.searches && i < context.threads; i++)
         dijkstra_free(&s.searches[i]);
     free(s.searches);
     free(s.rows);
+    free(s.order.rows);
     return status_of(context.error);
 }
 
