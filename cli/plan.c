@@ -183,6 +183,7 @@ static double estimate_compact(invocation *v)
     work_context context = v->call.context;
     context.error = &(failure){0};
     scope.compact = true;
+    scope.brief = false;
     other.options.verify_rows = 0;
     other.options.warnings = (listener){0};
     const double bytes =

@@ -203,14 +203,24 @@ static bool may_narrow(weight bound)
     return bound.units > INT64_C(1) << DBL_MANT_DIG;
 }
 
+/* Then the routes of a breadth-first search are the shortest. */
+static bool has_equal_weights(const network *net)
+{
+    uint64_t arc = 1;
+    while (arc < net->arc_count && net->weights[arc].units == net->weights[0].units)
+        arc++;
+    return arc >= net->arc_count;
+}
+
 static apsp_status tighten(const network *net, bool symmetric, weight *bound,
                            const work_context *context)
 {
     enum { QUICKLY_SEARCHED = 1 << 17 };
     hub_search s = {net, .symmetric = symmetric, .error = context->error};
-    s.roughly = net->exact && net->vertex_count > QUICKLY_SEARCHED;
+    const bool equal = has_equal_weights(net);
+    s.roughly = equal || (net->exact && net->vertex_count > QUICKLY_SEARCHED);
     if (run_in_parallel(context, NULL, symmetric ? 1 : 2, prepare_searches, &s) == APSP_OK &&
-        bound_by_hubs(&s, bound, context) == APSP_OK && s.roughly && may_narrow(*bound)) {
+        bound_by_hubs(&s, bound, context) == APSP_OK && s.roughly && !equal && may_narrow(*bound)) {
         s.roughly = false;
         bound_by_hubs(&s, bound, context);
     }

@@ -1,12 +1,13 @@
 #include "graphs/search/dijkstra.h"
 
 #include "base/memory.h"
+#include "base/vectorised.h"
 #include "graphs/core/arcs.h"
 
 /* Each of these two lists the vertices one step past a level, and returns the new length of the
  * list. The first follows the arcs out of the level, which starts at `next`. */
-static uint32_t push_level(const dijkstra *search, const network *net, uint32_t next,
-                           weight through)
+static SPECIALISED uint32_t push_level(const dijkstra *search, const network *net, uint32_t next,
+                                       weight through, bool mostly_known)
 {
     weight *distances = search->distances;
     uint32_t *queue = search->reached, count = search->reached_count;
@@ -14,8 +15,11 @@ static uint32_t push_level(const dijkstra *search, const network *net, uint32_t 
     for (const uint32_t level_end = count; next < level_end; next++) {
         const uint32_t tail = queue[next];
         for (uint64_t arc = net->first[tail], end = net->first[tail + 1]; arc < end; arc++) {
-            const uint32_t head = queue[count] = net->heads[arc];
+            const uint32_t head = net->heads[arc];
             const int64_t known = distances[head].units;
+            if (mostly_known && known != infinity.units) /* a branch that is then foreseen */
+                continue;
+            queue[count] = head;
             distances[head].units = MIN(known, through.units);
             count += known == infinity.units;
         }
@@ -48,7 +52,7 @@ static uint32_t pull_level(const dijkstra *search, const network *inward, weight
 static void search_by_levels(dijkstra *search, const network *net, search_limits limits,
                              weight farthest)
 {
-    enum { PULLS_PER_PUSH = 2, PULLS_PER_VERTEX = 4 };
+    enum { PULLS_PER_PUSH = 2, PULLS_PER_VERTEX = 4, HIGH_DEGREE = 24 };
     uint64_t arcs_left = net->arc_count;
     for (uint32_t next = 0; next < search->reached_count;) {
         const uint32_t level_end = search->reached_count;
@@ -64,7 +68,9 @@ static void search_by_levels(dijkstra *search, const network *net, search_limits
                                PULLS_PER_VERTEX * (uint64_t)(net->vertex_count - level_end);
         search->reached_count = PULLS_PER_PUSH * arcs > pulls
                                     ? pull_level(search, limits.inward, level, through)
-                                    : push_level(search, net, next, through);
+                                : net->arc_count / HIGH_DEGREE > net->vertex_count
+                                    ? push_level(search, net, next, through, true)
+                                    : push_level(search, net, next, through, false);
         next = level_end;
     }
 }

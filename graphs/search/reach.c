@@ -24,10 +24,8 @@ reach_sample full_reach(const network *net)
                           n,
                           pow(n, 1 - 1 / dimension),
                           scanned_arcs(net) / n,
-                          0,
-                          dimension,
-                          pow(BALL / degree, 1 / dimension),
-                          false};
+                          .dimension = dimension,
+                          .hops_to_ball = pow(BALL / degree, 1 / dimension)};
 }
 
 /* Adds the hops, with a fraction of the last, that each size of ball takes; unless it ends first.
@@ -88,6 +86,7 @@ static void sample_degrees(const network *net, reach_sample *found)
         const uint64_t head = net->heads[random_below(&seed, net->arc_count)],
                        any = random_below(&seed, net->vertex_count);
         found->neighbour_degree += (double)(net->first[head + 1] - net->first[head]) / SAMPLES;
+        found->dead_end_share += (net->first[any + 1] == net->first[any]) / (SAMPLES + 1.0);
         found->leaf_share += (net->first[any + 1] - net->first[any] == 1) / (SAMPLES + 1.0);
     }
 }

@@ -9,8 +9,8 @@ typedef struct {
     double widest;         /* how many vertices a search meets, among those that go far */
     double heap_size;      /* the mean size of Dijkstra's heap */
 
-    double neighbour_degree; /* the mean degree of an arc's head, which hubs raise */
-    double leaf_share;       /* of the vertices, that have one arc */
+    double neighbour_degree;           /* the mean degree of an arc's head, which hubs raise */
+    double dead_end_share, leaf_share; /* of the vertices: those with no arc, and with one */
 
     /* Near a vertex, the number of others grows as the hops to this power. */
     double dimension, hops_to_ball;

@@ -20,6 +20,8 @@ typedef struct {
     bool *settled;
     entry *heap; /* from index 1 */
     size_t size, capacity;
+    bool in_turn; /* whether the weights are equal, so that vertices come in order with no heap */
+    uint32_t met_count; /* if so, how many are listed in `reached` */
 } oracle;
 
 static bool precedes(const oracle *o, entry a, entry b)
@@ -30,6 +32,13 @@ static bool precedes(const oracle *o, entry a, entry b)
 static apsp_status push(oracle *o, uint32_t vertex, weight distance, failure *error)
 {
     o->distances[vertex] = distance;
+    if (o->in_turn && o->met_count == o->p->graph->arcs.vertex_count)
+        return FAIL(error, APSP_ERR_VERIFICATION, "verification failed: the weights are not equal");
+    if (o->in_turn) {
+        o->reached[o->met_count++] = vertex;
+        o->size++;
+        return APSP_OK;
+    }
     entry item = {distance, vertex};
     if (o->p->shift.heights && o->exact)
         item.priority.units -= o->p->shift.heights[vertex].units;
@@ -46,6 +55,8 @@ static apsp_status push(oracle *o, uint32_t vertex, weight distance, failure *er
 
 static uint32_t pop(oracle *o)
 {
+    if (o->in_turn)
+        return o->reached[o->met_count - o->size--];
     const entry top = o->heap[1], last = o->heap[o->size--];
     size_t at = 1;
     for (size_t child = 2; child <= o->size; at = child, child *= 2) {
@@ -90,8 +101,10 @@ static apsp_status search_in(void *state, const network *net, failure *error)
         o->distances[v] = weight_infinity(o->exact);
         o->settled[v] = false;
     }
-    TRY(push(o, o->source, (weight){0}, error));
     const problem *p = o->p;
+    o->in_turn =
+        p->uniform && !p->has_cutoff && !p->packed_bits && !p->arcs.dense && !p->departures;
+    TRY(push(o, o->source, (weight){0}, error));
     const bool stops = p->has_cutoff && !p->shift.heights && net == &p->graph->arcs;
     const bool ends_at_targets = !p->loads && p->routing == ROUTES_IGNORED && !p->arcs.dense;
     uint32_t targets_left = ends_at_targets ? p->targets.count : UINT32_MAX;

@@ -35,8 +35,9 @@ static apsp_status search_all(void *setup, delivery *out)
 
 static apsp_status rows(void *setup, delivery *out)
 {
-    return folds_leaves(&out->task) ? load_with_leaves_folded((row_maker){search_all, setup}, out)
-                                    : search_all(setup, out);
+    return out->task.problem->loads && !out->task.machine.gpu
+               ? load_with_leaves_folded((row_maker){search_all, setup}, out)
+               : search_all(setup, out);
 }
 
 static apsp_status order_rows(const task *t, uint32_t *rows, failure *error)

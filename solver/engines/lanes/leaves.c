@@ -13,6 +13,12 @@ static bool is_leaf(const network *net, uint32_t vertex)
     return net->first[vertex + 1] - net->first[vertex] == 1;
 }
 
+static bool is_dead_end(const problem *p, uint32_t row)
+{
+    const uint64_t *first = p->arcs.first + departure_of_row(p, row);
+    return first[0] == first[1];
+}
+
 static uint32_t neighbour_of(const network *net, uint32_t leaf)
 {
     return net->heads[net->first[leaf]];
@@ -28,9 +34,11 @@ static void fold(folding *f, const delivery *out)
     }
     for (uint32_t row = 0; row < p->sources.count; row++) {
         const uint32_t v = listed_vertex(p->sources, row);
-        if (is_leaf(net, v) && !is_leaf(net, neighbour_of(net, v)) &&
-            f->copies[neighbour_of(net, v)] > 0 &&
-            net->weights[net->first[v]].units <= p->bound.units) {
+        if (is_dead_end(p, row)) {
+            f->copies[v] = 0;
+        } else if (folds_leaves(&out->task) && is_leaf(net, v) &&
+                   !is_leaf(net, neighbour_of(net, v)) && f->copies[neighbour_of(net, v)] > 0 &&
+                   net->weights[net->first[v]].units <= p->bound.units) {
             f->copies[neighbour_of(net, v)]++;
             f->copies[v] = 0;
         } else {
@@ -82,14 +90,16 @@ apsp_status load_with_leaves_folded(row_maker engine, delivery *out)
     rest.task.problem = &searched;
     rest.rows = f.rows;
     rest.loads = &sums;
-    if (engine.rows(engine.prepared, &rest) == APSP_OK) {
+    if (f.count == 0 || engine.rows(engine.prepared, &rest) == APSP_OK) {
         out->rows_delivered = rest.rows_delivered;
         for (uint32_t i = 0; i < f.count; i++) {
             sums.routed[f.rows[i]] /= f.copies[f.vertices[i]];
             sums.costs[f.rows[i]] /= f.copies[f.vertices[i]];
         }
         for (uint32_t row = 0; row < count; row++)
-            if (f.copies[listed_vertex(p->sources, row)] == 0)
+            if (is_dead_end(p, row))
+                deliver_row_load(out, row, 0, 0);
+            else if (f.copies[listed_vertex(p->sources, row)] == 0)
                 unfold_leaf(&f, out, row);
     }
     free(f.copies);

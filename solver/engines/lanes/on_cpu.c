@@ -93,11 +93,8 @@ forecast estimate_cpu_searches(const task *t)
                              ? (double)divide_up(MIN(search_width(t), p->sources.count), SLICE) *
                                    cpu_slice_seconds(t)
                              : lane_seconds(t, lanes * columns);
-    const double thread_seconds =
-        (double)round_up(
-            (size_t)ceil((double)batch_count(t) * (folds_leaves(t) ? 1 - p->reach.leaf_share : 1)),
-            (size_t)workers) *
-        (searching + using);
+    const size_t batches = (size_t)ceil((double)batch_count(t) * share_in_lanes(t));
+    const double thread_seconds = (double)round_up(batches, (size_t)workers) * (searching + using);
     forecast f = estimate_search_setup(t);
     f.kernel_seconds = thread_seconds / parallel_gain(&t->machine, workers);
     f.seconds += p->loads || tallies_in_lanes(t)

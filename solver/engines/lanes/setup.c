@@ -159,7 +159,7 @@ static double visits_among(const task *t, double vertices, double width, double 
     const double degree = (double)t->problem->arcs.arc_count / t->problem->arcs.vertex_count;
     const double passes = (fmin(9, pow(r->dimension, 1.5)) + 16 * sqrt(width / vertices)) *
                           (t->problem->uniform ? 0.6 : 1) *
-                          fmin(1.1, pow(4 / fmax(1, fmin(degree, 12)), 0.4)) *
+                          fmin(1.1, pow(4 / fmax(1, fmin(degree, 12)), 0.5)) *
                           fmax(1, (1 + spread) / (1 + hops_around(r, width)));
     return vertices * fmin(passes, width);
 }
