@@ -49,6 +49,7 @@ typedef struct {
     int exponent; /* the weights are the user's divided by 2^exponent; 0 but after round_weights */
     second_cost *costs; /* the skims, in the order in which they break ties */
     uint32_t cost_count;
+    bool has_new_weights; /* whether it was made of another's edges, so that more may follow */
     dense_weights *dense; /* what `arcs` views, or NULL */
     label_set *labels;
     graph_reading reading;
@@ -57,7 +58,6 @@ typedef struct {
     long double largest_magnitude;
     long double magnitude_sum;
 
-    bool has_new_weights;  /* whether it was made of another's edges, so that more may follow */
     graph_builder *listed; /* the edges as listed, if they were to be kept and are no matrix */
     network cells;         /* of a matrix, if `arcs` has compressed them with their mirror images */
     double bytes_beside;   /* of those, and of any graph that this one was made from */

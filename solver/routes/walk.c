@@ -147,7 +147,7 @@ apsp_status walk_back(walk *w, const route_map *map, prober *distances, uint32_t
     for (uint32_t at = 0; at < count && w->steps[count - 1].vertex != start; at++) {
         if (w->hops && at == level_end)
             meet_from_start(w, map, distances, at, level_end = count);
-        if (w->wanted_hops && !w->hops[w->steps[at].vertex])
+        if (w->hops && w->wanted_hops && !w->hops[w->steps[at].vertex])
             continue;
         const size_t most = count + degree(in, w->steps[at].vertex);
         if (most > w->capacity &&
