@@ -1,10 +1,14 @@
 /* The nearest targets of every vertex, by one search backwards from all the targets. A vertex keeps
  * a label for each of its k nearest so far, and passes on only those: a target that is not among
- * them is not among the nearest of any vertex whose route to it leads through there. */
+ * them is not among the nearest of any vertex whose route to it leads through there.
+ *
+ * Labels wait in an unsorted pile. The nearest part of it is passed on in any order, so that memory
+ * can be fetched ahead; only what that gives within the same distance needs a heap. */
 #include <string.h>
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/random.h"
 #include "solver/engines/engine.h"
 #include "solver/problem/columns.h"
 
@@ -18,7 +22,7 @@ static uint32_t labels_each(const task *t)
     return MIN(t->needs.nearest, t->problem->targets.count);
 }
 
-/* It holds labels that have since been displaced too, until it is full. */
+/* A list holds labels that have since been displaced too, until it is full. */
 static size_t queue_capacity(const task *t)
 {
     return 2 * (size_t)t->problem->arcs.vertex_count * labels_each(t);
@@ -29,11 +33,11 @@ static forecast size(const task *t)
     const problem *p = t->problem;
     const double k = labels_each(t), n = p->arcs.vertex_count, arcs = (double)p->arcs.arc_count,
                  each = fmin(k, columns_among(p, p->reach.vertices)),
-                 steps = cache_penalty(n * k) * (each * (n * (20 + k) + arcs * (2 + k / 4)) + n +
+                 steps = cache_penalty(n * k) * (each * (n * (10 + k) + arcs * (2 + k / 4)) + n +
                                                  (p->symmetric ? 0 : arcs)),
                  seconds = steps / t->machine.speeds->cpu_heap_steps;
     return (forecast){seconds + seconds_with_cells(t, t->machine.threads, 0, each), seconds,
-                      .host_bytes = delivery_bytes(t) + (3 * k + 1) * n * sizeof(label) +
+                      .host_bytes = delivery_bytes(t) + (7 * k + 1) * n * sizeof(label) +
                                     t->machine.threads * k * sizeof(label) +
                                     (p->symmetric ? 0 : network_bytes(&p->arcs))};
 }
@@ -46,8 +50,10 @@ typedef struct {
     const tally_number *heights; /* by column; or NULL */
     uint32_t k;
     label *labels; /* k for each vertex, nearest first; a free one has NO_VERTEX for its column */
-    label *queue;  /* a heap of four children each */
-    size_t size, capacity;
+    label *queue;  /* a heap of four children each, of the labels that rank up to `window` */
+    label *pile, *batch; /* the others; and those that have been taken from there */
+    size_t size, pile_size, capacity;
+    weight window;
     char *rows; /* room for k cells and columns, for each worker */
 } spreading;
 
@@ -117,11 +123,14 @@ static inline label dequeue(spreading *s)
 
 static void drop_displaced(spreading *s)
 {
-    const size_t count = s->size;
-    s->size = 0;
-    for (size_t i = 0; i < count; i++)
+    const size_t queued = s->size, piled = s->pile_size;
+    s->size = s->pile_size = 0;
+    for (size_t i = 0; i < queued; i++)
         if (find_held(s, s->queue[i]))
             enqueue(s, s->queue[i]);
+    for (size_t i = 0; i < piled; i++)
+        if (find_held(s, s->pile[i]))
+            s->pile[s->pile_size++] = s->pile[i];
 }
 
 static inline void offer(spreading *s, label next)
@@ -136,39 +145,81 @@ static inline void offer(spreading *s, label next)
     for (; place > 0 && ranks_before(s, next, own[place - 1]); place--)
         own[place] = own[place - 1];
     own[place] = next;
-    if (s->size == s->capacity)
+    if (s->size + s->pile_size == s->capacity)
         drop_displaced(s);
-    enqueue(s, (label){rank_of(s, next), next.column, next.vertex});
+    next.distance = rank_of(s, next);
+    if (next.distance.units <= s->window.units)
+        enqueue(s, next);
+    else
+        s->pile[s->pile_size++] = next;
+}
+
+static inline void pass_on(spreading *s, label waiting, weight farthest)
+{
+    const network *net = &s->inward;
+    const label *held = find_held(s, waiting);
+    if (!held)
+        return;
+    const label here = *held;
+    for (uint64_t arc = net->first[here.vertex], end = net->first[here.vertex + 1]; arc < end;
+         arc++) {
+        const weight through = weight_add(here.distance, net->weights[arc], net->exact);
+        if (through.units <= farthest.units)
+            offer(s, (label){through, here.column, net->heads[arc]});
+    }
+}
+
+/* Widens the window to about the nearest tenth of the pile, and takes what then lies within it. */
+static size_t take_batch(spreading *s, uint64_t *seed)
+{
+    enum { SAMPLES = 9 };
+    int64_t window = INT64_MAX;
+    for (int i = 0; i < SAMPLES; i++) {
+        const int64_t rank = s->pile[random_below(seed, s->pile_size)].distance.units;
+        window = MIN(window, rank);
+    }
+    size_t taken = 0, left = 0;
+    for (size_t i = 0; i < s->pile_size; i++) {
+        const label next = s->batch[taken] = s->pile[left] = s->pile[i];
+        taken += next.distance.units <= window;
+        left += next.distance.units > window;
+    }
+    s->pile_size = left;
+    s->window.units = window;
+    return taken;
+}
+
+static inline void fetch_ahead(const spreading *s, const label *next)
+{
+    const network *net = &s->inward;
+    __builtin_prefetch(&net->first[next[12].vertex]);
+    __builtin_prefetch(&s->labels[(size_t)next[12].vertex * s->k]);
+    __builtin_prefetch(&net->heads[net->first[next[8].vertex]]);
+    __builtin_prefetch(&net->weights[net->first[next[8].vertex]]);
+    const uint64_t *arcs = &net->first[next[4].vertex];
+    for (uint64_t arc = arcs[0]; arc < MIN(arcs[1], arcs[0] + 8); arc++)
+        __builtin_prefetch(&s->labels[(size_t)net->heads[arc] * s->k]);
 }
 
 static apsp_status spread(spreading s, const work_context *context)
 {
-    enum { LABELS_BETWEEN_REPORTS = 1 << 14 };
-    const network *net = &s.inward;
+    enum { LABELS_BETWEEN_REPORTS = 1 << 14, AHEAD = 12 };
     const weight farthest = horizon(s.problem);
     const double most = (double)s.capacity / 2;
-    memset(s.labels, 0xff, (size_t)net->vertex_count * s.k * sizeof *s.labels);
+    memset(s.labels, 0xff, (size_t)s.inward.vertex_count * s.k * sizeof *s.labels);
     for (uint32_t column = 0; column < s.problem->targets.count; column++)
         offer(&s, (label){{0}, column, listed_vertex(s.problem->targets, column)});
-    for (uint64_t done = 0; s.size > 0;) {
-        const uint64_t first_arc = net->first[s.queue[0].vertex];
-        __builtin_prefetch(&net->heads[first_arc]);
-        __builtin_prefetch(&net->weights[first_arc]);
-        const label *held = find_held(&s, dequeue(&s));
-        for (size_t soon = 0; soon < MIN(s.size, 3); soon++) {
-            __builtin_prefetch(&s.labels[(size_t)s.queue[soon].vertex * s.k]);
-            __builtin_prefetch(&net->first[s.queue[soon].vertex]);
-        }
-        if (!held)
-            continue;
-        const label here = *held;
-        if (done++ % LABELS_BETWEEN_REPORTS == 0)
+    uint64_t seed = 1;
+    for (size_t done = 0, next = 0, count = 0; next < count || s.size + s.pile_size > 0; done++) {
+        if (done % LABELS_BETWEEN_REPORTS == 0)
             TRY(report_progress(context, "searching", fmin(1, (double)done / most)));
-        for (uint64_t arc = net->first[here.vertex]; arc < net->first[here.vertex + 1]; arc++) {
-            const weight through = weight_add(here.distance, net->weights[arc], net->exact);
-            if (through.units <= farthest.units)
-                offer(&s, (label){through, here.column, net->heads[arc]});
+        if (next == count && s.size == 0) {
+            count = take_batch(&s, &seed);
+            next = 0;
         }
+        if (next + AHEAD < count)
+            fetch_ahead(&s, s.batch + next);
+        pass_on(&s, next < count ? s.batch[next++] : dequeue(&s), farthest);
     }
     return APSP_OK;
 }
@@ -207,7 +258,10 @@ static apsp_status rows(void *prepared, delivery *out)
         labels_each(t),
         allocate(p->arcs.vertex_count, labels_each(t) * sizeof(label), error),
         allocate(queue_capacity(t) + 2, sizeof(label), error),
+        allocate(queue_capacity(t), sizeof(label), error),
+        allocate(queue_capacity(t), sizeof(label), error),
         .capacity = queue_capacity(t),
+        .window.units = -1,
         .rows = allocate_aligned((size_t)out->context->threads, row_bytes(labels_each(t)), error)};
     if (!p->symmetric)
         network_reverse(&p->arcs, &s.inward, error);
@@ -218,6 +272,8 @@ static apsp_status rows(void *prepared, delivery *out)
     network_free(&s.inward);
     free(s.labels);
     free(s.queue);
+    free(s.pile);
+    free(s.batch);
     free(s.rows);
     return status_of(error);
 }
