@@ -37,6 +37,15 @@ static apsp_status add_skim(arguments *parsed, const char *value, failure *error
     return APSP_OK;
 }
 
+static apsp_status add_cost(arguments *parsed, const char *value, failure *error)
+{
+    const size_t used = strlen(parsed->costs), room = sizeof parsed->costs - used;
+    if ((size_t)snprintf(parsed->costs + used, room, "%s%s", used ? "," : "", value) >= room)
+        return FAIL(error, APSP_ERR_INPUT, "the values of --cost are too long");
+    parsed->values[OPTION_COST] = parsed->costs;
+    return APSP_OK;
+}
+
 const char *output_name(const arguments *args, uint32_t output)
 {
     return output == 0 ? args->values[OPTION_OUTPUT] : strchr(args->skims[output - 1], '=') + 1;
@@ -73,6 +82,8 @@ apsp_status parse_arguments(arguments *parsed, char *const *words,
         parsed->values[f] = value ? value : "";
         if (f == OPTION_SKIM)
             TRY(add_skim(parsed, parsed->values[f], error));
+        if (f == OPTION_COST)
+            TRY(add_cost(parsed, parsed->values[f], error));
     }
     return APSP_OK;
 }

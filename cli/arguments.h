@@ -15,6 +15,7 @@ typedef struct {
     int operand_count;             /* how many were given, which may be more than are kept */
     const char *skims[MOST_SKIMS]; /* every COLUMN=FILE, in order */
     uint32_t skim_count;
+    char costs[1024];      /* every --cost, with commas between */
     const question *asked; /* the command's question; NULL for a command without one */
 } arguments;
 

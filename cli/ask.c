@@ -78,6 +78,9 @@ apsp_status ask_command(const arguments *args, failure *error)
             print_json(json_merged(summary_json(&v), json_incref(v.job.figures)), error);
         else
             asked->print(&v.job, found, stdout);
+        if (v.job.fell_short)
+            record_failure(error, APSP_ERR_VERIFICATION,
+                           "the answer was written, but falls short of what was asked");
     }
     asked->release(found);
     answer_free(found);

@@ -18,7 +18,7 @@ void print_reading(const invocation *v)
         fprintf(stderr, "weights from %s", escape(reading->weight_source).text);
     else
         fprintf(stderr, "every weight 1");
-    for (uint32_t i = 0; i < v->handle.graph.cost_count; i++)
+    for (uint32_t i = 0; !v->handle.graph.has_curves && i < v->handle.graph.cost_count; i++)
         fprintf(stderr, "%s %s", i ? " and" : ", totalling",
                 escape(v->handle.graph.costs[i].source).text);
     if (*reading->end_sources[0])

@@ -1,5 +1,6 @@
 target_sources(apsp_library PRIVATE
-  contraction/bypass.c contraction/chordal.c contraction/elimination.c contraction/forest.c
+  contraction/bypass.c contraction/chordal.c contraction/customise.c
+  contraction/elimination.c contraction/forest.c
   contraction/hierarchy.c contraction/least_degree.c contraction/order_store.c
   contraction/pivot_order.c contraction/remaining.c contraction/triangles.c
   core/arcs.c core/blocks.c core/components.c core/dense.c core/graph.c core/labels.c core/network.c
@@ -10,4 +11,5 @@ target_sources(apsp_library PRIVATE
   hubs/core.c hubs/hub_label.c hubs/labelling.c hubs/lanes.c hubs/merging.c hubs/ranking.c
   search/bound.c search/clusters.c search/dijkstra.c search/reach.c search/tight.c
   search/eccentricity.c search/frontier.c search/two_ended.c
+  traffic/equilibrium.c traffic/roads.c traffic/segments.c traffic/trees.c
   transforms/potential.c transforms/rounded.c transforms/zoned.c transforms/zones.c)

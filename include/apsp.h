@@ -74,13 +74,14 @@ APSP_API void apsp_options_free(apsp_options *options);
  *     making a graph     directed+, undirected+, unweighted*, zeros, negatives, keep-edges*
  *                        (to name edges)
  *     reading a file     those, and format, columns, weight, along, direction, reverse-weight,
- *                        labels, member, encoding, nodes
+ *                        labels, member, encoding, nodes; curves*, with capacity, alpha, beta, cost
  *     solving            kernel, device, work-type, verify, cutoff, through-zones*, device-memory,
  *                        profile
  *     solving to a file  those, and compact*
  *     statistics         those of solving, and harmonic*, histogram, reverse*, decay
  *     the nearest        those of solving, and k, reverse*
  *     flows from a file  those of solving, and amount, member, encoding
+ *     an equilibrium     those of flows, and capacity, alpha, beta, cost, gap, iterations
  *     everywhere         threads, memory (a cap that leaves out the caller's buffers)
  *
  * A call ignores the options that are not for it. */
@@ -388,6 +389,36 @@ APSP_API apsp_status apsp_flows(const apsp_graph *g, const apsp_options *options
                                 const apsp_trips *trips, apsp_loads **loads, apsp_error *error);
 
 APSP_API void apsp_loads_free(apsp_loads *loads);
+
+/* ---- Equilibrium ----
+ *
+ * Each way of an edge takes weight * (1 + alpha * (flow / capacity) ^ beta), and costs that plus
+ * its fixed cost. */
+
+/* Numbers for each edge, finite and not negative. One that is absent comes from the option of its
+ * name, or from the columns of a file that was read with "curves"; the costs add up. */
+typedef struct {
+    size_t edge_count;
+    apsp_array capacity, alpha, beta, cost;
+} apsp_curves;
+
+/* A way that is closed has NaN for its time. Members may be added at the end. */
+typedef struct {
+    size_t edge_count;
+    const uint32_t *tails, *heads;
+    const double *flow, *time, *reverse_flow, *reverse_time;
+    double gap, objective;
+    size_t iterations;
+    int converged; /* if not, it stopped at "iterations", or else warns */
+    const char *json;
+} apsp_assignment;
+
+/* The flows at which no trip gains by changing its route, as `apsp assign` finds them. The graph
+ * was made with "keep-edges". `curves` may be NULL. */
+APSP_API apsp_status apsp_assign(const apsp_graph *g, const apsp_options *options,
+                                 const apsp_trips *trips, const apsp_curves *curves,
+                                 apsp_assignment **assignment, apsp_error *error);
+APSP_API void apsp_assignment_free(apsp_assignment *assignment);
 
 /* ---- Devices ---- */
 

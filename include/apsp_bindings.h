@@ -23,7 +23,7 @@ typedef struct given_table {
 } given_table;
 
 /* The roles are the source, the target, and then the costs and the columns of direction. */
-enum { FRAME_SAMPLE_ROWS = 199, FRAME_ROLES = 77 };
+enum { FRAME_SAMPLE_ROWS = 199, FRAME_ROLES = 85 };
 
 /* Chooses each role's column among those of edges; SIZE_MAX is none. Unless they are `named`, their
  * names are only numbers. */
@@ -58,6 +58,7 @@ const char *library_option(size_t index, int *is_switch);
 typedef struct {
     const apsp_trips *trips;
     const given_table *table;
+    const apsp_curves *curves;
 } question_input;
 
 typedef enum {

@@ -29,6 +29,7 @@ typedef struct {
     double joined_at; /* when it took up what the graph's family knows */
 
     double reading_seconds; /* spent on the question's own files */
+    bool fell_short;        /* its answer is to be written, but is not as near as was asked */
     json_t *figures;        /* the answer's own keys of the JSON; NULL if memory ran out */
 } job;
 

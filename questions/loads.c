@@ -25,19 +25,7 @@ static apsp_status configure_betweenness(job *j)
 static apsp_status configure_flows(job *j)
 {
     TRY(configure_betweenness(j));
-    j->call->chosen.reading.keeps_edges = true;
-    j->of_places[LIST_SOURCES] = j->of_places[LIST_TARGETS] = true;
-    if (j->input.table || (j->input.trips && j->input.trips->path))
-        call_prepare_reading(j->call);
-    return APSP_OK;
-}
-
-static apsp_status pose(job *j)
-{
-    if (answer_skim(j->graph))
-        return FAIL(j->call->context.error, APSP_ERR_INPUT,
-                    "loads follow the weights alone; make the graph without --along");
-    return job_pose_for_plan(j);
+    return configure_trips(j);
 }
 
 /* The time goes by the number of sources. Where each route has a margin of its own for ties, those
@@ -51,10 +39,10 @@ static bool pays_to_turn(const job *j, size_t sources, size_t targets)
 static apsp_status plan_betweenness(job *j, answer *found)
 {
     loads_answer *own = (loads_answer *)found;
-    TRY(pose(j));
+    TRY(pose_for_loads(j));
     if ((own->turned = pays_to_turn(j, j->rows, j->columns))) {
         TRY(job_turn_round(j));
-        TRY(pose(j));
+        TRY(pose_for_loads(j));
     }
     return job_plan(j, (sink_needs){.form = NEEDS_LOADS});
 }
@@ -90,14 +78,14 @@ static apsp_status turn_trips_if_quicker(job *j, loads_answer *own)
     network_free(&forward);
     TRY(status_of(error));
     TRY(job_turn_round(j));
-    return pose(j);
+    return pose_for_loads(j);
 }
 
 static apsp_status plan_flows(job *j, answer *found)
 {
     loads_answer *own = (loads_answer *)found;
     TRY(check_names_edges(j->handle, j->call->context.error));
-    TRY(pose(j));
+    TRY(pose_for_loads(j));
     TRY(take_trips(j, &own->trips));
     TRY(turn_trips_if_quicker(j, own));
     TRY(instance_select_trips(j->solver, &own->trips.pairs, j->call->context.error));
@@ -163,11 +151,7 @@ static apsp_status run_flows(job *j, answer *found)
     own->shown.reverse = own->edges.reverse;
     add_column(&found->tables[0], "flow", COLUMN_REAL, all->edges);
     add_column(&found->tables[0], "reverse_flow", COLUMN_REAL, all->reverse);
-    if (all->unrouted_trips > 0 && leads(j->solver->options.ranks))
-        warn(j->solver->options.warnings,
-             "%.10g of the %.10g trips are unrouted: they have no route, lie past the cutoff, or "
-             "are outside the sources and targets",
-             all->unrouted_trips, all->trips);
+    warn_of_unrouted(j, all->unrouted_trips, all->trips);
     j->figures = json_pack("{sf sf sf so}", "trips", all->trips, "unrouted_trips",
                            all->unrouted_trips, "intrazonal_trips", all->intrazonal_trips,
                            "total_cost", length_json(all->total_cost, false));

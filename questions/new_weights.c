@@ -122,6 +122,7 @@ static apsp_status rebuild(call *c, reweighting *r, size_t count, graph *g)
     g->first_through = old->first_through;
     c->chosen.reading.keeps_edges = true;
     g->has_new_weights = true;
+    g->has_curves = old->has_curves;
     const arc_layout *layout = r->family ? family_layout(r->family, old, r->list, error) : NULL;
     if (layout && builder_finish_as(&r->builder, layout, g, error)) {
         g->labels = labels_share(old->labels);

@@ -80,7 +80,15 @@ OPTION(LONG, "--long", NULL, 0, "CSV with a row for each reachable pair, not a m
 OPTION(SKIM, "--skim", "COLUMN=FILE", 0,
        "also write this column's totals along the routes; repeatable")
 OPTION(BETWEENNESS, "--betweenness", NULL, 0, "plan `apsp betweenness` in place of a solve")
-OPTION(TRIPS, "--trips", "FILE", NAMES_INPUT, "the trips of `apsp flows`: TNTP, a table or a matrix")
+OPTION(TRIPS, "--trips", "FILE", NAMES_INPUT, "the trips to load: TNTP, a table or a matrix")
+OPTION(CURVES, "--curves", NULL, IN_LIBRARY, "read the columns that an equilibrium needs")
+OPTION(CAPACITY, "--capacity", "COLUMN|NUMBER", IN_LIBRARY, "each link's capacity (capacity)")
+OPTION(ALPHA, "--alpha", "COLUMN|NUMBER", IN_LIBRARY, "its delay at capacity, as a share (alpha, or 0.15)")
+OPTION(BETA, "--beta", "COLUMN|NUMBER", IN_LIBRARY, "the power by which that grows (beta, or 4)")
+OPTION(COST, "--cost", "COLUMN=FACTOR", IN_LIBRARY, "a fixed cost beside the time; repeatable")
+OPTION(GAP, "--gap", "G", IN_LIBRARY, "the relative gap to reach (1e-6)",
+       .real = "a share of 0 or more, such as 1e-6")
+OPTION(ITERATIONS, "--iterations", "N", IN_LIBRARY, "stop after so many", .least = 1, .most = INT32_MAX)
 OPTION(EDGES, "--edges", "FILE", 0, "write each edge's betweenness, as CSV")
 OPTION(PAIRS, "--pairs", "FILE", NAMES_INPUT, "many pairs, a source and a target on each line")
 OPTION(SIZE, "--size", "PIXELS", 0, "the longer side of the map")

@@ -63,7 +63,8 @@ typedef struct {
 extern const question DISTANCES, ROUTES;
 
 /* The questions whose answers are tables. Each has a command, and Python asks it by name. */
-#define EACH_QUESTION(ROW) ROW(STATISTICS) ROW(DIAMETER) ROW(NEAREST) ROW(BETWEENNESS) ROW(FLOWS)
+#define EACH_QUESTION(ROW)                                                                         \
+    ROW(STATISTICS) ROW(DIAMETER) ROW(NEAREST) ROW(BETWEENNESS) ROW(FLOWS) ROW(ASSIGNMENT)
 
 #define DECLARE_QUESTION(name) extern const question name;
 EACH_QUESTION(DECLARE_QUESTION)

@@ -6,6 +6,32 @@
 #include "io/readers/trip_file.h"
 #include "solver/problem/identity.h"
 
+apsp_status configure_trips(job *j)
+{
+    j->call->chosen.scope.loads = j->call->chosen.reading.keeps_edges = true;
+    j->of_places[LIST_SOURCES] = j->of_places[LIST_TARGETS] = true;
+    if (j->input.table || (j->input.trips && j->input.trips->path))
+        call_prepare_reading(j->call);
+    return APSP_OK;
+}
+
+apsp_status pose_for_loads(job *j)
+{
+    if (answer_skim(j->graph))
+        return FAIL(j->call->context.error, APSP_ERR_INPUT,
+                    "loads follow the weights alone; make the graph without --along");
+    return job_pose_for_plan(j);
+}
+
+void warn_of_unrouted(const job *j, double unrouted, double trips)
+{
+    if (unrouted > 0 && leads(j->solver->options.ranks))
+        warn(j->solver->options.warnings,
+             "%.10g of the %.10g trips are unrouted: they have no route, lie past the cutoff, or "
+             "are outside the sources and targets",
+             unrouted, trips);
+}
+
 static apsp_status take_trip_list(const graph *g, const apsp_trips *given, trip_table *trips,
                                   failure *error)
 {

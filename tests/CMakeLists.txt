@@ -55,7 +55,8 @@ target_link_options(apsp_faulty PRIVATE LINKER:--wrap=store_row,--wrap=pwrite64,
                     LINKER:--wrap=deliver_answer,--wrap=statistics_sink,--wrap=trace_to
                     LINKER:--wrap=verify_loads,--wrap=verify_balance,--wrap=walk_back,--wrap=merge_labels
                     LINKER:--wrap=clock_gettime,--wrap=fsync,--wrap=rename,--wrap=pread64
-                    LINKER:--wrap=machine_has_nvidia_card,--wrap=rule_out_sources)
+                    LINKER:--wrap=machine_has_nvidia_card,--wrap=rule_out_sources
+                    LINKER:--wrap=find_equilibrium)
 if(APSP_HAVE_CUDA)
   target_compile_definitions(apsp_faulty PRIVATE APSP_WITH_CUDA)
   target_link_options(apsp_faulty PRIVATE LINKER:--wrap=cudaGetDeviceCount,--wrap=cudaSetDevice

@@ -11,6 +11,7 @@
 #include "base/machine.h"
 #include "graphs/hubs/merging.h"
 #include "graphs/search/eccentricity.h"
+#include "graphs/traffic/equilibrium.h"
 #include "solver/routes/walk.h"
 #include "solver/sinks/delivery.h"
 #include "solver/sinks/statistics.h"
@@ -97,12 +98,26 @@ __typeof__(merge_labels) __real_merge_labels, __wrap_merge_labels;
 __typeof__(verify_loads) __real_verify_loads, __wrap_verify_loads;
 __typeof__(verify_balance) __real_verify_balance, __wrap_verify_balance;
 __typeof__(rule_out_sources) __real_rule_out_sources, __wrap_rule_out_sources;
+__typeof__(find_equilibrium) __real_find_equilibrium, __wrap_find_equilibrium;
 __typeof__(pwrite) __real_pwrite64, __wrap_pwrite64;
 __typeof__(clock_gettime) __real_clock_gettime, __wrap_clock_gettime;
 __typeof__(fsync) __real_fsync, __wrap_fsync;
 __typeof__(rename) __real_rename, __wrap_rename;
 __typeof__(pread) __real_pread64, __wrap_pread64;
 __typeof__(gpu_copy) __real_gpu_copy, __wrap_gpu_copy;
+
+/* Stops after one iteration as if at the goal, or changes one link's flow. */
+apsp_status __wrap_find_equilibrium(road_network *roads, equilibrium_goal goal,
+                                    uint32_t *iterations, const work_context *context)
+{
+    injury how;
+    if (fault_is("hasty-equilibrium"))
+        goal.most_iterations = 1;
+    TRY(__real_find_equilibrium(roads, goal, iterations, context));
+    if (injures("link-flow", 0, &how))
+        roads->links[how.column].flow *= how.factor;
+    return APSP_OK;
+}
 
 /* Flips an entry's lowest bit, or scales a floating one; or one of a skim's doubles alone. */
 apsp_status __wrap_store_row(const problem *p, arithmetic types, const row_kernels *kernels,

@@ -49,6 +49,7 @@ typedef struct {
     int exponent; /* the weights are the user's divided by 2^exponent; 0 but after round_weights */
     second_cost *costs; /* the skims, in the order in which they break ties */
     uint32_t cost_count;
+    bool has_curves;      /* whether its first costs are the columns of an equilibrium */
     bool has_new_weights; /* whether it was made of another's edges, so that more may follow */
     dense_weights *dense; /* what `arcs` views, or NULL */
     label_set *labels;

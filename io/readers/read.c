@@ -39,15 +39,15 @@ static apsp_status check_flags(const reader *r, const graph_format *format)
     return APSP_OK;
 }
 
-static apsp_status read_path(reader *r, const char *path, failure *error)
+static apsp_status read_path(reader *r, read_options *options, const char *path, failure *error)
 {
-    const read_options *options = r->options;
     if (options->weight && options->unweighted)
         return FAIL(error, APSP_ERR_INPUT, "--weight and --unweighted contradict; pass only one");
     TRY(input_open(&r->in, path, options, error));
     const graph_format *format;
     TRY(choose_format(r, r->in.file_name, &format));
     TRY(check_flags(r, format));
+    options->curves.wanted &= (format->flags & TAKES_COSTS) != 0;
     TRY(expect_asked_costs(&r->builder, r->result, options, error));
     r->result->reading.format = format->name;
     return format->read(r);
@@ -57,7 +57,7 @@ apsp_status read_graph_first(const char *path, read_options *options, graph *g, 
 {
     *g = (graph){0};
     reader r = {.options = options, .builder.threads = options->threads, .result = g};
-    apsp_status status = read_path(&r, path, error);
+    apsp_status status = read_path(&r, options, path, error);
     if (r.in.source.top && !r.in.source.member)
         options->member = NULL;
     input_close(&r.in);

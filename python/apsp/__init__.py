@@ -22,10 +22,11 @@ from ._compact import load
 from ._csgraph import dijkstra, floyd_warshall, shortest_path, shortest_path_batch
 from ._devices import devices
 from ._distances import Distances
-from ._loads import Betweenness, Flows
+from ._loads import Assignment, Betweenness, Flows
 from ._network import Network
 from ._omx import write_omx
 from ._questions import (
+    assign,
     betweenness,
     blocks,
     diameter,
@@ -42,6 +43,7 @@ from ._questions import (
 
 __version__: str = _native.VERSION
 __all__ = [
+    "Assignment",
     "Betweenness",
     "Diameter",
     "Distances",
@@ -52,6 +54,7 @@ __all__ = [
     "Route",
     "Routes",
     "Statistics",
+    "assign",
     "betweenness",
     "blocks",
     "devices",

@@ -57,9 +57,12 @@ class Measuring(Routing, total=False):
     dtype: DTypeLike | None
 
 
-class Choosing(Running, total=False):
+class Assigning(Running, total=False):
     sources: Iterable[Hashable] | None
     targets: Iterable[Hashable] | None
+
+
+class Choosing(Assigning, total=False):
     kernel: str
     device: str
     work_type: str | None
@@ -89,6 +92,10 @@ class ReadingAndRouting(Reading, Routing, total=False):
 
 
 class ReadingAndAsking(Reading, Asking, total=False):
+    pass
+
+
+class ReadingAndAssigning(Reading, Assigning, total=False):
     pass
 
 

@@ -1,4 +1,4 @@
-"""What `betweenness` and `flows` give."""
+"""What `betweenness`, `flows` and `assign` give."""
 
 from __future__ import annotations
 
@@ -75,3 +75,29 @@ class Flows(Loads):
     def to_pandas(self) -> pandas.DataFrame:
         """A row for each edge, by position in the input."""
         return self._edge_table(flow=self.flow, reverse_flow=self.reverse_flow)
+
+
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
+class Assignment(Flows):
+    """The flows at equilibrium, each way's time (NaN if closed), and the keys of `apsp assign`.
+
+    >>> apsp.assign(roads, {("Leeds", "York"): 10}, capacity=10, alpha=1).time[0].item()
+    70.0
+    """
+
+    time: NDArray[np.float64]
+    reverse_time: NDArray[np.float64]
+    gap: float
+    converged: bool
+    iterations: int
+    objective: float
+
+    def __repr__(self) -> str:
+        return (
+            f"<apsp.Assignment: {len(self.flow)} edges, {self.trips:g} trips, gap {self.gap:.2g}>"
+        )
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """A row for each edge, by position in the input."""
+        back = {"reverse_flow": self.reverse_flow, "reverse_time": self.reverse_time}
+        return self._edge_table(flow=self.flow, time=self.time, **back)

@@ -111,6 +111,7 @@ def ask(
     destinations: NDArray[Any] | None,
     table: Table | None,
     /,
+    *curves: NDArray[Any] | None,
 ) -> tuple[str, Columns, Columns]:
     """Asks the question of this command. Gives its JSON, and each table's dtypes and cells."""
 

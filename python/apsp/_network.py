@@ -19,12 +19,14 @@ from . import _native
 from ._amounts import Amounts, amounts_by_vertex
 from ._answers import ROUTE_ATTRIBUTES, Diameter, Nearest, Route, Routes, Statistics
 from ._compact import CompactDistances, from_bytes, load
+from ._curves import Parameter, take_curves
 from ._distances import Distances
 from ._files import has_members, opened
 from ._inputs import Input, NewWeights, copy_of_weights, take_input, with_labels
 from ._keywords import (
     LISTS,
     Asking,
+    Assigning,
     Blocking,
     Everything,
     Measuring,
@@ -37,7 +39,7 @@ from ._keywords import (
     reporting,
 )
 from ._labels import Places, check_pairing
-from ._loads import Betweenness, Flows
+from ._loads import Assignment, Betweenness, Flows
 from ._messages import reworded, warn
 from ._options import DTYPES, TYPE_CODES, Options, result_dtype, switch
 from ._skims import Columns, Origin, distinct_columns
@@ -302,11 +304,12 @@ class Network:
             return _native.read_table(question.graph, role, table, options)
 
     def _answer(
-        self, name: str, question: Question, trips: Trips | None = None
+        self, name: str, question: Question, trips: Trips | None = None, *curves: Any
     ) -> list[dict[str, Any]]:
         """Asks the question of this command. Gives its figures, and then each table's columns."""
         with question.running() as options:
-            summary, *tables = _native.ask(name, question.graph, options, *(trips or Trips()))
+            given = (*(trips or Trips()), *curves)
+            summary, *tables = _native.ask(name, question.graph, options, *given)
         figures = json.loads(summary)
         total = self._read_seconds + time.perf_counter() - question.started
         figures["seconds"].update(read=self._read_seconds, total=total)
@@ -518,14 +521,51 @@ class Network:
         [10.0, 15.0, 0.0, 0.0]
         """
         question = self._ask(keywords, Asking, ("sources", "targets"))
+        figures, edges, _ = self._answer("flows", question, self._trips(question, trips, amount))
+        return Flows._of(figures | edges | self._ends(edges))
+
+    def _trips(self, question: Question, trips: object, amount: Hashable | None) -> Trips:
         trips = series_as_frame(opened(trips, question.options), 2)
         if is_table(trips, amount):
-            table = Trips(table=table_of(trips, self._open().text_fault, question.options, amount))
-        else:
-            ends = question.vertices("sources"), question.vertices("targets")
-            table = take_trips(trips, *ends, partial(self._places.numbers, "trips"))
-        figures, edges, _ = self._answer("flows", question, table)
-        return Flows._of(figures | edges | self._ends(edges))
+            return Trips(table=table_of(trips, self._open().text_fault, question.options, amount))
+        ends = question.vertices("sources"), question.vertices("targets")
+        return take_trips(trips, *ends, partial(self._places.numbers, "trips"))
+
+    def assign(
+        self,
+        trips: object,
+        *,
+        amount: Hashable | None = None,
+        capacity: Parameter = None,
+        alpha: Parameter = None,
+        beta: Parameter = None,
+        cost: Mapping[str, float] | ArrayLike | None = None,
+        gap: float | None = None,
+        iterations: int | None = None,
+        **keywords: Unpack[Assigning],
+    ) -> Assignment:
+        """The flows at which no trip gains by changing its route; `trips` is as in `flows`.
+
+        An edge takes weight * (1 + alpha * (flow / capacity) ** beta). Each of the three is a
+        number, an array like the edges, or a column of a file or a DataFrame. `cost` is a fixed
+        cost beside the time: an array, or a factor for each of some columns.
+
+        >>> net.assign({("Leeds", "Hull"): 10}, capacity=100, gap=1e-9).converged
+        True
+        """
+        question = self._ask(keywords, Assigning, ("sources", "targets"))
+        table, origin, new = self._trips(question, trips, amount), self._origin, self._new_weights
+        given = {"capacity": capacity, "alpha": alpha, "beta": beta, "cost": cost}
+        curves = take_curves(given, origin.edge_index if origin else lambda levels: None)
+        question.options |= options_of({"gap": gap, "iterations": iterations}) | curves.options
+        if origin and curves.may_need_columns and origin.has_columns():
+            with question.running() as options:
+                read = origin.with_curves(new.first if new else self._open(), options)
+                question.graph = (new.given_to(read, options) if new else read).graph
+        elif curves.names_columns:
+            raise ValueError("only a file or a DataFrame has columns; give numbers or arrays")
+        figures, edges, _ = self._answer("assign", question, table, *curves.arrays)
+        return Assignment._of(figures | edges | self._ends(edges))
 
     def with_weights(self, array: ArrayLike, reverse: ArrayLike | None = None) -> Network:
         """Another network of the same edges, in the input's order, with new weights.

@@ -17,12 +17,13 @@ from ._keywords import (
     Everything,
     Progress,
     ReadingAndAsking,
+    ReadingAndAssigning,
     ReadingAndBlocking,
     ReadingAndPairing,
     ReadingAndRouting,
     check_keywords,
 )
-from ._loads import Betweenness, Flows
+from ._loads import Assignment, Betweenness, Flows
 from ._network import Network
 from ._skims import distances_name, distinct_columns, weight_column
 
@@ -214,6 +215,18 @@ def flows(
     """
     check_keywords(keywords, ReadingAndAsking)
     return Network(graph, keywords, lasting=False, routed=True).flows(trips, amount=amount)
+
+
+def assign(graph: object, trips: object, **keywords: Any) -> Assignment:
+    """As `Network.assign`, with the graphs of `solve` and its keywords for reading them.
+
+    >>> apsp.assign(roads, {("Leeds", "York"): 10}, capacity=100).flow.tolist()
+    [10.0, 0.0, 0.0, 0.0]
+    """
+    shared = {name: v for name, v in keywords.items() if name in Everything.__annotations__}
+    own = {name: v for name, v in keywords.items() if name not in shared}
+    check_keywords(shared, ReadingAndAssigning)
+    return prepare(graph, **shared).assign(trips, **own)
 
 
 def route(

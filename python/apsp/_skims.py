@@ -94,7 +94,7 @@ class Origin:
             self.stamp and self.stamp == stamp_of(self.source)
         ):
             raise ValueError(
-                f"skims are read from {self.source!r}, which has changed, is gone or is a pipe;"
+                f"columns are read from {self.source!r}, which has changed, is gone or is a pipe;"
                 " prepare the graph again, or call apsp.skims on it"
             )
         if not isinstance(source := self.source, bytes):
@@ -115,19 +115,33 @@ class Origin:
             return pandas.MultiIndex.from_arrays([labels[ends] for ends in source.ends.T])
         return source.index if is_frame(source) else None
 
+    def has_columns(self) -> bool:
+        return self.source is not None and not isinstance(
+            self._reopen() if isinstance(self.source, bytes) else self.source, EdgeList
+        )
+
     def with_skims(self, given: Input, columns: Columns, options: Options) -> Input:
-        """The graph `given`, with those costs. The latest is kept, with what it has learnt."""
-        if not columns:
-            return given
+        """The graph `given`, with those costs."""
+        return self._read_again(given, columns, {"skims": columns}, options) if columns else given
+
+    def with_curves(self, given: Input, options: Options) -> Input:
+        """The graph `given`, with the columns of congestion that the options name or imply."""
+        named = tuple((name, options.get(name)) for name in ("capacity", "alpha", "beta", "cost"))
+        return self._read_again(given, named, {}, {**options, "curves": switch(True)})
+
+    def _read_again(
+        self, given: Input, columns: Columns, keywords: Mapping[str, Any], options: Options
+    ) -> Input:
+        """The latest reading is kept, with what it has learnt."""
         known, skimmed = self.latest
         if known != columns:
             # The first reading has given the warnings.
             options = {**options, "keep-edges": switch(True), "warn": lambda message: None}
-            skimmed = take_input(self._reopen(), {**self.keywords, "skims": columns}, options, True)
+            skimmed = take_input(self._reopen(), {**self.keywords, **keywords}, options, True)
             if skimmed.labels != given.labels or packed_edges(skimmed) != packed_edges(given):
                 raise ValueError(
-                    "with these skims the graph reads otherwise than it did; name its ends and its"
-                    " weight to prepare, with columns and weight"
+                    "with these columns the graph reads otherwise than it did; name its ends and"
+                    " its weight to prepare, with columns and weight"
                 )
             _native.prepare(skimmed.graph)
             self.latest = columns, skimmed

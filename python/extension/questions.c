@@ -29,15 +29,21 @@ PyObject *native_ask(library_call *call, PyObject *arguments)
     const char *name;
     const apsp_graph *graph;
     PyObject *table, *result = NULL;
-    array_view amounts, origins, destinations;
-    if (!PyArg_ParseTuple(arguments, "sO&O!O&O&O&O", &name, parse_graph, &graph, &PyDict_Type,
-                          &call->keywords, parse_input_array, &amounts, parse_input_array, &origins,
-                          parse_input_array, &destinations, &table))
+    array_view amounts, origins, destinations, of_edges[4] = {0};
+    if (!PyArg_ParseTuple(arguments, "sO&O!O&O&O&O|O&O&O&O&", &name, parse_graph, &graph,
+                          &PyDict_Type, &call->keywords, parse_input_array, &amounts,
+                          parse_input_array, &origins, parse_input_array, &destinations, &table,
+                          parse_input_array, &of_edges[0], parse_input_array, &of_edges[1],
+                          parse_input_array, &of_edges[2], parse_input_array, &of_edges[3]))
         return NULL;
     const apsp_trips trips = {amounts.count, amounts.array, origins.array, destinations.array,
                               NULL};
+    apsp_curves curves = {0, of_edges[0].array, of_edges[1].array, of_edges[2].array,
+                          of_edges[3].array};
+    for (size_t i = 0; i < 4; i++) /* the caller has seen that those given are of one length */
+        curves.edge_count = of_edges[i].count ? of_edges[i].count : curves.edge_count;
     given_table given;
-    const question_input input = {&trips, table == Py_None ? NULL : &given};
+    const question_input input = {&trips, table == Py_None ? NULL : &given, &curves};
     answer *found = NULL;
     if (borrow_table(call, table, &given) &&
         CALL_LIBRARY(call, ask_by_name, name, graph, call->options, input, &found))

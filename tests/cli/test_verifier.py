@@ -101,6 +101,17 @@ class Verifier(ProgramTest):
         self.caught(*words, fault="bit 0 9", saying='to "9"')
         self.caught(*words, "--verify", 3, fault="hasty-bounds", saying="bounds ruled out")
 
+    def test_an_equilibrium(self):
+        rows = (f"{v} {(v + step) % N} {step + v % 3}\n" for v in range(N) for step in (1, 2, 5))
+        trips = (f"{v},{(v + 40) % N},9\n" for v in range(0, N, 3))
+        words = ["assign", "-i", self.write("roads.txt", "".join(rows)), "--capacity", 20]
+        words += ["--trips", self.write("trips.csv", "".join(trips)), "-o", "links.csv"]
+        self.caught(*words, fault="link-flow 0 2 1.0001", saying="do not carry the trips")
+        self.assertNotIn("links.csv", self.files())
+        self.caught(*words, fault="hasty-equilibrium", saying="short of 1e-06")
+        self.assertIn("links.csv", self.files())
+        self.apsp(*words)
+
     def test_a_route_that_is_longer(self):
         for longer in ("4", "3.000000031415926"):
             graph = self.write("two.txt", f"0 1 1\n1 2 2\n0 2 {longer}\n")

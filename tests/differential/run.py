@@ -29,6 +29,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
 import loads  # noqa: F401 (registers its outputs)
 import rules
 import small  # noqa: F401 (registers its outputs)
+import traffic  # noqa: F401 (registers its outputs)
 from cases import KERNELS, KINDS, draw_case
 from checks import OUTPUTS, Refused
 from harness import BUILD, has_gpu

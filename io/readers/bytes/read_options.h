@@ -8,7 +8,21 @@ typedef enum { DIRECTION_OF_FORMAT, DIRECTION_DIRECTED, DIRECTION_UNDIRECTED } e
 
 typedef enum { NEGATIVES_OF_FILE, NEGATIVES_EDGE, NEGATIVES_ABSENT } negative_meaning;
 
-enum { MOST_SKIMS = 64 };
+enum { MOST_SKIMS = 64, MOST_PRICES = 4 };
+
+/* The numbers by which an edge slows down with its flow, and its fixed costs. */
+typedef struct {
+    bool wanted; /* whether their columns are read */
+
+    /* Of the capacity, alpha and beta: one number for all, or else a column; NULL for the usual. */
+    bool is_number[3];
+    double numbers[3];
+    const char *columns[3];
+
+    uint32_t price_count;
+    double factors[MOST_PRICES];
+    char prices[MOST_PRICES][SOURCE_BYTES]; /* the column of each */
+} curve_options;
 
 /* Zeroed means the defaults. The strings are the values of the flags of the same names. */
 typedef struct {
@@ -20,6 +34,7 @@ typedef struct {
     const char *along;
     const char *const *skims; /* the column of each skim */
     uint32_t skim_count;
+    curve_options curves;
     const char *columns;
     const char *direction_column; /* --direction */
     const char *reverse_weight;

@@ -13,7 +13,8 @@ static bool is_editors_own(span name)
 static bool may_be_cost(const read_options *options, span name)
 {
     for (cost_role role = 0; role < past_costs(options); role++)
-        if (asked_cost(options, role) && span_is(name, asked_cost(options, role)))
+        if ((asked_cost(options, role) && span_is(name, asked_cost(options, role))) ||
+            (usual_cost_names(options, role) && name_among(name, usual_cost_names(options, role))))
             return true;
     const name_meaning meaning = meaning_of(name);
     return !options->weight && !options->unweighted && !is_editors_own(name) &&
@@ -116,6 +117,9 @@ apsp_status choose_cost_attributes(reader *r, const attribute_set *set, size_t c
                         span_of(asked_cost(r->options, role)), &chosen[role]));
         list.columns[chosen[role]].taken = true;
     }
+    for (cost_role role = COST_CAPACITY; role < COST_LANES; role++)
+        if (chosen[role] == NO_COLUMN)
+            chosen[role] = take_usual_column(&list, usual_cost_names(r->options, role));
     if (!r->options->weight && !r->options->unweighted)
         TRY(guess_weight(&r->in, &list, cost_flag(r->options), &chosen[COST_WEIGHT]));
     for (cost_role role = 0; role < past_costs(r->options); role++) {

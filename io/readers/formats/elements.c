@@ -42,7 +42,7 @@ bool elements_want_values(const element_list *list, element_kind kind)
 {
     const read_options *options = list->r->options;
     return kind == NODE ? list->attributes[NODE].label != NULL
-                        : cost_flag(options) || !options->unweighted;
+                        : cost_flag(options) || options->curves.wanted || !options->unweighted;
 }
 
 apsp_status elements_set_value(element_list *list, element_kind kind, uint32_t index, span value)
@@ -155,7 +155,7 @@ static apsp_status add_edge(const element_list *list, size_t position, const uin
                         edge->way == WAY_OF_GRAPH ? list->undirected : edge->way == BOTH_WAYS));
     EACH_FURTHER_COST (role, r->options) {
         listed_weight cost = whole_weight(0);
-        if (!is_no_edge(length))
+        if (!is_no_edge(length) && chosen[role] != NO_COLUMN)
             TRY(read_cost(list, position, role, chosen[role], &cost));
         TRY(reader_add_cost(r, role, cost));
     }

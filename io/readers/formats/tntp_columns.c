@@ -174,7 +174,11 @@ static apsp_status choose_by_name(reader *r, const column_list *list, cost_role 
     named.count = goes_on ? MIN(named.count, chosen->field_count) : list->count;
     for (size_t i = 0; i < list->count; i++)
         names[i] = list->columns[i];
-    TRY(find_cost(r, &named, role, &chosen->costs[role]));
+    const char *usual = usual_cost_names(r->options, role);
+    if (usual && (chosen->costs[role] = take_usual_column(&named, usual)) == NO_COLUMN)
+        return APSP_OK;
+    if (!usual)
+        TRY(find_cost(r, &named, role, &chosen->costs[role]));
     if (is_short && !goes_on && chosen->costs[role] >= standard_count)
         return refuse_header(r, list, role, chosen->field_count);
     name_source(source_of_cost(r->result, r->options, role), "column",
@@ -195,7 +199,7 @@ static apsp_status choose_cost(reader *r, const column_list *list, cost_role rol
     if (column == chosen->tail || column == chosen->head)
         return REFUSE(&r->in, "column %zu is an end of the link; give %s another", column + 1,
                       cost_wording(role)->flag);
-    chosen->last_read = MAX(chosen->last_read, column);
+    chosen->last_read = MAX(chosen->last_read, column == NO_COLUMN ? 0 : column);
     return APSP_OK;
 }
 
@@ -214,8 +218,10 @@ apsp_status choose_tntp_columns(reader *r, const tntp_header *header, size_t fie
     if (!r->options->unweighted)
         TRY(choose_cost(r, &list, COST_WEIGHT, chosen));
     EACH_FURTHER_COST (role, r->options) {
-        TRY(choose_cost(r, &list, role, chosen));
-        if (!r->options->weight && chosen->costs[COST_WEIGHT] == chosen->costs[role])
+        if (asked_cost(r->options, role) || usual_cost_names(r->options, role))
+            TRY(choose_cost(r, &list, role, chosen));
+        if (!r->options->weight && chosen->costs[role] != NO_COLUMN &&
+            chosen->costs[COST_WEIGHT] == chosen->costs[role])
             return refuse_weight_left_to_guess(&r->in, cost_wording(role)->flag);
     }
     return APSP_OK;

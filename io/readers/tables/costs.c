@@ -8,6 +8,13 @@ const cost_words *cost_wording(cost_role role)
 {
     static const cost_words words[COST_TRIPS + 1] = {
         [COST_WEIGHT] = {"--weight", "weight", "pass --unweighted", "a number, or inf for no edge"},
+        [COST_CAPACITY] = {"--capacity", "capacity", "give --capacity a number",
+                           "a finite number, 0 or more"},
+        [COST_ALPHA] = {"--alpha", "alpha", "give --alpha a number", "a finite number, 0 or more"},
+        [COST_BETA] = {"--beta", "beta", "give --beta a number", "a finite number, 0 or more"},
+        [COST_LANES] = {NULL, "number of lanes", "give --capacity a column for the whole link",
+                        "a finite number, 0 or more"},
+        [COST_PRICE] = {"--cost", "--cost value", "drop that --cost", "a finite number, 0 or more"},
         [COST_ALONG] = {"--along", "--along value", "drop --along", "a finite number, 0 or more"},
         [COST_SKIM] = {"--skim", "--skim value", "drop that --skim", "a finite number, 0 or more"},
         [COST_REVERSE] = {"--reverse-weight", "reverse weight", "pass --directed",
@@ -15,7 +22,18 @@ const cost_words *cost_wording(cost_role role)
         [COST_AMOUNT] = {NULL, "amount", "leave the row out", "a finite number, 0 or more"},
         [COST_TRIPS] = {NULL, "number of trips", "write 0", "a finite number, 0 or more"},
     };
-    return &words[role < COST_COUNT ? MIN(role, COST_SKIM) : role];
+    return &words[role < COST_ALONG   ? MIN(role, COST_PRICE)
+                  : role < COST_COUNT ? MIN(role, COST_SKIM)
+                                      : role];
+}
+
+const char *usual_cost_names(const read_options *options, cost_role role)
+{
+    static const char *const names[] = {"capacity cap", "alpha vdfalpha b", "beta vdfbeta power"};
+    const bool is_open = options->curves.wanted && role >= COST_CAPACITY && role < COST_LANES &&
+                         !asked_cost(options, role) &&
+                         !options->curves.is_number[role - COST_CAPACITY];
+    return is_open ? names[role - COST_CAPACITY] : NULL;
 }
 
 apsp_status refuse_cost(const input *in, cost_role role, span text, number_status status)
@@ -84,8 +102,11 @@ apsp_status expect_asked_costs(graph_builder *builder, graph *g, const read_opti
                                failure *error)
 {
     TRY(builder_expect_costs(builder, g, past_costs(options) - first_further_cost(options), error));
+    if (options->along && options->curves.wanted)
+        return FAIL(error, APSP_ERR_INPUT, "an equilibrium takes no --along");
     if (options->along)
         g->costs->replaces_distance = true;
+    g->has_curves = options->curves.wanted;
     return APSP_OK;
 }
 

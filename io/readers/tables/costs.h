@@ -11,7 +11,12 @@
  * pair's trips. */
 typedef enum {
     COST_WEIGHT,
-    COST_ALONG,
+    COST_CAPACITY, /* from here to --along, a cost may have no column, and is then 0 */
+    COST_ALPHA,
+    COST_BETA,
+    COST_LANES,
+    COST_PRICE, /* the first */
+    COST_ALONG = COST_PRICE + MOST_PRICES,
     COST_SKIM, /* the first */
     COST_COUNT = COST_SKIM + MOST_SKIMS,
     COST_REVERSE = COST_COUNT,
@@ -35,14 +40,24 @@ static inline cost_role past_costs(const read_options *options)
 /* The value of the cost's flag, or NULL. */
 static inline const char *asked_cost(const read_options *options, cost_role role)
 {
-    return role == COST_WEIGHT  ? options->weight
-           : role == COST_ALONG ? options->along
-                                : options->skims[role - COST_SKIM];
+    const curve_options *curves = &options->curves;
+    if (role == COST_WEIGHT || role >= COST_ALONG)
+        return role == COST_WEIGHT  ? options->weight
+               : role == COST_ALONG ? options->along
+                                    : options->skims[role - COST_SKIM];
+    if (!curves->wanted || role == COST_LANES)
+        return NULL;
+    if (role < COST_LANES)
+        return curves->columns[role - COST_CAPACITY];
+    return role - COST_PRICE < curves->price_count ? curves->prices[role - COST_PRICE] : NULL;
 }
+
+/* The names of the column that a cost takes unasked, if there is one; or NULL. */
+const char *usual_cost_names(const read_options *options, cost_role role);
 
 static inline cost_role first_further_cost(const read_options *options)
 {
-    return options->along ? COST_ALONG : COST_SKIM;
+    return options->curves.wanted ? COST_CAPACITY : options->along ? COST_ALONG : COST_SKIM;
 }
 
 /* Visits the costs that are asked for beside the weight. */

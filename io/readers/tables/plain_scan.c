@@ -214,9 +214,11 @@ static apsp_status scan_rows(const reader *r, const plain_shape *shape, plain_pi
         const plain_number *length = cost_in(shape, &row, COST_WEIGHT);
         TRY(builder_add(&piece->edges, row.ends[0], row.ends[1],
                         length ? length->value : whole_weight(1), row.both_ways, error));
-        EACH_FURTHER_COST (role, r->options)
+        EACH_FURTHER_COST (role, r->options) {
+            const plain_number *cost = cost_in(shape, &row, role);
             TRY(builder_add_cost(&piece->edges, role - first_further_cost(r->options),
-                                 cost_in(shape, &row, role)->value, error));
+                                 cost ? cost->value : whole_weight(0), error));
+        }
     }
     return APSP_OK;
 }

@@ -201,7 +201,7 @@ static apsp_status choose_dictionary_keys(row_costs *c)
     if (!keys[COST_WEIGHT] && !options->unweighted && !empty) {
         keys[COST_WEIGHT] = "weight";
         EACH_FURTHER_COST (role, options)
-            if (strcmp(asked_cost(options, role), "weight") == 0)
+            if (keys[role] && strcmp(keys[role], "weight") == 0)
                 return refuse_weight_left_to_guess(&c->r->in, cost_wording(role)->flag);
     }
     for (cost_role role = 0; role < past_costs(options); role++)

@@ -130,3 +130,14 @@ apsp_status guess_weight(const input *in, const column_list *list, const char *c
                       quote_span(column->name).text);
     return APSP_OK;
 }
+
+size_t take_usual_column(const column_list *list, const char *names)
+{
+    for (size_t i = 0; names && i < list->count; i++) {
+        if (!list->columns[i].taken && name_among(list->columns[i].name, names)) {
+            list->columns[i].taken = true;
+            return i;
+        }
+    }
+    return NO_COLUMN;
+}

@@ -41,6 +41,10 @@ column_listing list_columns(const column_list *list);
 apsp_status find_column(const input *in, const column_list *list, const char *flag, span name,
                         size_t *found);
 
+/* Takes the first column that is free and has one of these names, which may be NULL; or NO_COLUMN.
+ */
+size_t take_usual_column(const column_list *list, const char *names);
+
 /* The one column with a usual weight's name, else the one that may hold a quantity. Refuses rivals,
  * and numbers that would be left unread, so NO_COLUMN means that edges rightly weigh 1: ids and
  * dates are passed over. Beside a `cost_flag`, whose columns are taken, one must be found. */

@@ -2,11 +2,9 @@
  * over the triangles gives every shortcut its length. A vertex then climbs to its ancestors, and a
  * shortest route turns at one that its two ends have in common. */
 #include "base/clock.h"
+#include "graphs/contraction/customise.h"
 #include "graphs/contraction/triangles.h"
 #include "solver/engines/chordal/order.h"
-
-/* Of each link: UPWARD, and DOWNWARD. */
-typedef double link_lengths[2];
 
 typedef struct {
     const chordal *order;
@@ -55,38 +53,6 @@ static forecast size(const task *t)
                       .optimistic = !facts.is_final};
 }
 
-static SPECIALISED void go_below(double *restrict across, const double *restrict to_top,
-                                 double from_middle, double to_middle)
-{
-    const double up = from_middle + to_top[UPWARD], down = to_middle + to_top[DOWNWARD];
-    across[UPWARD] = MIN(across[UPWARD], up);
-    across[DOWNWARD] = MIN(across[DOWNWARD], down);
-}
-
-/* High in the forest, a low vertex mostly has all of the middle's links, which needs no index. */
-VECTORISED static void join_above(void *state, uint32_t middle, uint32_t *link_to)
-{
-    const chordal *c = ((const customised *)state)->order;
-    link_lengths *lengths = ((const customised *)state)->lengths;
-    const uint32_t *depths = c->upper_depth, first = c->first[middle],
-                   count = c->first[middle + 1] - first;
-    for (uint32_t link = first; link < first + count; link++)
-        link_to[depths[link]] = link;
-    for (uint32_t i = c->first_lower[middle], end = c->first_lower[middle + 1]; i < end; i++) {
-        const struct lower_link low = c->lower[i];
-        const double from_middle = lengths[low.link][DOWNWARD],
-                     to_middle = lengths[low.link][UPWARD];
-        if (low.link - low.first == count) {
-#pragma omp simd
-            for (size_t k = 0; k < count; k++)
-                go_below(lengths[first + k], lengths[low.first + k], from_middle, to_middle);
-        } else {
-            for (size_t link = low.first; link < low.link; link++)
-                go_below(lengths[link_to[depths[link]]], lengths[link], from_middle, to_middle);
-        }
-    }
-}
-
 static apsp_status prepare(void *prepared, delivery *out)
 {
     customised *s = prepared;
@@ -101,7 +67,7 @@ static apsp_status prepare(void *prepared, delivery *out)
         by_arc[arc] = INFINITY;
     for (uint64_t own = 0; own < net->arc_count; own++)
         by_arc[arc_of[own]] = weight_as_double(net->weights[own], net->exact);
-    return each_middle(s->order, UPWARD, join_above, s, out->context);
+    return customise(s->order, s->lengths, out->context);
 }
 
 static void release(void *prepared)

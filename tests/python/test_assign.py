@@ -1,0 +1,101 @@
+"""Traffic equilibrium, against its definition."""
+
+import numpy as np
+import pandas
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
+
+import apsp
+
+SIDE = 14
+BRAESS = pandas.DataFrame(
+    {
+        "source": list("aabcb"),
+        "target": list("bcddc"),
+        "time": [1, 50, 50, 1, 10],
+        "capacity": 1,
+        "alpha": [10, 0.02, 0.02, 10, 0.1],
+        "beta": 1,
+    }
+)
+
+
+def town(seed):
+    """Generated streets with zero times, flat curves and real powers; and trips."""
+    chance = np.random.default_rng(seed)
+    cells = np.arange(SIDE * SIDE).reshape(SIDE, SIDE)
+    a, b = np.r_[cells[1:], cells.T[1:]].ravel(), np.r_[cells[:-1], cells.T[:-1]].ravel()
+    count = 2 * len(a)
+    links = pandas.DataFrame(
+        {
+            "source": np.r_[a, b],
+            "target": np.r_[b, a],
+            "time": chance.choice([0, 1, 2.5, 3, 7], count),
+            "capacity": chance.integers(50, 400, count),
+            "alpha": chance.choice([0, 0.15, 1], count),
+            "beta": chance.choice([1, 2.5, 4], count),
+            "toll": chance.integers(0, 30, count),
+        }
+    )
+    ends = chance.choice(SIDE * SIDE, (2, 600))
+    return links, pandas.DataFrame({"origin": ends[0], "destination": ends[1], "trips": 12.5})
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("factor", [0, 0.05])
+def test_no_trip_gains_by_changing_its_route(seed, factor):
+    links, trips = town(seed)
+    got = apsp.assign(links, trips, weight="time", cost={"toll": factor}, gap=1e-9)
+    time = links.time * (1 + links.alpha * (got.flow / links.capacity) ** links.beta)
+    assert_allclose(got.time, time, rtol=1e-12)
+    cost = time + factor * links.toll
+    least = dijkstra(csr_array((cost, (links.source, links.target))))
+    assert got.converged
+    assert_allclose(cost @ got.flow, trips.trips @ least[trips.origin, trips.destination], 2e-9)
+    entering = np.bincount(np.r_[links.target, trips.origin], np.r_[got.flow, trips.trips])
+    leaving = np.bincount(np.r_[links.source, trips.destination], np.r_[got.flow, trips.trips])
+    assert_allclose(entering, leaving, atol=1e-7)
+
+
+def test_threads_and_the_form_of_the_curves_change_nothing(tmp_path):
+    links, trips = town(9)
+    net = apsp.prepare(links, weight="time")
+    first = net.assign(trips, threads=1, cost={"toll": 2}).flow
+    assert_array_equal(net.assign(trips, threads=3, cost={"toll": 2}).flow, first)
+    arrays = {name: links[name] for name in ("capacity", "alpha", "beta")}
+    assert_array_equal(net.assign(trips, **arrays, cost=2 * links.toll).flow, first)
+    links.rename(columns={"capacity": "room"}).to_csv(tmp_path / "net.csv", index=False)
+    read = apsp.prepare(tmp_path / "net.csv", weight="time")
+    assert_allclose(read.assign(trips, capacity="room", cost={"toll": 2}).flow, first, atol=1)
+
+
+def test_closing_braess_link_helps():
+    net, trips = apsp.prepare(BRAESS, weight="time"), {("a", "d"): 6}
+    opened = net.assign(trips, gap=1e-12)
+    assert_allclose(opened.flow, np.array([51, 27, 27, 51, 24]) / 13)
+    closed = net.with_weights([1, 50, 50, 1, np.inf]).assign(trips, gap=1e-12)
+    assert_allclose(closed.to_pandas().flow, [3, 3, 3, 3, 0])
+    assert np.isnan(closed.time[4])
+    assert closed.total_cost < opened.total_cost
+
+
+def test_a_limit_on_iterations_is_no_failure():
+    got = apsp.assign(*town(1), weight="time", gap=0, iterations=1)
+    assert (got.iterations, got.converged) == (1, False)
+
+
+@pytest.mark.parametrize(
+    ("keywords", "saying"),
+    [
+        ({"capacity": 0}, "no capacity"),
+        ({"capacity": [1, 1, -1, 1, 1]}, "not negative"),
+        ({"capacity": [1, 1]}, "2 edges"),
+        ({"alpha": [1], "beta": [1] * 5}, "one number for each edge"),
+        ({"capacity": "lanes"}, "lanes"),
+    ],
+)
+def test_bad_curves_are_refused(keywords, saying):
+    with pytest.raises(ValueError, match=saying):
+        apsp.assign(BRAESS, {("a", "d"): 6}, weight="time", **keywords)
