@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from numpy.typing import ArrayLike, NDArray
 
+from ._graph_objects import EdgeList, costs
 from ._inputs import copy_of_weights
 from ._options import Options, text
 
@@ -17,6 +18,20 @@ class Curves(NamedTuple):
     arrays: list[NDArray[Any] | None]
     names_columns: bool
     may_need_columns: bool  # a parameter that is not given may have a column of its usual name
+
+
+def with_attributes(given: Mapping[str, Any], edges: EdgeList) -> dict[str, Any]:
+    """With arrays in place of the attributes of a graph object that are named, or implied."""
+    found = dict(given)
+    for name, value in given.items():
+        if name == "cost" and isinstance(value, Mapping):
+            parts = [factor * costs(edges, column, None, 0) for column, factor in value.items()]
+            found[name] = sum(parts) if parts else None
+        elif isinstance(value, str):
+            found[name] = costs(edges, value, None, 0)
+        elif value is None and name != "cost" and name in edges.attribute_names():
+            found[name] = costs(edges, name, None, 0)
+    return found
 
 
 def take_curves(given: Mapping[str, Any], edge_index: Callable[[int], Any]) -> Curves:

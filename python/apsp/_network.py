@@ -19,9 +19,10 @@ from . import _native
 from ._amounts import Amounts, amounts_by_vertex
 from ._answers import ROUTE_ATTRIBUTES, Diameter, Nearest, Route, Routes, Statistics
 from ._compact import CompactDistances, from_bytes, load
-from ._curves import Parameter, take_curves
+from ._curves import Parameter, take_curves, with_attributes
 from ._distances import Distances
 from ._files import has_members, opened
+from ._graph_objects import EdgeList
 from ._inputs import Input, NewWeights, copy_of_weights, take_input, with_labels
 from ._keywords import (
     LISTS,
@@ -547,7 +548,7 @@ class Network:
         """The flows at which no trip gains by changing its route; `trips` is as in `flows`.
 
         An edge takes weight * (1 + alpha * (flow / capacity) ** beta). Each of the three is a
-        number, an array like the edges, or a column of a file or a DataFrame. `cost` is a fixed
+        number, an array like the edges, or a column's or an attribute's name. `cost` is a fixed
         cost beside the time: an array, or a factor for each of some columns.
 
         >>> net.assign({("Leeds", "Hull"): 10}, capacity=100, gap=1e-9).converged
@@ -556,14 +557,17 @@ class Network:
         question = self._ask(keywords, Assigning, ("sources", "targets"))
         table, origin, new = self._trips(question, trips, amount), self._origin, self._new_weights
         given = {"capacity": capacity, "alpha": alpha, "beta": beta, "cost": cost}
+        source = origin.held() if origin else None
+        if isinstance(source, EdgeList):
+            given, source = with_attributes(given, source), None
         curves = take_curves(given, origin.edge_index if origin else lambda levels: None)
         question.options |= options_of({"gap": gap, "iterations": iterations}) | curves.options
-        if origin and curves.may_need_columns and origin.has_columns():
+        if origin and source is not None and curves.may_need_columns:
             with question.running() as options:
                 read = origin.with_curves(new.first if new else self._open(), options)
                 question.graph = (new.given_to(read, options) if new else read).graph
         elif curves.names_columns:
-            raise ValueError("only a file or a DataFrame has columns; give numbers or arrays")
+            raise ValueError("this graph holds no columns; give numbers or arrays")
         figures, edges, _ = self._answer("assign", question, table, *curves.arrays)
         return Assignment._of(figures | edges | self._ends(edges))
 

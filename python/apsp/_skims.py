@@ -107,7 +107,7 @@ class Origin:
     def edge_index(self, levels: int) -> Any:
         """What a Series with so many levels is aligned on: a DataFrame's index, or the ends of a
         graph object's edges. None if the edges have only positions."""
-        source: Any = self._reopen() if isinstance(self.source, bytes) else self.source
+        source = self.held()
         if isinstance(source, EdgeList) and levels > 1:
             import pandas
 
@@ -115,10 +115,9 @@ class Origin:
             return pandas.MultiIndex.from_arrays([labels[ends] for ends in source.ends.T])
         return source.index if is_frame(source) else None
 
-    def has_columns(self) -> bool:
-        return self.source is not None and not isinstance(
-            self._reopen() if isinstance(self.source, bytes) else self.source, EdgeList
-        )
+    def held(self) -> Any:
+        """The file's path, the DataFrame or the EdgeList; None for a matrix."""
+        return self._reopen() if isinstance(self.source, bytes) else self.source
 
     def with_skims(self, given: Input, columns: Columns, options: Options) -> Input:
         """The graph `given`, with those costs."""

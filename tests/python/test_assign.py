@@ -1,5 +1,6 @@
 """Traffic equilibrium, against its definition."""
 
+import networkx
 import numpy as np
 import pandas
 import pytest
@@ -79,6 +80,18 @@ def test_closing_braess_link_helps():
     assert_allclose(closed.to_pandas().flow, [3, 3, 3, 3, 0])
     assert np.isnan(closed.time[4])
     assert closed.total_cost < opened.total_cost
+
+
+def test_a_graph_objects_attributes_are_its_columns():
+    graph = networkx.from_pandas_edgelist(BRAESS, edge_attr=True, create_using=networkx.DiGraph)
+    for keywords in {}, {"alpha": "alpha", "cost": {"time": 0.5}}:
+        got, wanted = (
+            apsp.assign(each, {("a", "d"): 6}, weight="time", gap=1e-12, **keywords)
+            for each in (graph, BRAESS)
+        )
+        assert_allclose(got.objective, wanted.objective)
+    with pytest.raises(ValueError, match="room"):
+        apsp.assign(graph, {("a", "d"): 6}, weight="time", capacity="room")
 
 
 def test_a_limit_on_iterations_is_no_failure():
