@@ -47,10 +47,8 @@ typedef struct {
      * Otherwise each weight is the nearest double; the solver finds the decimal scale. */
     network arcs;
     int exponent; /* the weights are the user's divided by 2^exponent; 0 but after round_weights */
-    second_cost *costs; /* the skims, in the order in which they break ties */
     uint32_t cost_count;
-    bool has_curves;      /* whether its first costs are the columns of an equilibrium */
-    bool has_new_weights; /* whether it was made of another's edges, so that more may follow */
+    second_cost *costs;   /* the skims, in the order in which they break ties */
     dense_weights *dense; /* what `arcs` views, or NULL */
     label_set *labels;
     graph_reading reading;
@@ -67,6 +65,9 @@ typedef struct {
     uint32_t added_vertices; /* of the last vertices, those that stand for such zones */
     uint32_t zone_count;     /* the first vertices are zones; 0 if the format has none */
     uint32_t first_through;  /* a route may start or end at an earlier vertex, not pass it */
+
+    bool has_curves;      /* whether its first costs are the columns of an equilibrium */
+    bool has_new_weights; /* whether it was made of another's edges, so that more may follow */
 } graph;
 
 /* The skim that is given in place of the distances (--along), or NULL. */

@@ -65,6 +65,7 @@ class Question:
         self.options = options_of(keywords)
         self.rows = self.columns = given.labels
         self.warnings: list[str] = []
+        self.trips: object = None  # a sheet's temporary file lasts only while this is held
         self.started = time.perf_counter()
 
     def running(self) -> AbstractContextManager[Options]:
@@ -526,7 +527,7 @@ class Network:
         return Flows._of(figures | edges | self._ends(edges))
 
     def _trips(self, question: Question, trips: object, amount: Hashable | None) -> Trips:
-        trips = series_as_frame(opened(trips, question.options), 2)
+        trips = question.trips = series_as_frame(opened(trips, question.options), 2)
         if is_table(trips, amount):
             return Trips(table=table_of(trips, self._open().text_fault, question.options, amount))
         ends = question.vertices("sources"), question.vertices("targets")

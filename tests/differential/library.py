@@ -226,7 +226,7 @@ def sparse_rows(rng, case, folder):
     expect_equal("the number of pairs", sum(map(len, rows)), len(case.truth.distances()))
 
 
-@output(without=("ways",))
+@output(without=("ways",), weight=2)
 def library_file(rng, case, folder):
     code, path = TYPE_CODES[case.options.get("dtype", "auto")], folder / "dist.bin"
     with posed(rng, case, folder) as (graph, options):

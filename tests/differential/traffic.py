@@ -89,7 +89,7 @@ class Assignment(c.Structure):
     )
 
 
-@output(without=("ways", *WITHOUT), on_gpu=False)
+@output(without=("ways", *WITHOUT), weight=2, on_gpu=False)
 def library_equilibrium(rng, case, folder):
     draw_curves(rng, case)
     case.options["keep-edges"] = True
