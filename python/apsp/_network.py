@@ -310,7 +310,7 @@ class Network:
     ) -> list[dict[str, Any]]:
         """Asks the question of this command. Gives its figures, and then each table's columns."""
         with question.running() as options:
-            given = (*(trips or Trips()), *curves)
+            given: tuple[Any, ...] = (*(trips or Trips()), *curves)
             summary, *tables = _native.ask(name, question.graph, options, *given)
         figures = json.loads(summary)
         total = self._read_seconds + time.perf_counter() - question.started

@@ -125,7 +125,9 @@ class Origin:
 
     def with_curves(self, given: Input, options: Options) -> Input:
         """The graph `given`, with the columns of congestion that the options name or imply."""
-        named = tuple((name, options.get(name)) for name in ("capacity", "alpha", "beta", "cost"))
+        named = tuple(
+            (name, repr(options.get(name))) for name in ("capacity", "alpha", "beta", "cost")
+        )
         return self._read_again(given, named, {}, {**options, "curves": switch(True)})
 
     def _read_again(
