@@ -31,7 +31,7 @@ typedef struct {
 
     const uint32_t *group;
     swept_batch swept[GROUP];
-    double least_link_cost, longest; /* as customise_roads takes it; the longest distance so far */
+    double least_link_cost, longest; /* as customise_roads takes it; the longest trip so far */
     double least_excess;             /* that is worth relieving */
 
     /* For loading an origin's trips, by vertex. */
@@ -76,20 +76,23 @@ static void sweep_batch(void *state, int worker, size_t index)
     const network *trips = &a->network.roads.trips;
     const size_t batch = a->group[index];
     swept_batch *found = &a->swept[index];
-    found->longest = sweep_origins(&a->network, batch, found->distances);
-    double cost = 0;
+    sweep_origins(&a->network, batch, found->distances);
+    double cost = 0, longest = 0;
     for (size_t lane = 0; lane < lane_count(a, batch); lane++) {
         const uint64_t *first = trips->first + batch * ORIGIN_LANES + lane;
         for (uint64_t i = first[0]; i < first[1]; i++) {
             const double distance = found->distances[trips->heads[i]][lane];
             cost += distance < INFINITY ? distance * trips->weights[i].real : 0;
+            longest = MAX(longest, distance < INFINITY ? distance : 0);
         }
     }
     found->least_cost = cost;
+    found->longest = longest;
     list_strays(a, batch, found);
 }
 
-/* A tree cannot circle while every link costs well over a distance's rounding. */
+/* A trip's route cannot circle while every link costs well over its distance's rounding. Farther
+ * vertices do not count, or one behind a link of 1e30 would drown all the other costs. */
 static apsp_status take_present_costs(assigning *a)
 {
     a->least_link_cost = fmax(0x1p-44 * a->longest, DBL_MIN);

@@ -132,9 +132,8 @@ apsp_status customise_roads(road_hierarchy *h, double least, const work_context 
     return APSP_OK;
 }
 
-VECTORISED static double descend(const road_hierarchy *h, origin_lanes *distances)
+VECTORISED static void descend(const road_hierarchy *h, origin_lanes *distances)
 {
-    origin_lanes longest = {0};
     for (uint32_t v = 0; v < h->roads.vertex_count; v++) {
         origin_lanes best;
         memcpy(best, distances[v], sizeof best);
@@ -145,16 +144,10 @@ VECTORISED static double descend(const road_hierarchy *h, origin_lanes *distance
                 best[lane] = MIN(from[lane] + length, best[lane]);
         }
         memcpy(distances[v], best, sizeof best);
-#pragma omp simd
-        for (size_t lane = 0; lane < ORIGIN_LANES; lane++)
-            longest[lane] = MAX(longest[lane], best[lane] < INFINITY ? best[lane] : 0);
     }
-    for (size_t lane = 1; lane < ORIGIN_LANES; lane++)
-        longest[0] = MAX(longest[0], longest[lane]);
-    return longest[0];
 }
 
-double sweep_origins(const road_hierarchy *h, size_t batch, origin_lanes *distances)
+void sweep_origins(const road_hierarchy *h, size_t batch, origin_lanes *distances)
 {
     const chordal *c = h->order;
     for (size_t i = 0; i < (size_t)c->vertex_count * ORIGIN_LANES; i++)
@@ -170,5 +163,5 @@ double sweep_origins(const road_hierarchy *h, size_t batch, origin_lanes *distan
             }
         }
     }
-    return descend(h, distances);
+    descend(h, distances);
 }

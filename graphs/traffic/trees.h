@@ -37,8 +37,8 @@ void road_hierarchy_free(road_hierarchy *h);
  */
 apsp_status customise_roads(road_hierarchy *h, double least, const work_context *context);
 
-/* Fills in each vertex's distances from a batch of origins, and returns the longest finite one. */
-double sweep_origins(const road_hierarchy *h, size_t batch, origin_lanes *distances);
+/* Fills in each vertex's distances from a batch of origins. */
+void sweep_origins(const road_hierarchy *h, size_t batch, origin_lanes *distances);
 
 /* The last link of a cheapest route to a vertex that is reached, and is not the origin. */
 static inline uint32_t tree_link(const road_hierarchy *h, origin_lanes *distances, size_t lane,

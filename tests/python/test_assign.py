@@ -94,6 +94,12 @@ def test_a_graph_objects_attributes_are_its_columns():
         apsp.assign(graph, {("a", "d"): 6}, weight="time", capacity="room")
 
 
+def test_a_huge_time_that_no_trip_takes_changes_nothing():
+    links = pandas.concat([BRAESS, BRAESS.tail(1).assign(target="far", time=1e30)])
+    got = apsp.assign(links, {("a", "d"): 6}, weight="time", gap=1e-12)
+    assert_allclose(got.flow, np.array([51, 27, 27, 51, 24, 0]) / 13)
+
+
 def test_a_limit_on_iterations_is_no_failure():
     got = apsp.assign(*town(1), weight="time", gap=0, iterations=1)
     assert (got.iterations, got.converged) == (1, False)
