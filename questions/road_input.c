@@ -63,11 +63,6 @@ static apsp_status take_toll(const curve_source *c, size_t edge, double *toll)
                : FAIL(error, APSP_ERR_INPUT, "cost[%zu] must be finite and not negative", edge);
 }
 
-static uint32_t departure(const problem *p, uint32_t vertex)
-{
-    return p->departures ? p->departures[vertex] : vertex;
-}
-
 static apsp_status add_way(const curve_source *c, edge_roads *made, struct edge_way way,
                            double time)
 {
@@ -94,7 +89,7 @@ static apsp_status add_way(const curve_source *c, edge_roads *made, struct edge_
                     .delay = congests ? time * alpha : 0,
                     .per_capacity = congests ? 1 / capacity : 0,
                     .power = congests ? beta : 4,
-                    .tail = departure(&j->solver->problem, tail),
+                    .tail = departure_of(&j->solver->problem, tail),
                     .head = head};
     return APSP_OK;
 }
@@ -115,10 +110,10 @@ static void join_zones(const job *j, road_network *roads)
             const uint32_t member = zoned->heads[arc];
             if (member >= n)
                 continue;
-            add_free_link(roads, departure(p, zone), departure(p, member));
+            add_free_link(roads, departure_of(p, zone), departure_of(p, member));
             add_free_link(roads, member, zone);
-            if (departure(p, member) != member)
-                add_free_link(roads, departure(p, member), member);
+            if (departure_of(p, member) != member)
+                add_free_link(roads, departure_of(p, member), member);
         }
     }
 }

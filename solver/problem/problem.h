@@ -120,11 +120,16 @@ static inline size_t packed_weight_bytes(const problem *p)
     return p->routing == ROUTES_PACKED ? p->arcs.arc_count * sizeof(weight) : 0;
 }
 
+/* The vertex of `arcs` that a vertex's arcs leave: another one, if routes may not pass it. */
+static inline uint32_t departure_of(const problem *p, uint32_t vertex)
+{
+    return p->departures ? p->departures[vertex] : vertex;
+}
+
 /* The vertex of `arcs` from which a row's routes start. */
 static inline uint32_t departure_of_row(const problem *p, size_t row)
 {
-    const uint32_t vertex = listed_vertex(p->sources, row);
-    return p->departures ? p->departures[vertex] : vertex;
+    return departure_of(p, listed_vertex(p->sources, row));
 }
 
 static inline uint32_t column_of_vertex(const problem *p, uint32_t vertex)
@@ -139,7 +144,7 @@ static inline uint32_t column_of_vertex(const problem *p, uint32_t vertex)
 static inline uint64_t problem_arc(const problem *p, uint32_t tail, uint64_t arc)
 {
     const network *listed = &p->graph->arcs;
-    const uint32_t start = p->departures ? p->departures[tail] : tail;
+    const uint32_t start = departure_of(p, tail);
     return p->arcs.first[start] + (arc - listed->first[tail]) +
            (start != tail && listed->heads[arc] > tail);
 }

@@ -54,7 +54,7 @@ static void fill_steps(route_map *map)
     arc_buffer buffer;
     uint64_t place = 0;
     for (uint32_t tail = 0; tail < listed->vertex_count; tail++) {
-        const uint32_t start = p->departures ? p->departures[tail] : tail;
+        const uint32_t start = departure_of(p, tail);
         EACH_ARC (arc, listed, tail, &buffer) {
             const uint64_t turned = network_find_arc(&map->inward, arc.head, start);
             weight *step = map->steps + map->words * turned;

@@ -277,7 +277,7 @@ static void set_out(tracer *t, uint32_t source)
     const problem *p = t->map->problem;
     t->tight_count = t->ordered_count = 0;
     t->source = source;
-    t->start = p->departures ? p->departures[source] : source;
+    t->start = departure_of(p, source);
     for (uint32_t v = source; t->states[v] != DONE; v = t->start) {
         meet(t, v, (weight){0});
         memset(totals_of(t, v), 0, t->map->words * sizeof(weight));
