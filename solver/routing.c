@@ -110,7 +110,8 @@ static void note_probe_steps(instance *in, size_t pairs)
         in->probe_steps = (in->probe_steps + steps) / (double)(pairs + (in->probe_steps > 0));
 }
 
-static apsp_status route_slice(instance *in, route_request request, const work_context *context)
+static apsp_status route_slice(instance *in, route_request request, double most_seconds,
+                               const work_context *context)
 {
     const graph *g = in->given;
     const problem *p = &in->problem;
@@ -128,7 +129,7 @@ static apsp_status route_slice(instance *in, route_request request, const work_c
     TRY((measures ? measure_pairs : find_routes)(p, &request, &in->routers, &in->checker, context));
     note_probe_steps(in, request.count);
     const double seconds = clock_seconds() - started;
-    in->planner.known.savings += seconds;
+    in->planner.known.savings += fmin(seconds, most_seconds);
     allowance_settle(&in->verifying, &in->checker, ROUTES_KIND, request.verify_rows, seconds);
     return APSP_OK;
 }
@@ -151,6 +152,14 @@ static size_t slice_size(const instance *in, const route_request *rest_of_all)
                                                                                          : slice;
 }
 
+/* What a slice of the planned pairs may count towards a preparation. Without a limit, a moment in
+ * which the machine is busy with something else would buy one that no pair needs. */
+static double most_saved(const instance *in, size_t slice, size_t planned)
+{
+    enum { MOST_OVER_FORECAST = 2 };
+    return MOST_OVER_FORECAST * in->plan.forecast.seconds * (double)slice / (double)planned;
+}
+
 apsp_status instance_routes(instance *in, route_request request, const work_context *context)
 {
     const size_t count = request.count;
@@ -165,7 +174,7 @@ apsp_status instance_routes(instance *in, route_request request, const work_cont
         slice.verify_rows = done == count || in->options.verify_rows == VERIFY_ALL
                                 ? rows_to_verify(in, ROUTES_KIND, 0)
                                 : 0;
-        route_slice(in, slice, context);
+        route_slice(in, slice, most_saved(in, slice.count, count - slice.first_index), context);
     }
     routers_keep(&in->routers, !failed(context->error));
     return status_of(context->error);
