@@ -110,6 +110,10 @@ def other_questions(bench: Bench) -> None:
     speaks = (chance.random(tails.max() + 1) < 0.3)[tails]
     silent = edge_table(bench, "silent", source=tails[speaks], target=heads[speaks])
     race("betweenness where most reach nothing", "betweenness", silent)
+    ranks = chance.permutation(len(speaks))
+    low, high = np.sort([ranks[tails], ranks[heads]], axis=0)
+    acyclic = edge_table(bench, "acyclic", source=low, target=high)
+    race("betweenness where each reaches another part", "betweenness", acyclic)
 
     cells = np.arange(bench.size(122, 12) ** 2).reshape(bench.size(122, 12), -1)
     tails, heads = np.r_[cells[1:], cells.T[1:]].ravel(), np.r_[cells[:-1], cells.T[:-1]].ravel()

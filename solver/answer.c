@@ -8,6 +8,7 @@
 #include "solver/problem/costs.h"
 #include "solver/share.h"
 #include "solver/sinks/skimmer.h"
+#include "solver/trial.h"
 
 problem instance_output(const instance *in, uint32_t output)
 {
@@ -114,6 +115,7 @@ apsp_status instance_plan(instance *in, sink_needs needs, const work_context *co
     TRY(problem_survey(solved, error));
     TRY(verifier_choose(&in->checker, &in->problem, options.verify_rows, error));
     TRY(planner_choose(&in->planner, solved, &options, needs, &in->checker, context, &in->plan));
+    TRY(try_searches(in, context));
     in->planned = true;
     return APSP_OK;
 }

@@ -5,7 +5,7 @@
 #include "graphs/search/dijkstra.h"
 
 enum { MOST_SAMPLES = 24, VERTICES_PER_SAMPLE = 128, BALLS = 6, SMALL_BALL = 32, BALL = 1024 };
-enum { MORE_SAMPLES = 4 };
+enum { MORE_SAMPLES = 4, WHOLE_SEARCHES = 6 };
 
 /* Most searches go only far enough to show that they do not end soon, and one goes further. */
 enum { SHALLOW_ARCS = 1 << 10, DEEP_ARCS = 1 << 14 };
@@ -115,6 +115,24 @@ static void extrapolate(search_totals *deep, const network *net, const reach_sam
                             vertices * heap_size};
 }
 
+/* The vertices that reach far need not be those that are reached, so these are counted. Two equal
+ * counts show one large component, and are enough. */
+static search_totals count_reached(dijkstra *search, const network *net, const uint32_t *sources,
+                                   uint32_t count)
+{
+    const search_limits by_hops = {true, weight_infinity(net->exact), .step = &(weight){0}};
+    search_totals all = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        const double before = all.vertices;
+        add_search(&all, search, dijkstra_run(search, net, &sources[i], 1, by_hops));
+        for (const uint32_t *v = search->reached; v < search->reached + search->reached_count; v++)
+            all.arcs += (double)(net->first[*v + 1] - net->first[*v]);
+        if (i == 1 && search->reached_count == before)
+            break;
+    }
+    return all;
+}
+
 apsp_status sample_reach(const network *net, weight farthest, bool prunes, reach_sample *found,
                          failure *error)
 {
@@ -132,7 +150,8 @@ apsp_status sample_reach(const network *net, weight farthest, bool prunes, reach
     const double deep_arcs = prunes ? fmax(DEEP_ARCS, scanned_arcs(net) / 3)
                                     : fmin(DEEP_ARCS, fmax(SHALLOW_ARCS, scanned_arcs(net) / 2));
     search_totals ended = {0}, deep = {0};
-    uint32_t endless = UINT32_MAX; /* the source of a search that did not end */
+    uint32_t far[WHOLE_SEARCHES], far_count = 0; /* sources whose searches did not end soon */
+    bool endless = false;
     uint64_t seed = n;
     dijkstra search;
     const apsp_status status = dijkstra_create(&search, n, error);
@@ -147,25 +166,28 @@ apsp_status sample_reach(const network *net, weight farthest, bool prunes, reach
             &search, net, &source, 1,
             (search_limits){true, farthest,
                             .most_arcs = goes_deep ? (uint64_t)deep_arcs : SHALLOW_ARCS});
-        if (!work.gave_up && work.arcs < SHALLOW_ARCS)
+        if (!work.gave_up && work.arcs < SHALLOW_ARCS) {
             add_search(&ended, &search, work);
-        else if (goes_deep)
+            continue;
+        }
+        if (goes_deep)
             add_search(&deep, &search, work);
-        endless = goes_deep && work.gave_up ? source : endless;
+        if (far_count < WHOLE_SEARCHES)
+            far[far_count++] = source;
+        endless |= goes_deep && work.gave_up;
     }
-    /* The vertices that reach far need not be those that are reached, so one search counts these.
-     */
     const double going_on = (double)taken - ended.count;
-    double share = going_on / (double)taken;
-    if (endless != UINT32_MAX && ended.count > 0 && !prunes) {
-        dijkstra_run(&search, net, &endless, 1,
-                     (search_limits){true, weight_infinity(net->exact), .step = &(weight){0}});
-        share = (double)search.reached_count / n;
-    }
+    const search_totals whole = ended.count > 0 && !prunes
+                                    ? count_reached(&search, net, far, far_count)
+                                    : (search_totals){0};
     dijkstra_free(&search);
     TRY(status);
-    if (endless != UINT32_MAX)
-        extrapolate(&deep, net, found, share);
+    if (whole.count > 0) {
+        extrapolate(&deep, net, found, whole.vertices / whole.count / n);
+        deep.arcs = whole.arcs / whole.count;
+    } else if (endless) {
+        extrapolate(&deep, net, found, going_on / (double)taken);
+    }
     const double copies = going_on / fmax(deep.count, 1),
                  vertices = ended.vertices + copies * deep.vertices;
     found->vertices = vertices / (double)taken;

@@ -18,6 +18,8 @@ typedef struct {
     double leader_seconds; /* the cheapest's forecast, less the start of this engine's GPU */
 } contest;
 
+enum { TRIAL_ROWS = 64 }; /* the batch that is timed, of a method that takes one row at a time */
+
 /* An algorithm, which may serve several engines. Only `size` and `rows` are required. */
 typedef struct method {
     /* Another method that may serve the task under this one's name, if it is forecast to be

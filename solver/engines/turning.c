@@ -62,6 +62,7 @@ static forecast size(const task *t)
     turn(t, &t->problem->arcs, &turned);
     turned.task.machine.memory -= held_bytes(t);
     forecast f = t->usual->size(&turned.task);
+    f.batch_rows = 0;
     f.setup_seconds += reversing;
     f.seconds += reversing + seconds_with_delivery(t, t->machine.threads,
                                                    cell_count(t) * BYTES_TO_PLACE_CELL / bandwidth);

@@ -25,6 +25,10 @@ typedef struct {
     bool symmetric;       /* only half of the matrix is closed */
     bool optimistic;      /* it rests on the best that could be hoped of a fact not yet learnt */
 
+    /* If it rests on a sample: the rows of one batch, and what they take one thread. */
+    uint32_t batch_rows;
+    double batch_seconds;
+
     bool eliminates; /* the method leaves a core, which the members below describe */
     uint32_t core_size;
     double swept_arcs, joins; /* the arcs of a descent; and the pairs that elimination joins */

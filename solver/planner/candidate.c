@@ -52,6 +52,12 @@ static plan candidate_by(const planning *known, const engine *e, const method *w
         c.task.types.work = way->work_type(&c.task);
     c.forecast = way->size(&c.task);
     c.forecast.host_bytes += problem_bytes(p);
+    const double pace = known->paces[e - ENGINES];
+    if (pace > 0 && c.forecast.batch_rows > 0) {
+        c.forecast.seconds = fmax(c.forecast.setup_seconds,
+                                  c.forecast.seconds + (pace - 1) * c.forecast.kernel_seconds);
+        c.forecast.kernel_seconds *= pace;
+    }
     if (is_prepared(known, &c)) {
         c.forecast.seconds -= c.forecast.setup_seconds;
         c.forecast.kernel_seconds -= c.forecast.setup_kernel_seconds;

@@ -28,10 +28,11 @@ typedef struct {
     struct learnt_facts {
         const method *method;
         void *facts;
-    } knowledge[MOST_ENGINES]; /* of each method that has learnt; zeroed past the last */
-    plan prepared;             /* the plan whose preparation is held; zeroed if none is */
-    bool preparation_is_stale; /* its method has learnt more since it prepared */
-    double savings;            /* the seconds of the answers since the last preparation */
+    } knowledge[MOST_ENGINES];  /* of each method that has learnt; zeroed past the last */
+    plan prepared;              /* the plan whose preparation is held; zeroed if none is */
+    bool preparation_is_stale;  /* its method has learnt more since it prepared */
+    double paces[MOST_ENGINES]; /* for this question, a trial's time over its forecast; or 0 */
+    double savings;             /* the seconds of the answers since the last preparation */
 } planning;
 
 static inline purpose purpose_of(const planning *known)

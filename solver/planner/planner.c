@@ -2,6 +2,7 @@
 #include "solver/planner/planner.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "base/clock.h"
 #include "base/machine.h"
@@ -179,6 +180,7 @@ static apsp_status take_question(planning *known, const problem *p, const solve_
     known->problem = p;
     known->options = *options;
     known->needs = needs;
+    memset(known->paces, 0, sizeof known->paces);
     /* A cap that is named leaves out files, wherever they are. */
     known->needs.fills_memory &= options->given_memory == 0;
     known->needs.lends_file &= !known->needs.fills_memory;
@@ -201,20 +203,32 @@ double planner_guess(planner *state, const problem *p, const solve_options *opti
     return best.engine ? seconds_with_start(&best) : 0;
 }
 
-apsp_status planner_choose(planner *state, const problem *p, const solve_options *options,
-                           sink_needs needs, verifier *checker, const work_context *context,
-                           plan *chosen)
+static apsp_status settle_choice(planner *state, verifier *checker, const work_context *context,
+                                 plan *chosen)
 {
-    planning *known = &state->known;
-    *chosen = (plan){0};
-    state->learning_seconds = 0;
     *state->gpu_unused.text = '\0';
-    TRY(take_question(known, p, options, needs, context->error));
     const apsp_status status = choose(state, checker, context, chosen);
     if (status == APSP_OK)
         explain_unused_gpu(state, chosen);
     planner_forget(state, false);
-    return status == APSP_OK ? check_fit(known, chosen, context->error) : status;
+    return status == APSP_OK ? check_fit(&state->known, chosen, context->error) : status;
+}
+
+apsp_status planner_choose(planner *state, const problem *p, const solve_options *options,
+                           sink_needs needs, verifier *checker, const work_context *context,
+                           plan *chosen)
+{
+    *chosen = (plan){0};
+    state->learning_seconds = 0;
+    TRY(take_question(&state->known, p, options, needs, context->error));
+    return settle_choice(state, checker, context, chosen);
+}
+
+apsp_status planner_overrule(planner *state, const double paces[MOST_ENGINES], verifier *checker,
+                             const work_context *context, plan *chosen)
+{
+    memcpy(state->known.paces, paces, sizeof state->known.paces);
+    return settle_choice(state, checker, context, chosen);
 }
 
 void planner_assess(planner *state, assessment each[MOST_ENGINES])

@@ -24,6 +24,10 @@ apsp_status planner_choose(planner *state, const problem *p, const solve_options
                            sink_needs needs, verifier *checker, const work_context *context,
                            plan *chosen);
 
+/* Chooses again, now that some engines' times over their forecasts are known; the rest have 0. */
+apsp_status planner_overrule(planner *state, const double paces[MOST_ENGINES], verifier *checker,
+                             const work_context *context, plan *chosen);
+
 /* The least forecast on the facts at hand, with nothing learnt; 0 if planning would fail. */
 double planner_guess(planner *state, const problem *p, const solve_options *options,
                      sink_needs needs);

@@ -27,23 +27,26 @@ static size_t sum_count(const problem *p)
 }
 
 /* One block holds all the sums, so that ranks can add it up; the checked sources' follow it. */
-static apsp_status begin(sink *self, const delivery *out)
+apsp_status load_sums_create(load_sums *sums, const problem *p, const demand *trips, failure *error)
 {
-    const problem *p = out->task.problem;
-    load_sink *s = (load_sink *)self;
-    s->whole = p;
-    double *block =
-        allocate_zeroed(sum_count(p) + group_sum_count(p), sizeof *block, out->context->error);
+    double *block = allocate_zeroed(sum_count(p) + group_sum_count(p), sizeof *block, error);
     if (!block)
         return APSP_ERR_MACHINE;
     double *by_row = block + group_sum_count(p);
-    s->sums = (load_sums){out->trips->vertices ? &out->trips->table : NULL,
-                          NULL,
-                          block,
-                          block + p->arcs.arc_count,
-                          by_row,
-                          by_row + p->sources.count};
+    *sums = (load_sums){trips->vertices ? &trips->table : NULL,
+                        NULL,
+                        block,
+                        block + p->arcs.arc_count,
+                        by_row,
+                        by_row + p->sources.count};
     return APSP_OK;
+}
+
+static apsp_status begin(sink *self, const delivery *out)
+{
+    load_sink *s = (load_sink *)self;
+    s->whole = out->task.problem;
+    return load_sums_create(&s->sums, s->whole, out->trips, out->context->error);
 }
 
 static apsp_status load_group(source_group *group)

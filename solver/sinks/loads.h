@@ -26,6 +26,10 @@ typedef struct load_sums {
     double *routed, *costs; /* what deliver_row_load was given, by whole_row */
 } load_sums;
 
+/* Zeroes them. Free `arcs`, which the others follow. */
+apsp_status load_sums_create(load_sums *sums, const problem *p, const demand *trips,
+                             failure *error);
+
 /* Once for each row, from any thread: its routed trips, and the sum of those times their distances.
  */
 static inline void deliver_row_load(delivery *out, uint32_t row, double routed, double cost)

@@ -151,6 +151,21 @@ class ProfileTest(ProgramTest):
             self.assertRegex(said, "^forecast  about .* with dijkstra on cpu\n")
             self.assertEqual(self.apsp(*run, "-i", self.road, *CPU, "--quiet").stderr, "")
 
+    def test_a_timed_batch_overrules_a_forecast(self):
+        """The profile makes minutes of milliseconds, so no clock can confirm it."""
+        self.road = self.generate("road", 4000)
+        slow = {name: 1e-3 for name in self.fixture["speeds"] if "tiled" in name or "sweep" in name}
+        self.profile.write_text(self.text({**slow, "cpu_bellman_ford": 1, "cpu_heap_steps": 100}))
+        for question in "--stats", "--betweenness":
+            flags = question, *CPU, "--threads", 1
+            named, tried = self.plan(*flags, "--kernel", "dijkstra"), self.plan(*flags)
+            self.assertLess(tried["seconds"]["kernels"], named["seconds"]["kernels"] / 100)
+        named, tried = (
+            self.json("stats", "-i", self.road, *CPU, "--kernel", kernel)["distance_sum"]
+            for kernel in ("dijkstra", "auto")
+        )
+        self.assertEqual(tried, named)
+
     def unused(self, fault, *flags, start_seconds=1e-3):
         """Why a solve that is slow on the CPU left the GPU alone."""
         slow = {name: 1e7 for name in self.fixture["speeds"] if name.startswith("cpu_tiled")}

@@ -29,7 +29,11 @@ void carve_cpu_loader(const task *t, carving *from, cpu_loader *loader)
 double cpu_slice_seconds(const task *t)
 {
     const network *net = &t->problem->arcs;
-    const double vertices = expected_work(t).vertices,
+    /* Where sources reach different parts of the graph, a slice meets less of it than its batch. */
+    const double joint = expected_work(t).vertices,
+                 vertices = t->problem->has_cutoff
+                                ? joint
+                                : fmin(joint, sqrt(joint * t->problem->reach.widest)),
                  degree = (double)net->arc_count / net->vertex_count;
     const double tight = t->problem->uniform ? degree : fmin(degree, 12) / 2;
     return cache_penalty(vertices) * vertices * (20 + 1.3 * degree + 7 * tight) /

@@ -100,7 +100,10 @@ forecast estimate_cpu_searches(const task *t)
     f.seconds += p->loads || tallies_in_lanes(t)
                      ? f.kernel_seconds / rank_count(t->machine.ranks)
                      : seconds_with_cells(t, workers, thread_seconds, columns);
-    f.seconds += PAGING_PASSES * BATCH_BYTES * work.vertices / speeds->cpu_bandwidth;
+    const double paging = PAGING_PASSES * BATCH_BYTES * work.vertices / speeds->cpu_bandwidth;
+    f.seconds += paging;
+    f.batch_rows = (uint32_t)search_width(t);
+    f.batch_seconds = searching + share_in_lanes(t) * using + paging;
     f.host_bytes += workers * worker_bytes(t);
     return f;
 }

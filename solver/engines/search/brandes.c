@@ -44,8 +44,10 @@ static forecast size(const task *t)
                  seconds = (double)round_up(p->sources.count, (size_t)workers) * steps /
                            t->machine.speeds->cpu_heap_steps / parallel_gain(&t->machine, workers) /
                            rank_count(t->machine.ranks);
-    return (forecast){seconds, seconds,
-                      .host_bytes = delivery_bytes(t) + workers * worker_bytes(p)};
+    return (forecast){seconds, seconds, .host_bytes = delivery_bytes(t) + workers * worker_bytes(p),
+                      .batch_rows = TRIAL_ROWS,
+                      .batch_seconds = (TRIAL_ROWS * steps + (double)sum_count(p)) /
+                                       t->machine.speeds->cpu_heap_steps};
 }
 
 /* What tells the arcs of one source's routes. */

@@ -84,6 +84,9 @@ static forecast size(const task *t)
         .kernel_seconds = thread_seconds / parallel_gain(&t->machine, workers),
         .host_bytes =
             delivery_bytes(t) + orders_sources(t) * ordering_bytes(p) + workers * worker_bytes(t),
+        .batch_rows = TRIAL_ROWS,
+        .batch_seconds =
+            (TRIAL_ROWS * steps + p->arcs.vertex_count) / t->machine.speeds->cpu_heap_steps,
     };
 }
 
