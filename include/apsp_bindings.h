@@ -23,7 +23,7 @@ typedef struct given_table {
 } given_table;
 
 /* The roles are the source, the target, and then the costs and the columns of direction. */
-enum { FRAME_SAMPLE_ROWS = 199, FRAME_ROLES = 85 };
+enum { FRAME_SAMPLE_ROWS = 199, FRAME_ROLES = 94 };
 
 /* Chooses each role's column among those of edges; SIZE_MAX is none. Unless they are `named`, their
  * names are only numbers. */

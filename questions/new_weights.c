@@ -107,6 +107,7 @@ static apsp_status rebuild(call *c, reweighting *r, size_t count, graph *g)
     TRY(builder_expect_costs(&r->builder, g, old->cost_count, error));
     for (uint32_t i = 0; i < old->cost_count; i++) {
         memcpy(g->costs[i].source, old->costs[i].source, SOURCE_BYTES);
+        memcpy(g->costs[i].asked, old->costs[i].asked, SOURCE_BYTES);
         g->costs[i].replaces_distance = old->costs[i].replaces_distance;
     }
     TRY(reserve(&r->builder.edges, &r->builder.edge_capacity, count, sizeof(listed_edge), error));

@@ -30,6 +30,10 @@ OPTION(NEGATIVES, "--negatives", "edge|absent", OF_QUESTIONS | IN_LIBRARY,
        "whether a negative weight is an edge")
 OPTION(NODES, "--nodes", "FILE", OF_QUESTIONS | IN_LIBRARY | NAMES_INPUT,
        "a table of the nodes' zones, as GMNS's node.csv")
+OPTION(TURNS, "--turns", "FILE", OF_QUESTIONS | IN_LIBRARY | NAMES_INPUT,
+       "rows of from,via,to,penalty; or GMNS's movement.csv")
+OPTION(TURN_FACTOR, "--turn-factor", "F", OF_QUESTIONS | IN_LIBRARY,
+       "converts the penalties to the weight's unit (1)", .real = "a factor of 0 or more, such as 0.0167")
 OPTION(KEEP_EDGES, "--keep-edges", NULL, IN_LIBRARY, "keep the edges' order, so as to name them")
 OPTION(ALONG, "--along", "NAME|NUMBER", IN_LIBRARY,
        "give this column's total along each shortest route")
@@ -86,6 +90,10 @@ OPTION(CAPACITY, "--capacity", "COLUMN|NUMBER", IN_LIBRARY, "each link's capacit
 OPTION(ALPHA, "--alpha", "COLUMN|NUMBER", IN_LIBRARY, "its delay at capacity, as a share (alpha, or 0.15)")
 OPTION(BETA, "--beta", "COLUMN|NUMBER", IN_LIBRARY, "the power by which that grows (beta, or 4)")
 OPTION(COST, "--cost", "COLUMN=FACTOR", IN_LIBRARY, "a fixed cost beside the time; repeatable")
+OPTION(CLASSES, "--classes", "FILE", IN_LIBRARY | NAMES_INPUT,
+       "JSON: each class's trips, and its pce, cost and closed links")
+OPTION(SELECT_LINK, "--select-link", "EDGE,...", IN_LIBRARY, "add the flow of the trips that use any of these edges")
+OPTION(SELECTED_TRIPS, "--selected-trips", "FILE", 0, "write those trips, as CSV")
 OPTION(GAP, "--gap", "G", IN_LIBRARY, "the relative gap to reach (1e-6)",
        .real = "a share of 0 or more, such as 1e-6")
 OPTION(ITERATIONS, "--iterations", "N", IN_LIBRARY, "stop after so many", .least = 1, .most = INT32_MAX)

@@ -56,7 +56,7 @@ static apsp_status take_toll(const curve_source *c, size_t edge, double *toll)
     for (uint32_t i = 0; i < c->asked->price_count; i++) {
         if (!has_column(c, COST_PRICE + i))
             return FAIL(error, APSP_ERR_INPUT, "the graph was not read with this --cost");
-        *toll += c->asked->factors[i] * column_value(c, COST_PRICE + i, edge);
+        *toll += c->asked->prices[i].factor * column_value(c, COST_PRICE + i, edge);
     }
     return *toll >= 0 && *toll < INFINITY
                ? APSP_OK

@@ -8,6 +8,7 @@
 #include "base/machine.h"
 #include "base/memory.h"
 #include "io/readers/bytes/number.h"
+#include "questions/classes.h"
 #include "solver/planner/table.h"
 
 static bool is(const char *value, const char *word)
@@ -92,34 +93,6 @@ static apsp_status parse_solving(const char *const *values, solve_options *optio
     return check_kernel_choice(options, FOR_DISTANCES, error);
 }
 
-static bool parse_amount(span text, double *amount)
-{
-    listed_weight number;
-    if (parse_weight(text, '.', &number) != NUMBER_OK)
-        return false;
-    *amount = weight_as_double(number.value, number.whole);
-    return true;
-}
-
-/* As "toll=0.02,length=0.04". */
-static apsp_status parse_prices(const char *const *values, curve_options *curves, failure *error)
-{
-    for (const char *rest = values[OPTION_COST]; rest; curves->price_count++) {
-        if (curves->price_count == MOST_PRICES)
-            return FAIL(error, APSP_ERR_INPUT, "--cost takes at most %d columns", MOST_PRICES);
-        const char *equals = strchr(rest, '='),
-                   *end = equals ? equals + strcspn(equals, ",") : NULL;
-        double *factor = &curves->factors[curves->price_count];
-        if (!equals || equals == rest || equals - rest >= SOURCE_BYTES ||
-            !parse_amount(span_between(equals + 1, end), factor) ||
-            !(*factor >= 0 && *factor < INFINITY))
-            return refuse(values, OPTION_COST, "COLUMN=FACTOR, such as toll=0.02", error);
-        memcpy(curves->prices[curves->price_count], rest, (size_t)(equals - rest));
-        rest = *end ? end + 1 : NULL;
-    }
-    return APSP_OK;
-}
-
 static apsp_status parse_curves(const char *const *values, curve_options *curves, failure *error)
 {
     static const option rows[] = {OPTION_CAPACITY, OPTION_ALPHA, OPTION_BETA};
@@ -132,7 +105,16 @@ static apsp_status parse_curves(const char *const *values, curve_options *curves
             return refuse(values, rows[i], "a column's name, or a finite number of 0 or more",
                           error);
     }
-    return parse_prices(values, curves, error);
+    double factors[MOST_PRICES] = {0};
+    TRY(parse_prices(values[OPTION_COST], curves, factors, error));
+    for (uint32_t i = 0; i < curves->price_count; i++)
+        curves->prices[i].factor = factors[i];
+    if (!curves->wanted || !values[OPTION_CLASSES])
+        return APSP_OK;
+    class_list classes = {0};
+    read_classes(values[OPTION_CLASSES], curves, &classes, error);
+    classes_free(&classes);
+    return status_of(error);
 }
 
 static apsp_status parse_reading(const char *const *values, read_options *options, failure *error)

@@ -32,6 +32,7 @@ typedef struct {
     bool replaces_distance;    /* a solve gives its totals and no distances; only the first may */
     long double largest, sum;  /* as listed */
     char source[SOURCE_BYTES]; /* as for the weights */
+    char asked[SOURCE_BYTES];  /* the column as an option named it, if one did */
 } second_cost;
 
 /* The zones that a table of nodes gives. A zone is no vertex, but stands for one or more. In lists

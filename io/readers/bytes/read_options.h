@@ -8,7 +8,7 @@ typedef enum { DIRECTION_OF_FORMAT, DIRECTION_DIRECTED, DIRECTION_UNDIRECTED } e
 
 typedef enum { NEGATIVES_OF_FILE, NEGATIVES_EDGE, NEGATIVES_ABSENT } negative_meaning;
 
-enum { MOST_SKIMS = 64, MOST_PRICES = 4 };
+enum { MOST_SKIMS = 64, MOST_PRICES = 12 };
 
 /* The numbers by which an edge slows down with its flow, and its fixed costs. */
 typedef struct {
@@ -19,9 +19,15 @@ typedef struct {
     double numbers[3];
     const char *columns[3];
 
+    /* The columns that give a fixed cost, or close links to a class; each has a start in `names`.
+     */
     uint32_t price_count;
-    double factors[MOST_PRICES];
-    char prices[MOST_PRICES][SOURCE_BYTES]; /* the column of each */
+    struct price_column {
+        uint16_t start;
+        bool closes;
+        double factor; /* that --cost gives it for every class */
+    } prices[MOST_PRICES];
+    char names[384];
 } curve_options;
 
 /* Zeroed means the defaults. The strings are the values of the flags of the same names. */

@@ -126,7 +126,7 @@ apsp_status choose_cost_attributes(reader *r, const attribute_set *set, size_t c
         if (chosen[role] == NO_COLUMN)
             continue;
         const span name = name_of(set, chosen[role]);
-        if (set->all[chosen[role]].boolean)
+        if (set->all[chosen[role]].boolean && !closes_links(r->options, role))
             return REFUSE(&r->in, "the attribute %s cannot be the %s; choose another with %s",
                           quote_span(name).text, cost_wording(role)->noun,
                           cost_wording(role)->flag);

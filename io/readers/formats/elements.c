@@ -127,6 +127,8 @@ static apsp_status read_cost(const element_list *list, size_t edge, cost_role ro
     const input *in = &list->r->in;
     span text;
     TRY(find_value(list, EDGE, edge, index, &text));
+    if (read_closure(list->r->options, role, text, cost))
+        return APSP_OK;
     if (text.length > 0)
         return parse_cost(in, role, text, '.', cost);
     const cost_words *words = cost_wording(role);

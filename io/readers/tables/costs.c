@@ -14,7 +14,8 @@ const cost_words *cost_wording(cost_role role)
         [COST_BETA] = {"--beta", "beta", "give --beta a number", "a finite number, 0 or more"},
         [COST_LANES] = {NULL, "number of lanes", "give --capacity a column for the whole link",
                         "a finite number, 0 or more"},
-        [COST_PRICE] = {"--cost", "--cost value", "drop that --cost", "a finite number, 0 or more"},
+        [COST_PRICE] = {"--cost", "cost or closure", "drop that column",
+                        "a finite number, 0 or more"},
         [COST_ALONG] = {"--along", "--along value", "drop --along", "a finite number, 0 or more"},
         [COST_SKIM] = {"--skim", "--skim value", "drop that --skim", "a finite number, 0 or more"},
         [COST_REVERSE] = {"--reverse-weight", "reverse weight", "pass --directed",
@@ -75,6 +76,16 @@ apsp_status parse_cost(const input *in, cost_role role, span text, char decimal_
     return refuse_cost(in, role, text, status);
 }
 
+bool read_closure(const read_options *options, cost_role role, span text, listed_weight *cost)
+{
+    if (!closes_links(options, role))
+        return false;
+    text = span_trim(text);
+    const bool closed = span_among(text, "true yes t y");
+    *cost = whole_weight(closed);
+    return closed || text.length == 0 || span_among(text, "false no f n");
+}
+
 apsp_status doubt_negatives(const input *in, const read_options *options, const graph *g,
                             const char *source)
 {
@@ -107,6 +118,10 @@ apsp_status expect_asked_costs(graph_builder *builder, graph *g, const read_opti
     if (options->along)
         g->costs->replaces_distance = true;
     g->has_curves = options->curves.wanted;
+    EACH_FURTHER_COST (role, options)
+        if (asked_cost(options, role))
+            snprintf(g->costs[role - first_further_cost(options)].asked, SOURCE_BYTES, "%s",
+                     asked_cost(options, role));
     return APSP_OK;
 }
 

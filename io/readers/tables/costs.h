@@ -15,6 +15,7 @@ typedef enum {
     COST_ALPHA,
     COST_BETA,
     COST_LANES,
+    COST_LINE,  /* no column: where the edge is listed, at least if it has no capacity */
     COST_PRICE, /* the first */
     COST_ALONG = COST_PRICE + MOST_PRICES,
     COST_SKIM, /* the first */
@@ -45,11 +46,13 @@ static inline const char *asked_cost(const read_options *options, cost_role role
         return role == COST_WEIGHT  ? options->weight
                : role == COST_ALONG ? options->along
                                     : options->skims[role - COST_SKIM];
-    if (!curves->wanted || role == COST_LANES)
+    if (!curves->wanted || role == COST_LANES || role == COST_LINE)
         return NULL;
     if (role < COST_LANES)
         return curves->columns[role - COST_CAPACITY];
-    return role - COST_PRICE < curves->price_count ? curves->prices[role - COST_PRICE] : NULL;
+    return role - COST_PRICE < curves->price_count
+               ? curves->names + curves->prices[role - COST_PRICE].start
+               : NULL;
 }
 
 /* The names of the column that a cost takes unasked, if there is one; or NULL. */
@@ -90,6 +93,15 @@ static inline bool suits_role(listed_weight cost, cost_role role)
 
 /* For a text that parsed so, or that does not suit its role. */
 apsp_status refuse_cost(const input *in, cost_role role, span text, number_status status);
+
+static inline bool closes_links(const read_options *options, cost_role role)
+{
+    return role >= COST_PRICE && role < COST_ALONG &&
+           options->curves.prices[role - COST_PRICE].closes;
+}
+
+/* Whether the role closes links, and the text is blank or says yes or no, which count as 0 or 1. */
+bool read_closure(const read_options *options, cost_role role, span text, listed_weight *cost);
 
 /* Parses a cost, or refuses it at the current line. */
 apsp_status parse_cost(const input *in, cost_role role, span text, char decimal_mark,

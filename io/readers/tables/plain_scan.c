@@ -155,11 +155,13 @@ static inline const plain_number *cost_in(const plain_shape *shape, const plain_
     return shape->costs[role] ? &row->numbers[shape->costs[role] - PLAIN_COST] : NULL;
 }
 
-/* A mark's first use is left to the general path, which knows the line. */
+/* A mark's first use and a capacity of 0 are left to the general path, which knows the line. */
 static inline bool admit_cost(const reader *r, const plain_shape *shape, decimal_marks *marks,
                               const plain_row *row, cost_role role)
 {
     const plain_number *number = cost_in(shape, row, role);
+    if (number && (role == COST_CAPACITY || role == COST_LANES) && number->value.value.units == 0)
+        return false;
     if (!number || !shape->marks)
         return true;
     const mark_use *use = number->mark == ',' ? &marks->comma : &marks->point;

@@ -37,6 +37,8 @@ apsp_status reader_add_ways(reader *r, const uint32_t ends[2], edge_ways ways);
 /* Gives the edge just added one of the costs that EACH_FURTHER_COST visits. */
 static inline apsp_status reader_add_cost(reader *r, cost_role role, listed_weight length)
 {
+    if (role == COST_LINE && !r->in.has_rows)
+        length = whole_weight((int64_t)r->in.line_number);
     return builder_add_cost(&r->builder, role - first_further_cost(r->options), length,
                             r->in.error);
 }

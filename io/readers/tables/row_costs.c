@@ -63,6 +63,8 @@ static apsp_status read_cost(row_costs *c, cost_role role, listed_weight *cost)
         return APSP_OK;
     span text;
     TRY(find_text(c, column, c->keys[role], *cost_wording(role), &text));
+    if (read_closure(c->r->options, role, text, cost))
+        return APSP_OK;
     return marks_parse_cost(&c->marks, &c->r->in, role, text, cost);
 }
 
