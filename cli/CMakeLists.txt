@@ -1,6 +1,6 @@
 # An archive, so that the tests can link it with a faulty kernel, and the manual with another main.
 # apsp-mpi brings its own launch, and so leaves alone.c out.
-add_library(apsp_commands STATIC alone.c arguments.c ask.c calibrate.c commands.c export.c generate.c
+add_library(apsp_commands STATIC alone.c arguments.c ask.c calibrate.c commands.c export.c final_skims.c generate.c
             info.c invocation.c output.c plan.c plot.c progress.c query.c result_job.c route.c
             same_command.c settings.c solve.c summary.c)
 target_link_libraries(apsp_commands PUBLIC apsp_calibration apsp_picture apsp_library)

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "cli/commands.h"
+#include "cli/final_skims.h"
 #include "cli/output.h"
 #include "cli/summary.h"
 #include "io/writers/text_writer.h"
@@ -11,13 +12,19 @@ static void write_cell(const text_writer *text, const graph *g, const answer_col
                        size_t row)
 {
     const uint32_t *vertices = column->cells;
+    const int64_t *integers = column->cells;
     const double *reals = column->cells;
     switch (column->kind) {
     case COLUMN_POSITION: text_print(text, "%zu", row + 1); break;
     case COLUMN_VERTEX:
         text_put_csv_field(text, place_text(g, vertices ? vertices[row] : (uint32_t)row));
         break;
-    case COLUMN_INTEGER: text_print(text, "%" PRId64, ((const int64_t *)column->cells)[row]); break;
+    case COLUMN_INTEGER:
+        if (column->words)
+            text_put_csv_field(text, column->words[integers[row]]);
+        else
+            text_print(text, "%" PRId64, integers[row]);
+        break;
     case COLUMN_REAL:
         if (!isnan(reals[row])) {
             const short_text number = format_double(reals[row]);
@@ -32,8 +39,10 @@ static apsp_status write_table(const staged_file *file, const graph *g, const an
     text_writer text;
     const size_t last = table->column_count - 1;
     TRY(text_open(&text, file, error));
-    for (size_t i = 0; i <= last; i++)
-        text_print(&text, "%s%c", table->columns[i].name, i < last ? text.separator : '\n');
+    for (size_t i = 0; i <= last; i++) {
+        text_put_csv_field(&text, table->columns[i].name);
+        text_put(&text, i < last ? &text.separator : "\n", 1);
+    }
     for (size_t row = 0; row < table->row_count && !failed(error); row++) {
         for (size_t i = 0; i <= last; i++) {
             write_cell(&text, g, &table->columns[i], row);
@@ -46,15 +55,17 @@ static apsp_status write_table(const staged_file *file, const graph *g, const an
 static apsp_status find_and_write(invocation *v, answer *found, solve_files *files, failure *error)
 {
     const question *asked = v->args->asked;
-    TRY(tables_open(files, v->args, error));
+    TRY(tables_open(files, v->args, &v->job.classes, error));
     TRY(read_inputs(v));
     asked->plan(&v->job, found);
     TRY(announce_plan(v));
     asked->run(&v->job, found);
+    if (v->args->skim_count > 0 && !failed(error))
+        write_final_skims(v, (apsp_assignment *)((char *)found + asked->shown_offset), files);
     end_solve(v);
     for (size_t i = 0; i < MOST_TABLES && leads(v->call.chosen.solving.ranks); i++)
-        if (files->named[i].path && !failed(error))
-            write_table(&files->named[i], &v->handle.graph, &found->tables[i], error);
+        if (table_file(files, i)->path && !failed(error))
+            write_table(table_file(files, i), &v->handle.graph, &found->tables[i], error);
     return status_of(error);
 }
 
@@ -63,14 +74,17 @@ apsp_status ask_command(const arguments *args, failure *error)
     const question *asked = args->asked;
     invocation v;
     solve_files files = {0};
-    if (asked->required)
+    if (asked->required && !args->values[OPTION_CLASSES])
         TRY(require_flag(args, asked->required, error));
     if (asked->must_write && !args->values[OPTION_JSON])
         TRY(require_flag(args, OPTION_OUTPUT, error));
-    TRY(invocation_begin(&v, args, error));
-    answer *found = allocate_zeroed(1, asked->answer_bytes, error);
-    if (!found)
-        return APSP_ERR_MACHINE;
+    answer *found = invocation_begin(&v, args, error) == APSP_OK
+                        ? allocate_zeroed(1, asked->answer_bytes, error)
+                        : NULL;
+    if (!found) {
+        invocation_free(&v);
+        return status_of(error);
+    }
     find_and_write(&v, found, &files, error);
     if (outputs_close(&files, error) == APSP_OK && leads(v.call.chosen.solving.ranks)) {
         print_summary(&v);

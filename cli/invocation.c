@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "cli/final_skims.h"
 #include "cli/output.h"
 #include "cli/settings.h"
 #include "io/readers/label_lists.h"
@@ -83,7 +84,7 @@ static apsp_status take_skims(invocation *v)
     }
     v->call.chosen.reading.skims = (const char *const *)v->options.skims;
     v->call.chosen.reading.skim_count = v->args->skim_count;
-    return APSP_OK;
+    return v->args->asked == &ASSIGNMENT ? name_final_skims(v) : APSP_OK;
 }
 
 apsp_status read_inputs(invocation *v)

@@ -11,6 +11,7 @@ typedef struct {
     call call;
     apsp_graph handle;
     job job;
+    const char *skimmed[MOST_SKIMS]; /* the columns that an equilibrium's skims need */
     progress_bar bar;
     json_t *warnings; /* an array; NULL if memory ran out */
     double started, read_ended, solve_ended;

@@ -18,7 +18,7 @@
 static const int STOP_SIGNALS[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXCPU};
 
 /* A solve to CSV stages its matrix as well as its text. */
-enum { MOST_STAGED = 2 * MOST_OUTPUTS };
+enum { MOST_STAGED = 2 * MOST_OUTPUTS + 1 };
 
 /* Work of fewer seconds is not worth leaving a large file behind for. */
 static const double SECONDS_WORTH_KEEPING = 10;
@@ -74,7 +74,7 @@ static apsp_status spare_inputs(const arguments *args, const char *path, failure
 static apsp_status open_staged(staged_file *file, const arguments *args, const char *path,
                                output_kind kind, failure *error)
 {
-    const bool resumable = kind == OUTPUT_RESULT;
+    const bool resumable = kind == OUTPUT_RESULT && args->asked != &ASSIGNMENT;
     const bool resumes = resumable && args->values[OPTION_RESUME], leader = leads(launched_ranks());
     TRY(spare_inputs(args, path, error));
     TRY(check_output_name(path, kind, error));
@@ -124,37 +124,50 @@ static apsp_status open_rows(staged_file *file, const arguments *args, const cha
                 all->longest_path, escape(file->partial_path).text, strlen(file->partial_path));
 }
 
-apsp_status outputs_open(solve_files *files, const arguments *args, failure *error)
+/* `names` has an entry for each of the named files, or NULL. The first and the last may be tables.
+ */
+static apsp_status open_all(solve_files *files, const arguments *args, const char *const *names,
+                            bool has_tables, failure *error)
 {
-    TRY(require_flag(args, OPTION_OUTPUT, error));
-    for (uint32_t i = 0; i <= args->skim_count; i++) {
-        const char *name = output_name(args, i);
-        for (uint32_t earlier = 0; earlier < i; earlier++) {
-            const char *other = output_name(args, earlier);
-            TRY(staged_keep_apart(other, name, error));
-            TRY(staged_keep_apart(rows_path(other).text, name, error));
-            TRY(staged_keep_apart(other, rows_path(name).text, error));
+    for (uint32_t i = 0; i <= MOST_OUTPUTS; i++) {
+        for (uint32_t earlier = 0; names[i] && earlier < i; earlier++) {
+            if (!names[earlier])
+                continue;
+            TRY(staged_keep_apart(names[earlier], names[i], error));
+            TRY(staged_keep_apart(rows_path(names[earlier]).text, names[i], error));
+            TRY(staged_keep_apart(names[earlier], rows_path(names[i]).text, error));
         }
     }
-    for (uint32_t i = 0; i <= args->skim_count; i++) {
-        const char *name = output_name(args, i);
-        if (names_csv(name))
-            TRY(open_staged(&files->named[i], args, name, OUTPUT_TABLE, error));
-        TRY(open_rows(names_csv(name) ? &files->matrices[i] : &files->named[i], args, name, error));
+    for (uint32_t i = 0; i <= MOST_OUTPUTS; i++) {
+        const bool is_table = has_tables && i % MOST_OUTPUTS == 0;
+        if (names[i] && (is_table || names_csv(names[i])))
+            TRY(open_staged(&files->named[i], args, names[i], OUTPUT_TABLE, error));
+        if (names[i] && !is_table)
+            TRY(open_rows(names_csv(names[i]) ? &files->matrices[i] : &files->named[i], args,
+                          names[i], error));
     }
     return APSP_OK;
 }
 
-apsp_status tables_open(solve_files *files, const arguments *args, failure *error)
+apsp_status outputs_open(solve_files *files, const arguments *args, failure *error)
 {
-    const char *names[] = {args->values[args->asked->outputs[0]],
-                           args->values[args->asked->outputs[1]]};
-    if (names[0] && names[1])
-        TRY(staged_keep_apart(names[0], names[1], error));
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (names[i])
-            TRY(open_staged(&files->named[i], args, names[i], OUTPUT_TABLE, error));
-    return APSP_OK;
+    const char *names[MOST_OUTPUTS + 1] = {0};
+    TRY(require_flag(args, OPTION_OUTPUT, error));
+    for (uint32_t i = 0; i <= args->skim_count; i++)
+        names[i] = output_name(args, i);
+    return open_all(files, args, names, false, error);
+}
+
+apsp_status tables_open(solve_files *files, const arguments *args, const class_list *classes,
+                        failure *error)
+{
+    const char *names[MOST_OUTPUTS + 1] = {[MOST_OUTPUTS] = args->values[args->asked->outputs[1]]};
+    for (uint32_t i = 0; i <= args->skim_count; i++)
+        names[i] = output_name(args, i);
+    for (uint32_t i = 0; i <= MOST_OUTPUTS; i++)
+        for (uint32_t k = 0; names[i] && k < classes->count; k++)
+            TRY(staged_spare(names[i], classes->classes[k].trips, error));
+    return open_all(files, args, names, true, error);
 }
 
 /* Rows from a run that failed its verification are not to be trusted. */
@@ -200,12 +213,12 @@ apsp_status output_close(staged_file *file, failure *error)
 
 apsp_status outputs_close(solve_files *files, failure *error)
 {
-    for (size_t i = 0; i < MOST_OUTPUTS && leads(launched_ranks()); i++)
+    for (size_t i = 0; i <= MOST_OUTPUTS && leads(launched_ranks()); i++)
         if (files->named[i].path)
             staged_settle(&files->named[i], error);
     ranks_agree(launched_ranks(), error);
     naming = true;
-    for (size_t i = 0; i < MOST_OUTPUTS; i++)
+    for (size_t i = 0; i <= MOST_OUTPUTS; i++)
         end_staged(&files->named[i], true, error);
     naming = false;
     if (waiting_signal)

@@ -17,16 +17,23 @@ apsp_status output_close(staged_file *file, failure *error);
 
 /* The files of a solve's outputs, in order. Starts zeroed. */
 typedef struct {
-    staged_file named[MOST_OUTPUTS];
-    staged_file matrices[MOST_OUTPUTS]; /* where each CSV output's rows are gathered first */
+    staged_file named[MOST_OUTPUTS + 1]; /* the last is for a question's second table */
+    staged_file matrices[MOST_OUTPUTS];  /* where each CSV output's rows are gathered first */
 } solve_files;
 
 /* A file that takes rows honours --resume, and after long work a signal or a failure leaves it for
  * that. Close them whatever the outcome: no output then appears unless all are whole. */
 apsp_status outputs_open(solve_files *files, const arguments *args, failure *error);
 
-/* In its place, for the tables of the question that is asked; any may be absent. */
-apsp_status tables_open(solve_files *files, const arguments *args, failure *error);
+/* In its place, for the tables and the skims of the question that is asked; any may be absent. None
+ * may replace a class's trips. */
+apsp_status tables_open(solve_files *files, const arguments *args, const class_list *classes,
+                        failure *error);
+
+static inline staged_file *table_file(solve_files *files, size_t table)
+{
+    return &files->named[table * MOST_OUTPUTS];
+}
 
 apsp_status outputs_close(solve_files *files, failure *error);
 

@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/export.h"
 #include "cli/output.h"
+#include "cli/solve.h"
 #include "cli/summary.h"
 #include "solver/sinks/compact.h"
 #include "solver/sinks/file.h"
@@ -19,19 +20,18 @@ typedef struct {
     csv_report written;
 } output;
 
-static void write_csv(invocation *v, output *out, const staged_file *file)
+static void write_csv(invocation *v, instance *solver, output *out, const staged_file *file)
 {
-    const problem *p = &v->job.solver->problem;
+    const problem *p = &solver->problem;
     const staged_file *matrix = out->rows.room.file;
     const double labels = (double)labels_bytes(v->handle.graph.labels);
-    const work_context context =
-        with_threads(&v->call.context,
-                     workers_within(&v->job.solver->plan.task.machine, CSV_LABEL_COPIES * labels,
-                                    THREAD_LABEL_COPIES * labels + THREAD_BYTES, SIZE_MAX));
-    instance_forget(v->job.solver);
+    const work_context context = with_threads(
+        &v->call.context, workers_within(&solver->plan.task.machine, CSV_LABEL_COPIES * labels,
+                                         THREAD_LABEL_COPIES * labels + THREAD_BYTES, SIZE_MAX));
+    instance_forget(solver);
     if (out->rows.spool) {
-        write_spool_csv(&out->spool, p->graph->labels, v->job.solver->sources.listed,
-                        v->job.solver->targets.listed, file, &context, &out->written);
+        write_spool_csv(&out->spool, p->graph->labels, solver->sources.listed,
+                        solver->targets.listed, file, &context, &out->written);
     } else {
         result_file result;
         /* On SMB a lock is mandatory, and only the open file that holds it can read. */
@@ -64,8 +64,19 @@ static apsp_status solve_into(invocation *v, const solve_files *files, output *o
     end_solve(v);
     for (uint32_t i = 0; i <= v->args->skim_count && !failed(v->call.context.error); i++)
         if (outputs[i].is_csv && leads(v->job.solver->options.ranks))
-            write_csv(v, &outputs[i], &files->named[i]);
+            write_csv(v, v->job.solver, &outputs[i], &files->named[i]);
     return status_of(v->call.context.error);
+}
+
+apsp_status solve_into_output(invocation *v, job *j, const solve_files *files, uint32_t index)
+{
+    output out = {.is_csv = files->matrices[index].path};
+    TRY(job_pose(j));
+    out.rows = sink_into_file(out.is_csv ? &files->matrices[index] : &files->named[index],
+                              &j->solver->options);
+    if (instance_answer(j->solver, &out.rows.sink, &j->call->context) == APSP_OK && out.is_csv)
+        write_csv(v, j->solver, &out, &files->named[index]);
+    return status_of(j->call->context.error);
 }
 
 static apsp_status report(const invocation *v, const output *outputs, failure *error)

@@ -158,7 +158,8 @@ json_t *summary_json(const invocation *v)
     return json_merged(
         answer_json(v->job.solver, v->args->values[OPTION_DEVICE]),
         json_pack("{so* so* sO s{sf sf sf}}", "skims",
-                  v->args->skim_count > 0 ? skims_json(v) : NULL, "resumed",
+                  v->args->skim_count > 0 && v->args->asked == &DISTANCES ? skims_json(v) : NULL,
+                  "resumed",
                   v->job.solver->options.resume
                       ? json_pack("{sI sI}", "rows", (json_int_t)report->rows_resumed, "pivots",
                                   (json_int_t)report->pivots_resumed)

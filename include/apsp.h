@@ -358,6 +358,15 @@ APSP_API apsp_status apsp_pairs(const apsp_graph *g, const apsp_options *options
  * Each pair of a source and a target shares its load equally among its shortest routes, as
  * `apsp betweenness` and `apsp flows` do. Negative weights, and `along`, are refused. */
 
+/* What takes any edge of the option "select-link", which counts them from 1; else zeroed. */
+typedef struct {
+    const double *flow, *reverse_flow; /* on every edge */
+    size_t pair_count;
+    const uint32_t *origins, *destinations;
+    const double *trips;
+    const int64_t *classes; /* of an equilibrium's pairs */
+} apsp_selection;
+
 /* Members may be added at the end. */
 typedef struct {
     const double *vertices; /* for each, the load that neither starts nor ends there */
@@ -368,7 +377,8 @@ typedef struct {
     const double *reverse; /* betweenness: NULL; flows: from head to tail */
 
     double trips, unrouted_trips, intrazonal_trips, total_cost; /* of flows */
-    const char *json; /* as --json has it, but for the reading and warnings */
+    const char *json;         /* as --json has it, but for the reading and warnings */
+    apsp_selection selection; /* of flows */
 } apsp_loads;
 
 /* Not normalised; halved if every edge is two-way with one weight. */
@@ -400,9 +410,11 @@ APSP_API void apsp_loads_free(apsp_loads *loads);
 typedef struct {
     size_t edge_count;
     apsp_array capacity, alpha, beta, cost;
+    apsp_array class_costs; /* a further cost for each class in turn, where +inf closes the edge */
 } apsp_curves;
 
-/* A way that is closed has NaN for its time. Members may be added at the end. */
+/* Flows count in cars. A way that is closed has NaN for its time. Members may be added at the end.
+ */
 typedef struct {
     size_t edge_count;
     const uint32_t *tails, *heads;
@@ -410,15 +422,32 @@ typedef struct {
     double gap, objective;
     size_t iterations;
     int converged; /* if not, it stopped at "iterations", or else warns */
+
+    /* For each class in turn: its vehicles on every edge, and what it pays there beside the time.
+     */
+    size_t class_count;
+    const double *class_flows, *class_reverse_flows, *class_costs;
+
+    apsp_selection selection;
     const char *json;
 } apsp_assignment;
 
 /* The flows at which no trip gains by changing its route, as `apsp assign` finds them. The graph
- * was made with "keep-edges". `curves` may be NULL. */
+ * was made with "keep-edges". The option "classes" is a file or the JSON itself; `trips` has an
+ * entry for each class, unless all name their files. `curves` may be NULL, and so may `start`, an
+ * earlier answer for like edges and trips, which saves time. */
 APSP_API apsp_status apsp_assign(const apsp_graph *g, const apsp_options *options,
                                  const apsp_trips *trips, const apsp_curves *curves,
-                                 apsp_assignment **assignment, apsp_error *error);
+                                 const apsp_assignment *start, apsp_assignment **assignment,
+                                 apsp_error *error);
 APSP_API void apsp_assignment_free(apsp_assignment *assignment);
+
+/* For skims and routes at the final times: a graph that weighs what one class pays. Its skims are
+ * the time and then those of `g`, whose edges it lists forwards and then backwards. */
+APSP_API apsp_status apsp_graph_at_equilibrium(const apsp_graph *g,
+                                               const apsp_assignment *assignment, size_t of_class,
+                                               const apsp_options *options, apsp_graph **made,
+                                               apsp_error *error);
 
 /* ---- Devices ---- */
 

@@ -54,17 +54,19 @@ apsp_status read_given_table(apsp_graph *handle, given_role role, const given_ta
 /* The name of each option that apsp_options_set takes, and then NULL. */
 const char *library_option(size_t index, int *is_switch);
 
-/* What a question takes beside the graph and the options. Flows take one of these two. */
+/* What a question takes beside the graph and the options. The first two have an entry for each
+ * class; a table with a path or columns stands in for its trips. */
 typedef struct {
     const apsp_trips *trips;
-    const given_table *table;
+    const given_table *tables;
     const apsp_curves *curves;
+    const apsp_assignment *start;
 } question_input;
 
 typedef enum {
     COLUMN_POSITION, /* no cells: the row's number, which a file counts from 1 */
     COLUMN_VERTEX,   /* uint32_t, shown by label; without cells, each vertex in order */
-    COLUMN_INTEGER,  /* int64_t */
+    COLUMN_INTEGER,  /* int64_t; with `words`, shown as the one that it indexes */
     COLUMN_REAL,     /* double; NaN is an empty cell */
 } column_kind;
 
@@ -72,9 +74,10 @@ typedef struct {
     const char *name;
     column_kind kind;
     const void *cells;
+    char *const *words;
 } answer_column;
 
-enum { MOST_TABLES = 2, MOST_ANSWER_COLUMNS = 8 };
+enum { MOST_TABLES = 2, MOST_ANSWER_COLUMNS = 80 };
 
 typedef struct {
     size_t row_count, column_count;
@@ -82,10 +85,12 @@ typedef struct {
 } answer_table;
 
 /* What a question found. The command writes the tables as CSV, and Python makes arrays of them. */
-typedef struct {
+typedef struct answer {
     answer_table tables[MOST_TABLES];
-    char *json;      /* as --json has it, but for the reading and the warnings */
-    void *blocks[2]; /* the memory that the cells lie in */
+    char *json;        /* as --json has it, but for the reading and the warnings */
+    void *blocks[4];   /* the memory that the cells lie in */
+    const void *shown; /* the question's public struct */
+    void (*free_more)(struct answer *self); /* may be NULL */
 } answer;
 
 /* Asks the question that the command has under this name. *found is NULL after a failure. */

@@ -185,10 +185,10 @@ apsp_status read_classes(const char *value, curve_options *curves, class_list *l
 
 void classes_free(class_list *list)
 {
-    for (vehicle_class *c = list->classes; c < list->classes + list->count; c++) {
-        free(c->name);
-        free(c->trips);
-        free(c->amount);
+    for (uint32_t i = 0; i < list->count; i++) {
+        free(list->classes[i].name);
+        free(list->classes[i].trips);
+        free(list->classes[i].amount);
     }
     free(list->classes);
 }

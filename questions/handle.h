@@ -24,6 +24,9 @@ apsp_status end_handle(call *c, apsp_graph **g, apsp_error *error);
 /* Builds the graph on `labels`, unless they are NULL or the call has failed. Frees the builder. */
 apsp_status finish_graph(call *c, graph_builder *builder, label_set *labels, graph *g);
 
+/* Gives a graph with the same vertices the other's table of nodes, if it has one. */
+apsp_status copy_nodes(const graph *old, node_table *copy, failure *error);
+
 /* One distinct string for each vertex. NULL on failure. */
 label_set *labels_of_texts(const char *const *texts, size_t count, failure *error);
 

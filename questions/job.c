@@ -56,6 +56,7 @@ void job_free(job *j)
         cache_leave(j->handle->cache, j->solver, j->posed);
     else if (j->solver)
         instance_free(j->solver);
+    classes_free(&j->classes);
     json_decref(j->figures);
     free(j->zones);
 }

@@ -4,6 +4,7 @@
 #define APSP_QUESTIONS_JOB_H
 
 #include "apsp_bindings.h"
+#include "questions/classes.h"
 #include "questions/handle.h"
 #include "questions/report.h"
 
@@ -28,6 +29,7 @@ typedef struct {
     bool posed;
     double joined_at; /* when it took up what the graph's family knows */
 
+    class_list classes;     /* of an equilibrium */
     double reading_seconds; /* spent on the question's own files */
     bool fell_short;        /* its answer is to be written, but is not as near as was asked */
     json_t *figures;        /* the answer's own keys of the JSON; NULL if memory ran out */

@@ -86,7 +86,7 @@ static apsp_status plan_flows(job *j, answer *found)
     loads_answer *own = (loads_answer *)found;
     TRY(check_names_edges(j->handle, j->call->context.error));
     TRY(pose_for_loads(j));
-    TRY(take_trips(j, &own->trips));
+    TRY(take_trips(j, 0, &own->trips));
     TRY(turn_trips_if_quicker(j, own));
     TRY(instance_select_trips(j->solver, &own->trips.pairs, j->call->context.error));
     return job_plan(j, (sink_needs){.form = NEEDS_LOADS});

@@ -82,7 +82,7 @@ static size_t take_plain_edges(reweighting *r, size_t count)
     return r->builder.edge_count = count;
 }
 
-static apsp_status copy_nodes(const graph *old, node_table *copy, failure *error)
+apsp_status copy_nodes(const graph *old, node_table *copy, failure *error)
 {
     const size_t n = old->arcs.vertex_count;
     if (!old->nodes.labels)

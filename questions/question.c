@@ -17,7 +17,7 @@ bool synopsis_takes(const synopsis *about, option which)
 
 void add_column(answer_table *table, const char *name, column_kind kind, const void *cells)
 {
-    table->columns[table->column_count++] = (answer_column){name, kind, cells};
+    table->columns[table->column_count++] = (answer_column){name, kind, .cells = cells};
 }
 
 void answer_free(answer *found)
@@ -26,6 +26,8 @@ void answer_free(answer *found)
         return;
     for (size_t i = 0; i < COUNT_OF(found->blocks); i++)
         free(found->blocks[i]);
+    if (found->free_more)
+        found->free_more(found);
     free(found->json);
     free(found);
 }
@@ -63,6 +65,7 @@ static apsp_status ask(const question *asked, const apsp_graph *g, const apsp_op
     call_begin(&c, options);
     *found = allocate_zeroed(1, asked->answer_bytes, &c.error);
     if (*found) {
+        (*found)->shown = (char *)*found + asked->shown_offset;
         if (!failed(&c.error))
             answer_job(asked, &j, g, *found);
         asked->release(*found);
@@ -84,7 +87,7 @@ apsp_status ask_for(void *shown, const char *argument, const question *asked, co
     }
     answer *found;
     const apsp_status status = ask(asked, g, options, input, &found, error);
-    const char *own = found ? (char *)found + asked->shown_offset : NULL;
+    const void *own = found ? found->shown : NULL;
     memcpy(shown, &own, sizeof own);
     if (found)
         memcpy((char *)found + asked->json_offset, &found->json, sizeof found->json);

@@ -8,7 +8,7 @@
 #include "questions/job.h"
 #include "solver/planner/table.h"
 
-enum { MOST_OWN_OPTIONS = 12 };
+enum { MOST_OWN_OPTIONS = 16 };
 
 /* A command as --help shows it. */
 typedef struct {

@@ -1,11 +1,14 @@
 #include "questions/road_input.h"
 
+#include <stdio.h>
+
 #include "base/memory.h"
 #include "base/text.h"
 #include "io/readers/tables/costs.h"
+#include "questions/trip_input.h"
 
 typedef struct {
-    const job *job;
+    job *job;
     const graph_builder *edges;
     const curve_options *asked;
     apsp_curves given;
@@ -49,47 +52,80 @@ static apsp_status take_parameter(const curve_source *c, cost_role role, apsp_ar
     return FAIL(error, APSP_ERR_INPUT, "%s[%zu] must be finite and not negative", flag + 2, edge);
 }
 
-static apsp_status take_toll(const curve_source *c, size_t edge, double *toll)
+/* The graph may have been read with other costs, or in another order. */
+static apsp_status find_price(const curve_source *c, uint32_t price, cost_role *role)
 {
-    failure *error = c->job->call->context.error;
-    *toll = is_absent(c->given.cost) ? 0 : real_at(c->given.cost, edge);
-    for (uint32_t i = 0; i < c->asked->price_count; i++) {
-        if (!has_column(c, COST_PRICE + i))
-            return FAIL(error, APSP_ERR_INPUT, "the graph was not read with this --cost");
-        *toll += c->asked->prices[i].factor * column_value(c, COST_PRICE + i, edge);
-    }
-    return *toll >= 0 && *toll < INFINITY
-               ? APSP_OK
-               : FAIL(error, APSP_ERR_INPUT, "cost[%zu] must be finite and not negative", edge);
+    const graph *g = c->job->graph;
+    const char *name = c->asked->names + c->asked->prices[price].start;
+    for (*role = COST_PRICE; *role < COST_ALONG; ++*role)
+        if (has_column(c, *role) && strcmp(g->costs[*role - COST_CAPACITY].asked, name) == 0)
+            return APSP_OK;
+    return FAIL(c->job->call->context.error, APSP_ERR_INPUT,
+                "the graph was not read with the column %s of --cost or --classes",
+                quote(name).text);
 }
 
-static apsp_status add_way(const curve_source *c, edge_roads *made, struct edge_way way,
-                           double time)
+static apsp_status take_edge_costs(const curve_source *c, uint32_t of_class, double *costs)
+{
+    const double *factors = c->job->classes.classes[of_class].factors;
+    const size_t count = c->edges->edge_count;
+    for (size_t edge = 0; edge < count; edge++) {
+        const double all = is_absent(c->given.cost) ? 0 : real_at(c->given.cost, edge),
+                     own = is_absent(c->given.class_costs)
+                               ? 0
+                               : real_at(c->given.class_costs, of_class * count + edge);
+        if (!(all >= 0 && all < INFINITY && own >= 0))
+            return FAIL(c->job->call->context.error, APSP_ERR_INPUT,
+                        "cost[%zu] must be finite and not negative", edge);
+        costs[edge] = all + own;
+    }
+    for (uint32_t i = 0; i < c->asked->price_count; i++) {
+        cost_role role;
+        TRY(find_price(c, i, &role));
+        for (size_t edge = 0; edge < count; edge++) {
+            const double cost = factors[i] * column_value(c, role, edge);
+            costs[edge] += c->asked->prices[i].closes && cost > 0 ? INFINITY : cost;
+        }
+    }
+    return APSP_OK;
+}
+
+static apsp_status refuse_capacity(const curve_source *c, size_t edge)
 {
     const job *j = c->job;
-    const listed_edge edge = c->edges->edges[way.edge];
-    const uint32_t tail = way.is_back ? edge.head : edge.tail,
-                   head = way.is_back ? edge.tail : edge.head;
-    double capacity = 0, alpha = 0.15, beta = 4, toll;
-    TRY(take_parameter(c, COST_CAPACITY, c->given.capacity, way.edge, &capacity));
-    TRY(take_parameter(c, COST_ALPHA, c->given.alpha, way.edge, &alpha));
-    TRY(take_parameter(c, COST_BETA, c->given.beta, way.edge, &beta));
-    TRY(take_toll(c, way.edge, &toll));
+    const listed_edge ends = c->edges->edges[edge];
+    const double line = j->graph->has_curves ? column_value(c, COST_LINE, edge) : 0;
+    short_text place;
+    snprintf(place.text, sizeof place.text,
+             line > 0 ? "the edge on line %.0f" : "edge %.0f of the list",
+             line > 0 ? line : (double)edge + 1);
+    return FAIL(j->call->context.error, APSP_ERR_INPUT,
+                "%s%s%s, from %s to %s, congests but has no capacity; give it one, an "
+                "alpha of 0, or a weight of inf to close it",
+                escape(j->graph_name ? j->graph_name : "").text, j->graph_name ? ": " : "",
+                place.text, quote(place_text(j->graph, ends.tail)).text,
+                quote(place_text(j->graph, ends.head)).text);
+}
+
+static apsp_status add_way(const curve_source *c, edge_roads *made, uint32_t way, double time)
+{
+    const size_t edge = way / 2;
+    const listed_edge ends = c->edges->edges[edge];
+    const uint32_t tail = way % 2 ? ends.head : ends.tail, head = way % 2 ? ends.tail : ends.head;
+    double capacity = 0, alpha = 0.15, beta = 4;
+    TRY(take_parameter(c, COST_CAPACITY, c->given.capacity, edge, &capacity));
+    TRY(take_parameter(c, COST_ALPHA, c->given.alpha, edge, &alpha));
+    TRY(take_parameter(c, COST_BETA, c->given.beta, edge, &beta));
     const bool congests = time * alpha > 0 && beta > 0;
     if (congests && capacity == 0)
-        return FAIL(j->call->context.error, APSP_ERR_INPUT,
-                    "edge %zu of %zu, from %s to %s, congests but has no capacity; give it one, an "
-                    "alpha of 0, or a weight of inf to close it",
-                    way.edge + 1, c->edges->edge_count, quote(place_text(j->graph, edge.tail)).text,
-                    quote(place_text(j->graph, edge.head)).text);
-    way.time = time * (1 + (congests ? 0 : alpha));
-    made->ways[made->way_count++] = way;
+        return refuse_capacity(c, edge);
+    made->roads.keys[made->way_count++] = way;
     made->roads.links[made->roads.link_count++] =
-        (road_link){.fixed = way.time + toll,
+        (road_link){.fixed = time * (1 + (congests ? 0 : alpha)),
                     .delay = congests ? time * alpha : 0,
                     .per_capacity = congests ? 1 / capacity : 0,
                     .power = congests ? beta : 4,
-                    .tail = departure_of(&j->solver->problem, tail),
+                    .tail = departure_of(&c->job->solver->problem, tail),
                     .head = head};
     return APSP_OK;
 }
@@ -128,45 +164,86 @@ static apsp_status take_links(const curve_source *c, edge_roads *made)
     if (most >= UINT32_MAX)
         return FAIL(error, APSP_ERR_INPUT, "an equilibrium takes fewer than 2^31 edges");
     made->roads.links = allocate(most, sizeof *made->roads.links, error);
-    made->ways = allocate(2 * count, sizeof *made->ways, error);
-    if (!made->roads.links || !made->ways)
+    made->roads.keys = allocate(most, sizeof *made->roads.keys, error);
+    if (!made->roads.links || !made->roads.keys)
         return APSP_ERR_MACHINE;
     for (size_t i = 0; i < 2 * count; i++) {
         const edge_ways ways = builder_ways(c->edges, i / 2);
         const listed_weight length = i % 2 ? ways.reverse : ways.forward;
         const double time = weight_as_double(length.value, length.whole);
         if (time < INFINITY && c->edges->edges[i / 2].tail != c->edges->edges[i / 2].head)
-            TRY(add_way(c, made, (struct edge_way){i / 2, .is_back = i % 2}, time));
+            TRY(add_way(c, made, (uint32_t)i, time));
     }
     join_zones(c->job, &made->roads);
+    for (size_t i = made->way_count; i < made->roads.link_count; i++)
+        made->roads.keys[i] = (uint32_t)(2 * count + i - made->way_count);
     for (uint32_t i = 0; i < made->roads.link_count; i++)
         price_link(&made->roads.links[i]);
     return APSP_OK;
 }
 
-static apsp_status take_demand(const instance *in, road_network *roads, failure *error)
+/* Appends the selected trips, in cars. */
+static apsp_status add_demand(const instance *in, edge_roads *made, road_class *own, failure *error)
 {
     const network *table = &in->trips.table;
-    TRY(network_create(&roads->trips, table->vertex_count, table->arc_count, false, error));
-    if (!(roads->origins = allocate(table->vertex_count, sizeof *roads->origins, error)))
-        return APSP_ERR_MACHINE;
+    road_network *roads = &made->roads;
+    network *all = &roads->trips;
+    const size_t rows = all->vertex_count + (size_t)table->vertex_count, before = all->arc_count;
+    TRY(resize(&all->first, rows + 1, sizeof *all->first, error));
+    TRY(resize(&all->heads, before + table->arc_count, sizeof *all->heads, error));
+    TRY(resize(&all->weights, before + table->arc_count, sizeof *all->weights, error));
+    TRY(resize(&roads->origins, rows, sizeof *roads->origins, error));
+    TRY(resize(&made->row_places, rows, sizeof *made->row_places, error));
+    own->first_row = all->vertex_count;
+    own->row_count = table->vertex_count;
+    all->first[own->first_row] = before;
     for (uint32_t row = 0; row < table->vertex_count; row++) {
-        roads->origins[row] = departure_of_row(&in->problem, row);
-        roads->trips.first[row + 1] = table->first[row + 1];
+        roads->origins[all->vertex_count] = departure_of_row(&in->problem, row);
+        made->row_places[all->vertex_count] = listed_vertex(in->problem.sources, row);
+        all->first[++all->vertex_count] = before + table->first[row + 1];
     }
     for (uint64_t i = 0; i < table->arc_count; i++) {
-        roads->trips.heads[i] = listed_vertex(in->problem.targets, table->heads[i]);
-        roads->trips.weights[i].real = as_given(&in->trips, table->weights[i].real);
+        all->heads[all->arc_count] = listed_vertex(in->problem.targets, table->heads[i]);
+        all->weights[all->arc_count++].real =
+            own->pce * as_given(&in->trips, table->weights[i].real);
     }
+    made->trips += in->trips.trips;
+    made->intrazonal += in->trips.intrazonal;
+    made->outside += in->trips.outside;
     return APSP_OK;
 }
 
-apsp_status take_roads(const job *j, const graph_builder *edges, edge_roads *made)
+static apsp_status take_class(const curve_source *c, edge_roads *made, uint32_t of_class)
+{
+    job *j = c->job;
+    failure *error = j->call->context.error;
+    road_network *roads = &made->roads;
+    road_class *own = &roads->classes[roads->class_count++];
+    double *costs = made->edge_costs + of_class * made->edge_count;
+    *own = (road_class){.pce = j->classes.classes[of_class].pce,
+                        .tolls = allocate_zeroed(roads->link_count, 2 * sizeof(double), error)};
+    if (!own->tolls)
+        return APSP_ERR_MACHINE;
+    own->flows = own->tolls + roads->link_count;
+    TRY(take_edge_costs(c, of_class, costs));
+    for (size_t i = 0; i < made->way_count; i++)
+        own->tolls[i] = costs[roads->keys[i] / 2];
+    trip_table trips = {0};
+    /* An earlier class's trips have narrowed the sources and the targets. */
+    if ((of_class == 0 || job_pose(j) == APSP_OK) && take_trips(j, of_class, &trips) == APSP_OK &&
+        instance_select_trips(j->solver, &trips.pairs, error) == APSP_OK)
+        add_demand(j->solver, made, own, error);
+    trips_free(&trips);
+    return status_of(error);
+}
+
+apsp_status take_roads(job *j, const graph_builder *edges, edge_roads *made)
 {
     failure *error = j->call->context.error;
     const curve_source c = {j, edges, &j->call->chosen.reading.curves,
                             j->input.curves ? *j->input.curves : (apsp_curves){0}};
-    const apsp_array arrays[] = {c.given.capacity, c.given.alpha, c.given.beta, c.given.cost};
+    const apsp_array arrays[] = {c.given.capacity, c.given.alpha, c.given.beta, c.given.cost,
+                                 c.given.class_costs};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         if (is_absent(arrays[i]))
             continue;
@@ -178,13 +255,23 @@ apsp_status take_roads(const job *j, const graph_builder *edges, edge_roads *mad
     }
     made->roads.vertex_count = j->solver->problem.arcs.vertex_count;
     TRY(take_links(&c, made));
-    return take_demand(j->solver, &made->roads, error);
+    made->roads.classes = allocate(j->classes.count, sizeof *made->roads.classes, error);
+    made->edge_costs =
+        allocate(j->classes.count * made->edge_count, sizeof *made->edge_costs, error);
+    for (uint32_t k = 0; k < j->classes.count && !failed(error); k++)
+        take_class(&c, made, k);
+    return status_of(error);
 }
 
 void edge_roads_free(edge_roads *made)
 {
+    for (uint32_t k = 0; k < made->roads.class_count; k++)
+        free(made->roads.classes[k].tolls);
+    free(made->roads.classes);
     free(made->roads.links);
+    free(made->roads.keys);
     network_free(&made->roads.trips);
     free(made->roads.origins);
-    free(made->ways);
+    free(made->edge_costs);
+    free(made->row_places);
 }

@@ -9,16 +9,14 @@
 typedef struct {
     road_network roads;
     size_t edge_count, way_count;
-    struct edge_way {
-        size_t edge;
-        bool is_back;
-        double time; /* the part of its fixed cost that is no toll */
-    } * ways;
+    double *edge_costs;   /* for each class in turn, what it pays on each edge beside the time */
+    uint32_t *row_places; /* the vertex or the zone that each row of trips starts from */
+    double trips, intrazonal, outside; /* vehicles, as in a demand */
 } edge_roads;
 
-/* For a job that is posed for loads, and whose trips are selected. Starts zeroed; call
- * edge_roads_free whatever the outcome. */
-apsp_status take_roads(const job *j, const graph_builder *edges, edge_roads *made);
+/* For a job that is posed for loads; reads each class's trips. A way's link has the key
+ * 2 * edge + is_back. Starts zeroed; call edge_roads_free whatever the outcome. */
+apsp_status take_roads(job *j, const graph_builder *edges, edge_roads *made);
 void edge_roads_free(edge_roads *made);
 
 #endif

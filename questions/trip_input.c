@@ -10,8 +10,9 @@ apsp_status configure_trips(job *j)
 {
     j->call->chosen.scope.loads = j->call->chosen.reading.keeps_edges = true;
     j->of_places[LIST_SOURCES] = j->of_places[LIST_TARGETS] = true;
-    if (j->input.table || (j->input.trips && j->input.trips->path))
-        call_prepare_reading(j->call);
+    if (j->call->options->values[OPTION_SELECTED_TRIPS] &&
+        !j->call->options->values[OPTION_SELECT_LINK])
+        return FAIL(j->call->context.error, APSP_ERR_INPUT, "--selected-trips needs --select-link");
     return APSP_OK;
 }
 
@@ -82,19 +83,29 @@ static apsp_status check_same_trips(const ranks *all, const trip_table *trips, f
     return APSP_OK;
 }
 
-apsp_status take_trips(job *j, trip_table *trips)
+apsp_status take_trips(job *j, uint32_t of_class, trip_table *trips)
 {
     call *c = j->call;
     failure *error = c->context.error;
-    const given_table *table = j->input.table;
-    const char *path = table ? table->path : c->options->values[OPTION_TRIPS];
+    const vehicle_class *own =
+        j->classes.count > 0 ? &j->classes.classes[of_class] : &(vehicle_class){0};
+    const given_table *table = j->input.tables ? &j->input.tables[of_class] : NULL;
+    if (own->trips || (table && !table->path && !table->columns))
+        table = NULL;
+    const char *path = own->trips ? own->trips
+                       : table    ? table->path
+                                  : c->options->values[OPTION_TRIPS];
     if (!table && !path) {
-        const apsp_trips *given = j->input.trips;
-        if (!given)
+        if (!j->input.trips && c->options->values[OPTION_CLASSES])
+            return FAIL(error, APSP_ERR_INPUT, "--classes: class %s has no trips",
+                        quote(own->name).text);
+        if (!j->input.trips)
             return FAIL(error, APSP_ERR_INPUT, "the argument `trips` is NULL");
-        if (!(path = given->path))
-            return take_arrays(j, given, trips);
+        if (!(path = j->input.trips[of_class].path))
+            return take_arrays(j, &j->input.trips[of_class], trips);
     }
+    call_prepare_reading(c);
+    c->chosen.reading.amount = own->amount ? own->amount : c->options->values[OPTION_AMOUNT];
     const double started = clock_seconds();
     c->chosen.reading.frame = path ? NULL : table;
     TRY(instance_begin_trips(j->solver, trips, INFINITY, error));

@@ -12,6 +12,6 @@ void warn_of_unrouted(const job *j, double unrouted, double trips);
 
 /* For a job that is posed, when it is known what the graph leaves of the cap on memory. Call
  * trips_free whatever the outcome. With ranks, it is collective. */
-apsp_status take_trips(job *j, trip_table *trips);
+apsp_status take_trips(job *j, uint32_t of_class, trip_table *trips);
 
 #endif

@@ -108,14 +108,14 @@ __typeof__(gpu_copy) __real_gpu_copy, __wrap_gpu_copy;
 
 /* Stops after one iteration as if at the goal, or changes one link's flow. */
 apsp_status __wrap_find_equilibrium(road_network *roads, equilibrium_goal goal,
-                                    uint32_t *iterations, const work_context *context)
+                                    equilibrium_outcome *found, const work_context *context)
 {
     injury how;
     if (fault_is("hasty-equilibrium"))
         goal.most_iterations = 1;
-    TRY(__real_find_equilibrium(roads, goal, iterations, context));
+    TRY(__real_find_equilibrium(roads, goal, found, context));
     if (injures("link-flow", 0, &how))
-        roads->links[how.column].flow *= how.factor;
+        roads->links[how.column].flow = roads->classes->flows[how.column] *= how.factor;
     return APSP_OK;
 }
 

@@ -3,42 +3,68 @@
 #ifndef APSP_GRAPHS_TRAFFIC_SEGMENTS_H
 #define APSP_GRAPHS_TRAFFIC_SEGMENTS_H
 
-#include "graphs/traffic/trees.h"
+#include "graphs/traffic/origin_flows.h"
 
-typedef struct segment_pair segment_pair;
-
-/* Starts zeroed but for the first three members. */
 typedef struct {
-    road_hierarchy *network;
-    origin_lanes *flows; /* each origin's, by batch and then by link */
-    double dust;         /* less flow than this is left where it is */
+    const class_costs *of;
+    double toll_difference; /* by how much the first segment's tolls exceed the second's */
 
-    segment_pair **pairs;
-    size_t pair_count, pair_capacity;
-    double bytes;          /* of the pairs */
-    segment_pair **ending; /* by link: the first pair that has a segment that ends with it */
-    uint32_t *walks[2];    /* the links of two walks back from a vertex */
-    uint64_t *met, turn;   /* by vertex, the latest walk that has left it */
-    uint64_t round;        /* counts the times that the order has been customised */
-} segment_set;
+    /* The latest to have had flow to move comes last. */
+    struct pair_member {
+        uint32_t origin : 30;
+        uint32_t sides : 2; /* a bit for each segment on which it may have flow */
+    } * members;
+    size_t member_count, member_capacity;
 
-/* Call segments_free whatever the outcome. */
-apsp_status segments_create(segment_set *s, failure *error);
-void segments_free(segment_set *s);
+    uint64_t balanced_in; /* the turn in which a step last found all the flow that it wanted */
+    uint32_t counts[2];
+    uint16_t idle_passes;
+    uint32_t links[]; /* both segments' */
+} segment_pair;
 
-static inline double *origin_flow(const segment_set *s, uint32_t origin, uint32_t link)
+static inline segment side_of(const segment_pair *p, int side)
 {
-    return &s->flows[(size_t)(origin / ORIGIN_LANES) * s->network->roads.link_count + link]
-                    [origin % ORIGIN_LANES];
+    return (segment){p->links + (side ? p->counts[0] : 0), p->counts[side]};
 }
 
-/* For a link that carries an origin's flow, although it costs `excess` more than the tree's way to
- * its head: moves flow over a pair that ends there, which is made if need be. */
-apsp_status relieve_link(segment_set *s, origin_lanes *distances, uint32_t origin, uint32_t link,
-                         double excess, failure *error);
+/* The pairs whose dearer segment, when the order was last customised, ended with one link. */
+typedef struct {
+    struct filed_pair {
+        segment_pair *pair;
+        float difference;
+        uint32_t cheaper_link;
+    } * pairs;
+    size_t count, capacity;
+} pair_file;
 
-/* Evens out the costs of every pair, so many times over, and drops those that have no flow to move.
- */
-apsp_status balance_pairs(segment_set *s, int passes, const work_context *context);
+/* Starts zeroed but for its flows. Call segments_free whatever the outcome. */
+typedef struct {
+    const origin_flows *origins;
+    segment_pair **pairs;
+    size_t pair_count, pair_capacity;
+    pair_file *ending; /* by link */
+    double bytes;      /* of the pairs */
+    uint64_t turn;     /* counts the groups of origins that have joined pairs */
+} segment_set;
+
+void segments_free(segment_set *s);
+
+/* Once the order is customised, and before any pair is looked for. */
+apsp_status file_pairs(segment_set *s, failure *error);
+
+/* The pair of these segments, the first of which is the dearer; it is made if need be. NULL on
+ * failure. */
+segment_pair *pair_of(segment_set *s, const class_costs *of, const segment sides[2],
+                      failure *error);
+
+/* Lists an origin that has flow on the dearer segment, and moves some of it. */
+apsp_status join_pair(segment_set *s, segment_pair *p, uint32_t origin, failure *error);
+
+/* To the links' own flows and the class's, and prices the links again. */
+void add_link_flow(const segment_set *s, const class_costs *of, segment some, double more);
+
+/* Evens out the costs of every pair, to about the `tolerance`, and drops those that have no flow to
+ * move. */
+apsp_status balance_pairs(segment_set *s, double tolerance, const work_context *context);
 
 #endif

@@ -10,7 +10,7 @@ static apsp_status find_order(road_hierarchy *h, const road_network *given, doub
 {
     graph plain = {0};
     least_degree order = {0};
-    if (graph_of_links(given, &plain, context->error) == APSP_OK &&
+    if (graph_of_links(given, NULL, &plain, context->error) == APSP_OK &&
         least_degree_create(&order, &plain.arcs, context->error) == APSP_OK &&
         least_degree_advance(&order, INFINITY, memory, context) == APSP_OK) {
         if (order.eliminated_count == order.vertex_count)
@@ -35,14 +35,37 @@ static size_t carve(road_hierarchy *h, char *memory)
     roads->origins = carve_off(&from, roads->trips.vertex_count * sizeof *roads->origins);
     roads->trips.heads = carve_off(&from, roads->trips.arc_count * sizeof(uint32_t));
     h->first_in = carve_off(&from, n * sizeof *h->first_in);
+    h->tails = carve_off(&from, m * sizeof *h->tails);
+    h->heads = carve_off(&from, m * sizeof *h->heads);
     h->given = carve_off(&from, m * sizeof *h->given);
-    h->costs = carve_off(&from, m * sizeof *h->costs);
     h->arcs = carve_off(&from, m * sizeof *h->arcs);
-    h->lengths = carve_off(&from, shortcuts * sizeof *h->lengths);
     h->distances = carve_off(&from, shortcuts * sizeof *h->distances);
-    h->descending = carve_off(&from, (shortcuts + 1) * sizeof *h->descending);
-    h->first_descending = carve_off(&from, n * sizeof *h->first_descending);
+    h->batches = carve_off(&from, h->batch_count * sizeof *h->batches);
+    h->classes = carve_off(&from, roads->class_count * sizeof *h->classes);
+    for (uint32_t k = 0; k < roads->class_count; k++) {
+        class_costs own = {.pce = roads->classes[k].pce};
+        own.tolls = carve_off(&from, m * sizeof *own.tolls);
+        own.flows = carve_off(&from, m * sizeof *own.flows);
+        own.costs = carve_off(&from, m * sizeof *own.costs);
+        own.lengths = carve_off(&from, shortcuts * sizeof *own.lengths);
+        own.descending = carve_off(&from, (shortcuts + n) * sizeof *own.descending);
+        if (memory)
+            h->classes[k] = own;
+    }
     return from.used;
+}
+
+/* Only counts them until there is room. */
+static void list_batches(road_hierarchy *h)
+{
+    h->batch_count = 0;
+    for (uint32_t k = 0; k < h->roads.class_count; k++) {
+        const road_class *own = &h->roads.classes[k];
+        for (uint32_t row = 0; row < own->row_count; row += ORIGIN_LANES, h->batch_count++)
+            if (h->batches)
+                h->batches[h->batch_count] = (origin_batch){
+                    own->first_row + row, MIN(ORIGIN_LANES, own->row_count - row), &h->classes[k]};
+    }
 }
 
 static void renumber(road_hierarchy *h, const road_network *given)
@@ -61,6 +84,10 @@ static void renumber(road_hierarchy *h, const road_network *given)
         link.tail = position[link.tail];
         link.head = position[link.head];
         h->roads.links[place] = link;
+        h->tails[place] = link.tail;
+        h->heads[place] = link.head;
+        for (uint32_t k = 0; k < given->class_count; k++)
+            h->classes[k].tolls[place] = given->classes[k].tolls[i];
     }
     for (uint32_t row = 0; row < given->trips.vertex_count; row++)
         h->roads.origins[row] = position[given->origins[row]];
@@ -73,11 +100,14 @@ apsp_status road_hierarchy_create(road_hierarchy *h, const road_network *given, 
 {
     TRY(find_order(h, given, memory, context));
     h->roads = *given;
+    h->source = given;
+    list_batches(h);
     const size_t size = carve(h, NULL);
     *bytes = (double)size + chordal_bytes(h->order->vertex_count, h->order->link_count);
     char *block = allocate_zeroed(1, size, context->error);
     if (block) {
         carve(h, block);
+        list_batches(h);
         renumber(h, given);
     }
     return status_of(context->error);
@@ -89,10 +119,15 @@ void road_hierarchy_free(road_hierarchy *h)
     chordal_release(h->order);
 }
 
+typedef struct {
+    const chordal *order;
+    link_lengths *lengths, *distances;
+} perfecting;
+
 /* A route between the low vertex and one ancestor may go by way of the other. */
 static SPECIALISED void go_round(void *state, triangle t)
 {
-    const road_hierarchy *h = state;
+    const perfecting *h = state;
     const double *across = h->distances[t.middle_top], *top = h->lengths[t.low_top],
                  *middle = h->lengths[t.low_middle];
     double *to_top = h->distances[t.low_top], *to_middle = h->distances[t.low_middle];
@@ -104,64 +139,89 @@ static SPECIALISED void go_round(void *state, triangle t)
 
 static void find_distances_below(void *state, uint32_t middle, uint32_t *link_to)
 {
-    road_hierarchy h = *(road_hierarchy *)state;
+    perfecting h = *(perfecting *)state;
     each_triangle(h.order, middle, link_to, go_round, &h);
+}
+
+static apsp_status customise_class(const road_hierarchy *h, class_costs *own, double least,
+                                   const work_context *context)
+{
+    const chordal *c = h->order;
+    double *by_arc = (double *)own->lengths;
+    for (size_t arc = 0; arc < 2 * (size_t)c->link_count; arc++)
+        by_arc[arc] = INFINITY;
+    for (uint32_t link = 0; link < h->roads.link_count; link++) {
+        own->costs[link] = MAX(h->roads.links[link].cost + own->tolls[link], least);
+        by_arc[h->arcs[link]] = MIN(by_arc[h->arcs[link]], own->costs[link]);
+    }
+    TRY(customise(c, own->lengths, context));
+    memcpy(h->distances, own->lengths, c->link_count * sizeof *own->lengths);
+    TRY(each_middle(c, DOWNWARD, find_distances_below, &(perfecting){c, own->lengths, h->distances},
+                    context));
+    size_t count = 0;
+    for (uint32_t v = 0; v < c->vertex_count; v++) {
+        const size_t first = count;
+        for (uint32_t link = c->first[v]; link < c->first[v + 1]; link++) {
+            const double length = own->lengths[link][DOWNWARD];
+            own->descending[count] = (struct descending_arc){length, c->upper[link], v};
+            count += length < INFINITY && length <= h->distances[link][DOWNWARD] * (1 + 0x1p-44);
+        }
+        own->descending[count] = (struct descending_arc){INFINITY, v, v};
+        count += count == first;
+    }
+    own->descending_count = count;
+    return APSP_OK;
 }
 
 apsp_status customise_roads(road_hierarchy *h, double least, const work_context *context)
 {
-    const chordal *c = h->order;
-    double *by_arc = (double *)h->lengths;
-    for (size_t arc = 0; arc < 2 * (size_t)c->link_count; arc++)
-        by_arc[arc] = INFINITY;
-    for (uint32_t link = 0; link < h->roads.link_count; link++) {
-        h->costs[link] = MAX(h->roads.links[link].cost, least);
-        by_arc[h->arcs[link]] = MIN(by_arc[h->arcs[link]], h->costs[link]);
-    }
-    TRY(customise(c, h->lengths, context));
-    memcpy(h->distances, h->lengths, c->link_count * sizeof *h->lengths);
-    TRY(each_middle(c, DOWNWARD, find_distances_below, h, context));
-    uint32_t count = 0;
-    for (uint32_t v = 0; v < c->vertex_count; h->first_descending[++v] = count) {
-        for (uint32_t link = c->first[v]; link < c->first[v + 1]; link++) {
-            const double length = h->lengths[link][DOWNWARD];
-            h->descending[count] = (struct descending_arc){length, c->upper[link]};
-            count += length < INFINITY && length <= h->distances[link][DOWNWARD] * (1 + 0x1p-44);
-        }
-    }
+    for (uint32_t k = 0; k < h->roads.class_count; k++)
+        TRY(customise_class(h, &h->classes[k], least, context));
     return APSP_OK;
 }
 
-VECTORISED static void descend(const road_hierarchy *h, origin_lanes *distances)
+static const origin_lanes UNREACHED = {INFINITY, INFINITY, INFINITY, INFINITY,
+                                       INFINITY, INFINITY, INFINITY, INFINITY};
+
+/* One loop takes all the arcs, since the end of each vertex's few would be mispredicted. */
+VECTORISED static void descend(const origin_trees *trees)
 {
-    for (uint32_t v = 0; v < h->roads.vertex_count; v++) {
-        origin_lanes best;
-        memcpy(best, distances[v], sizeof best);
-        for (uint32_t i = h->first_descending[v]; i < h->first_descending[v + 1]; i++) {
-            const double length = h->descending[i].length, *from = distances[h->descending[i].tail];
+    const struct descending_arc *arc = trees->batch->of->descending,
+                                *end = arc + trees->batch->of->descending_count;
+    origin_lanes *distances = trees->distances;
+    bool *has_distances = trees->has_distances;
+    for (; arc < end; arc++) {
+        const double length = arc->length, *from = distances[arc->tail];
+        double *to = distances[arc->head];
+        const double *so_far = (const double *[]){UNREACHED, to}[has_distances[arc->head]];
+        has_distances[arc->head] = true;
 #pragma omp simd
-            for (size_t lane = 0; lane < ORIGIN_LANES; lane++)
-                best[lane] = MIN(from[lane] + length, best[lane]);
-        }
-        memcpy(distances[v], best, sizeof best);
+        for (size_t lane = 0; lane < ORIGIN_LANES; lane++)
+            to[lane] = MIN(from[lane] + length, so_far[lane]);
     }
 }
 
-void sweep_origins(const road_hierarchy *h, size_t batch, origin_lanes *distances)
+void sweep_origins(const road_hierarchy *h, size_t batch, origin_trees *trees)
 {
     const chordal *c = h->order;
-    for (size_t i = 0; i < (size_t)c->vertex_count * ORIGIN_LANES; i++)
-        ((double *)distances)[i] = INFINITY;
-    const size_t first = batch * ORIGIN_LANES;
-    for (size_t lane = 0; lane < MIN(ORIGIN_LANES, h->roads.trips.vertex_count - first); lane++) {
-        distances[h->roads.origins[first + lane]][lane] = 0;
-        for (uint32_t at = h->roads.origins[first + lane]; at != NO_POSITION; at = c->parent[at]) {
+    const origin_batch *own = trees->batch = &h->batches[batch];
+    origin_lanes *distances = trees->distances;
+    memset(trees->has_distances, 0, c->vertex_count * sizeof *trees->has_distances);
+    for (size_t lane = 0; lane < own->count; lane++) {
+        const uint32_t origin = h->roads.origins[own->first_row + lane];
+        for (uint32_t at = origin; at != NO_POSITION && !trees->has_distances[at];
+             at = c->parent[at]) {
+            memcpy(distances[at], UNREACHED, sizeof UNREACHED);
+            trees->has_distances[at] = true;
+        }
+        distances[origin][lane] = 0;
+        for (uint32_t at = origin; at != NO_POSITION; at = c->parent[at]) {
             const double here = distances[at][lane];
             for (uint32_t link = c->first[at]; here < INFINITY && link < c->first[at + 1]; link++) {
                 double *there = &distances[c->upper[link]][lane];
-                *there = MIN(*there, here + h->lengths[link][UPWARD]);
+                *there = MIN(*there, here + own->of->lengths[link][UPWARD]);
             }
         }
     }
-    descend(h, distances);
+    descend(trees);
 }

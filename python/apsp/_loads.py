@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -11,9 +11,37 @@ from numpy.typing import NDArray
 
 from ._answers import Summary
 from ._labels import label_index
+from ._skims import distinct_columns
 
 if TYPE_CHECKING:
     import pandas
+    from typing_extensions import Unpack
+
+    from ._distances import Distances
+    from ._keywords import Blocking
+
+
+def edge_numbers(positions: int | Iterable[int] | None) -> str | None:
+    """As the option takes them, which counts from 1."""
+    if positions is None:
+        return None
+    listed = np.array(list(positions) if isinstance(positions, Iterable) else [positions])
+    if listed.dtype.kind not in "iu" or listed.ndim != 1 or listed.min() < 0:
+        raise ValueError("select_link takes one or more positions of edges, counted from 0")
+    return ",".join(str(position + 1) for position in listed.tolist())
+
+
+def trips_by_pair(
+    pairs: Mapping[str, NDArray[Any]], labels: tuple[Hashable, ...], classes: tuple[str, ...]
+) -> dict[Any, Any]:
+    ends = [[labels[place] for place in pairs[end].tolist()] for end in ("origin", "destination")]
+    rows = zip(zip(*ends, strict=True), pairs["trips"].tolist(), strict=True)
+    if not classes:
+        return dict(rows)
+    by_class: list[dict[Any, float]] = [{} for _ in classes]
+    for (pair, trips), of_class in zip(rows, pairs["class"].tolist(), strict=True):
+        by_class[of_class][pair] = trips
+    return dict(zip(classes, by_class, strict=True))
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
@@ -69,12 +97,22 @@ class Flows(Loads):
     vertices: int
     edges: int
 
+    # With select_link: the flows of the trips that take any of those edges, and those trips.
+    selected: NDArray[np.float64] | None = None
+    reverse_selected: NDArray[np.float64] | None = None
+    selected_trips: dict[Any, Any] | None = None  # by (origin, destination); first by any class
+
     def __repr__(self) -> str:
         return f"<apsp.Flows: {len(self.flow)} edges, {self.trips:g} trips>"
 
     def to_pandas(self) -> pandas.DataFrame:
         """A row for each edge, by position in the input."""
-        return self._edge_table(flow=self.flow, reverse_flow=self.reverse_flow)
+        selected = () if self.selected is None else ("selected", "reverse_selected")
+        names = *self._columns(), *selected
+        return self._edge_table(**{name: getattr(self, name) for name in names})
+
+    def _columns(self) -> list[str]:
+        return ["flow", "reverse_flow"]
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
@@ -91,13 +129,37 @@ class Assignment(Flows):
     converged: bool
     iterations: int
     objective: float
+    classes: tuple[str, ...] = ()  # each has the attributes flow_NAME and reverse_flow_NAME
+
+    _answer: Any = None
+    _skim: Callable[..., dict[Hashable, Distances]] | None = None
 
     def __repr__(self) -> str:
         return (
             f"<apsp.Assignment: {len(self.flow)} edges, {self.trips:g} trips, gap {self.gap:.2g}>"
         )
 
-    def to_pandas(self) -> pandas.DataFrame:
-        """A row for each edge, by position in the input."""
-        back = {"reverse_flow": self.reverse_flow, "reverse_time": self.reverse_time}
-        return self._edge_table(flow=self.flow, time=self.time, **back)
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_answer": None, "_skim": None}
+
+    def _columns(self) -> list[str]:
+        by_class = [f"{way}flow_{name}" for name in self.classes for way in ("", "reverse_")]
+        return ["flow", "time", "reverse_flow", "reverse_time", *by_class]
+
+    def skims(
+        self, costs: Iterable[Hashable] = (), /, *, of: str | None = None, **keywords: Unpack[Blocking]
+    ) -> dict[Hashable, Distances]:
+        """The "cost", the "time" and more columns, along the cheapest routes at the final times.
+
+        They run between the zones, if there are any. `of` names a class.
+
+        >>> net.assign({("Leeds", "York"): 10}, capacity=10, alpha=1).skims()["time"]["Leeds", "York"]
+        70.0
+        """
+        if self._skim is None:
+            raise ValueError("a pickled equilibrium has no network to skim; assign again")
+        if of not in self.classes and (of is not None or len(self.classes) > 1):
+            raise ValueError(f"`of` must name one of the classes {self.classes}")
+        asked = distinct_columns(costs, None)
+        columns = tuple(column for column in asked if column not in ("cost", "time"))
+        return self._skim(0 if of is None else self.classes.index(of), columns, keywords)

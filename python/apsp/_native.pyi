@@ -6,9 +6,11 @@ from numpy.typing import NDArray
 
 from ._answers import Route
 from ._options import Options
+from ._trips import Trips
 
 Graph = NewType("Graph", object)
 Result = NewType("Result", object)
+Answer = NewType("Answer", object)
 KeptOptions = NewType("KeptOptions", object)
 
 TableColumn = tuple[str, NDArray[Any] | None, tuple[str, ...] | None]  # see table_column
@@ -106,15 +108,18 @@ def ask(
     name: str,
     graph: Graph,
     options: Options,
-    amounts: NDArray[Any] | None,
-    origins: NDArray[Any] | None,
-    destinations: NDArray[Any] | None,
-    table: Table | None,
+    trips: tuple[Trips, ...],
+    start: Answer | None = ...,
+    edge_count: int = ...,
     /,
     *curves: NDArray[Any] | None,
-) -> tuple[str, Columns, Columns]:
-    """Asks the question of this command. Gives its JSON, and each table's dtypes and cells."""
+) -> tuple[Answer, str, Columns, Columns]:
+    """Asks the question of this command. Gives its JSON, and each table's dtypes and cells.
 
+    There are trips for each class. The curves are the arrays of an apsp_curves.
+    """
+
+def graph_at_equilibrium(graph: Graph, found: Answer, of_class: int, options: Options, /) -> Graph: ...
 def with_weights(
     graph: Graph, weights: NDArray[Any], reverse: NDArray[Any] | None, options: Options, /
 ) -> Graph:

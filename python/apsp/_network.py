@@ -19,7 +19,7 @@ from . import _native
 from ._amounts import Amounts, amounts_by_vertex
 from ._answers import ROUTE_ATTRIBUTES, Diameter, Nearest, Route, Routes, Statistics
 from ._compact import CompactDistances, from_bytes, load
-from ._curves import Parameter, take_curves, with_attributes
+from ._curves import Classes, Parameter, load_classes, take_curves, with_attributes
 from ._distances import Distances
 from ._files import has_members, opened
 from ._graph_objects import EdgeList
@@ -40,7 +40,7 @@ from ._keywords import (
     reporting,
 )
 from ._labels import Places, check_pairing
-from ._loads import Assignment, Betweenness, Flows
+from ._loads import Assignment, Betweenness, Flows, edge_numbers, trips_by_pair
 from ._messages import reworded, warn
 from ._options import DTYPES, TYPE_CODES, Options, result_dtype, switch
 from ._skims import Columns, Origin, distinct_columns
@@ -65,7 +65,8 @@ class Question:
         self.options = options_of(keywords)
         self.rows = self.columns = given.labels
         self.warnings: list[str] = []
-        self.trips: object = None  # a sheet's temporary file lasts only while this is held
+        self.trips: list[object] = []  # a sheet's temporary file lasts only while this is held
+        self.answer: _native.Answer | None = None
         self.started = time.perf_counter()
 
     def running(self) -> AbstractContextManager[Options]:
@@ -306,12 +307,13 @@ class Network:
             return _native.read_table(question.graph, role, table, options)
 
     def _answer(
-        self, name: str, question: Question, trips: Trips | None = None, *curves: Any
+        self, name: str, question: Question, trips: tuple[Trips, ...] = (), *more: Any
     ) -> list[dict[str, Any]]:
         """Asks the question of this command. Gives its figures, and then each table's columns."""
         with question.running() as options:
-            given: tuple[Any, ...] = (*(trips or Trips()), *curves)
-            summary, *tables = _native.ask(name, question.graph, options, *given)
+            question.answer, summary, *tables = _native.ask(
+                name, question.graph, options, trips, *more
+            )
         figures = json.loads(summary)
         total = self._read_seconds + time.perf_counter() - question.started
         figures["seconds"].update(read=self._read_seconds, total=total)
@@ -512,38 +514,59 @@ class Network:
         return Betweenness._of(figures | self._ends(edges), vertex=self.labels)
 
     def flows(
-        self, trips: object, *, amount: Hashable | None = None, **keywords: Unpack[Asking]
+        self,
+        trips: object,
+        *,
+        amount: Hashable | None = None,
+        select_link: int | Iterable[int] | None = None,
+        **keywords: Unpack[Asking],
     ) -> Flows:
         """Loads trips onto their shortest routes, which share them equally where they tie.
 
         `trips` is a file or a DataFrame, whose column `amount` may name; a matrix of the sources by
         the targets, dense or sparse; or a mapping or a Series by (origin, destination).
+        `select_link` has the positions of edges, whose users are then given apart.
 
         >>> net.flows({("Leeds", "Hull"): 10, ("York", "Hull"): 5}).flow.tolist()
         [10.0, 15.0, 0.0, 0.0]
         """
         question = self._ask(keywords, Asking, ("sources", "targets"))
-        figures, edges, _ = self._answer("flows", question, self._trips(question, trips, amount))
-        return Flows._of(figures | edges | self._ends(edges))
+        question.options["select-link"] = edge_numbers(select_link)
+        table = self._trips(question, trips, amount, question.options)
+        return Flows._of(self._loads(*self._answer("flows", question, (table,))))
 
-    def _trips(self, question: Question, trips: object, amount: Hashable | None) -> Trips:
-        trips = question.trips = series_as_frame(opened(trips, question.options), 2)
+    def _loads(
+        self, figures: dict[str, Any], edges: dict[str, Any], pairs: dict[str, Any], *classes: str
+    ) -> dict[str, Any]:
+        if pairs:
+            labels = self.labels + self._zones.labels
+            figures["selected_trips"] = trips_by_pair(pairs, labels, classes)
+        return figures | edges | self._ends(edges)
+
+    def _trips(
+        self, question: Question, trips: object, amount: Hashable | None, options: Options
+    ) -> Trips:
+        """A table's column of amounts is named in the `options`."""
+        question.trips.append(trips := series_as_frame(opened(trips, options), 2))
         if is_table(trips, amount):
-            return Trips(table=table_of(trips, self._open().text_fault, question.options, amount))
+            return Trips(table=table_of(trips, self._open().text_fault, options, amount))
         ends = question.vertices("sources"), question.vertices("targets")
         return take_trips(trips, *ends, partial(self._places.numbers, "trips"))
 
     def assign(
         self,
-        trips: object,
+        trips: object = None,
         *,
         amount: Hashable | None = None,
+        classes: Classes | None = None,
         capacity: Parameter = None,
         alpha: Parameter = None,
         beta: Parameter = None,
         cost: Mapping[str, float] | ArrayLike | None = None,
         gap: float | None = None,
         iterations: int | None = None,
+        start: Assignment | None = None,
+        select_link: int | Iterable[int] | None = None,
         **keywords: Unpack[Assigning],
     ) -> Assignment:
         """The flows at which no trip gains by changing its route; `trips` is as in `flows`.
@@ -552,25 +575,62 @@ class Network:
         number, an array like the edges, or a column's or an attribute's name. `cost` is a fixed
         cost beside the time: an array, or a factor for each of some columns.
 
+        In place of `trips`, `classes` maps each name to its "trips", and perhaps "amount", "pce",
+        "cost" and "closed". `start` is an earlier answer for like edges and trips.
+
         >>> net.assign({("Leeds", "Hull"): 10}, capacity=100, gap=1e-9).converged
         True
         """
+        if (trips is None) == (classes is None):
+            raise TypeError("give either trips or classes")
+        if not (start is None or isinstance(start, Assignment)):
+            raise TypeError("start must be what an earlier assign gave")
         question = self._ask(keywords, Assigning, ("sources", "targets"))
-        table, origin, new = self._trips(question, trips, amount), self._origin, self._new_weights
+        origin, new = self._origin, self._new_weights
+        named = {} if classes is None else load_classes(classes)
+        tables = [] if named else [self._trips(question, trips, amount, question.options)]
+        for own in named.values():
+            options = dict(question.options)
+            tables.append(self._trips(question, own.pop("trips"), own.get("amount", amount), options))
+            own["amount"] = options.get("amount")
         given = {"capacity": capacity, "alpha": alpha, "beta": beta, "cost": cost}
         source = origin.held() if origin else None
         if isinstance(source, EdgeList):
-            given, source = with_attributes(given, source), None
-        curves = take_curves(given, origin.edge_index if origin else lambda levels: None)
+            given, source = with_attributes(given, named, source), None
+        curves = take_curves(given, named, origin.edge_index if origin else lambda levels: None)
         question.options |= options_of({"gap": gap, "iterations": iterations}) | curves.options
+        question.options["select-link"] = edge_numbers(select_link)
         if origin and source is not None and curves.may_need_columns:
             with question.running() as options:
                 read = origin.with_curves(new.first if new else self._open(), options)
                 question.graph = (new.given_to(read, options) if new else read).graph
         elif curves.names_columns:
             raise ValueError("this graph holds no columns; give numbers or arrays")
-        figures, edges, _ = self._answer("assign", question, table, *curves.arrays)
-        return Assignment._of(figures | edges | self._ends(edges))
+        earlier = start and start._answer, curves.edge_count, *curves.arrays
+        found = self._loads(*self._answer("assign", question, tuple(tables), *earlier), *named)
+        zones = "zones" if self._zones.labels else None
+        lists = {"sources": zones, "targets": zones, **self._defaults, **keywords}
+        skim = partial(self._skims_at, question.answer, lists)
+        return Assignment._of(found, classes=tuple(named), _answer=question.answer, _skim=skim)
+
+    def _skims_at(
+        self,
+        answer: Any,
+        lists: Mapping[str, Any],
+        of_class: int,
+        columns: Columns,
+        keywords: Mapping[str, Any],
+    ) -> dict[Hashable, Distances]:
+        """At an equilibrium, which was found with the sources, targets and bars in `lists`."""
+        kept = {name: lists[name] for name in (*LISTS, "through_zones") if name in lists}
+        question = self._ask({**kept, **keywords}, Blocking)
+        read = self._new_weights.first if self._new_weights else self._open()
+        with question.running() as options:
+            if columns and not self._origin:
+                raise ValueError("this network's pickle holds no columns; prepare the graph again")
+            read = self._origin.with_skims(read, columns, options) if self._origin else read
+            question.graph = _native.graph_at_equilibrium(read.graph, answer, of_class, options)
+        return question.skims(["cost", "time", *columns])
 
     def with_weights(self, array: ArrayLike, reverse: ArrayLike | None = None) -> Network:
         """Another network of the same edges, in the input's order, with new weights.

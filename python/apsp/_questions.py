@@ -206,6 +206,7 @@ def flows(
     trips: object,
     *,
     amount: Hashable | None = None,
+    select_link: int | Iterable[int] | None = None,
     **keywords: Unpack[ReadingAndAsking],
 ) -> Flows:
     """As `Network.flows`, with the graphs and the keywords of `solve`.
@@ -214,10 +215,11 @@ def flows(
     [15.0, 5.0, 0.0, 0.0]
     """
     check_keywords(keywords, ReadingAndAsking)
-    return Network(graph, keywords, lasting=False, routed=True).flows(trips, amount=amount)
+    network = Network(graph, keywords, lasting=False, routed=True)
+    return network.flows(trips, amount=amount, select_link=select_link)
 
 
-def assign(graph: object, trips: object, **keywords: Any) -> Assignment:
+def assign(graph: object, trips: object = None, **keywords: Any) -> Assignment:
     """As `Network.assign`, with the graphs of `solve` and its keywords for reading them.
 
     >>> apsp.assign(roads, {("Leeds", "York"): 10}, capacity=100).flow.tolist()

@@ -125,9 +125,8 @@ class Origin:
 
     def with_curves(self, given: Input, options: Options) -> Input:
         """The graph `given`, with the columns of congestion that the options name or imply."""
-        named = tuple(
-            (name, repr(options.get(name))) for name in ("capacity", "alpha", "beta", "cost")
-        )
+        naming = "capacity", "alpha", "beta", "cost", "classes"
+        named = tuple((name, repr(options.get(name))) for name in naming)
         return self._read_again(given, named, {}, {**options, "curves": switch(True)})
 
     def _read_again(

@@ -24,33 +24,81 @@ static PyObject *table_of(const answer_table *table)
     return columns;
 }
 
+static const char ANSWER_CAPSULE[] = "apsp.answer";
+
+static void free_answer(PyObject *capsule)
+{
+    answer_free(PyCapsule_GetPointer(capsule, ANSWER_CAPSULE));
+}
+
+/* A converter for "O&", from the capsule of an equilibrium or None. */
+static int parse_assignment(PyObject *capsule, void *shown)
+{
+    const answer *found = capsule == Py_None ? NULL : PyCapsule_GetPointer(capsule, ANSWER_CAPSULE);
+    *(const apsp_assignment **)shown = found ? found->shown : NULL;
+    return found || capsule == Py_None;
+}
+
+static bool borrow_trips(library_call *call, PyObject *classes, question_input *input)
+{
+    const size_t count = (size_t)PyTuple_Size(classes);
+    apsp_trips *trips = call_allocate(call, count + 1, sizeof *trips);
+    given_table *tables = trips ? call_allocate(call, count + 1, sizeof *tables) : NULL;
+    for (size_t i = 0; tables && i < count; i++) {
+        array_view amounts, origins, destinations;
+        PyObject *table;
+        if (!PyArg_ParseTuple(PyTuple_GetItem(classes, (Py_ssize_t)i), "O&O&O&O", parse_input_array,
+                              &amounts, parse_input_array, &origins, parse_input_array,
+                              &destinations, &table) ||
+            !borrow_table(call, table, &tables[i]))
+            return false;
+        trips[i] =
+            (apsp_trips){amounts.count, amounts.array, origins.array, destinations.array, NULL};
+    }
+    input->trips = trips;
+    input->tables = tables;
+    return tables != NULL;
+}
+
 PyObject *native_ask(library_call *call, PyObject *arguments)
 {
     const char *name;
     const apsp_graph *graph;
-    PyObject *table, *result = NULL;
-    array_view amounts, origins, destinations, of_edges[4] = {0};
-    if (!PyArg_ParseTuple(arguments, "sO&O!O&O&O&O|O&O&O&O&", &name, parse_graph, &graph,
-                          &PyDict_Type, &call->keywords, parse_input_array, &amounts,
-                          parse_input_array, &origins, parse_input_array, &destinations, &table,
-                          parse_input_array, &of_edges[0], parse_input_array, &of_edges[1],
-                          parse_input_array, &of_edges[2], parse_input_array, &of_edges[3]))
+    PyObject *trips;
+    array_view of_edges[5] = {0};
+    apsp_curves curves = {0};
+    question_input input = {.curves = &curves};
+    if (!PyArg_ParseTuple(arguments, "sO&O!O!|O&nO&O&O&O&O&", &name, parse_graph, &graph,
+                          &PyDict_Type, &call->keywords, &PyTuple_Type, &trips, parse_assignment,
+                          &input.start, &curves.edge_count, parse_input_array, &of_edges[0],
+                          parse_input_array, &of_edges[1], parse_input_array, &of_edges[2],
+                          parse_input_array, &of_edges[3], parse_input_array, &of_edges[4]) ||
+        (PyTuple_Size(trips) > 0 && !borrow_trips(call, trips, &input)))
         return NULL;
-    const apsp_trips trips = {amounts.count, amounts.array, origins.array, destinations.array,
-                              NULL};
-    apsp_curves curves = {0, of_edges[0].array, of_edges[1].array, of_edges[2].array,
-                          of_edges[3].array};
-    for (size_t i = 0; i < 4; i++) /* the caller has seen that those given are of one length */
-        curves.edge_count = of_edges[i].count ? of_edges[i].count : curves.edge_count;
-    given_table given;
-    const question_input input = {&trips, table == Py_None ? NULL : &given, &curves};
+    curves = (apsp_curves){curves.edge_count, of_edges[0].array, of_edges[1].array,
+                           of_edges[2].array, of_edges[3].array, of_edges[4].array};
     answer *found = NULL;
-    if (borrow_table(call, table, &given) &&
-        CALL_LIBRARY(call, ask_by_name, name, graph, call->options, input, &found))
-        result = Py_BuildValue("sNN", found->json, table_of(&found->tables[0]),
-                               table_of(&found->tables[1]));
-    answer_free(found);
-    return result;
+    PyObject *held = CALL_LIBRARY(call, ask_by_name, name, graph, call->options, input, &found)
+                         ? PyCapsule_New(found, ANSWER_CAPSULE, free_answer)
+                         : NULL;
+    if (!held) {
+        answer_free(found);
+        return NULL;
+    }
+    return Py_BuildValue("NsNN", held, found->json, table_of(&found->tables[0]),
+                         table_of(&found->tables[1]));
+}
+
+PyObject *native_graph_at_equilibrium(library_call *call, PyObject *arguments)
+{
+    apsp_graph *old, *graph = NULL;
+    const apsp_assignment *found;
+    Py_ssize_t of_class;
+    const bool made = PyArg_ParseTuple(arguments, "O&O&nO!", parse_graph, &old, parse_assignment,
+                                       &found, &of_class, &PyDict_Type, &call->keywords) &&
+                      CALL_LIBRARY(call, apsp_graph_at_equilibrium, old, found, (size_t)of_class,
+                                   call->options, &graph);
+    return graph_capsule(made, graph);
 }
 
 PyObject *native_options(library_call *Py_UNUSED(call), PyObject *Py_UNUSED(arguments))

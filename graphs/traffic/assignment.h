@@ -1,0 +1,87 @@
+/* An equilibrium while it is found. Threads each take a batch of a group, and one thread then uses
+ * what they found, in an order that does not depend on them. */
+#ifndef APSP_GRAPHS_TRAFFIC_ASSIGNMENT_H
+#define APSP_GRAPHS_TRAFFIC_ASSIGNMENT_H
+
+#include "graphs/traffic/bush.h"
+#include "graphs/traffic/equilibrium.h"
+#include "graphs/traffic/strays.h"
+
+enum { GROUP = 16 };
+
+/* One thread's scratch. Between origins, its numbers are zeros. */
+typedef struct {
+    stray_finder finder;
+    bush bush;
+    double *passing, *surviving; /* by vertex */
+    vertex_selection *selection; /* by vertex */
+    double *shares;              /* by link */
+} assigner;
+
+/* What was found for one batch of the group. */
+typedef struct {
+    uint32_t batch;
+    remedy_list remedies;
+    double *added; /* by link: flow that is yet to be counted; zeroed by whoever counts it */
+    double longest, least_cost, excess_cost; /* the costs are of vehicles */
+} batch_findings;
+
+typedef struct {
+    work_context context;
+    road_hierarchy network;
+    origin_flows origins;
+    segment_set segments;
+    uint32_t pool_used;
+    uint32_t *order; /* in which the batches are taken */
+    uint64_t seed;
+    double spare_bytes; /* what is left for the pairs */
+
+    char *block; /* of all the scratch */
+    assigner workers[GROUP];
+    batch_findings found[GROUP];
+    double least_link_cost, longest; /* as customise_roads takes it; the longest trip so far */
+} assignment;
+
+/* Starts zeroed but for its context. Call assignment_free whatever the outcome. */
+apsp_status assignment_create(assignment *a, const road_network *roads, double memory);
+void assignment_free(assignment *a);
+
+void shuffle_batches(assignment *a);
+
+/* Prices the links, and customises the order for those costs. */
+apsp_status take_present_costs(assignment *a);
+
+/* Runs the task for `count` batches from the `first` of the order, with the index in `found`. */
+apsp_status run_group(assignment *a, size_t first, size_t count, parallel_task *task, void *state);
+
+/* Within such a task: sweeps the batch, and notes its least cost and its longest trip. Returns
+ * false if its trees are not to be followed, since rounding might let them circle. */
+bool sweep_batch(assignment *a, int worker, size_t index);
+
+/* After such a group: whether any of its sweeps returned false. Taking the costs again mends that.
+ */
+bool needs_costs_again(assignment *a, size_t count);
+
+/* Counts what the group has added to the classes' and the links' flows, but does not price them. */
+void count_added_flows(assignment *a, size_t count);
+
+/* Runs the task for every batch, and adds what each has added to the sums, by link. */
+apsp_status sum_over_batches(assignment *a, parallel_task *task, void *state, double *sums);
+
+/* Refuses routes that take more than the flows have left of the memory. */
+apsp_status check_spare_bytes(const assignment *a, double bytes);
+
+/* Puts the trips on the routes of the start as far as those are open, and else on the cheapest. */
+apsp_status load_trips(assignment *a, const kept_routes *start);
+
+/* Flow round links that cost nothing is no dearer than none, so balancing leaves it. */
+apsp_status remove_circles(assignment *a);
+
+/* Gives the origins the likeliest flows that add up to the links'. A route ties if no link of it
+ * costs over the `tolerance` more than it need. The workers' scratch is then no longer zeroed. */
+apsp_status share_ties(assignment *a, double tolerance);
+
+/* Fills in the outcome's selection. */
+apsp_status select_links(assignment *a, const bool *selected, equilibrium_outcome *found);
+
+#endif
