@@ -74,7 +74,8 @@ APSP_API void apsp_options_free(apsp_options *options);
  *     making a graph     directed+, undirected+, unweighted*, zeros, negatives, keep-edges*
  *                        (to name edges)
  *     reading a file     those, and format, columns, weight, along, direction, reverse-weight,
- *                        labels, member, encoding, nodes; curves*, with capacity, alpha, beta, cost
+ *                        labels, member, encoding, nodes, turns, turn-factor;
+ *                        curves*, with capacity, alpha, beta, cost
  *     solving            kernel, device, work-type, verify, cutoff, through-zones*, device-memory,
  *                        profile
  *     solving to a file  those, and compact*
@@ -265,7 +266,7 @@ APSP_API apsp_status apsp_skim_types(const apsp_graph *g, const apsp_options *op
 /* For each row and column, the vertex before the column's on a shortest route from the row's.
  * It is APSP_NO_PREDECESSOR from a vertex to itself, and where there is no route within the
  * cutoff: after a negative weight, that may be so of a vertex on the way to another. Integers whose
- * sums could pass 2^62 are rounded to doubles. */
+ * sums could pass 2^62 are rounded to doubles. A graph with "turns" is refused. */
 APSP_API apsp_status apsp_predecessors(const apsp_graph *g, const apsp_options *options,
                                        int32_t *predecessors, size_t capacity, apsp_error *error);
 

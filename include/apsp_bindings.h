@@ -41,15 +41,31 @@ apsp_status graph_from_frame(const given_table *frame, int named, const int64_t 
 apsp_status graph_from_square(const given_table *frame, const apsp_options *options, apsp_graph **g,
                               apsp_error *error);
 
-typedef enum { GIVEN_NODES, GIVEN_PAIRS, GIVEN_AMOUNTS, GIVEN_VERTICES, GIVEN_PLACES } given_role;
+typedef enum {
+    GIVEN_NODES,
+    GIVEN_PAIRS,
+    GIVEN_AMOUNTS,
+    GIVEN_VERTICES,
+    GIVEN_PLACES,
+    GIVEN_LINKS,
+    GIVEN_TURNS
+} given_role;
 
-/* Nodes go into a graph that has none and is not yet in use. A list has a uint32_t for each entry,
+/* Nodes and turns go into a graph that has none and is not yet in use. Before turns may come the
+ * links: one column, with the link_id of each edge. A list has a uint32_t for each entry,
  * pairs two, and amounts a double for each vertex and zone. Free *items, which starts NULL,
  * whatever the outcome.
  */
 apsp_status read_given_table(apsp_graph *handle, given_role role, const given_table *table,
                              const apsp_options *options, void **items, size_t *bytes,
                              apsp_error *error);
+
+/* As apsp_graph_read, but keeps what a table of turns will need. */
+apsp_status graph_read_for_turns(const char *path, const apsp_options *options, apsp_graph **g,
+                                 apsp_error *error);
+
+/* Gives a graph of the same edges, which has no turns and is not yet in use, those of `from`. */
+apsp_status graph_copy_turns(const apsp_graph *from, apsp_graph *to, apsp_error *error);
 
 /* The name of each option that apsp_options_set takes, and then NULL. */
 const char *library_option(size_t index, int *is_switch);
