@@ -230,12 +230,13 @@ void hint_at_direction(const call *c, const graph *g)
         warn(c->options->warnings, "%s", hint);
 }
 
-apsp_status apsp_graph_read(const char *path, const apsp_options *options, apsp_graph **g,
-                            apsp_error *error)
+static apsp_status read_file(const char *path, const apsp_options *options, bool awaits_turns,
+                             apsp_graph **g, apsp_error *error)
 {
     call c;
     if (begin_handle(&c, options, g) == APSP_OK && REQUIRE(path, &c.error) == APSP_OK) {
         call_prepare_reading(&c);
+        c.chosen.reading.awaits_turns = awaits_turns;
         read_graph(path, &c.chosen.reading, &(*g)->graph, &c.error);
         char whole[PATH_MAX];
         (*g)->path =
@@ -245,6 +246,18 @@ apsp_status apsp_graph_read(const char *path, const apsp_options *options, apsp_
         hint_at_direction(&c, &(*g)->graph);
     }
     return end_handle(&c, g, error);
+}
+
+apsp_status apsp_graph_read(const char *path, const apsp_options *options, apsp_graph **g,
+                            apsp_error *error)
+{
+    return read_file(path, options, false, g, error);
+}
+
+apsp_status graph_read_for_turns(const char *path, const apsp_options *options, apsp_graph **g,
+                                 apsp_error *error)
+{
+    return read_file(path, options, true, g, error);
 }
 
 size_t apsp_graph_vertex_count(const apsp_graph *g)

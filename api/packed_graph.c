@@ -1,16 +1,23 @@
 /* A graph as 64-bit words, for Python's pickles: a header, then the listed edges or a matrix's
  * cells. A weight is an integer or the bits of a double, as the header says. A table of nodes
  * follows in version 2: a packed_node for each vertex; the zones' labels, each ending in NUL; and
- * the number of words that those two take. */
+ * the number of words that those two take. Versions 3 and 4 are 1 and 2, followed by a packed_turn
+ * for each turn, and their number. */
 #include <stdio.h>
 
 #include "api/graph.h"
 #include "apsp_bindings.h"
 #include "base/memory.h"
 #include "graphs/core/arcs.h"
-#include "io/readers/bytes/number.h"
+#include "graphs/edges/listed_edges.h"
+#include "graphs/edges/turns.h"
 
-enum { WITHOUT_NODES = 1, WITH_NODES = 2 };
+enum { PLAIN = 1, WITH_NODES = 1, WITH_TURNS = 2 }; /* the version is the sum of those that apply */
+
+typedef struct {
+    uint64_t from, to, whole;
+    weight penalty;
+} packed_turn;
 
 typedef struct {
     uint32_t zone, is_centroid;
@@ -31,7 +38,8 @@ typedef struct {
 
 enum {
     HEADER_WORDS = sizeof(header) / sizeof(int64_t),
-    EDGE_WORDS = sizeof(packed_edge) / sizeof(int64_t)
+    EDGE_WORDS = sizeof(packed_edge) / sizeof(int64_t),
+    TURN_WORDS = sizeof(packed_turn) / sizeof(int64_t)
 };
 
 static weight packed(listed_weight length)
@@ -78,26 +86,43 @@ static size_t pack_nodes(const graph *g, int64_t *words)
     return count + 1;
 }
 
+/* Likewise. */
+static size_t pack_turns(const graph *g, int64_t *words)
+{
+    for (size_t i = 0; words && i < g->turn_count; i++) {
+        const turn *t = &g->turns[i];
+        ((packed_turn *)words)[i] =
+            (packed_turn){t->from, t->to, t->penalty.whole, t->penalty.value};
+    }
+    if (words)
+        words[TURN_WORDS * g->turn_count] = (int64_t)g->turn_count;
+    return TURN_WORDS * g->turn_count + 1;
+}
+
 size_t graph_pack(const apsp_graph *handle, int64_t *words)
 {
     const graph *g = &handle->graph;
     const graph_builder *listed = g->listed;
     const size_t n = g->arcs.vertex_count;
-    const size_t count = HEADER_WORDS + (listed ? EDGE_WORDS * listed->edge_count : n * n);
-    const size_t node_words = g->nodes.labels ? pack_nodes(g, words ? words + count : NULL) : 0;
+    size_t count = HEADER_WORDS + (listed ? EDGE_WORDS * listed->edge_count : n * n);
+    if (g->nodes.labels)
+        count += pack_nodes(g, words ? words + count : NULL);
+    if (g->turn_count > 0)
+        count += pack_turns(g, words ? words + count : NULL);
     if (!words)
-        return count + node_words;
-    *(header *)words = (header){g->nodes.labels ? WITH_NODES : WITHOUT_NODES,
-                                (int64_t)n,
-                                (int64_t)g->reading.edge_count,
-                                g->zone_count,
-                                MIN(g->first_through, (int64_t)n),
-                                !listed,
-                                g->reading.directed,
-                                g->reading.has_reverse_weights ? 2 : *g->reading.weight_source != 0,
-                                answer_skim(g) != NULL,
-                                g->arcs.exact,
-                                answer_skim(g) && answer_skim(g)->exact};
+        return count;
+    *(header *)words =
+        (header){PLAIN + (g->nodes.labels ? WITH_NODES : 0) + (g->turn_count > 0 ? WITH_TURNS : 0),
+                 (int64_t)n,
+                 (int64_t)g->reading.edge_count,
+                 g->zone_count,
+                 MIN(g->first_through, (int64_t)n),
+                 !listed,
+                 g->reading.directed,
+                 g->reading.has_reverse_weights ? 2 : *g->reading.weight_source != 0,
+                 answer_skim(g) != NULL,
+                 g->arcs.exact,
+                 answer_skim(g) && answer_skim(g)->exact};
     packed_edge *edges = (packed_edge *)(words + HEADER_WORDS);
     if (!listed)
         pack_cells(g, (weight *)edges);
@@ -107,7 +132,7 @@ size_t graph_pack(const apsp_graph *handle, int64_t *words)
                                  packed(ways.reverse),
                                  answer_skim(g) ? listed->costs[0].values[i] : (weight){0}};
     }
-    return count + node_words;
+    return count;
 }
 
 static apsp_status unpack_cells(call *c, const header *top, const int64_t *words, graph *g)
@@ -177,14 +202,39 @@ static apsp_status unpack_nodes(call *c, const int64_t *words, size_t count, gra
     return APSP_OK;
 }
 
+static apsp_status unpack_turns(call *c, const packed_turn *packed_turns, size_t count, graph *g)
+{
+    graph_builder scratch = {0};
+    const graph_builder *edges = listed_edges(g, &scratch, &c->error);
+    g->turns = allocate(count, sizeof *g->turns, &c->error);
+    g->bytes_beside += (double)(count * sizeof *g->turns);
+    for (size_t i = 0; edges && g->turns && i < count && !failed(&c->error); i++) {
+        const packed_turn *t = &packed_turns[i];
+        g->turns[g->turn_count++] = (turn){t->from, t->to, {t->whole != 0, t->penalty}};
+        if (MAX(t->from, t->to) / 2 >= edges->edge_count ||
+            way_head(edges, t->from) != way_tail(edges, t->to) ||
+            !(weight_as_double(t->penalty, t->whole) > 0) ||
+            (i > 0 && compare_turns(&g->turns[i - 1], &g->turns[i]) >= 0))
+            refuse(c);
+    }
+    builder_free(&scratch);
+    return status_of(&c->error);
+}
+
 static apsp_status unpack(call *c, const int64_t *words, size_t count, graph *g)
 {
     const header *top = (const header *)words;
-    if (count < HEADER_WORDS || (top->version != WITHOUT_NODES && top->version != WITH_NODES) ||
-        (uint64_t)top->vertex_count > INT32_MAX ||
+    if (count < HEADER_WORDS || top->version < PLAIN ||
+        top->version > PLAIN + WITH_NODES + WITH_TURNS || (uint64_t)top->vertex_count > INT32_MAX ||
         MAX((uint64_t)top->zone_count, (uint64_t)top->first_through) > (uint64_t)top->vertex_count)
         return refuse(c);
-    const size_t node_words = top->version == WITH_NODES ? (size_t)words[--count] : 0;
+    const int64_t parts = top->version - PLAIN;
+    const size_t turn_count = parts & WITH_TURNS ? (size_t)words[--count] : 0;
+    if (count < HEADER_WORDS || turn_count > (count - HEADER_WORDS) / TURN_WORDS)
+        return refuse(c);
+    count -= TURN_WORDS * turn_count;
+    const packed_turn *turns = (const packed_turn *)(words + count);
+    const size_t node_words = parts & WITH_NODES ? (size_t)words[--count] : 0;
     if (count < HEADER_WORDS || node_words > count - HEADER_WORDS)
         return refuse(c);
     const size_t n = (size_t)top->vertex_count, rest = count - HEADER_WORDS - node_words;
@@ -202,8 +252,10 @@ static apsp_status unpack(call *c, const int64_t *words, size_t count, graph *g)
              top->weight_columns ? "the weights array" : "");
     g->zone_count = (uint32_t)top->zone_count;
     g->first_through = (uint32_t)top->first_through;
-    return top->version == WITH_NODES ? unpack_nodes(c, words + count - node_words, node_words, g)
-                                      : APSP_OK;
+    if (turn_count > 0)
+        TRY(unpack_turns(c, turns, turn_count, g));
+    return parts & WITH_NODES ? unpack_nodes(c, words + count - node_words, node_words, g)
+                              : APSP_OK;
 }
 
 apsp_status graph_unpack(const int64_t *words, size_t count, apsp_graph **g, apsp_error *error)

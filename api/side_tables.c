@@ -1,9 +1,26 @@
-/* The Python package's nodes, lists, pairs and amounts, from a file or from a DataFrame's columns.
- */
+/* The Python package's nodes, turns, lists, pairs and amounts, from a file or from a DataFrame's
+ * columns. */
 #include "api/graph.h"
 #include "apsp_bindings.h"
+#include "graphs/edges/turns.h"
 #include "io/readers/label_lists.h"
 #include "io/readers/node_file.h"
+#include "io/readers/tables/side_table.h"
+#include "io/readers/turn_file.h"
+
+static void take_links(const given_table *table, link_table *links, failure *error)
+{
+    char digits[NUMBER_TEXT_ROOM];
+    for (size_t line = 1; line <= table->row_count && !failed(error); line++)
+        links_add(links, text_of_cell(table->columns, line, digits), error);
+}
+
+apsp_status graph_copy_turns(const apsp_graph *from, apsp_graph *to, apsp_error *error)
+{
+    failure cause = {0};
+    copy_turns(&from->graph, NULL, &to->graph, &cause);
+    return explain(&cause, error);
+}
 
 apsp_status read_given_table(apsp_graph *handle, given_role role, const given_table *table,
                              const apsp_options *options, void **items, size_t *bytes,
@@ -23,6 +40,10 @@ apsp_status read_given_table(apsp_graph *handle, given_role role, const given_ta
         return call_end(&c, error);
     if (role == GIVEN_NODES)
         read_nodes(path, &c.chosen.reading, g, &c.error);
+    else if (role == GIVEN_LINKS)
+        take_links(table, &g->links, &c.error);
+    else if (role == GIVEN_TURNS)
+        read_turns(path, &c.chosen.reading, g, &c.error);
     else if (role == GIVEN_PAIRS)
         read_pair_list(path, &c.chosen.reading, g, g->labels, g->labels, &pairs, &count, &c.error);
     else if (role == GIVEN_AMOUNTS)

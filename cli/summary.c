@@ -28,14 +28,18 @@ void print_reading(const invocation *v)
         fprintf(stderr, ", direction from %s", escape(reading->direction_source).text);
     if (*reading->reverse_source)
         fprintf(stderr, ", the way back from %s", escape(reading->reverse_source).text);
+    const uint32_t junctions = v->job.solver->zoned.graph.junction_count,
+                   barred = v->job.solver->problem.barred_count - junctions;
+    if (v->args->values[OPTION_TURNS])
+        fprintf(stderr, ", turns at %u of the vertices", junctions);
     if (v->handle.graph.nodes.labels)
         fprintf(stderr, ", %u zones", labels_count(v->handle.graph.nodes.labels));
-    else if (v->job.solver->problem.barred_count > 0)
+    else if (barred > 0)
         fprintf(stderr,
                 v->args->values[OPTION_NO_THROUGH]
                     ? ", no route through %u of them"
                     : ", no route through the first %u (see --through-zones)",
-                v->job.solver->problem.barred_count);
+                barred);
     if (reading->merged_count > 0)
         fprintf(stderr, ", %" PRIu64 " parallel merged", reading->merged_count);
     fprintf(stderr, "\n");

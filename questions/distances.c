@@ -129,7 +129,7 @@ __attribute__((noinline)) static bool solve_if_small(const call *c, const graph 
                                                      void *distances)
 {
     if (g->arcs.vertex_count > MOST_SMALL_VERTICES || answer_skim(g) || g->first_through > 0 ||
-        g->nodes.labels || !allows_small_solver(c))
+        g->nodes.labels || g->turn_count > 0 || !allows_small_solver(c))
         return false;
     small_matrix m;
     small_from_network(&m, &g->arcs);

@@ -159,7 +159,7 @@ apsp_status job_turn_round(job *j)
     scope->targets = before.sources;
     j->rows = j->columns;
     j->columns = rows;
-    if (!j->graph->reading.directed)
+    if (!has_direction(j->graph))
         return APSP_OK;
     scope->reversed = !before.reversed;
     if (j->has_turn) {

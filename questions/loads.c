@@ -108,7 +108,7 @@ static apsp_status find_loads(job *j, loads_answer *own, answer_table *table)
     const edge_loads *edges = &own->edges;
     load_sink into = sink_into_loads(&own->found);
     TRY(instance_answer(j->solver, &into.sink, &j->call->context));
-    if (own->turned)
+    if (own->turned && j->graph->turn_count == 0)
         TRY(turn_loads(&j->graph->arcs, found->arcs, j->call->context.error));
     if (j->handle->names_edges && leads(j->solver->options.ranks))
         TRY(spread_loads(j->graph, found->arcs, &own->edges, &j->call->context));

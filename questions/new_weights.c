@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "graphs/edges/listed_edges.h"
-#include "io/readers/bytes/number.h"
+#include "graphs/edges/turns.h"
 #include "questions/handle.h"
 
 typedef struct {
@@ -109,6 +109,7 @@ static apsp_status rebuild(call *c, reweighting *r, size_t count, graph *g)
         memcpy(g->costs[i].source, old->costs[i].source, SOURCE_BYTES);
         memcpy(g->costs[i].asked, old->costs[i].asked, SOURCE_BYTES);
         g->costs[i].replaces_distance = old->costs[i].replaces_distance;
+        g->costs[i].includes_turns = old->costs[i].includes_turns;
     }
     TRY(reserve(&r->builder.edges, &r->builder.edge_capacity, count, sizeof(listed_edge), error));
     for (size_t i = take_plain_edges(r, count); i < count; i++)
@@ -133,6 +134,7 @@ static apsp_status rebuild(call *c, reweighting *r, size_t count, graph *g)
     }
     g->reading.read_undirected = old->reading.read_undirected;
     g->reading.has_reverse_weights = !is_absent(r->reverse);
+    TRY(copy_turns(old, NULL, g, error));
     return copy_nodes(old, &g->nodes, error);
 }
 

@@ -66,7 +66,7 @@ static const pair_words OF_GRAPH = {{"sources", "targets"}, "graph", {"vertices"
 static apsp_status turn_if_quicker(job *j, uint32_t (*pairs)[2], size_t count)
 {
     enum { FEW = 16, LEAST_PAIRS = 256 };
-    if (count < MAX(LEAST_PAIRS, j->graph->reading.directed * j->graph->arcs.vertex_count / 4))
+    if (count < MAX(LEAST_PAIRS, has_direction(j->graph) * j->graph->arcs.vertex_count / 4))
         return APSP_OK;
     uint32_t seen[2][FEW + 1], distinct[2] = {0};
     for (size_t i = 0; i < count && distinct[1] <= FEW; i++) {

@@ -130,6 +130,9 @@ static apsp_status parse_reading(const char *const *values, read_options *option
         .member = values[OPTION_MEMBER],
         .encoding = values[OPTION_ENCODING],
         .nodes = values[OPTION_NODES],
+        .turns = values[OPTION_TURNS],
+        .has_turn_factor = values[OPTION_TURN_FACTOR] != NULL,
+        .turn_factor = option_number(values, OPTION_TURN_FACTOR, 1),
         .amount = values[OPTION_AMOUNT],
         .negatives = !negatives              ? NEGATIVES_OF_FILE
                      : is(negatives, "edge") ? NEGATIVES_EDGE

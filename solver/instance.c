@@ -30,21 +30,24 @@ static void turn_cycle(const potential *found)
     }
 }
 
-static apsp_status refuse_negative_beside_zones(const graph *g, failure *error)
+static apsp_status refuse_negative_weights(const graph *g, failure *error)
 {
     if (!has_negative_weight(&g->arcs))
         return APSP_OK;
-    return FAIL(error, APSP_ERR_INPUT,
-                "a weight is negative, and --nodes needs weights of 0 or more");
+    return FAIL(error, APSP_ERR_INPUT, "a weight is negative, and %s needs weights of 0 or more",
+                g->turn_count > 0 ? "--turns" : "--nodes");
 }
 
 /* Routes run between vertices, so for them a table of nodes only bars some. */
-static apsp_status add_zones(instance *in, const graph **g, problem_scope *scope, failure *error)
+static apsp_status add_zones_and_turns(instance *in, const graph **g, problem_scope *scope,
+                                       failure *error)
 {
+    const bool has_turns = (*g)->turn_count > 0;
     TRY(zoned_list_barred(&in->zoned, *g, scope->barred, scope->through_zones, error));
-    if (!scope->routes) {
-        TRY(refuse_negative_beside_zones(*g, error));
-        TRY(zoned_create(&in->zoned, *g, error));
+    if (!scope->routes || has_turns) {
+        TRY(refuse_negative_weights(*g, error));
+        TRY(zoned_create(&in->zoned, *g, scope->reversed && has_turns,
+                         scope->memory ? (double)scope->memory : INFINITY, error));
         *g = &in->zoned.graph;
     }
     scope->barred = in->zoned.barred;
@@ -75,15 +78,15 @@ apsp_status instance_pose(instance *in, const graph *g, problem_scope scope,
     if (!scope.has_cutoff && !scope.routes && !scope.compact && in->options.device == DEVICE_AUTO)
         planner_foresee(&in->planner, &in->options, 0, pairs);
     in->given = g;
-    if (scope.reversed && g->reading.directed) {
+    if (scope.reversed && g->reading.directed && g->turn_count == 0) {
         TRY(graph_reverse(g, &in->reversed, context->error));
         in->given = g = &in->reversed;
     }
     in->cutoff = scope.cutoff;
     scope.memory = in->options.memory;
     scope.sources = scope.targets = (vertex_list){0};
-    if (g->nodes.labels)
-        TRY(add_zones(in, &g, &scope, context->error));
+    if (g->nodes.labels || g->turn_count > 0)
+        TRY(add_zones_and_turns(in, &g, &scope, context->error));
     TRY(scope.loads
             ? pose_loads(&in->problem, g, &in->reweighted, &in->inexact_loads, scope, context)
             : pose_distances(in, g, scope, context));
@@ -149,7 +152,7 @@ void instance_free(instance *in)
 
 static apsp_status select_list(const instance *in, selection *s, vertex_list listed, failure *error)
 {
-    const vertex_list all = {in->zoned.numbers, in->given->arcs.vertex_count};
+    const vertex_list all = {in->zoned.owners, in->given->arcs.vertex_count};
     for (uint32_t i = 0; listed.vertices && i < listed.count; i++)
         if (listed.vertices[i] >= in->problem.graph->arcs.vertex_count)
             return FAIL(error, APSP_ERR_INPUT,

@@ -18,7 +18,7 @@
  * the ranks. Not to be moved. */
 typedef struct {
     solve_options options;
-    const graph *given; /* turned round, if the scope says so */
+    const graph *given; /* turned round, if the scope says so and it has no turns */
     problem problem;
     route_map map; /* zeroed until routes are first traced */
     router_set routers;
@@ -26,7 +26,7 @@ typedef struct {
     double probe_steps;    /* what a search from both ends has lately taken */
 
     /* Each of these is posed in place of the given graph, if it has arcs. */
-    zoned_graph zoned; /* with a vertex for each zone of a table of nodes */
+    zoned_graph zoned; /* with vertices for the zones of a table of nodes, and for turns */
     graph reversed;    /* with every arc turned around */
     graph reweighted;  /* with the weights of round_weights or pose_loads */
 

@@ -110,19 +110,29 @@ static void note_probe_steps(instance *in, size_t pairs)
         in->probe_steps = (in->probe_steps + steps) / (double)(pairs + (in->probe_steps > 0));
 }
 
+/* As find_arc_edges, for the arcs that are posed and the edges that were given. */
+static int64_t *find_given_edges(const instance *in, failure *error)
+{
+    const zoned_graph *zoned = &in->zoned;
+    int64_t *edges = find_arc_edges(zoned->owners ? &zoned->graph : in->given, error);
+    for (uint64_t arc = 0; edges && arc < zoned->graph.arcs.arc_count; arc++)
+        edges[arc] = (int64_t)(zoned->origins[edges[arc]] / 2);
+    return edges;
+}
+
 static apsp_status route_slice(instance *in, route_request request, double most_seconds,
                                const work_context *context)
 {
-    const graph *g = in->given;
     const problem *p = &in->problem;
-    const bool maps_arcs = request.names_edges && g->listed;
+    const bool maps_arcs = request.names_edges && in->given->listed;
     const double started = clock_seconds();
     request.memory = (double)in->options.memory - (traces_routes(p) ? route_map_bytes(p) : 0) -
                      bytes_held(in) - (double)(request.count * sizeof *request.pairs) -
-                     (maps_arcs ? (double)g->arcs.arc_count * sizeof *in->arc_edges : 0);
+                     (maps_arcs ? (double)p->graph->arcs.arc_count * sizeof *in->arc_edges : 0);
     if (maps_arcs && !in->arc_edges && request.memory > 0)
-        in->arc_edges = find_arc_edges(g, context->error);
+        in->arc_edges = find_given_edges(in, context->error);
     request.arc_edges = in->arc_edges;
+    request.owners = in->zoned.owners;
     TRY(request.memory > 0 ? prepare_map(in, context->error) : status_of(context->error));
     const bool measures = in->probing == &HUB_METHOD && !request.take && p->cost_count == 0 &&
                           request.verify_rows <= MOST_ROWS_MEASURED;
@@ -267,6 +277,10 @@ apsp_status instance_predecessors(instance *in, int32_t *matrix, const work_cont
     if (in->sources.index || in->targets.index)
         return FAIL(context->error, APSP_ERR_INPUT,
                     "for predecessors, no vertex may be listed twice");
+    if (in->given->turn_count > 0)
+        return FAIL(context->error, APSP_ERR_INPUT,
+                    "predecessors cannot hold routes under --turns, where the way to a vertex "
+                    "depends on the way on; ask for the routes themselves");
     TRY(find_predecessors(in, matrix, context));
     problem by_weight = in->problem;
     by_weight.answer_cost = NULL;

@@ -47,6 +47,13 @@ void graph_free_arcs(graph *g)
     *g = (graph){0};
 }
 
+void link_table_free(link_table *links)
+{
+    labels_free(links->labels);
+    free(links->id_of);
+    *links = (link_table){0};
+}
+
 void graph_free(graph *g)
 {
     if (g->dense)
@@ -59,5 +66,7 @@ void graph_free(graph *g)
     labels_free(g->nodes.labels);
     free(g->nodes.zone_of);
     free(g->nodes.is_centroid);
+    link_table_free(&g->links);
+    free(g->turns);
     graph_free_arcs(g);
 }

@@ -30,6 +30,7 @@ typedef struct {
     bool exact;                /* as for the weights */
     int exponent;              /* the lengths are the user's divided by 2^exponent */
     bool replaces_distance;    /* a solve gives its totals and no distances; only the first may */
+    bool includes_turns;       /* its totals have the turns' penalties too */
     long double largest, sum;  /* as listed */
     char source[SOURCE_BYTES]; /* as for the weights */
     char asked[SOURCE_BYTES];  /* the column as an option named it, if one did */
@@ -42,6 +43,13 @@ typedef struct {
     uint32_t *zone_of; /* the zone that each vertex lies in, or NO_VERTEX */
     bool *is_centroid; /* for each vertex */
 } node_table;
+
+/* The column link_id of a table of edges, from when that is read until its turns are. */
+typedef struct {
+    label_set *labels; /* NULL if there is no id */
+    uint32_t *id_of;   /* for each edge; NO_VERTEX if its cell is empty */
+    size_t count, capacity;
+} link_table;
 
 typedef struct {
     /* `exact` if every weight was written as a whole number (5, 5.0, 5e3) that fits an int64_t.
@@ -63,7 +71,11 @@ typedef struct {
     double bytes_beside;   /* of those, and of any graph that this one was made from */
 
     node_table nodes;
-    uint32_t added_vertices; /* of the last vertices, those that stand for such zones */
+    link_table links;
+    struct turn *turns; /* those that are not free, in order, as graphs/edges/turns.h says */
+    size_t turn_count;
+    uint32_t added_vertices; /* of the last vertices, those that stand for zones or approaches */
+    uint32_t junction_count; /* the vertices that are barred only so that routes pass approaches */
     uint32_t zone_count;     /* the first vertices are zones; 0 if the format has none */
     uint32_t first_through;  /* a route may start or end at an earlier vertex, not pass it */
 
@@ -75,6 +87,12 @@ typedef struct {
 static inline const second_cost *answer_skim(const graph *g)
 {
     return g->cost_count > 0 && g->costs->replaces_distance ? g->costs : NULL;
+}
+
+/* Whether a route may cost otherwise backwards. */
+static inline bool has_direction(const graph *g)
+{
+    return g->reading.directed || g->turn_count > 0;
 }
 
 /* Trips and opportunities belong to places: the zones of a table of nodes, or else the vertices.
@@ -116,12 +134,13 @@ static inline uint32_t listed_vertex(vertex_list list, size_t index)
 /* The memory of the graph, its labels apart. */
 double graph_bytes(const graph *g);
 
-/* The graph with every arc turned around. It borrows from `g`, so end it with graph_free_arcs,
- * whatever the outcome. */
+/* A graph without turns, with every arc turned around. It borrows from `g`, so end it with
+ * graph_free_arcs, whatever the outcome. */
 apsp_status graph_reverse(const graph *g, graph *reversed, failure *error);
 void graph_free_arcs(graph *g);
 
-/* Safe on a zeroed or half-made graph. */
+/* Safe on what is zeroed or half-made. */
+void link_table_free(link_table *links);
 void graph_free(graph *g);
 
 #endif

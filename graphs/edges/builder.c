@@ -43,14 +43,9 @@ static void hold_weights_as_doubles(graph_builder *builder)
     hold_as_doubles(builder->reverse, builder->reverse_count);
 }
 
-static bool is_infinite(listed_weight listed)
-{
-    return !listed.whole && isinf(listed.value.real);
-}
-
 static inline weight admit_weight(graph_builder *builder, listed_weight listed)
 {
-    if (is_infinite(listed))
+    if (is_no_edge(listed))
         return (weight){.units = NO_EDGE};
     if (is_first_fraction(&builder->weight_tally, listed))
         hold_weights_as_doubles(builder);
@@ -72,10 +67,9 @@ apsp_status builder_add(graph_builder *builder, uint32_t tail, uint32_t head, li
 apsp_status builder_add_ways(graph_builder *builder, uint32_t tail, uint32_t head, edge_ways ways,
                              failure *error)
 {
-    const bool alike = ways.forward.whole == ways.reverse.whole &&
-                       ways.forward.value.units == ways.reverse.value.units;
+    const bool alike = same_weight(ways.forward, ways.reverse);
     TRY(builder_add(builder, tail, head, ways.forward, alike, error));
-    if (alike || is_infinite(ways.reverse))
+    if (alike || is_no_edge(ways.reverse))
         return APSP_OK;
     TRY(reserve(&builder->reverse, &builder->reverse_capacity, builder->edge_count,
                 sizeof *builder->reverse, error));

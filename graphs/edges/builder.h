@@ -20,6 +20,16 @@ static inline listed_weight real_weight(double real)
     return (listed_weight){.whole = false, .value.real = real};
 }
 
+static inline bool is_no_edge(listed_weight length)
+{
+    return !length.whole && isinf(length.value.real);
+}
+
+static inline bool same_weight(listed_weight a, listed_weight b)
+{
+    return a.whole == b.whole && a.value.units == b.value.units;
+}
+
 /* An edge's weight from its tail to its head, and back. Either may be infinite. */
 typedef struct {
     listed_weight forward, reverse;

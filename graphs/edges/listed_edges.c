@@ -27,7 +27,7 @@ static uint64_t arc_of_way(const network *arcs, const graph_builder *list, size_
     const uint32_t ends[2] = {list->edges[edge].tail, list->edges[edge].head};
     const edge_ways ways = builder_ways(list, edge);
     const listed_weight length = back ? ways.reverse : ways.forward;
-    if (!length.whole && isinf(length.value.real))
+    if (is_no_edge(length))
         return NO_ARC;
     const uint64_t arc = network_find_arc(arcs, ends[back], ends[!back]);
     return arc != NO_ARC && length.whole == arcs->exact &&
@@ -36,12 +36,13 @@ static uint64_t arc_of_way(const network *arcs, const graph_builder *list, size_
                : NO_ARC;
 }
 
+/* Without `arcs`, the loads are by way already. */
 static apsp_status share_among_ties(const network *arcs, const graph_builder *list,
                                     const double *arc_loads, edge_loads *edges, failure *error)
 {
     const size_t count = list->edge_count;
     double *block = edges->forward = allocate(count, 3 * sizeof *block, error);
-    uint64_t *ties = allocate_zeroed(arcs->arc_count, sizeof *ties, error);
+    uint64_t *ties = allocate_zeroed(arcs ? arcs->arc_count : 2 * count, sizeof *ties, error);
     weight *cells = (weight *)block; /* each has its way's arc, until it has the load */
     if (block && ties) {
         uint32_t *ends = (uint32_t *)(block + 2 * count);
@@ -50,7 +51,7 @@ static apsp_status share_among_ties(const network *arcs, const graph_builder *li
             edges->tails[i] = list->edges[i].tail;
             edges->heads[i] = list->edges[i].head;
             for (size_t back = 0; back < 2; back++) {
-                const uint64_t arc = arc_of_way(arcs, list, i, back);
+                const uint64_t arc = arcs ? arc_of_way(arcs, list, i, back) : 2 * i + back;
                 cells[back * count + i].units = (int64_t)arc;
                 if (arc != NO_ARC)
                     ties[arc]++;
@@ -72,7 +73,10 @@ apsp_status spread_loads(const graph *g, const double *arc_loads, edge_loads *ed
     network compressed = {0};
     *edges = (edge_loads){0};
     const graph_builder *list = listed_edges(g, &scratch, context->error);
-    if (list && (!g->arcs.dense || compress_network(&g->arcs, &compressed, context) == APSP_OK))
+    if (list && g->turn_count > 0)
+        share_among_ties(NULL, list, arc_loads, edges, context->error);
+    else if (list &&
+             (!g->arcs.dense || compress_network(&g->arcs, &compressed, context) == APSP_OK))
         share_among_ties(g->arcs.dense ? &compressed : &g->arcs, list, arc_loads, edges,
                          context->error);
     network_free(&compressed);

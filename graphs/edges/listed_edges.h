@@ -16,8 +16,8 @@ typedef struct {
     uint32_t *tails, *heads;
 } edge_loads;
 
-/* Shares each arc's load equally among the edges of its weight. Free `forward` whatever the
- * outcome. */
+/* Shares each arc's load equally among the edges of its weight. Under turns, the loads are given by
+ * way. Free `forward` whatever the outcome. */
 apsp_status spread_loads(const graph *g, const double *arc_loads, edge_loads *edges,
                          const work_context *context);
 

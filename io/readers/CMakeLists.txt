@@ -1,4 +1,4 @@
-target_sources(apsp_library PRIVATE formats.c label_lists.c node_file.c read.c trip_file.c)
+target_sources(apsp_library PRIVATE formats.c label_lists.c node_file.c read.c trip_file.c turn_file.c)
 add_subdirectory(bytes)
 add_subdirectory(tables)
 add_subdirectory(formats)

@@ -3,6 +3,7 @@
 #include "graphs/edges/direction.h"
 #include "io/readers/formats.h"
 #include "io/readers/node_file.h"
+#include "io/readers/turn_file.h"
 
 static apsp_status check_flags(const reader *r, const graph_format *format)
 {
@@ -43,6 +44,11 @@ static apsp_status read_path(reader *r, read_options *options, const char *path,
 {
     if (options->weight && options->unweighted)
         return FAIL(error, APSP_ERR_INPUT, "--weight and --unweighted contradict; pass only one");
+    if (options->has_turn_factor && !options->turns)
+        return FAIL(error, APSP_ERR_INPUT,
+                    "--turn-factor converts the penalties of --turns; give that too");
+    options->awaits_turns |= options->turns != NULL;
+    options->keeps_edges |= options->awaits_turns;
     TRY(input_open(&r->in, path, options, error));
     const graph_format *format;
     TRY(choose_format(r, r->in.file_name, &format));
@@ -65,6 +71,8 @@ apsp_status read_graph_first(const char *path, read_options *options, graph *g, 
     builder_free(&r.builder);
     if (status == APSP_OK && options->nodes)
         status = read_nodes(options->nodes, options, g, error);
+    if (status == APSP_OK && options->turns)
+        status = read_turns(options->turns, options, g, error);
     if (status != APSP_OK)
         graph_free(g);
     return status;

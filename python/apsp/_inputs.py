@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 import sys
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any, NamedTuple
@@ -16,7 +17,7 @@ from . import _native
 from ._amounts import as_decimals
 from ._files import extension_of, has_members, opened
 from ._frames import graph_from_frame, graph_from_square
-from ._graph_objects import graph_from_object
+from ._graph_objects import edge_list, graph_from_object
 from ._options import Options, switch, text
 from ._tables import Role, is_pandas, is_table, table_of
 
@@ -61,15 +62,35 @@ def take_input(graph: Any, keywords: Mapping[str, Any], options: Options, lastin
 
     Beside the public keywords there may be `skims`, a tuple of columns that is not empty.
     """
+    if keywords.get("turns") is None:
+        refuse_keywords(keywords, ("turn_factor",), "a graph with turns")
+    else:
+        options = {**options, "keep-edges": switch(True)}
     given = take_edges(graph, keywords, options, lasting)
-    options = dict(options)
+    options = {**options, "turn-factor": text(keywords.get("turn_factor"))}
     if options.get("member") and has_members(graph):
         options.pop("member", None)  # it named the graph
-    if (nodes := opened(keywords.get("nodes"), options)) is not None:
-        if not is_table(nodes):
-            raise TypeError("nodes must be a file or a DataFrame")
-        _native.read_table(given.graph, Role.NODES, table_of(nodes, given.text_fault, {}), options)
+    for name, role in ("nodes", Role.NODES), ("turns", Role.TURNS):
+        flags = dict(options)
+        table = opened(keywords.get(name), flags)
+        if table is None or (name == "turns" and is_frame(table) and len(table) == 0):
+            continue
+        if not is_table(table):
+            raise TypeError(f"{name} must be a file or a DataFrame")
+        _native.read_table(given.graph, role, table_of(table, given.text_fault, {}), flags)
     return given
+
+
+def give_link_ids(made: _native.Graph, graph: Any, options: Options) -> None:
+    """GMNS's movements name the edges of a DataFrame or of a graph object by their link_id."""
+    if is_frame(graph):
+        levels = map(graph.index.get_level_values, range(graph.index.nlevels))
+        named = [*(column for _, column in graph.items()), *levels]
+        ids = next((c for c in named if re.sub(r"[\W_]", "", str(c.name)).lower() == "linkid"), [])
+    else:
+        ids = edge_list(graph).attribute("link_id")
+    words = tuple("" if each is None else str(each) for each in ids)
+    _native.read_table(made, Role.LINKS, (("", np.arange(len(words)), words),), options)
 
 
 def take_edges(graph: Any, keywords: Mapping[str, Any], options: Options, lasting: bool) -> Input:
@@ -79,6 +100,7 @@ def take_edges(graph: Any, keywords: Mapping[str, Any], options: Options, lastin
         flags["directed" if directed else "undirected"] = switch(True)
     flags.update({name: text(keywords.get(name)) for name in ("member", "encoding", "negatives")})
     extension, graph = extension_of(graph), opened(graph, flags)
+    has_turns = keywords.get("turns") is not None
 
     if isinstance(graph, str | bytes | os.PathLike):
         with contextlib.suppress(NotADirectoryError):  # an archive's member
@@ -89,7 +111,7 @@ def take_edges(graph: Any, keywords: Mapping[str, Any], options: Options, lastin
                 value = ",".join(map(str, value))
             flags[name.replace("_", "-")] = text(value)
         flags["skims"] = tuple(map(str, keywords.get("skims", ())))
-        made = _native.read_graph(os.fsencode(graph), flags)
+        made = _native.read_graph(os.fsencode(graph), flags, has_turns)
         return Input(made, _native.labels(made))
     refuse_keywords(keywords, ("labels",), "a file")
     if keywords.get("nodes") is None:
@@ -100,7 +122,10 @@ def take_edges(graph: Any, keywords: Mapping[str, Any], options: Options, lastin
             keywords = {**keywords, "format": "matrix"}
         if square := graph_from_square(graph, keywords, flags):
             return with_labels(*square, True)
-        return Input(*graph_from_frame(graph, keywords, flags))
+        given = Input(*graph_from_frame(graph, keywords, flags))
+        if has_turns:
+            give_link_ids(given.graph, graph, options)
+        return given
     refuse_keywords(keywords, OF_TABLES, "a file or a DataFrame")
 
     if issparse(graph) or isinstance(graph, np.ndarray):
@@ -110,6 +135,8 @@ def take_edges(graph: Any, keywords: Mapping[str, Any], options: Options, lastin
         refuse_keywords(keywords, ("negatives",), "a table or a graph object")
         return from_matrix(graph.copy() if lasting and not issparse(graph) else graph, flags)
     made, labels, attribute = graph_from_object(graph, keywords, options)
+    if has_turns:
+        give_link_ids(made, graph, options)
     return with_labels(made, labels, False)._replace(attribute=attribute)
 
 

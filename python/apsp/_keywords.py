@@ -34,6 +34,8 @@ class Reading(TypedDict, total=False):
     reverse_weight: Hashable | None
     labels: str | None
     nodes: object
+    turns: object
+    turn_factor: float | None
 
 
 class Running(Opening, total=False):

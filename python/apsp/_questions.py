@@ -72,6 +72,8 @@ def solve(
     reverse_weight: Hashable | None = None,
     labels: str | None = None,
     nodes: object = None,
+    turns: object = None,
+    turn_factor: float | None = None,
     work_type: str | None = None,
     device_memory: int | str | None = None,
     profile: str | os.PathLike[str] | None = None,
@@ -84,7 +86,7 @@ def solve(
     The keywords are the flags of the apsp command:
 
     - reading: weight, unweighted, along, directed, direction, reverse_weight, columns, format,
-      zeros, negatives, labels, nodes, member, encoding;
+      zeros, negatives, labels, nodes, turns, turn_factor, member, encoding;
     - the pairs: sources, targets and no_through, which list labels or are "zones"; cutoff,
       through_zones;
     - the result: dtype; output, a file that is written and mapped, so need not fit in memory;

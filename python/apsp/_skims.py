@@ -67,6 +67,7 @@ class Origin:
         self.name = distances_name(weight, keywords)
         # With the skims' columns set aside, another might be guessed as the weight.
         self.keywords = {**keywords, "weight": weight, "unweighted": weight is None}
+        self.keywords.update(turns=None, turn_factor=None)  # those are copied from the graph
         self.latest: tuple[Columns, Input] = (), given
         self.source: Any = None
         if isinstance(graph, str | bytes | os.PathLike):
@@ -138,6 +139,7 @@ class Origin:
             # The first reading has given the warnings.
             options = {**options, "keep-edges": switch(True), "warn": lambda message: None}
             skimmed = take_input(self._reopen(), {**self.keywords, **keywords}, options, True)
+            _native.copy_turns(given.graph, skimmed.graph)
             if skimmed.labels != given.labels or packed_edges(skimmed) != packed_edges(given):
                 raise ValueError(
                     "with these columns the graph reads otherwise than it did; name its ends and"

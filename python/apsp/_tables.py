@@ -25,6 +25,8 @@ class Role(IntEnum):
     AMOUNTS = 2
     VERTICES = 3
     PLACES = 4
+    LINKS = 5
+    TURNS = 6
 
 
 def is_pandas(given: object, kind: str) -> bool:

@@ -105,9 +105,21 @@ PyObject *native_read_graph(library_call *call, PyObject *arguments)
 {
     const char *path;
     apsp_graph *graph = NULL;
-    const bool made = PyArg_ParseTuple(arguments, "yO!", &path, &PyDict_Type, &call->keywords) &&
-                      CALL_LIBRARY(call, apsp_graph_read, path, call->options, &graph);
+    int awaits_turns = false;
+    const bool made =
+        PyArg_ParseTuple(arguments, "yO!|p", &path, &PyDict_Type, &call->keywords, &awaits_turns) &&
+        CALL_LIBRARY(call, (awaits_turns ? graph_read_for_turns : apsp_graph_read), path,
+                     call->options, &graph);
     return graph_capsule(made, graph);
+}
+
+PyObject *native_copy_turns(library_call *call, PyObject *arguments)
+{
+    apsp_graph *from, *to;
+    if (!PyArg_ParseTuple(arguments, "O&O&", parse_graph, &from, parse_graph, &to) ||
+        !CALL_LIBRARY(call, graph_copy_turns, from, to))
+        return NULL;
+    Py_RETURN_NONE;
 }
 
 PyObject *native_vertex_count(library_call *Py_UNUSED(call), PyObject *arguments)

@@ -202,14 +202,23 @@ static void drop_vertices(route *routes, size_t first, size_t end)
     }
 }
 
+/* A route ends at a junction by a step from an approach, which is no edge. */
+static void leave_out_approaches(const uint32_t *owners, route *r)
+{
+    for (uint32_t i = 0; i < r->count; i++)
+        r->vertices[i] = owners[r->vertices[i]];
+    r->count -= r->count > 1 && r->vertices[r->count - 2] == r->target;
+}
+
 static const route *with_edges(const route_job *job, route *r)
 {
-    const network *arcs = &job->problem.graph->arcs;
+    const graph *g = job->problem.graph;
+    const int64_t n = g->arcs.vertex_count - g->added_vertices;
     const int64_t *arc_edges = job->request->arc_edges;
+    if (job->request->owners)
+        leave_out_approaches(job->request->owners, r);
     for (uint32_t i = 0; job->edges && i + 1 < r->count; i++)
-        job->edges[i] = arc_edges
-                            ? arc_edges[r->arcs[i]]
-                            : (int64_t)r->vertices[i] * arcs->vertex_count + r->vertices[i + 1];
+        job->edges[i] = arc_edges ? arc_edges[r->arcs[i]] : r->vertices[i] * n + r->vertices[i + 1];
     r->edges = job->edges;
     return r;
 }

@@ -21,6 +21,7 @@ typedef struct {
     double memory;            /* the bytes that the searches and the routes may take */
     bool names_edges;         /* whether to give edges; a matrix's are its cells, by rows */
     const int64_t *arc_edges; /* as find_arc_edges gives, unless the graph is a matrix */
+    const uint32_t *owners;   /* the vertex to report in place of each, if there are junctions */
 
     /* Given each pair's route in turn, on the calling thread. A route lasts until it returns. */
     apsp_status (*take)(void *state, size_t index, const route *found, failure *error);

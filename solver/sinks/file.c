@@ -25,7 +25,8 @@ static json_t *describe_reading(const task *t)
                      (json_int_t)reading->merged_count, "directed", reading->directed, "weight",
                      *reading->weight_source ? reading->weight_source : NULL, "along",
                      p->answer_cost ? p->answer_cost->listed->source : NULL, "cutoff", cutoff,
-                     "zones_barred", p->barred_count > 0, "exact", t->types.stores_exactly);
+                     "zones_barred", p->barred_count > g->junction_count, "exact",
+                     t->types.stores_exactly);
 }
 
 json_t *describe_result(const task *t, failure *error)

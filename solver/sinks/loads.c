@@ -161,7 +161,7 @@ static double zone_trips_at(const delivery *out, const load_sums *all, const boo
 {
     const problem *p = out->task.problem;
     const network *arcs = &p->graph->arcs;
-    if (!out->zoned->given_arcs || out->given->nodes.zone_of[v] == NO_VERTEX)
+    if (!out->given->nodes.labels || out->given->nodes.zone_of[v] == NO_VERTEX)
         return 0;
     const uint32_t zone = out->given->arcs.vertex_count + out->given->nodes.zone_of[v];
     const uint64_t away = network_find_arc(arcs, zone, v), back = network_find_arc(arcs, v, zone);
@@ -220,29 +220,29 @@ static void sum_up_trips(const delivery *out, const load_sums *all, network_load
 static apsp_status sum_up(const delivery *out, const load_sums *all, network_loads *found,
                           failure *error)
 {
-    const problem *p = out->task.problem;
-    const network *given = &out->given->arcs;
+    const zoned_graph *zoned = out->zoned->owners ? out->zoned : NULL;
+    const network *posed = zoned ? &zoned->graph.arcs : &out->given->arcs;
+    const size_t count = zoned ? zoned->origin_limit : posed->arc_count,
+                 past = count + out->given->arcs.vertex_count;
     if (!(found->arcs =
-              allocate_zeroed(given->arc_count + given->vertex_count, sizeof(double), error)))
+              allocate_zeroed(past + (zoned ? posed->arc_count : 0), sizeof(double), error)))
         return APSP_ERR_MACHINE;
-    found->vertices = found->arcs + given->arc_count;
-    const network *solved = &p->graph->arcs;
-    for (uint32_t tail = 0; tail < solved->vertex_count; tail++) {
-        for (uint64_t arc = solved->first[tail]; arc < solved->first[tail + 1]; arc++) {
-            const uint64_t place = out->zoned->given_arcs ? out->zoned->given_arcs[arc] : arc;
-            if (place != NO_ARC)
-                found->arcs[place] += load_on(out, all, tail, arc);
+    found->vertices = found->arcs + count;
+    double *loads = found->arcs + (zoned ? past : 0);
+    long double cost = 0;
+    uint64_t place = 0;
+    arc_buffer buffer;
+    for (uint32_t tail = 0; tail < posed->vertex_count; tail++) {
+        EACH_ARC (arc, posed, tail, &buffer) {
+            loads[place] = load_on(out, all, tail, place);
+            cost += loads[place++] * (long double)weight_as_double(arc.length, posed->exact);
         }
     }
-    long double cost = 0;
-    const double *load = found->arcs;
-    arc_buffer buffer;
-    for (uint32_t tail = 0; tail < given->vertex_count; tail++)
-        EACH_ARC (arc, given, tail, &buffer)
-            cost += *load++ * (long double)weight_as_double(arc.length, given->exact);
     found->total_cost = (double)cost;
     sum_up_trips(out, all, found);
-    return sum_up_vertices(out, all, found, error);
+    TRY(sum_up_vertices(out, all, found, error));
+    return zoned ? zoned_add_loads(zoned, loads, found->arcs, found->vertices, out->context)
+                 : APSP_OK;
 }
 
 static apsp_status finish(sink *self, const delivery *out)

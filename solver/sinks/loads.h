@@ -41,7 +41,7 @@ static inline void deliver_row_load(delivery *out, uint32_t row, double routed, 
 
 /* What passes over the graph that was given, in doubles that are never negative. */
 typedef struct {
-    double *arcs;     /* in the order of EACH_ARC, tail after tail */
+    double *arcs;     /* in the order of EACH_ARC, tail after tail; under turns, by way */
     double *vertices; /* of the routes that neither start nor end there */
     double trips, unrouted_trips, intrazonal_trips, total_cost;
 } network_loads;

@@ -42,11 +42,6 @@ static inline bool is_zero(listed_weight length)
     return weight_as_double(length.value, length.whole) == 0;
 }
 
-static inline bool is_no_edge(listed_weight length)
-{
-    return !length.whole && isinf(length.value.real);
-}
-
 /* Whether the text is written as a number, with either decimal mark, usable or not. */
 bool is_number(span text);
 

@@ -34,7 +34,9 @@ typedef struct {
 typedef struct {
     const char *format;
     const char *member, *encoding;
-    const char *nodes, *amount;
+    const char *nodes, *turns, *amount;
+    bool has_turn_factor;
+    double turn_factor;
     const struct given_table *frame; /* a side table in memory, to be read in place of a path */
     const char *weight;
     const char *along;
@@ -46,7 +48,8 @@ typedef struct {
     const char *reverse_weight;
     const char *labels;
     bool unweighted;
-    bool keeps_edges; /* whether the graph also keeps its edges as listed */
+    bool keeps_edges;  /* whether the graph also keeps its edges as listed */
+    bool awaits_turns; /* whether it keeps those and their link_id, for a table of turns */
     edge_direction direction;
     zero_meaning zeros;
     negative_meaning negatives;

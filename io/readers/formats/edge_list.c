@@ -15,6 +15,7 @@ typedef struct {
     row_costs costs;
     plain_rows plain;
     uint64_t last_edge_line;
+    size_t link_column; /* of link_id, if that is kept; else NO_COLUMN */
 } edge_table;
 
 static const char *separator_name(char separator)
@@ -93,6 +94,9 @@ static apsp_status read_edge(edge_table *table)
     uint32_t vertices[2];
     TRY(vertices_meet(&table->r->vertices, &table->r->in, builder, ends, vertices));
     TRY(row_costs_add_edge(&table->costs, vertices));
+    if (table->link_column != NO_COLUMN)
+        TRY(links_add(&table->r->result->links, row_field(&table->row, table->link_column),
+                      table->r->in.error));
     const listed_edge added = builder->edges[builder->edge_count - 1];
     if (added.length.units != NO_EDGE) /* else it is reversed, or shows no direction */
         learn_plain_way(&table->plain.shape, &table->row, added.both_ways);
@@ -105,7 +109,7 @@ static apsp_status read_rows(edge_table *table)
     input_stream(in);
     for (;;) {
         const uint64_t line_number = in->line_number;
-        if (line_number >= table->layout.last_top_line)
+        if (line_number >= table->layout.last_top_line && table->link_column == NO_COLUMN)
             TRY(read_plain_rows(table->r, &table->plain));
         if (in->line_number > line_number)
             table->last_edge_line = in->line_number;
@@ -130,6 +134,10 @@ static apsp_status read_table(edge_table *table, table_sample *sample)
     TRY(find_header(r, sample, &table->layout));
     TRY(choose_from_sample(r, &table->layout));
     TRY(row_costs_start(&table->costs, r, &table->layout, &table->row));
+    const table_row *header = r->options->awaits_turns ? table->layout.header : NULL;
+    for (size_t i = 0; header && i < header->count; i++)
+        if (name_among(header->fields[i], "linkid"))
+            table->link_column = i;
     const uint64_t metis_rows = count_even_metis_rows(input_head(&r->in));
     shape_of_table(r, &table->layout, &table->costs.marks, &table->plain.shape);
     const apsp_status status = read_rows(table);
@@ -142,7 +150,7 @@ static apsp_status read_table(edge_table *table, table_sample *sample)
 
 apsp_status read_edge_list(reader *r)
 {
-    edge_table table = {.r = r};
+    edge_table table = {.r = r, .link_column = NO_COLUMN};
     table_sample *sample;
     apsp_status status = sample_table(&r->in, table.row, &sample);
     if (status == APSP_OK)

@@ -21,6 +21,7 @@ const cost_words *cost_wording(cost_role role)
         [COST_REVERSE] = {"--reverse-weight", "reverse weight", "pass --directed",
                           "a number, or nothing or inf for no edge"},
         [COST_AMOUNT] = {NULL, "amount", "leave the row out", "a finite number, 0 or more"},
+        [COST_PENALTY] = {NULL, "penalty", "leave the row out", "0 or more, or inf for a ban"},
         [COST_TRIPS] = {NULL, "number of trips", "write 0", "a finite number, 0 or more"},
     };
     return &words[role < COST_ALONG   ? MIN(role, COST_PRICE)

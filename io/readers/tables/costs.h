@@ -7,8 +7,8 @@
 #include "io/readers/bytes/number.h"
 #include "io/readers/bytes/read_options.h"
 
-/* Past the costs that every format counts: a table's reverse weight, a vertex's amount, and a
- * pair's trips. */
+/* Past the costs that every format counts: a table's reverse weight, a vertex's amount, a
+ * turn's penalty, and a pair's trips. */
 typedef enum {
     COST_WEIGHT,
     COST_CAPACITY, /* from here to --along, a cost may have no column, and is then 0 */
@@ -22,6 +22,7 @@ typedef enum {
     COST_COUNT = COST_SKIM + MOST_SKIMS,
     COST_REVERSE = COST_COUNT,
     COST_AMOUNT,
+    COST_PENALTY,
     COST_TRIPS
 } cost_role;
 
@@ -88,7 +89,8 @@ apsp_status doubt_negatives(const input *in, const read_options *options, const 
  */
 static inline bool suits_role(listed_weight cost, cost_role role)
 {
-    return role == COST_WEIGHT || role == COST_REVERSE || (!is_no_edge(cost) && !is_negative(cost));
+    return role == COST_WEIGHT || role == COST_REVERSE ||
+           (!is_negative(cost) && (role == COST_PENALTY || !is_no_edge(cost)));
 }
 
 /* For a text that parsed so, or that does not suit its role. */

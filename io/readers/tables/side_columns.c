@@ -60,7 +60,7 @@ static bool starts_with_labels(const side_table *t, const table_row *row)
            (t->role->label_count == 1 || side_find(t, TARGET, row_field(row, 1)) != NO_VERTEX);
 }
 
-static apsp_status find_side_header(side_table *t)
+apsp_status side_find_header(side_table *t)
 {
     const table_role *role = t->role;
     const table_row *first = &t->sample->rows[0];
@@ -298,7 +298,7 @@ static apsp_status choose(side_table *t, const column_list *list)
 apsp_status side_choose_columns(side_table *t)
 {
     const table_layout *layout = &t->layout;
-    TRY(find_side_header(t));
+    TRY(side_find_header(t));
     if (sampled_rows(t) == 0)
         return REFUSE_AT(&t->in, 0, "the list of %s is empty", t->role->noun);
     const column_list list = sample_columns(layout, t->in.error);

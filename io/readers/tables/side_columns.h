@@ -4,7 +4,8 @@
 
 #include "io/readers/tables/side_table.h"
 
-/* Finds the header and the columns of a table that has been sampled, or refuses it. */
+/* Find the header of a table that has been sampled; and that and its columns. */
+apsp_status side_find_header(side_table *t);
 apsp_status side_choose_columns(side_table *t);
 
 /* The name above the first column of labels; empty if there is no header. */

@@ -64,6 +64,17 @@ static apsp_status intern_checked(vertex_table *table, const input *in,
     return check_text(in, label);
 }
 
+apsp_status links_add(link_table *links, span id, failure *error)
+{
+    id_buffer buffer;
+    id = canonical_id(span_trim(id), &buffer);
+    TRY(reserve(&links->id_of, &links->capacity, links->count + 1, sizeof *links->id_of, error));
+    uint32_t *number = &links->id_of[links->count++];
+    *number = NO_VERTEX;
+    return id.length > 0 ? labels_intern_in(&links->labels, id.text, id.length, number, error)
+                         : APSP_OK;
+}
+
 apsp_status vertices_declare(vertex_table *table, const input *in, span label)
 {
     table->declared = true;

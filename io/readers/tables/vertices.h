@@ -33,6 +33,9 @@ static inline uint32_t find_label(const label_set *labels, span text)
 /* As labels_intern_in, on the integer's digits. */
 apsp_status intern_integer(label_set **labels, uint32_t value, uint32_t *vertex, failure *error);
 
+/* Notes the link_id of the next edge. */
+apsp_status links_add(link_table *links, span id, failure *error);
+
 /* Declares the next vertex. */
 apsp_status vertices_declare(vertex_table *table, const input *in, span label);
 
