@@ -36,6 +36,7 @@ target_compile_definitions(test_base PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DI
 add_unit_test(test_numbers ${support})
 add_unit_test(test_number_text)
 add_unit_test(test_matrix ${support})
+add_unit_test(test_junctions)
 
 foreach(name test_kernels test_loads test_routes test_searches test_skims test_sparse)
   add_test_program(${name} ${support})

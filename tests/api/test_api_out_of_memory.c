@@ -424,6 +424,36 @@ TEST(statistics_routes_and_repeats_survive)
     twins_free(&s);
 }
 
+static apsp_status ask_under_turns(void)
+{
+    apsp_graph *g, *again = NULL;
+    apsp_loads *loads = NULL;
+    TRY(apsp_graph_read(given.file.path, given.options, &g, &last_error));
+    apsp_status status =
+        apsp_graph_with_weights(g, 3, I32(1, 2, 9), ABSENT, NULL, &again, &last_error);
+    if (status == APSP_OK)
+        status = apsp_betweenness(again, NULL, &loads, &last_error);
+    if (status == APSP_OK)
+        status = apsp_routes(again, NULL, I32(0), I32(2), 1, note_route, NULL, &last_error);
+    output[1] = loads ? loads->vertices[1] : 0;
+    apsp_loads_free(loads);
+    apsp_graph_free(again);
+    apsp_graph_free(g);
+    return status;
+}
+
+TEST(turns_survive)
+{
+    const scratch_file turns = scratch_with("node_id,ib_link_id,ob_link_id,penalty\n2,a,b,3\n");
+    given.file = scratch_with("link_id,from,to,time\na,1,2,1\nb,2,3,1\nc,1,3,1\n");
+    given.options = options_of("keep-edges=true turn-factor=0.5");
+    SUCCEEDS(apsp_options_set(given.options, "turns", turns.path, &last_error));
+    fail_each_request(ask_under_turns, APSP_OK);
+    remove(turns.path);
+    remove(given.file.path);
+    apsp_options_free(given.options);
+}
+
 static apsp_status write_and_read_compact(void)
 {
     enum { PAIRS = 600 };
@@ -475,6 +505,7 @@ int main(void)
         cmocka_unit_test(a_prepared_graph_survives),
         cmocka_unit_test(small_answers_survive),
         cmocka_unit_test(loads_survive),
+        cmocka_unit_test(turns_survive),
         cmocka_unit_test(hub_labels_survive),
         cmocka_unit_test(statistics_routes_and_repeats_survive),
     };

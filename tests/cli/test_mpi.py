@@ -80,6 +80,12 @@ class RanksTest(ProgramTest):
         other = self.write("other", "1 2 3\n")
         self.expect_one_message((*flows, trips), (*flows, other), status=2, saying="other trips")
 
+    def test_turns_are_heeded(self):
+        ring = self.write("ring", "".join(f"{v} {(v + 1) % 90}\n" for v in range(90)))
+        words = "-i", ring, "--undirected", "--turns", self.write("turns", "1 2 3 5\n9 8 7 inf\n")
+        self.expect_same((3,), words, *CPU)
+        self.expect_same((3,), ("betweenness", *words), *CPU, name="loads.csv")
+
     def test_the_matrix_is_the_single_processs(self):
         graph = ("-i", self.generate("random", 1100))
         for kernel in "tiled", "sparse":

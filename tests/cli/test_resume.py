@@ -166,6 +166,13 @@ class ResumeTest(ProgramTest):
             self.refused(*self.road, *resume, *flags, saying="other options")
         self.assertGreater(self.json(*self.road, *resume, "--threads", 1)["resumed"]["rows"], 0)
 
+    def test_other_turns_are_another_graph(self):
+        ring = self.write("ring", "".join(f"{v} {(v + 1) % VERTICES}\n" for v in range(VERTICES)))
+        words = "-i", ring, "--turns", self.write("turns", "1 2 3 5\n"), *OUTPUT
+        self.kill(900, *words)
+        self.refused(*words, "--resume", "--turn-factor", 2, saying="another graph")
+        self.assertGreater(self.json(*words, "--resume")["resumed"]["rows"], 0)
+
     def test_without_the_flag_leftovers_are_replaced(self):
         right = self.unbroken(*self.road)
         self.kill(3 * VERTICES, *self.random, *OUTPUT, *on_cpu("tiled"))

@@ -1,6 +1,7 @@
 """Random cases: a graph, and what is asked of it. A new option joins as one @feature."""
 
 import itertools
+import math
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
@@ -31,6 +32,8 @@ class Case:
     ways: str = ""
     directions: list | None = None  # 0 both ways, 1 as written, -1 reversed
     reverses: list | None = None  # the weight from head to tail, or None
+    turns: dict = field(default_factory=dict)  # the penalty of (from, via, to); inf is a ban
+    as_movements: bool = False  # whether those are written as GMNS's
     options: dict = field(default_factory=dict)  # flags without their dashes; a switch is True
     lists: dict = field(default_factory=dict)  # the same, for lists of vertices
     amounts: dict | None = None  # the opportunities, by vertex
@@ -53,6 +56,14 @@ class Case:
     def targets(self):
         return self.lists.get("targets", range(self.vertices))
 
+    @property
+    def most_steps(self):
+        """Bounds the numbers that a route adds up: under turns, each way and a penalty."""
+        return self.vertices + 4 * len(self.edges) * bool(self.turns)
+
+    def costs_of(self, numbers):
+        return rules.Costs(numbers * (self.most_steps if self.turns else 1), self.most_steps)
+
     # These are cached, so only the last features may use them.
     @cached_property
     def lists_both_ways(self):
@@ -70,17 +81,17 @@ class Case:
         unweighted = "unweighted" in self.options
         # An edge with one weight for both ways counts once.
         listed = dict.fromkeys((i, 1 if unweighted else w) for _, _, w, i in self.arcs)
-        return rules.Costs([w for _, w in listed], self.vertices)
+        return self.costs_of([w for _, w in listed] + [*set(self.turns.values()) - {math.inf}])
 
     @cached_property
     def answers(self):
         """The costs whose totals are asked for."""
-        return rules.Costs(self.tolls, self.vertices) if self.tolls else self.weights
+        return self.costs_of(self.tolls) if self.tolls else self.weights
 
     @cached_property
     def may_round_weights(self):
         """Whether some column may be too large to sum exactly, so that all become doubles."""
-        columns = [self.weights, self.answers, *(rules.Costs(s, self.vertices) for s in self.skims)]
+        columns = [self.weights, self.answers, *map(self.costs_of, self.skims)]
         large = any(c.places == 0 and not c.fit(rules.CAPACITY["i64"]) for c in columns)
         return self.accepts_rounding and large
 
@@ -262,6 +273,20 @@ def skims(rng, case):
     case.tolls = case.skims.pop(0) if len(chosen) > 1 and rng.random() < 0.3 else None
 
 
+@feature
+def turns(rng, case):
+    """The penalties are among the weights, so that routes with and without them tie."""
+    weights = [w for _, _, w in case.edges]
+    suits = min(weights) >= 0 and len(weights) <= 100 and case.kind != "far apart"
+    if not suits or "equilibrium" in case.output or rng.random() > 0.3:
+        return
+    steps, share = sorted({arc[:2] for arc in case.arcs}), rng.choice([0.1, 0.5, 0.9])
+    for (tail, via), (start, head) in itertools.product(steps, steps):
+        if via == start and rng.random() < share:
+            case.turns[tail, via, head] = rng.choice([math.inf, rng.choice(weights)])
+    case.as_movements = bool(case.turns) and not case.dense and rng.random() < 0.4
+
+
 def some_vertices(rng, case, most):
     return rng.sample(range(case.vertices), rng.randint(1, min(most, case.vertices)))
 
@@ -314,7 +339,7 @@ def kernel(rng, case):
 def rounding_may_decide_ties(case):
     """Whether a cost follows one whose integers would tie as doubles, though they differ."""
     columns = [[w for _, _, w in case.edges], *filter(None, [case.tolls]), *case.skims]
-    deciding = [rules.Costs(column, case.vertices) for column in columns[:-1]]
+    deciding = [case.costs_of(column) for column in columns[:-1]]
     return any(costs.places == 0 and not costs.fit(2**53) for costs in deciding)
 
 

@@ -132,7 +132,7 @@ def posed(rng, case, folder):
         if case.amounts:
             amounts = array([case.amounts.get(v, 0) for v in range(case.vertices)])
             call("apsp_options_set_opportunities", options, amounts, c.c_size_t(case.vertices))
-        if case.dense or rng.random() < 0.2:
+        if case.dense or case.turns or rng.random() < 0.2:
             name, reading = write_graph(case, folder)
             set_options(options, reading)
             for column in skim_names(case):
@@ -174,7 +174,8 @@ def buffer(rng, case, folder):
         matrix = empty_result(case, dtype)
         call("apsp_solve", graph, options, TYPE_CODES[dtype], *whole(matrix))
     check_matrix(case, matrix)
-    if "undirected" in case.options and not {"sources", "targets"} & case.lists.keys():
+    is_part = {"sources", "targets"} & case.lists.keys()
+    if "undirected" in case.options and not (is_part or case.turns):
         expect((matrix == matrix.T).all(), "the buffer of an undirected graph is not symmetric")
 
 

@@ -8,6 +8,7 @@ from fractions import Fraction
 import numpy as np
 import rules
 from checks import expect, expect_equal, output
+from exact import vertex_of
 from library import Array, array, call, library, posed
 from program import read_csv, run, write_csv
 
@@ -18,13 +19,11 @@ def count_routes(case, source):
     """The vertices in their routes' order; each one's number of routes; and their last steps."""
     barred = set(case.lists.get("no-through", ())) - {source}
     slack = 0 if case.weights.surely_exact(case) else rules.TIE
-    least = {
-        v: int(route.weight * case.truth.scale) for v, route in case.truth.rows[source].items()
-    }
+    least = {v: route[0] for v, route in case.truth.reached[source].items()}
     tight = {
         tail: [
             (head, weight <= 2 * slack * least[tail])
-            for head, (weight, *_) in case.truth.arcs[tail].items()
+            for head, (weight, *_) in case.truth.searched[tail].items()
             if tail not in barred and least[tail] + weight <= least[head] * (1 + slack)
         ]
         for tail in least
@@ -56,16 +55,18 @@ class Truth:
             load = defaultdict(Fraction)
             for target in set(case.targets) - {source}:
                 if route := case.truth.route(source, target):
-                    load[target] = Fraction(1 if trips is None else trips.get((source, target), 0))
-                    self.routed += load[target]
-                    self.cost += load[target] * route.weight
+                    amount = Fraction(1 if trips is None else trips.get((source, target), 0))
+                    load[case.truth.end_at(target)] = amount
+                    self.routed += amount
+                    self.cost += amount * route.weight
             for head in reversed(settled):
-                self.entering[head] += load[head]
+                self.entering[vertex_of(head)] += load[head]
                 for tail in before[head]:
                     share = load[head] * routes[tail] / routes[head]
-                    self.arcs[tail, head] += share
                     load[tail] += share
-                    self.passing[tail] += share * (tail != source)
+                    if not case.turns or head.tail is not None:
+                        self.arcs[vertex_of(tail), vertex_of(head)] += share
+                        self.passing[vertex_of(tail)] += share * (tail != source)
         self.edges = self.spread(case)
 
     def spread(self, case):
@@ -99,8 +100,11 @@ def check_edges(got, wanted):
     """A file also lists a closed self-loop for each vertex without edges."""
     for index, (row, right) in enumerate(zip(got[: len(wanted)], wanted, strict=True)):
         expect_equal(f"the ends of edge {index}", [int(end) for end in row[:2]], list(right[:2]))
-        for load, exact in zip(row[2:], right[2:], strict=True):
-            expect_close(f"the load of edge {index}", float(load), exact)
+        loads = [float(load) for load in row[2:]]
+        if right[0] == right[1]:  # a loop, by which a route may turn round, has no way back
+            loads = [sum(loads), 0][: len(loads)]
+        for load, exact in zip(loads, right[2:], strict=True):
+            expect_close(f"the load of edge {index}", load, exact)
     for tail, head, *loads in got[len(wanted) :]:
         expect(tail == head and not any(map(float, loads)), "there is an edge too many")
 

@@ -6,6 +6,7 @@ import json
 import math
 import subprocess
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 import rules
@@ -25,6 +26,23 @@ from harness import APSP
 
 def write_graph(case, folder):
     """Gives the file's name, and the options that reading it takes."""
+    name, flags = write_edges(case, folder)
+    if not case.turns:
+        return name, flags
+    rows = [("from", "via", "to", "penalty"), *((*turn, p) for turn, p in case.turns.items())]
+    if case.as_movements:
+        flags["turn-factor"], listed = 1, {via for _, via, _ in case.turns}
+        rows = [("node_id", "ib_link_id", "ob_link_id", "penalty")]
+        for (tail, via, _, first), (start, head, _, second) in product(case.arcs, case.arcs):
+            penalty = case.turns.get((tail, via, head), "")
+            is_implied = penalty == math.inf and rows[-1][0] == via
+            if via == start and via in listed and not is_implied:
+                rows.append((via, f"link {first}", f"link {second}", penalty))
+    write_csv(folder / "turns.csv", rows)
+    return name, flags | {"turns": folder / "turns.csv"}
+
+
+def write_edges(case, folder):
     n = case.vertices
     if case.matrix_as_text:
         cells = {(v, v): 0 for v in range(n)} | {(tail, head): w for tail, head, w in case.edges}
@@ -43,6 +61,8 @@ def write_graph(case, folder):
         np.save(folder / "graph.npy", matrix)
         return "graph.npy", {}
     columns, flags = way_columns(case)
+    if case.as_movements:
+        columns["link_id"] = [f"link {i}" for i in range(len(case.edges))], ""
     met = {v for edge in case.edges for v in edge[:2]}
     name = case.ways.removeprefix("reverse_") if "cost" in case.ways else "weight"
     rows = [("source", "target", name, "toll", *columns, *skim_names(case))]

@@ -96,7 +96,7 @@ def tolerance(case, costs, total):
     else:
         epsilon = EPSILON["f64"]
     depth = case.truth.depth if costs.negative else 0
-    return case.vertices * (epsilon * abs(total) + 4 * EPSILON["f64"] * depth)
+    return case.most_steps * (epsilon * abs(total) + 4 * EPSILON["f64"] * depth)
 
 
 def tie_tolerance(case, costs, total):
@@ -104,7 +104,7 @@ def tie_tolerance(case, costs, total):
     if costs.surely_exact(case):
         return 0
     depth = case.truth.depth if costs.negative else 0
-    return case.vertices * 32 * max(1, case.vertices // 16) * TIE * (abs(total) + depth)
+    return case.most_steps * 32 * max(1, case.vertices // 16) * TIE * (abs(total) + depth)
 
 
 def is_within(case, length, cutoff):
@@ -128,7 +128,7 @@ def stored_types(case):
     if "dtype" in case.options:
         return [case.options["dtype"]]
     costs = case.answers
-    if costs.places == 0:
+    if costs.places == 0 and not case.turns:
         return ["f32" if costs.b <= 2**24 else "i64" if costs.b > 2**53 else "f64"]
     fractional = any(d.denominator > 1 for d in case.truth.distances())
     return ["f64"] if fractional else ["f32", "f64", "i64"]
@@ -142,7 +142,7 @@ def packed_bound(case):
 
 
 def has_equal_weights(case):
-    return case.weights.all_equal and not case.weights.negative
+    return case.weights.all_equal and not case.weights.negative and not case.turns
 
 
 REFUSALS = []
@@ -214,6 +214,11 @@ def weights_that_bfs_cannot_count(case):
 @refusal(2, "loads need weights of 0 or more")
 def loads_on_negative_weights(case):
     return case.weights.negative
+
+
+@refusal(2, "predecessors cannot hold routes under --turns")
+def predecessors_under_turns(case):
+    return any(case.turns.values())
 
 
 @refusal(1, "is available (--memory)")

@@ -66,6 +66,7 @@ def run_case(arguments, root, index):
         compared = ["all", ask.__name__, case.kind, *case.options, *case.lists]
         compared += [f"kernel {case.options.get('kernel')}", *["along"] * bool(case.tolls)]
         compared += ["negative"] * case.weights.negative
+        compared += ["turns"] * bool(case.turns) + ["movements"] * case.as_movements
     except Refused as refusal:
         excuse = rules.excuse(case, *refusal.args)
         if not excuse:
@@ -92,7 +93,7 @@ def gaps(arguments, compared):
     wanted = [ask.__name__ for ask in outputs_on(arguments.device)] + list(KINDS)
     wanted += [f"kernel {name}" for name in KERNELS[arguments.device]]
     wanted += "sources targets no-through cutoff along negative dtype work-type memory".split()
-    wanted += ["reverse"]
+    wanted += ["reverse", "turns", "movements"]
     found = [f"too few cases were compared with {name}" for name in wanted if compared[name] < 3]
     enough = compared["all"] >= LEAST_SHARE_COMPARED * arguments.cases
     return found + ["too few cases were compared"] * (not enough)

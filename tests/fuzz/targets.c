@@ -38,6 +38,7 @@ static const fuzz_target targets[] = {
     {"amounts", fuzz_amount_list},
     {"trips", fuzz_trip_file},
     {"nodes", fuzz_node_file},
+    {"turns", fuzz_turn_file},
     {"result", fuzz_result},
     {"compact", fuzz_compact},
 };

@@ -41,6 +41,7 @@ void fuzz_pair_list(fuzz_input given);
 void fuzz_amount_list(fuzz_input given);
 void fuzz_trip_file(fuzz_input given);
 void fuzz_node_file(fuzz_input given);
+void fuzz_turn_file(fuzz_input given);
 void fuzz_result(fuzz_input given);
 void fuzz_compact(fuzz_input given);
 
