@@ -81,11 +81,15 @@ static apsp_status add_edge(zoning *z, uint32_t tail, uint32_t head, const zoned
     const size_t count = z->builder.edge_count;
     if (tail == NO_VERTEX || head == NO_VERTEX)
         return APSP_OK;
+    const listed_weight length =
+        edge->penalty.value.units ? decimal_sum(edge->length, edge->penalty) : edge->length;
+    if (edge->length.whole && edge->penalty.whole && !length.whole)
+        return FAIL(z->error, APSP_ERR_INPUT,
+                    "a weight and a turn's penalty overflow 64-bit integers; use a coarser unit, "
+                    "or write inf for a ban");
     TRY(reserve(&made->origins, &z->capacity, count + 1, sizeof *made->origins, z->error));
     made->origins[count] = edge->origin;
-    TRY(builder_add(&z->builder, made->reversed ? head : tail, made->reversed ? tail : head,
-                    edge->penalty.value.units ? decimal_sum(edge->length, edge->penalty)
-                                              : edge->length,
+    TRY(builder_add(&z->builder, made->reversed ? head : tail, made->reversed ? tail : head, length,
                     false, z->error));
     for (uint32_t i = 0; i < z->given->cost_count; i++)
         TRY(builder_add_cost(&z->builder, i, cost_of(z, i, edge), z->error));

@@ -83,6 +83,7 @@ def take_input(graph: Any, keywords: Mapping[str, Any], options: Options, lastin
 
 def give_link_ids(made: _native.Graph, graph: Any, options: Options) -> None:
     """GMNS's movements name the edges of a DataFrame or of a graph object by their link_id."""
+    ids: list[Any]
     if is_frame(graph):
         levels = map(graph.index.get_level_values, range(graph.index.nlevels))
         named = [*(column for _, column in graph.items()), *levels]

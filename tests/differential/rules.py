@@ -216,6 +216,11 @@ def loads_on_negative_weights(case):
     return case.weights.negative
 
 
+@refusal(2, "a weight and a turn's penalty overflow")
+def a_turn_past_2_to_the_63(case):
+    return bool(case.turns) and 2 * max(case.weights.values) >= 2**63
+
+
 @refusal(2, "predecessors cannot hold routes under --turns")
 def predecessors_under_turns(case):
     return any(case.turns.values())
