@@ -56,12 +56,14 @@ static apsp_status find_and_write(invocation *v, answer *found, solve_files *fil
 {
     const question *asked = v->args->asked;
     TRY(tables_open(files, v->args, &v->job.classes, error));
+    if (v->args->skim_count > 0)
+        TRY(name_final_skims(v));
     TRY(read_inputs(v));
     asked->plan(&v->job, found);
     TRY(announce_plan(v));
     asked->run(&v->job, found);
     if (v->args->skim_count > 0 && !failed(error))
-        write_final_skims(v, (apsp_assignment *)((char *)found + asked->shown_offset), files);
+        write_final_skims(v, (const apsp_assignment *)((char *)found + asked->shown_offset), files);
     end_solve(v);
     for (size_t i = 0; i < MOST_TABLES && leads(v->call.chosen.solving.ranks); i++)
         if (table_file(files, i)->path && !failed(error))

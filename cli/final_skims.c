@@ -38,6 +38,7 @@ apsp_status name_final_skims(invocation *v)
 {
     const class_list *list = &v->job.classes;
     read_options *reading = &v->call.chosen.reading;
+    TRY(take_skims(v));
     reading->skims = v->skimmed;
     reading->skim_count = 0;
     for (uint32_t i = 0; i < v->args->skim_count; i++) {

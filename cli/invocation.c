@@ -5,7 +5,6 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "cli/final_skims.h"
 #include "cli/output.h"
 #include "cli/settings.h"
 #include "io/readers/label_lists.h"
@@ -74,7 +73,7 @@ apsp_status invocation_begin(invocation *v, const arguments *args, failure *erro
     return chosen->solving.ranks ? join_ranks(v) : APSP_OK;
 }
 
-static apsp_status take_skims(invocation *v)
+apsp_status take_skims(invocation *v)
 {
     for (uint32_t i = 0; i < v->args->skim_count; i++) {
         char *column = v->options.skims[i] = copy_string(v->args->skims[i], v->call.context.error);
@@ -84,7 +83,7 @@ static apsp_status take_skims(invocation *v)
     }
     v->call.chosen.reading.skims = (const char *const *)v->options.skims;
     v->call.chosen.reading.skim_count = v->args->skim_count;
-    return v->args->asked == &ASSIGNMENT ? name_final_skims(v) : APSP_OK;
+    return APSP_OK;
 }
 
 apsp_status read_inputs(invocation *v)
@@ -92,7 +91,8 @@ apsp_status read_inputs(invocation *v)
     read_options *reading = &v->call.chosen.reading;
     failure *error = v->call.context.error;
     graph *g = &v->handle.graph;
-    TRY(take_skims(v));
+    if (!v->options.skims[0])
+        TRY(take_skims(v));
     v->warnings = json_array();
     v->handle.names_edges = reading->keeps_edges;
     foresee_matrix(v, 0);

@@ -20,6 +20,9 @@ typedef struct {
 /* Checks the flags for args->asked, and holds nothing yet. */
 apsp_status invocation_begin(invocation *v, const arguments *args, failure *error);
 
+/* Asks for the column of each --skim. read_inputs does so, unless this has. */
+apsp_status take_skims(invocation *v);
+
 /* Reads the graph and the lists of its vertices. Call invocation_free whatever the outcome. */
 apsp_status read_inputs(invocation *v);
 

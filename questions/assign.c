@@ -136,7 +136,7 @@ static apsp_status tabulate_selection(assignment_answer *own, const double *sele
             for (uint64_t i = trips->first[row]; i < trips->first[row + 1]; i++)
                 TRY(selection_add(
                     s,
-                    (listed_trip){own->network.row_places[row], trips->heads[i],
+                    (listed_trip){roads->places[row], trips->heads[i],
                                   selected[roads->link_count + i] / roads->classes[k].pce},
                     k, error));
     return selection_show(s, *own->class_names[0] ? own->class_names : NULL, &own->answer,

@@ -2,7 +2,9 @@
 
 #include <stdio.h>
 
+#include "base/memory.h"
 #include "graphs/edges/listed_edges.h"
+#include "graphs/edges/turns.h"
 #include "io/readers/tables/costs.h"
 
 static uint32_t first_skim(const graph *g)
@@ -41,6 +43,18 @@ static apsp_status list_ways(const graph *g, const graph_builder *edges,
     return APSP_OK;
 }
 
+static apsp_status copy_turns_to_ways(const graph *g, size_t edge_count, graph *made,
+                                      failure *error)
+{
+    size_t *new_ways = allocate(edge_count, 2 * sizeof *new_ways, error);
+    for (size_t way = 0; new_ways && way < 2 * edge_count; way++)
+        new_ways[way] = 2 * (way % 2 * edge_count + way / 2);
+    if (new_ways)
+        copy_turns(g, new_ways, made, error);
+    free(new_ways);
+    return status_of(error);
+}
+
 apsp_status graph_at_equilibrium(call *c, const graph *g, const apsp_assignment *found,
                                  size_t of_class, skim_range skims, graph *made)
 {
@@ -60,6 +74,9 @@ apsp_status graph_at_equilibrium(call *c, const graph *g, const apsp_assignment 
     made->first_through = g->first_through;
     c->chosen.reading.keeps_edges = true;
     TRY(finish_graph(c, &ways, failed(error) ? NULL : labels_share(g->labels), made));
+    if (skims.count > 0 && skims.first == 0)
+        made->costs->includes_turns = true;
+    TRY(copy_turns_to_ways(g, found->edge_count, made, error));
     return copy_nodes(g, &made->nodes, error);
 }
 

@@ -3,7 +3,9 @@
 #include "graphs/core/arcs.h"
 #include "graphs/edges/listed_edges.h"
 #include "questions/question.h"
+#include "questions/select_link.h"
 #include "questions/trip_input.h"
+#include "solver/sinks/selected_loads.h"
 
 typedef struct {
     answer answer;
@@ -11,6 +13,7 @@ typedef struct {
     trip_table trips;
     network_loads found;
     edge_loads edges;
+    link_selection selection;
     bool turned; /* whether the routes are followed backwards, from the targets */
 } loads_answer;
 
@@ -24,6 +27,10 @@ static apsp_status configure_betweenness(job *j)
 
 static apsp_status configure_flows(job *j)
 {
+    if (j->call->options->values[OPTION_SELECT_LINK] &&
+        rank_count(j->call->chosen.solving.ranks) > 1)
+        return FAIL(j->call->context.error, APSP_ERR_INPUT,
+                    "ranks cannot share --select-link; run apsp itself");
     TRY(configure_betweenness(j));
     return configure_trips(j);
 }
@@ -87,7 +94,8 @@ static apsp_status plan_flows(job *j, answer *found)
     TRY(check_names_edges(j->handle, j->call->context.error));
     TRY(pose_for_loads(j));
     TRY(take_trips(j, 0, &own->trips));
-    TRY(turn_trips_if_quicker(j, own));
+    if (!j->call->options->values[OPTION_SELECT_LINK])
+        TRY(turn_trips_if_quicker(j, own));
     TRY(instance_select_trips(j->solver, &own->trips.pairs, j->call->context.error));
     return job_plan(j, (sink_needs){.form = NEEDS_LOADS});
 }
@@ -143,6 +151,39 @@ static apsp_status run_betweenness(job *j, answer *found)
     return APSP_OK;
 }
 
+static apsp_status add_selected_pair(void *state, listed_trip pair, failure *error)
+{
+    return selection_add(state, pair, 0, error);
+}
+
+/* This needs each source's loads apart, so it solves again. The plan that is reported stays that of
+ * the flows themselves. */
+static apsp_status select_from_flows(job *j, loads_answer *own)
+{
+    instance *in = j->solver;
+    link_selection *s = &own->selection;
+    const size_t count = own->edges.count;
+    TRY(selection_begin(s, j, count));
+    if (!s->edges)
+        return APSP_OK;
+    const plan chosen = in->plan;
+    const solve_report report = in->report;
+    const solve_options options = in->options;
+    in->options.kernel = "dijkstra";
+    in->options.device = DEVICE_CPU;
+    in->options.verify_rows = 0;
+    selected_loads into = sink_into_selected_loads(s->edges, count, s->flows, add_selected_pair, s);
+    instance_answer(in, &into.sink, &j->call->context);
+    in->options = options;
+    in->plan = chosen;
+    in->report = report;
+    TRY(status_of(j->call->context.error));
+    for (size_t way = 0; way < 2 * count; way++)
+        s->flows[way] = s->edges[way % count] ? own->edges.forward[way]
+                                              : fmin(own->edges.forward[way], s->flows[way]);
+    return selection_show(s, NULL, &own->answer, &own->shown.selection, j->call->context.error);
+}
+
 static apsp_status run_flows(job *j, answer *found)
 {
     loads_answer *own = (loads_answer *)found;
@@ -151,6 +192,7 @@ static apsp_status run_flows(job *j, answer *found)
     own->shown.reverse = own->edges.reverse;
     add_column(&found->tables[0], "flow", COLUMN_REAL, all->edges);
     add_column(&found->tables[0], "reverse_flow", COLUMN_REAL, all->reverse);
+    TRY(select_from_flows(j, own));
     warn_of_unrouted(j, all->unrouted_trips, all->trips);
     j->figures = json_pack("{sf sf sf so}", "trips", all->trips, "unrouted_trips",
                            all->unrouted_trips, "intrazonal_trips", all->intrazonal_trips,
@@ -188,6 +230,7 @@ static void release(answer *found)
 {
     loads_answer *own = (loads_answer *)found;
     trips_free(&own->trips);
+    selection_end(&own->selection);
     found->blocks[0] = own->found.arcs;
     found->blocks[1] = own->edges.forward;
 }
@@ -215,12 +258,13 @@ const question FLOWS = {
          "load trips onto their shortest routes",
          "  apsp flows -i net.tntp --trips trips.tntp -o links.csv\n"
          "  apsp flows -i net.tntp --sources zones --targets zones --trips od.npy -o links.csv\n",
-         OF_QUESTIONS | OF_PLANS, .own = {OPTION_TRIPS, OPTION_AMOUNT}},
+         OF_QUESTIONS | OF_PLANS,
+         .own = {OPTION_TRIPS, OPTION_AMOUNT, OPTION_SELECT_LINK, OPTION_SELECTED_TRIPS}},
     .engines = FOR_LOADS,
     .configure = configure_flows,
     .required = OPTION_TRIPS,
     .planned_by = OPTION_TRIPS,
-    .outputs = {OPTION_OUTPUT},
+    .outputs = {OPTION_OUTPUT, OPTION_SELECTED_TRIPS},
     .must_write = true,
     ANSWER_IN(loads_answer),
     .plan = plan_flows,

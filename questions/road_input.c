@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "graphs/transforms/junctions.h"
 #include "io/readers/tables/costs.h"
 #include "questions/trip_input.h"
 
@@ -12,6 +13,7 @@ typedef struct {
     const graph_builder *edges;
     const curve_options *asked;
     apsp_curves given;
+    expansion junctions;
 } curve_source;
 
 static bool has_column(const curve_source *c, cost_role role)
@@ -107,11 +109,11 @@ static apsp_status refuse_capacity(const curve_source *c, size_t edge)
                 quote(place_text(j->graph, ends.head)).text);
 }
 
-static apsp_status add_way(const curve_source *c, edge_roads *made, uint32_t way, double time)
+static apsp_status add_way(const curve_source *c, edge_roads *made, uint32_t way)
 {
     const size_t edge = way / 2;
-    const listed_edge ends = c->edges->edges[edge];
-    const uint32_t tail = way % 2 ? ends.head : ends.tail, head = way % 2 ? ends.tail : ends.head;
+    const listed_weight length = way_weight(c->edges, way);
+    const double time = weight_as_double(length.value, length.whole);
     double capacity = 0, alpha = 0.15, beta = 4;
     TRY(take_parameter(c, COST_CAPACITY, c->given.capacity, edge, &capacity));
     TRY(take_parameter(c, COST_ALPHA, c->given.alpha, edge, &alpha));
@@ -125,20 +127,31 @@ static apsp_status add_way(const curve_source *c, edge_roads *made, uint32_t way
                     .delay = congests ? time * alpha : 0,
                     .per_capacity = congests ? 1 / capacity : 0,
                     .power = congests ? beta : 4,
-                    .tail = departure_of(&c->job->solver->problem, tail),
-                    .head = head};
+                    .tail = c->junctions.leaves[way],
+                    .head = c->junctions.arrives[way]};
     return APSP_OK;
 }
 
-static void add_free_link(road_network *roads, uint32_t tail, uint32_t head)
+/* Tells a vertex apart by what it stands for, since its number may change when an edge is closed.
+ */
+static uint64_t identity_of(const expansion *e, uint32_t v)
 {
-    roads->links[roads->link_count++] = (road_link){.power = 4, .tail = tail, .head = head};
+    return e->ways[v] != NO_WAY ? 4 * e->ways[v] + 2 + (v >= e->first_exit)
+                                : 4 * (uint64_t)e->owners[v] + (v >= e->first_departure);
 }
 
-/* A barred vertex's links leave from its departure, which no link enters but its zone's. */
-static void join_zones(const job *j, road_network *roads)
+static void add_fixed_link(const expansion *e, road_network *roads, uint32_t tail, uint32_t head,
+                           double time)
 {
-    const problem *p = &j->solver->problem;
+    roads->keys[roads->link_count] = (identity_of(e, tail) + 1) << 32 ^ identity_of(e, head);
+    roads->links[roads->link_count++] =
+        (road_link){.fixed = time, .power = 4, .tail = tail, .head = head};
+}
+
+/* The links of a barred vertex or a junction leave from its departure, which no link enters but its
+ * zone's. */
+static void join_zones(const job *j, const expansion *e, road_network *roads)
+{
     const network *zoned = &j->solver->zoned.graph.arcs;
     const uint32_t n = j->graph->arcs.vertex_count;
     for (uint32_t zone = n; zone < place_limit(j->graph); zone++) {
@@ -146,45 +159,65 @@ static void join_zones(const job *j, road_network *roads)
             const uint32_t member = zoned->heads[arc];
             if (member >= n)
                 continue;
-            add_free_link(roads, departure_of(p, zone), departure_of(p, member));
-            add_free_link(roads, member, zone);
-            if (departure_of(p, member) != member)
-                add_free_link(roads, departure_of(p, member), member);
+            add_fixed_link(e, roads, e->departures[zone], e->departures[member], 0);
+            add_fixed_link(e, roads, member, zone, 0);
+            if (e->departures[member] != member)
+                add_fixed_link(e, roads, e->departures[member], member, 0);
         }
     }
+}
+
+/* The posed problem bars junctions too, and lists them last. */
+static apsp_status expand(const job *j, expansion *e)
+{
+    const instance *in = j->solver;
+    failure *error = j->call->context.error;
+    uint32_t *own = allocate(in->problem.barred_count, sizeof *own, error);
+    vertex_list barred = {in->zoned.barred.vertices,
+                          in->zoned.barred.count - in->zoned.graph.junction_count};
+    for (uint32_t v = 0; own && !in->zoned.owners && barred.count < in->problem.barred_count; v++)
+        if (departure_of(&in->problem, v) != v)
+            own[barred.count++] = v;
+    barred.vertices = in->zoned.owners ? barred.vertices : own;
+    if (own)
+        expand_junctions(e, j->graph, barred, (double)in->options.memory, error);
+    free(own);
+    return status_of(error);
 }
 
 static apsp_status take_links(const curve_source *c, edge_roads *made)
 {
     failure *error = c->job->call->context.error;
+    const expansion *e = &c->junctions;
+    road_network *roads = &made->roads;
     const size_t count = made->edge_count = c->edges->edge_count,
-                 most = 2 * count + (c->job->graph->nodes.labels
-                                         ? 3 * (size_t)c->job->graph->arcs.vertex_count
-                                         : 0);
+                 most = 2 * count + e->link_count +
+                        (c->job->graph->nodes.labels ? 3 * (size_t)c->job->graph->arcs.vertex_count
+                                                     : 0);
     if (most >= UINT32_MAX)
-        return FAIL(error, APSP_ERR_INPUT, "an equilibrium takes fewer than 2^31 edges");
-    made->roads.links = allocate(most, sizeof *made->roads.links, error);
-    made->roads.keys = allocate(most, sizeof *made->roads.keys, error);
-    if (!made->roads.links || !made->roads.keys)
+        return FAIL(error, APSP_ERR_INPUT, "an equilibrium takes fewer than 2^32 links and turns");
+    roads->vertex_count = e->vertex_count;
+    roads->links = allocate(most, sizeof *roads->links, error);
+    roads->keys = allocate(most, sizeof *roads->keys, error);
+    if (!roads->links || !roads->keys)
         return APSP_ERR_MACHINE;
-    for (size_t i = 0; i < 2 * count; i++) {
-        const edge_ways ways = builder_ways(c->edges, i / 2);
-        const listed_weight length = i % 2 ? ways.reverse : ways.forward;
-        const double time = weight_as_double(length.value, length.whole);
-        if (time < INFINITY && c->edges->edges[i / 2].tail != c->edges->edges[i / 2].head)
-            TRY(add_way(c, made, (uint32_t)i, time));
-    }
-    join_zones(c->job, &made->roads);
-    for (size_t i = made->way_count; i < made->roads.link_count; i++)
-        made->roads.keys[i] = (uint32_t)(2 * count + i - made->way_count);
-    for (uint32_t i = 0; i < made->roads.link_count; i++)
-        price_link(&made->roads.links[i]);
+    for (uint32_t way = 0; way < 2 * count; way++)
+        if (e->leaves[way] != NO_VERTEX && e->leaves[way] != e->arrives[way])
+            TRY(add_way(c, made, way));
+    for (const junction_link *link = e->links; link < e->links + e->link_count; link++)
+        add_fixed_link(e, roads, link->tail, link->head,
+                       weight_as_double(link->penalty.value, link->penalty.whole));
+    join_zones(c->job, e, roads);
+    for (uint32_t i = 0; i < roads->link_count; i++)
+        price_link(&roads->links[i]);
     return APSP_OK;
 }
 
 /* Appends the selected trips, in cars. */
-static apsp_status add_demand(const instance *in, edge_roads *made, road_class *own, failure *error)
+static apsp_status add_demand(const curve_source *c, edge_roads *made, road_class *own,
+                              failure *error)
 {
+    const instance *in = c->job->solver;
     const network *table = &in->trips.table;
     road_network *roads = &made->roads;
     network *all = &roads->trips;
@@ -193,13 +226,14 @@ static apsp_status add_demand(const instance *in, edge_roads *made, road_class *
     TRY(resize(&all->heads, before + table->arc_count, sizeof *all->heads, error));
     TRY(resize(&all->weights, before + table->arc_count, sizeof *all->weights, error));
     TRY(resize(&roads->origins, rows, sizeof *roads->origins, error));
-    TRY(resize(&made->row_places, rows, sizeof *made->row_places, error));
+    TRY(resize(&roads->places, rows, sizeof *roads->places, error));
     own->first_row = all->vertex_count;
     own->row_count = table->vertex_count;
     all->first[own->first_row] = before;
     for (uint32_t row = 0; row < table->vertex_count; row++) {
-        roads->origins[all->vertex_count] = departure_of_row(&in->problem, row);
-        made->row_places[all->vertex_count] = listed_vertex(in->problem.sources, row);
+        roads->origins[all->vertex_count] =
+            c->junctions.departures[listed_vertex(in->problem.sources, row)];
+        roads->places[all->vertex_count] = listed_vertex(in->problem.sources, row);
         all->first[++all->vertex_count] = before + table->first[row + 1];
     }
     for (uint64_t i = 0; i < table->arc_count; i++) {
@@ -232,7 +266,7 @@ static apsp_status take_class(const curve_source *c, edge_roads *made, uint32_t 
     /* An earlier class's trips have narrowed the sources and the targets. */
     if ((of_class == 0 || job_pose(j) == APSP_OK) && take_trips(j, of_class, &trips) == APSP_OK &&
         instance_select_trips(j->solver, &trips.pairs, error) == APSP_OK)
-        add_demand(j->solver, made, own, error);
+        add_demand(c, made, own, error);
     trips_free(&trips);
     return status_of(error);
 }
@@ -240,8 +274,8 @@ static apsp_status take_class(const curve_source *c, edge_roads *made, uint32_t 
 apsp_status take_roads(job *j, const graph_builder *edges, edge_roads *made)
 {
     failure *error = j->call->context.error;
-    const curve_source c = {j, edges, &j->call->chosen.reading.curves,
-                            j->input.curves ? *j->input.curves : (apsp_curves){0}};
+    curve_source c = {j, edges, &j->call->chosen.reading.curves,
+                      .given = j->input.curves ? *j->input.curves : (apsp_curves){0}};
     const apsp_array arrays[] = {c.given.capacity, c.given.alpha, c.given.beta, c.given.cost,
                                  c.given.class_costs};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
@@ -253,13 +287,14 @@ apsp_status take_roads(job *j, const graph_builder *edges, edge_roads *made)
                         "the curves are for %zu edges, but the graph has %zu", c.given.edge_count,
                         edges->edge_count);
     }
-    made->roads.vertex_count = j->solver->problem.arcs.vertex_count;
-    TRY(take_links(&c, made));
+    if (expand(j, &c.junctions) == APSP_OK)
+        take_links(&c, made);
     made->roads.classes = allocate(j->classes.count, sizeof *made->roads.classes, error);
     made->edge_costs =
         allocate(j->classes.count * made->edge_count, sizeof *made->edge_costs, error);
     for (uint32_t k = 0; k < j->classes.count && !failed(error); k++)
         take_class(&c, made, k);
+    expansion_free(&c.junctions);
     return status_of(error);
 }
 
@@ -273,5 +308,5 @@ void edge_roads_free(edge_roads *made)
     network_free(&made->roads.trips);
     free(made->roads.origins);
     free(made->edge_costs);
-    free(made->row_places);
+    free(made->roads.places);
 }

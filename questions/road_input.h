@@ -5,12 +5,12 @@
 #include "graphs/traffic/roads.h"
 #include "questions/job.h"
 
-/* The first links are the open ways of the edges. The others join zones to their vertices. */
+/* The first links are the open ways of the edges. The others are turns, or join zones to their
+ * vertices. */
 typedef struct {
     road_network roads;
     size_t edge_count, way_count;
-    double *edge_costs;   /* for each class in turn, what it pays on each edge beside the time */
-    uint32_t *row_places; /* the vertex or the zone that each row of trips starts from */
+    double *edge_costs; /* for each class in turn, what it pays on each edge beside the time */
     double trips, intrazonal, outside; /* vehicles, as in a demand */
 } edge_roads;
 

@@ -7,7 +7,7 @@ target_sources(apsp_library PRIVATE
   routes/dense.c routes/lengths.c routes/map.c routes/pairs.c routes/routers.c routes/tracer.c
   routes/walk.c
   sinks/skimmer.c sinks/thinning.c sinks/delivery.c sinks/file.c sinks/gpu_rows.c sinks/lanes.c sinks/memory.c
-  sinks/compact.c sinks/loads.c sinks/nearest.c sinks/repeats.c sinks/statistics.c sinks/store.c
+  sinks/compact.c sinks/loads.c sinks/nearest.c sinks/repeats.c sinks/selected_loads.c sinks/statistics.c sinks/store.c
   engines/chordal/carrying.c engines/chordal/customising.c engines/chordal/on_cpu.c engines/chordal/on_gpu.c
   engines/chordal/order.c engines/chordal/shortcuts.c engines/chordal/unfolding.c
   engines/closure/checkpoint.c engines/closure/closure.c engines/closure/dense.c

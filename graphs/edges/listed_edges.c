@@ -36,51 +36,78 @@ static uint64_t arc_of_way(const network *arcs, const graph_builder *list, size_
                : NO_ARC;
 }
 
-/* Without `arcs`, the loads are by way already. */
-static apsp_status share_among_ties(const network *arcs, const graph_builder *list,
-                                    const double *arc_loads, edge_loads *edges, failure *error)
+/* Which ways of the edges share which arc. Starts zeroed. */
+typedef struct {
+    graph_builder scratch;
+    const graph_builder *list;
+    uint64_t *arcs; /* of each edge forwards, and then of each backwards; or NO_ARC */
+    uint64_t *ties; /* by arc, the number of its ways */
+} arc_sharing;
+
+static void sharing_free(arc_sharing *s)
 {
-    const size_t count = list->edge_count;
-    double *block = edges->forward = allocate(count, 3 * sizeof *block, error);
-    uint64_t *ties = allocate_zeroed(arcs ? arcs->arc_count : 2 * count, sizeof *ties, error);
-    weight *cells = (weight *)block; /* each has its way's arc, until it has the load */
-    if (block && ties) {
-        uint32_t *ends = (uint32_t *)(block + 2 * count);
-        *edges = (edge_loads){count, block, block + count, ends, ends + count};
-        for (size_t i = 0; i < count; i++) {
-            edges->tails[i] = list->edges[i].tail;
-            edges->heads[i] = list->edges[i].head;
-            for (size_t back = 0; back < 2; back++) {
-                const uint64_t arc = arcs ? arc_of_way(arcs, list, i, back) : 2 * i + back;
-                cells[back * count + i].units = (int64_t)arc;
-                if (arc != NO_ARC)
-                    ties[arc]++;
-            }
-        }
-        for (size_t way = 0; way < 2 * count; way++) {
-            const uint64_t arc = (uint64_t)cells[way].units;
-            cells[way].real = arc == NO_ARC ? 0 : arc_loads[arc] / (double)ties[arc];
+    builder_free(&s->scratch);
+    free(s->arcs);
+    free(s->ties);
+}
+
+/* Under turns, each way stands for itself. */
+static apsp_status find_sharing(const graph *g, arc_sharing *s, const work_context *context)
+{
+    network compressed = {0};
+    const network *arcs = g->turn_count > 0 ? NULL : g->arcs.dense ? &compressed : &g->arcs;
+    if (!(s->list = listed_edges(g, &s->scratch, context->error)))
+        return APSP_ERR_MACHINE;
+    const size_t count = s->list->edge_count;
+    if (arcs == &compressed)
+        compress_network(&g->arcs, &compressed, context);
+    s->arcs = allocate(count, 2 * sizeof *s->arcs, context->error);
+    s->ties = allocate_zeroed(arcs ? arcs->arc_count : 2 * count, sizeof *s->ties, context->error);
+    for (size_t i = 0; s->arcs && s->ties && !failed(context->error) && i < count; i++) {
+        for (size_t back = 0; back < 2; back++) {
+            const uint64_t arc = s->arcs[back * count + i] =
+                arcs ? arc_of_way(arcs, s->list, i, back) : 2 * i + back;
+            if (arc != NO_ARC)
+                s->ties[arc]++;
         }
     }
-    free(ties);
-    return status_of(error);
+    network_free(&compressed);
+    return status_of(context->error);
 }
 
 apsp_status spread_loads(const graph *g, const double *arc_loads, edge_loads *edges,
                          const work_context *context)
 {
-    graph_builder scratch = {0};
-    network compressed = {0};
+    arc_sharing s = {0};
     *edges = (edge_loads){0};
-    const graph_builder *list = listed_edges(g, &scratch, context->error);
-    if (list && g->turn_count > 0)
-        share_among_ties(NULL, list, arc_loads, edges, context->error);
-    else if (list &&
-             (!g->arcs.dense || compress_network(&g->arcs, &compressed, context) == APSP_OK))
-        share_among_ties(g->arcs.dense ? &compressed : &g->arcs, list, arc_loads, edges,
-                         context->error);
-    network_free(&compressed);
-    builder_free(&scratch);
+    double *block = find_sharing(g, &s, context) == APSP_OK
+                        ? allocate(s.list->edge_count, 3 * sizeof *block, context->error)
+                        : NULL;
+    if (block) {
+        const size_t count = s.list->edge_count;
+        uint32_t *ends = (uint32_t *)(block + 2 * count);
+        *edges = (edge_loads){count, block, block + count, ends, ends + count};
+        for (size_t i = 0; i < count; i++) {
+            edges->tails[i] = s.list->edges[i].tail;
+            edges->heads[i] = s.list->edges[i].head;
+        }
+        for (size_t way = 0; way < 2 * count; way++)
+            block[way] =
+                s.arcs[way] == NO_ARC ? 0 : arc_loads[s.arcs[way]] / (double)s.ties[s.arcs[way]];
+    }
+    sharing_free(&s);
+    return status_of(context->error);
+}
+
+apsp_status gather_from_edges(const graph *g, const double *by_edge, double *by_arc,
+                              const work_context *context)
+{
+    arc_sharing s = {0};
+    const size_t count = find_sharing(g, &s, context) == APSP_OK ? s.list->edge_count : 0;
+    for (size_t way = 0; way < 2 * count; way++)
+        if (s.arcs[way] != NO_ARC)
+            by_arc[s.arcs[way]] += by_edge[way % count] / (double)s.ties[s.arcs[way]];
+    sharing_free(&s);
     return status_of(context->error);
 }
 

@@ -21,6 +21,11 @@ typedef struct {
 apsp_status spread_loads(const graph *g, const double *arc_loads, edge_loads *edges,
                          const work_context *context);
 
+/* The other way about: adds to each arc, or under turns to each way, the mean of the numbers of the
+ * edges that share its load. */
+apsp_status gather_from_edges(const graph *g, const double *by_edge, double *by_arc,
+                              const work_context *context);
+
 /* From the loads of ordered pairs to betweenness: `forward` becomes both ways' sum, and all is
  * halved if the graph was read as undirected. */
 void fold_into_betweenness(const graph *g, double *vertices, const edge_loads *edges);

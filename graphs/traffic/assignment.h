@@ -4,7 +4,7 @@
 #define APSP_GRAPHS_TRAFFIC_ASSIGNMENT_H
 
 #include "graphs/traffic/bush.h"
-#include "graphs/traffic/equilibrium.h"
+#include "graphs/traffic/kept_routes.h"
 #include "graphs/traffic/strays.h"
 
 enum { GROUP = 16 };
@@ -81,7 +81,8 @@ apsp_status remove_circles(assignment *a);
  * costs over the `tolerance` more than it need. The workers' scratch is then no longer zeroed. */
 apsp_status share_ties(assignment *a, double tolerance);
 
-/* Fills in the outcome's selection. */
-apsp_status select_links(assignment *a, const bool *selected, equilibrium_outcome *found);
+/* Gives what takes any of the given network's selected links: of each of its links' flows, and
+ * after those of each of the trips. */
+apsp_status select_links(assignment *a, const bool *selected, double *found);
 
 #endif

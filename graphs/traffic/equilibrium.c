@@ -1,3 +1,5 @@
+#include "graphs/traffic/equilibrium.h"
+
 #include <float.h>
 
 #include "base/memory.h"
@@ -169,7 +171,7 @@ static apsp_status assign(assignment *a, road_network *roads, equilibrium_goal g
         return APSP_OK;
     segments_free(&a->segments);
     TRY(share_ties(a, TIES_OVER_MEAN_EXCESS * excess));
-    return select_links(a, goal.selected, found);
+    return select_links(a, goal.selected, found->selected);
 }
 
 apsp_status find_equilibrium(road_network *roads, equilibrium_goal goal, equilibrium_outcome *found,

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 
 typedef struct {
-    uint32_t vertex, of_class;
+    uint32_t place, of_class;
     struct link_share {
         uint32_t link;
         double share;
@@ -13,12 +13,12 @@ typedef struct {
     size_t share_count, share_capacity;
 } kept_origin;
 
-/* Its vertices are numbered as they were given. */
 struct kept_routes {
     uint32_t link_count, origin_count, class_count;
     struct kept_link {
-        uint32_t key, tail, head;
-    } * links;
+        uint64_t key;
+        uint32_t link;
+    } * links; /* by ascending key */
     kept_origin *origins;
     uint32_t *used; /* by origin, a word for each block of links, and in that a bit for each */
 };
@@ -85,6 +85,12 @@ static void keep_batch(void *state, int worker, size_t batch)
         keep_origin(k, (uint32_t)batch * ORIGIN_LANES + lane);
 }
 
+static int by_key(const void *left, const void *right)
+{
+    const uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
 apsp_status keep_routes(const origin_flows *all, kept_routes **kept, const work_context *context)
 {
     const road_hierarchy *h = all->network;
@@ -102,14 +108,12 @@ apsp_status keep_routes(const origin_flows *all, kept_routes **kept, const work_
                       allocate_zeroed(rows, sizeof *made->origins, error),
                       allocate_zeroed(rows, divide_up(m, FLOW_BLOCK) * sizeof *made->used, error)};
     TRY(status_of(error));
-    for (uint32_t link = 0; link < m; link++) {
-        const uint32_t i = h->given[link];
-        made->links[link] =
-            (struct kept_link){given->keys[i], given->links[i].tail, given->links[i].head};
-    }
+    for (uint32_t link = 0; link < m; link++)
+        made->links[link] = (struct kept_link){given->keys[h->given[link]], link};
+    qsort(made->links, m, sizeof *made->links, by_key);
     for (uint32_t k = 0, row = 0; k < given->class_count; k++)
         for (uint32_t i = 0; i < given->classes[k].row_count; i++, row++)
-            made->origins[row] = (kept_origin){given->origins[row], .of_class = k};
+            made->origins[row] = (kept_origin){given->places[row], .of_class = k};
     return run_in_parallel(context, NULL, h->batch_count, keep_batch, &(keeping){all, made, error});
 }
 
@@ -125,41 +129,32 @@ void kept_routes_free(kept_routes *kept)
     free(kept);
 }
 
-static int by_value(const void *left, const void *right)
-{
-    const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
-}
-
 /* A class that is new takes the routes of the last one. */
 apsp_status match_routes(const kept_routes *kept, const road_hierarchy *h, route_match *made,
                          failure *error)
 {
     const road_network *given = h->source;
     const size_t m = given->link_count, n = given->vertex_count, rows = given->trips.vertex_count;
-    uint32_t *block = allocate(kept->link_count + rows + MAX(m, n), sizeof *block, error);
+    uint32_t *block = allocate(kept->link_count + rows + n, sizeof *block, error);
     if (!block)
         return APSP_ERR_MACHINE;
     *made = (route_match){kept, block, block + kept->link_count};
-    uint32_t *places = made->origins + rows;
-    for (uint32_t link = 0; link < m; link++)
-        places[h->given[link]] = link;
-    for (uint32_t i = 0; i < kept->link_count; i++) {
-        const struct kept_link old = kept->links[i];
-        const uint32_t *key = bsearch(&old.key, given->keys, m, sizeof *key, by_value);
-        const road_link *link = key ? &given->links[key - given->keys] : NULL;
-        made->links[i] = link && link->tail == old.tail && link->head == old.head
-                             ? places[key - given->keys]
-                             : NO_VERTEX;
+    uint32_t *row_at = made->origins + rows;
+    memset(made->links, 0xff, kept->link_count * sizeof *made->links);
+    for (uint32_t link = 0; link < m; link++) {
+        const struct kept_link *old = bsearch(&given->keys[h->given[link]], kept->links,
+                                              kept->link_count, sizeof *old, by_key);
+        if (old)
+            made->links[old->link] = link;
     }
     for (uint32_t k = 0, row = 0; k < given->class_count; k++) {
-        memset(places, 0xff, n * sizeof *places);
+        memset(row_at, 0xff, n * sizeof *row_at);
         for (uint32_t i = 0; i < kept->origin_count; i++)
             if (kept->origins[i].of_class == MIN(k, kept->class_count - 1) &&
-                kept->origins[i].vertex < n)
-                places[kept->origins[i].vertex] = i;
+                kept->origins[i].place < n)
+                row_at[kept->origins[i].place] = i;
         for (uint32_t i = 0; i < given->classes[k].row_count; i++, row++)
-            made->origins[row] = places[given->origins[row]];
+            made->origins[row] = row_at[given->places[row]];
     }
     return APSP_OK;
 }

@@ -22,12 +22,12 @@ typedef struct {
 typedef struct {
     uint32_t vertex_count, link_count, class_count;
     road_link *links; /* none joins a vertex to itself */
-    uint32_t *keys;   /* by link, ascending: a number that it keeps when other links are closed */
+    uint64_t *keys;   /* by link: a number that it keeps when other links are closed */
     road_class *classes;
 
     /* A row for each class's each origin, with its trips as real weights, and vertices as heads. */
     network trips;
-    uint32_t *origins;
+    uint32_t *origins, *places; /* by row: its vertex; and the vertex or the zone that users know */
 } road_network;
 
 static inline vertex_list destinations_of(const road_network *roads, uint32_t row)

@@ -31,12 +31,11 @@ static void select_batch(void *state, int worker, size_t index)
     }
 }
 
-apsp_status select_links(assignment *a, const bool *selected, equilibrium_outcome *found)
+apsp_status select_links(assignment *a, const bool *selected, double *found)
 {
     const road_hierarchy *h = &a->network;
     const uint32_t m = h->roads.link_count;
-    selecting s = {a, allocate_zeroed(m, 2 * sizeof(double), a->context.error),
-                   found->selected + m};
+    selecting s = {a, allocate_zeroed(m, 2 * sizeof(double), a->context.error), found + m};
     if (!s.selected)
         return APSP_ERR_MACHINE;
     double *others = s.selected + m;
@@ -45,7 +44,7 @@ apsp_status select_links(assignment *a, const bool *selected, equilibrium_outcom
     sum_over_batches(a, select_batch, &s, others);
     for (uint32_t link = 0; link < m; link++) {
         const double whole = fmax(h->roads.links[link].flow, 0);
-        found->selected[h->given[link]] = s.selected[link] > 0 ? whole : fmin(whole, others[link]);
+        found[h->given[link]] = s.selected[link] > 0 ? whole : fmin(whole, others[link]);
     }
     free(s.selected);
     return status_of(a->context.error);
