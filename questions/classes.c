@@ -1,5 +1,6 @@
 #include "questions/classes.h"
 
+#include <errno.h>
 #include <jansson.h>
 #include <stdio.h>
 
@@ -55,6 +56,12 @@ apsp_status parse_prices(const char *list, curve_options *curves, double factors
     return APSP_OK;
 }
 
+/* Jansson may report a failed allocation as a fault in the text, so errno has to tell. */
+static apsp_status run_out(failure *error)
+{
+    return FAIL(error, APSP_ERR_MACHINE, "out of memory while reading --classes");
+}
+
 static apsp_status refuse_class(const vehicle_class *c, const char *fault, failure *error)
 {
     return FAIL(error, APSP_ERR_INPUT, "--classes: class %s: %s", quote(c->name).text, fault);
@@ -85,11 +92,14 @@ static apsp_status take_class(json_t *given, span folder, curve_options *curves,
     const char *trips = NULL, *closed = NULL, *amount = NULL;
     json_t *costs = NULL;
     json_error_t fault;
+    errno = 0;
     if (json_unpack_ex(given, &fault, JSON_STRICT, "{s?s s?s s?F s?o s?s}", "trips", &trips,
                        "amount", &amount, "pce", &c->pce, "cost", &costs, "closed", &closed) != 0)
-        return FAIL(error, APSP_ERR_INPUT,
-                    "--classes: class %s: %s; it takes trips, amount, pce, cost and closed",
-                    quote(c->name).text, escape(fault.text).text);
+        return errno == ENOMEM
+                   ? run_out(error)
+                   : FAIL(error, APSP_ERR_INPUT,
+                          "--classes: class %s: %s; it takes trips, amount, pce, cost and closed",
+                          quote(c->name).text, escape(fault.text).text);
     if (!(c->pce >= 1e-6 && c->pce <= 1e6))
         return refuse_class(c, "its pce must be from 1e-6 to 1e6", error);
     if (amount)
@@ -129,11 +139,14 @@ static json_t *load(const char *value, failure *error)
     json_error_t fault;
     json_t *all = NULL;
     json_source source = {0};
+    errno = 0;
     if (*value == '{')
         all = json_loads(value, JSON_REJECT_DUPLICATES, &fault);
     else if (input_open(&source.in, value, &(read_options){0}, error) == APSP_OK)
         all = json_load_callback(next_bytes, &source, JSON_REJECT_DUPLICATES, &fault);
     input_close(&source.in);
+    if (!all && errno == ENOMEM)
+        run_out(error);
     if (!all && !failed(error))
         record_failure(error, APSP_ERR_INPUT, "--classes: line %d is no JSON: %s", fault.line,
                        escape(fault.text).text);

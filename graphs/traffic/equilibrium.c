@@ -87,14 +87,14 @@ static double gap_of(const iteration *now)
     return now->cost > 0 ? (now->cost - now->least_cost) / now->cost : 0;
 }
 
-/* Gives the gap of the flows as they were. Near the goal it first only measures, so that flows
- * which reach it stay as they were measured; `only_measures` then stays set. */
-static apsp_status run_iteration(iteration *now, double goal, double *gap)
+/* Gives the gap of the flows as they were. At the start, and near the goal, it first only measures,
+ * so that flows which reach it stay as they were measured; `only_measures` then stays set. */
+static apsp_status run_iteration(iteration *now, bool is_first, double goal, double *gap)
 {
     sweep_end end = COSTS_TOO_COARSE;
     while (end == COSTS_TOO_COARSE) {
         TRY(begin_iteration(now, *gap));
-        if ((now->only_measures = *gap <= 100 * goal || now->assignment->segments.turn == 0)) {
+        if ((now->only_measures = is_first || *gap <= 100 * goal)) {
             end = sweep_all(now, goal * now->cost);
             if (end == COSTS_TOO_COARSE)
                 continue;
@@ -128,7 +128,7 @@ static apsp_status iterate(assignment *a, equilibrium_goal goal, uint32_t *count
     double gap = goal.start ? 1e-4 : 1, best = INFINITY;
     for (uint32_t improved_at = 0; *count < goal.most_iterations && *count - improved_at < PATIENCE;
          ++*count) {
-        TRY(run_iteration(&now, wanted, &gap));
+        TRY(run_iteration(&now, *count == 0, wanted, &gap));
         if (now.only_measures)
             break;
         if (gap < 0.95 * best) {

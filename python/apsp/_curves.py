@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Callable, Mapping
+from itertools import chain
 from numbers import Real
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -101,7 +102,7 @@ def take_curves(
             arrays[place] = copy_of_weights(value, name, edge_index)
             options[name] = None if name == "cost" else "0"  # so that no column is read for it
     by_class = [take_class_costs(own, edge_index) for own in classes.values()]
-    counts = {len(array) for each in (arrays, *by_class) for array in each if array is not None}
+    counts = {len(array) for array in chain(arrays, *by_class) if array is not None}
     if len(counts) > 1:
         raise ValueError("each array of the curves must have one number for each edge")
     count = max(counts, default=0)

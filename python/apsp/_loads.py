@@ -147,13 +147,19 @@ class Assignment(Flows):
         return ["flow", "time", "reverse_flow", "reverse_time", *by_class]
 
     def skims(
-        self, costs: Iterable[Hashable] = (), /, *, of: str | None = None, **keywords: Unpack[Blocking]
+        self,
+        costs: Iterable[Hashable] = (),
+        /,
+        *,
+        of: str | None = None,
+        **keywords: Unpack[Blocking],
     ) -> dict[Hashable, Distances]:
         """The "cost", the "time" and more columns, along the cheapest routes at the final times.
 
         They run between the zones, if there are any. `of` names a class.
 
-        >>> net.assign({("Leeds", "York"): 10}, capacity=10, alpha=1).skims()["time"]["Leeds", "York"]
+        >>> found = net.assign({("Leeds", "York"): 10}, capacity=10, alpha=1)
+        >>> found.skims()["time"]["Leeds", "York"]
         70.0
         """
         if self._skim is None:

@@ -480,6 +480,52 @@ static apsp_status find_many_distances(void)
                       &last_error);
 }
 
+/* Two classes share two parallel roads, which the second pays to use one of. */
+static apsp_status assign_again_and_skim(void)
+{
+    const apsp_trips trips[] = {{1, F64(30), I32(0), I32(2), NULL},
+                                {1, F64(5), I32(0), I32(2), NULL}};
+    const apsp_curves curves = {3,      F64(10, 10, 10),      F64(1, 1, 0), F64(1, 1, 1),
+                                ABSENT, F64(0, 0, 0, 9, 0, 0)};
+    apsp_assignment *first = NULL, *again = NULL;
+    apsp_graph *costs = NULL;
+    apsp_loads *flows = NULL;
+    apsp_status status =
+        apsp_assign(given.graph, given.options, trips, &curves, NULL, &first, &last_error);
+    if (status == APSP_OK)
+        status =
+            apsp_assign(given.graph, given.options, trips, &curves, first, &again, &last_error);
+    if (status == APSP_OK)
+        status = apsp_graph_at_equilibrium(given.graph, again, 1, NULL, &costs, &last_error);
+    if (status == APSP_OK)
+        status = apsp_solve(costs, NULL, APSP_F64, output, COUNT_OF(output), &last_error);
+    if (status == APSP_OK)
+        status = apsp_flows(given.graph, given.options, trips, &flows, &last_error);
+    if (flows) {
+        assert_true(again->iterations == 0 && fabs(again->flow[0] - 20) < 1e-6);
+        assert_true(again->class_flows[3] == 0 && again->class_flows[4] == 5);
+        assert_true(fabs(again->selection.flow[2] - 20) < 1e-6 && fabs(output[2] - 4) < 1e-6);
+        assert_true(flows->selection.pair_count == 1 && flows->selection.trips[0] == 15);
+    }
+    apsp_assignment_free(first);
+    apsp_assignment_free(again);
+    apsp_loads_free(flows);
+    apsp_graph_free(costs);
+    return status;
+}
+
+TEST(an_equilibrium_survives)
+{
+    given.file = scratch_with("0 1 1\n0 1 1\n1 2 1\n");
+    given.options = options_of("keep-edges=true threads=1 gap=1e-10 select-link=1 "
+                               "classes={\"car\":{},\"bus\":{\"pce\":2}}");
+    SUCCEEDS(apsp_graph_read(given.file.path, given.options, &given.graph, &last_error));
+    fail_each_request(assign_again_and_skim, APSP_OK);
+    remove(given.file.path);
+    apsp_graph_free(given.graph);
+    apsp_options_free(given.options);
+}
+
 TEST(hub_labels_survive)
 {
     twins s = twins_create(30, 0.25, WHOLE_SHIFTED, 8);
@@ -506,6 +552,7 @@ int main(void)
         cmocka_unit_test(small_answers_survive),
         cmocka_unit_test(loads_survive),
         cmocka_unit_test(turns_survive),
+        cmocka_unit_test(an_equilibrium_survives),
         cmocka_unit_test(hub_labels_survive),
         cmocka_unit_test(statistics_routes_and_repeats_survive),
     };

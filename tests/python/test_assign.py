@@ -1,5 +1,8 @@
 """Traffic equilibrium, against its definition."""
 
+import json
+import pickle
+
 import networkx
 import numpy as np
 import pandas
@@ -118,3 +121,98 @@ def test_a_limit_on_iterations_is_no_failure():
 def test_bad_curves_are_refused(keywords, saying):
     with pytest.raises(ValueError, match=saying):
         apsp.assign(BRAESS, {("a", "d"): 6}, weight="time", **keywords)
+
+
+def least_costs(links, cost):
+    return dijkstra(csr_array((cost, (links.source, links.target)), (SIDE * SIDE,) * 2))
+
+
+def two_classes(seed):
+    links, cars = town(seed)
+    links["narrow"] = np.arange(len(links)) % 11 == 0
+    trucks = town(seed + 1)[1].head(200)
+    classes = {
+        "car": {"trips": cars},
+        "truck": {"trips": trucks, "pce": 2.5, "cost": {"toll": 0.2}, "closed": "narrow"},
+    }
+    return links, classes
+
+
+def test_each_class_takes_its_own_cheapest_routes():
+    links, classes = two_classes(2)
+    got = apsp.assign(links, classes=classes, weight="time", cost={"toll": 0.01}, gap=1e-10)
+    assert_allclose(got.flow, got.flow_car + 2.5 * got.flow_truck, atol=1e-9)
+    assert not got.flow_truck[links.narrow].any()
+    for name, factor, usable in ("car", 0.01, links.toll >= 0), ("truck", 0.2, ~links.narrow):
+        cost, trips = got.time + factor * links.toll, classes[name]["trips"]
+        least = least_costs(links[usable], cost[usable])
+        paid = least[trips.origin, trips.destination]
+        assert_allclose(cost @ got.to_pandas()[f"flow_{name}"], 12.5 * paid[paid < np.inf].sum())
+        skims = got.skims(["toll"], of=name)
+        assert_allclose(skims["cost"].matrix, least, atol=1e-9)
+        assert_allclose(skims["time"].matrix + factor * skims["toll"].matrix, least, atol=1e-6)
+    with pytest.raises(ValueError, match="one of the classes"):
+        got.skims()
+
+
+def test_the_form_of_the_classes_changes_nothing(tmp_path):
+    links, classes = two_classes(3)
+    wanted = apsp.assign(links, classes=classes, weight="time", gap=1e-11)
+    arrays = {**classes["truck"], "cost": 0.2 * links.toll, "closed": links.narrow.to_numpy()}
+    for name, own in classes.items():
+        own["trips"].to_csv(tmp_path / f"{name}.csv", index=False)
+    files = {name: {**own, "trips": f"{name}.csv"} for name, own in classes.items()}
+    (tmp_path / "classes.json").write_text(json.dumps(files), encoding="utf-8-sig")
+    links.to_csv(tmp_path / "links.csv", index=False)
+    graph = networkx.from_pandas_edgelist(links, edge_attr=True, create_using=networkx.DiGraph)
+    for given, named in (
+        (links, {**classes, "truck": arrays}),
+        (tmp_path / "links.csv", tmp_path / "classes.json"),
+        (graph, classes),
+    ):
+        got = apsp.assign(given, classes=named, weight="time", gap=1e-11)
+        assert_allclose(got.objective, wanted.objective, rtol=1e-10)
+
+
+def test_a_warm_start_gives_the_same_equilibrium_sooner():
+    links, trips = town(4)
+    net = apsp.prepare(links, weight="time")
+    before = net.assign(trips, gap=1e-9)
+    assert net.assign(trips, gap=1e-8, start=before).iterations == 0
+    closed = net.with_weights(links.time.mask(links.index == before.flow.argmax(), np.inf))
+    other = apsp.prepare(town(5)[0].sample(frac=0.9, random_state=1), weight="time")
+    more = pandas.concat([trips.head(500).assign(trips=14), town(6)[1].head(30)])
+    for network, asked in (closed, trips), (net, more), (other, more):
+        cold, warm = (network.assign(asked, gap=1e-9, start=start) for start in (None, before))
+        assert warm.converged
+        assert_allclose(warm.objective, cold.objective, rtol=1e-8)
+    restored = pickle.loads(pickle.dumps(before))
+    assert_array_equal(net.assign(trips, gap=1e-9, start=restored).flow, before.flow)
+
+
+def test_no_flow_goes_round_links_that_take_no_time():
+    links, trips = town(7)
+    got = apsp.assign(links, trips.assign(origin=0, trips=3), weight="time", gap=1e-9)
+    used = networkx.DiGraph(links.loc[got.flow > 1e-6, ["source", "target"]].to_numpy().tolist())
+    assert networkx.is_directed_acyclic_graph(used)
+
+
+@pytest.mark.parametrize("question", ["assign", "flows"])
+def test_selected_flows_are_those_of_the_selected_trips(question):
+    links, trips = town(8)
+    links = links.assign(time=links.time + 1, alpha=0.5)
+    keywords = {"weight": "time"} | ({"gap": 1e-12} if question == "assign" else {})
+    ask = getattr(apsp, question)
+    link = int(ask(links, trips, **keywords).flow.argmax())
+    got = ask(links, trips, select_link=link, **keywords)
+    ends, amounts = np.array(list(got.selected_trips)), list(got.selected_trips.values())
+    assert_allclose([sum(amounts), got.selected[link]], got.flow[link], rtol=1e-6)
+    entering = np.bincount(np.r_[links.target, ends[:, 0]], np.r_[got.selected, amounts])
+    leaving = np.bincount(np.r_[links.source, ends[:, 1]], np.r_[got.selected, amounts])
+    assert_allclose(entering, leaving, atol=1e-3)
+
+    order, names = (np.random.default_rng(1).permutation(n) for n in (len(links), SIDE * SIDE))
+    links = links.assign(source=names[links.source], target=names[links.target]).iloc[order]
+    trips = trips.assign(origin=names[trips.origin], destination=names[trips.destination])
+    again = ask(links, trips, select_link=[order.tolist().index(link)], **keywords)
+    assert_allclose(again.selected, got.selected[order], atol=0.01)

@@ -6,8 +6,8 @@ import apsp
 from apsp._keywords import LISTS, OPTIONS, Everything
 
 OWN_TO_PYTHON = {*LISTS, "dtype", "output", "progress"}
-# `directed=False` stands for the first, and the package decides the second.
-WITHOUT_A_KEYWORD = {"undirected", "keep_edges"}
+# `directed=False` stands for the first, and the package decides the others.
+WITHOUT_A_KEYWORD = {"undirected", "keep_edges", "curves"}
 
 
 def test_each_shared_keyword_is_an_option():
