@@ -111,26 +111,19 @@ apsp_status read_pair_list(const char *path, const read_options *options, const 
     return status_of(error);
 }
 
-typedef struct {
-    double *amounts; /* of the places */
-    bool *listed;
-} amount_list;
-
 static apsp_status take_amount(side_table *t, void *state)
 {
-    amount_list *list = state;
-    double amount;
+    double *totals = state, amount;
     uint32_t place;
     TRY(side_amount(t, COST_AMOUNT, t->amount, &amount));
     const span label = side_text(t, t->columns[0]);
     if ((amount == 0 || names_margin(label)) && side_find(t, 0, label) == NO_VERTEX)
         return APSP_OK;
     TRY(side_label(t, 0, &place));
-    if (list->listed[place])
-        return REFUSE(&t->in, "%s is listed twice; give it one row, with its total",
+    totals[place] += amount;
+    if (isinf(totals[place]))
+        return REFUSE(&t->in, "the amounts of %s overflow 64-bit floats; use a larger unit",
                       quote(labels_text(t->labels[0], place)).text);
-    list->amounts[place] = amount;
-    list->listed[place] = true;
     return APSP_OK;
 }
 
@@ -142,12 +135,10 @@ apsp_status read_amount_list(const char *path, const read_options *options, cons
         role.label_names = ZONE_NAMES " " LABEL_NAMES;
     side_table t = side_table_of_places(&role, g);
     *amounts = allocate_zeroed(place_limit(g), sizeof **amounts, error);
-    bool *listed = allocate_zeroed(place_limit(g), sizeof *listed, error);
-    if (*amounts && listed && side_open(&t, path, options, error) == APSP_OK &&
+    if (*amounts && side_open(&t, path, options, error) == APSP_OK &&
         side_sample(&t) == APSP_OK && side_choose_columns(&t) == APSP_OK &&
         side_check_places(&t, g) == APSP_OK && side_doubt_zones(&t, path, g) == APSP_OK)
-        side_read_rows(&t, take_amount, &(amount_list){*amounts + first_place(g), listed});
+        side_read_rows(&t, take_amount, *amounts + first_place(g));
     side_close(&t);
-    free(listed);
     return status_of(error);
 }

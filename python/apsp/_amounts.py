@@ -16,32 +16,28 @@ TIME_TYPES = (np.timedelta64, np.datetime64, timedelta, date)
 def amounts_by_vertex(
     given: Amounts, labels: Sequence[Hashable], find: Callable[[Iterable[Hashable]], list[int]]
 ) -> NDArray[np.float64]:
-    """A mapping goes by label, and leaves the rest at 0; an array goes by position."""
+    """A mapping goes by label, adds up repeats and leaves the rest at 0; an array goes by position."""
     listed: Any = given
     if np.isscalar(listed):
         raise TypeError(
             "opportunities must be a table, a mapping or a Series by label, or an array"
         )
     if hasattr(listed, "items"):
-        vertices = find(label for label, _ in listed.items())
-        values = as_reals([amount for _, amount in listed.items()], "opportunities")
-        counts = np.bincount(np.array(vertices, np.intp), minlength=1)
-        if counts.max() > 1:
-            raise ValueError(f"opportunities lists {labels[int(counts.argmax())]!r} twice")
-        amounts = np.zeros(len(labels))
-        amounts[vertices] = values
+        vertices = np.array(find(label for label, _ in listed.items()), np.intp)
+        listed = [amount for _, amount in listed.items()]
     else:
-        amounts = as_reals(listed, "opportunities")
-    if amounts.shape != (len(labels),):
+        vertices = np.arange(len(labels))
+    amounts = as_reals(listed, "opportunities")
+    if amounts.shape != vertices.shape:
         raise ValueError(
             f"opportunities has shape {amounts.shape}, but the graph has {len(labels)} vertices"
         )
-    for vertex in np.flatnonzero(~(np.isfinite(amounts) & (amounts >= 0)))[:1]:
+    for at in np.flatnonzero(~(np.isfinite(amounts) & (amounts >= 0)))[:1]:
         raise ValueError(
-            f"opportunities: the amount of {labels[vertex]!r} is {amounts[vertex]}; "
+            f"opportunities: the amount of {labels[vertices[at]]!r} is {amounts[at]}; "
             "give a finite number, 0 or more"
         )
-    return amounts
+    return np.bincount(vertices, amounts, len(labels)).astype(np.float64)
 
 
 def as_reals(values: Any, name: str) -> NDArray[np.float64]:

@@ -175,6 +175,7 @@ class Accessibility(ProgramTest):
             '# census\n"b c" 2.5\na 1e0\n',
             "amount\tplace\n2.5\tb c\n1\ta\n",
             "jobs,zone\n2.5,b c\n1,a\n",
+            "jobs,zone\n2,b c\n1,a\n0.5,b c\n",
             "id,label,people,amount\n0,b c,7,2.5\n1,a,8,1\n",
         ):
             with self.subTest(jobs):
@@ -183,7 +184,7 @@ class Accessibility(ProgramTest):
     def test_a_bad_table_names_the_line(self):
         for jobs, saying in {
             "a,1\nz,2\n": 'jobs:2: the graph has no vertex labelled "z"',
-            "a,1\n\na,2\n": 'jobs:3: "a" is listed twice',
+            "a,1e308\n\na,1e308\n": 'jobs:3: the amounts of "a" overflow',
             "a,-1\n": 'jobs:1: the amount "-1" is negative',
             "a,inf\n": 'jobs:1: the amount "inf" is infinite',
             "a,nan\n": 'jobs:1: the amount "nan" is not a number',

@@ -423,13 +423,22 @@ def test_accessibility(amounts):
     assert_allclose(decayed.accessibility, [0, 10, 0, 100] @ np.exp(-0.5 * np.array(EXPECTED)))
 
 
+def test_opportunities_on_one_vertex_add_up(tmp_path):
+    net = apsp.prepare(pd.DataFrame({"source": ["1", "x"], "target": ["x", "3"]}))
+    series = pd.Series([60, 10, 20, 20], index=[3, 1, 3, 3])
+    frame = series.rename_axis("label").reset_index(name="jobs")
+    frame.to_csv(tmp_path / "jobs.csv", index=False)
+    for amounts in series, frame, tmp_path / "jobs.csv", {3: 60, 1: 10, "3": 40}:
+        assert net.stats(opportunities=amounts).accessibility.tolist() == [110, 100, 100]
+
+
 @pytest.mark.parametrize(
     "keywords, error, saying",
     [
         ({"opportunities": {9: 1}}, ValueError, "opportunities: the graph has no vertex 9"),
         ({"opportunities": {2: -1}}, ValueError, "the amount of 2 is -1"),
         ({"opportunities": [1, None, 1, 1]}, ValueError, "the amount of 1 is nan"),
-        ({"opportunities": pd.Series([1, 2], index=[3, 3])}, ValueError, '"3" is listed twice'),
+        ({"opportunities": pd.Series([2, -1], index=[3, 3])}, ValueError, "negative"),
         ({"opportunities": [1, 2]}, ValueError, "the graph has 4 vertices"),
         ({"opportunities": {2: "many"}}, TypeError, "real numbers"),
         ({"opportunities": 5}, TypeError, "a Series"),
