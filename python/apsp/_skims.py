@@ -68,7 +68,7 @@ class Origin:
         # With the skims' columns set aside, another might be guessed as the weight.
         self.keywords = {**keywords, "weight": weight, "unweighted": weight is None}
         self.keywords.update(turns=None, turn_factor=None)  # those are copied from the graph
-        self.latest: tuple[Columns, Input] = (), given
+        self.latest: dict[str, tuple[Columns, Input]] = {}  # of the skims, and of the curves
         self.source: Any = None
         if isinstance(graph, str | bytes | os.PathLike):
             self.source = os.path.abspath(os.fsdecode(graph))
@@ -86,7 +86,10 @@ class Origin:
                 source = pickle.dumps(source)
             except (pickle.PicklingError, TypeError, AttributeError):
                 source = b""
-        return {**self.__dict__, "source": source, "latest": ((), None)}
+        return {**self.__dict__, "source": source, "latest": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state, latest={})
 
     def _reopen(self) -> Any:
         if self.source is None:
@@ -96,7 +99,7 @@ class Origin:
         ):
             raise ValueError(
                 f"columns are read from {self.source!r}, which has changed, is gone or is a pipe;"
-                " prepare the graph again, or call apsp.skims on it"
+                " prepare the graph again, from a file that stays as it is"
             )
         if not isinstance(source := self.source, bytes):
             return source
@@ -122,20 +125,21 @@ class Origin:
 
     def with_skims(self, given: Input, columns: Columns, options: Options) -> Input:
         """The graph `given`, with those costs."""
-        return self._read_again(given, columns, {"skims": columns}, options) if columns else given
+        if not columns:
+            return given
+        return self._read_again("skims", given, columns, options)
 
     def with_curves(self, given: Input, options: Options) -> Input:
         """The graph `given`, with the columns of congestion that the options name or imply."""
         naming = "capacity", "alpha", "beta", "cost", "classes"
         named = tuple((name, repr(options.get(name))) for name in naming)
-        return self._read_again(given, named, {}, {**options, "curves": switch(True)})
+        return self._read_again("curves", given, named, {**options, "curves": switch(True)})
 
-    def _read_again(
-        self, given: Input, columns: Columns, keywords: Mapping[str, Any], options: Options
-    ) -> Input:
-        """The latest reading is kept, with what it has learnt."""
-        known, skimmed = self.latest
+    def _read_again(self, purpose: str, given: Input, columns: Columns, options: Options) -> Input:
+        """The latest reading for each purpose is kept, with what it has learnt."""
+        known, skimmed = self.latest.get(purpose, ((), given))
         if known != columns:
+            keywords = {"skims": columns} if purpose == "skims" else {}
             # The first reading has given the warnings.
             options = {**options, "keep-edges": switch(True), "warn": lambda message: None}
             skimmed = take_input(self._reopen(), {**self.keywords, **keywords}, options, True)
@@ -146,5 +150,5 @@ class Origin:
                     " its weight to prepare, with columns and weight"
                 )
             _native.prepare(skimmed.graph)
-            self.latest = columns, skimmed
+            self.latest[purpose] = columns, skimmed
         return skimmed

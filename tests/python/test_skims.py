@@ -98,6 +98,20 @@ def test_a_file_is_read_once_for_the_same_skims_and_must_not_have_changed(tmp_pa
         net.skims(["length"])
 
 
+def test_assign_and_skims_in_turn_read_a_file_once_each(tmp_path):
+    table().assign(capacity=5).to_csv(tmp_path / "g.csv", index=False)
+    net = apsp.prepare(tmp_path / "g.csv", weight="time")
+
+    def both():
+        return net.assign({("a", "d"): 9}).flow.tolist(), totals(net.skims(["toll"]))
+
+    first = both()
+    (tmp_path / "g.csv").unlink()
+    assert both() == first
+    with pytest.raises(ValueError, match="is gone.*prepare the graph again, from a file"):
+        net.assign({("a", "d"): 9}, capacity="length")
+
+
 def test_a_column_that_cannot_be_pickled_costs_only_the_skims():
     net = apsp.prepare(table().assign(note=[lambda: 0] * 5), weight="time")
     copy = pickle.loads(pickle.dumps(net))
