@@ -15,6 +15,16 @@ static void take_links(const given_table *table, link_table *links, failure *err
         links_add(links, text_of_cell(table->columns, line, digits), error);
 }
 
+/* The table's zones go into a graph that only borrows the vertices. */
+static void read_coordinates(const char *path, const read_options *options, const graph *g,
+                             node_coordinates **coordinates, failure *error)
+{
+    graph other = {.labels = g->labels, .arcs.vertex_count = g->arcs.vertex_count};
+    read_nodes(path, options, &other, coordinates, error);
+    other.labels = NULL;
+    graph_free(&other);
+}
+
 apsp_status graph_copy_turns(const apsp_graph *from, apsp_graph *to, apsp_error *error)
 {
     failure cause = {0};
@@ -31,6 +41,7 @@ apsp_status read_given_table(apsp_graph *handle, given_role role, const given_ta
     const char *path = table->path;
     uint32_t(*pairs)[2] = NULL;
     double *amounts = NULL;
+    node_coordinates *coordinates = NULL;
     uint32_t *listed = NULL, listed_count = 0;
     size_t count = 0;
     call_begin(&c, options);
@@ -39,7 +50,9 @@ apsp_status read_given_table(apsp_graph *handle, given_role role, const given_ta
     if (failed(&c.error))
         return call_end(&c, error);
     if (role == GIVEN_NODES)
-        read_nodes(path, &c.chosen.reading, g, &c.error);
+        read_nodes(path, &c.chosen.reading, g, &coordinates, &c.error);
+    else if (role == GIVEN_COORDINATES)
+        read_coordinates(path, &c.chosen.reading, g, &coordinates, &c.error);
     else if (role == GIVEN_LINKS)
         take_links(table, &g->links, &c.error);
     else if (role == GIVEN_TURNS)
@@ -54,5 +67,9 @@ apsp_status read_given_table(apsp_graph *handle, given_role role, const given_ta
     *items = amounts ? (void *)amounts : listed ? (void *)listed : pairs;
     *bytes = amounts ? place_limit(g) * sizeof *amounts
                      : count * sizeof *pairs + listed_count * sizeof *listed;
+    if (coordinates) {
+        *items = coordinates;
+        *bytes = sizeof *coordinates + g->arcs.vertex_count * sizeof *coordinates->points;
+    }
     return call_end(&c, error);
 }

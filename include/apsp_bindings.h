@@ -48,14 +48,15 @@ typedef enum {
     GIVEN_VERTICES,
     GIVEN_PLACES,
     GIVEN_LINKS,
-    GIVEN_TURNS
+    GIVEN_TURNS,
+    GIVEN_COORDINATES
 } given_role;
 
 /* Nodes and turns go into a graph that has none and is not yet in use. Before turns may come the
  * links: one column, with the link_id of each edge. A list has a uint32_t for each entry,
- * pairs two, and amounts a double for each vertex and zone. Free *items, which starts NULL,
- * whatever the outcome.
- */
+ * pairs two, and amounts a double for each vertex and zone. Nodes give their node_coordinates, if
+ * they have any; GIVEN_COORDINATES gives those and leaves the graph alone. Free *items, which
+ * starts NULL, whatever the outcome. */
 apsp_status read_given_table(apsp_graph *handle, given_role role, const given_table *table,
                              const apsp_options *options, void **items, size_t *bytes,
                              apsp_error *error);
@@ -66,6 +67,11 @@ apsp_status graph_read_for_turns(const char *path, const apsp_options *options, 
 
 /* Gives a graph of the same edges, which has no turns and is not yet in use, those of `from`. */
 apsp_status graph_copy_turns(const apsp_graph *from, apsp_graph *to, apsp_error *error);
+
+/* Sets a byte for each vertex: whether routes lead both ways between it and the largest strong
+ * component, under the graph's turns and the options' bars. */
+apsp_status mark_largest_component(const apsp_graph *g, const apsp_options *options,
+                                   unsigned char *marks, apsp_error *error);
 
 /* The name of each option that apsp_options_set takes, and then NULL. */
 const char *library_option(size_t index, int *is_switch);

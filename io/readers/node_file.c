@@ -22,7 +22,51 @@ typedef struct {
     vertex_table zones; /* holds their labels to the rules for vertices' */
     bool *listed;       /* each vertex */
     bool has_vertex;
+
+    node_coordinates **coordinates; /* NULL unless they are wanted, and the table has them */
+    size_t axis_columns[2];
+    decimal_marks marks; /* of the coordinates */
 } node_reader;
+
+/* Returns whether they are named as longitude and latitude. Either column may be NO_COLUMN. */
+static bool find_axes(const side_table *t, size_t columns[2])
+{
+    columns[0] = side_column_named(t, "xcoord x easting");
+    const bool are_degrees = columns[0] == NO_COLUMN;
+    if (are_degrees)
+        columns[0] = side_column_named(t, "lon lng long longitude");
+    columns[1] = side_column_named(t, are_degrees ? "lat latitude" : "ycoord y northing");
+    return are_degrees;
+}
+
+static double coordinate_in(side_table *t, node_reader *r, size_t column)
+{
+    listed_weight number;
+    if (side_is_blank(t, column))
+        return NAN;
+    if (!(t->options->frame && side_number(t, column, &number))) {
+        const span text = span_trim(side_text(t, column));
+        if (parse_weight(text, span_has(text, ',') ? ',' : '.', &number) != NUMBER_OK)
+            return INFINITY;
+        marks_note(&r->marks, &t->in, COST_AMOUNT, text);
+    }
+    return weight_as_double(number.value, number.whole);
+}
+
+static void take_point(side_table *t, node_reader *r, double point[2])
+{
+    for (int axis = 0; axis < 2; axis++) {
+        const double found = coordinate_in(t, r, r->axis_columns[axis]);
+        if (!isnan(found))
+            point[axis] = isnan(point[axis]) || point[axis] == found ? found : INFINITY;
+    }
+}
+
+static void fill_points(node_coordinates *coordinates, uint32_t vertex_count, double value)
+{
+    for (uint32_t v = 0; v < vertex_count; v++)
+        coordinates->points[v][0] = coordinates->points[v][1] = value;
+}
 
 static apsp_status take_zone(side_table *t, node_reader *r, span text, uint32_t *zone)
 {
@@ -60,6 +104,8 @@ static apsp_status take_node(side_table *t, void *state)
     r->has_vertex = r->listed[vertex] = true;
     r->nodes->zone_of[vertex] = zone;
     r->nodes->is_centroid[vertex] = centroid;
+    if (r->coordinates)
+        take_point(t, r, (*r->coordinates)->points[vertex]);
     return APSP_OK;
 }
 
@@ -86,12 +132,12 @@ static apsp_status read_node_rows(side_table *t, node_reader *r, uint32_t vertex
     r->zone_column = side_column_named(t, ZONE_NAMES);
     r->type_column = side_column_named(t, "nodetype type");
     r->flag_column = side_column_named(t, "iscentroid centroid");
+    const bool are_degrees = find_axes(t, r->axis_columns);
     if (r->zone_column == t->columns[0] ||
         (r->zone_column == NO_COLUMN && r->type_column == NO_COLUMN &&
-         r->flag_column == NO_COLUMN &&
-         side_column_named(t, "xcoord x lon longitude") == NO_COLUMN))
-        return REFUSE(&t->in, "a table of nodes needs a header that names node_id, and zone_id or "
-                              "node_type");
+         r->flag_column == NO_COLUMN && r->axis_columns[0] == NO_COLUMN))
+        return REFUSE(&t->in, "a table of nodes needs a header that names node_id, and zone_id, "
+                              "node_type, or x_coord and y_coord");
     nodes->zone_of = allocate(vertex_count, sizeof *nodes->zone_of, error);
     nodes->is_centroid = allocate_zeroed(vertex_count, sizeof *nodes->is_centroid, error);
     r->listed = allocate_zeroed(vertex_count, sizeof *r->listed, error);
@@ -99,17 +145,29 @@ static apsp_status read_node_rows(side_table *t, node_reader *r, uint32_t vertex
         return APSP_ERR_MACHINE;
     for (uint32_t v = 0; v < vertex_count; v++)
         nodes->zone_of[v] = NO_VERTEX;
+    if (r->axis_columns[0] == NO_COLUMN || r->axis_columns[1] == NO_COLUMN)
+        r->coordinates = NULL;
+    if (r->coordinates) {
+        if (!(*r->coordinates = allocate(1 + 2 * (size_t)vertex_count, sizeof(double), error)))
+            return APSP_ERR_MACHINE;
+        (*r->coordinates)->are_degrees = are_degrees;
+        fill_points(*r->coordinates, vertex_count, NAN);
+    }
     TRY(side_read_rows(t, take_node, r));
+    const input unheard = {.error = &(failure){0}};
+    if (r->coordinates && marks_check(&r->marks, &unheard, t->sample->separator) != APSP_OK)
+        fill_points(*r->coordinates, vertex_count, INFINITY);
     return r->has_vertex ? APSP_OK
                          : REFUSE_AT(&t->in, 0,
                                      "none of these nodes is a vertex of the graph; "
                                      "give the table that belongs to it");
 }
 
-apsp_status read_nodes(const char *path, const read_options *options, graph *g, failure *error)
+apsp_status read_nodes(const char *path, const read_options *options, graph *g,
+                       node_coordinates **coordinates, failure *error)
 {
     side_table t = {&NODES, .labels = {g->labels}};
-    node_reader r = {.nodes = &g->nodes};
+    node_reader r = {.nodes = &g->nodes, .coordinates = coordinates};
     if (side_open(&t, path, options, error) == APSP_OK)
         read_node_rows(&t, &r, g->arcs.vertex_count);
     side_close(&t);

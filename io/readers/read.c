@@ -70,7 +70,7 @@ apsp_status read_graph_first(const char *path, read_options *options, graph *g, 
     labels_free(r.vertices.labels);
     builder_free(&r.builder);
     if (status == APSP_OK && options->nodes)
-        status = read_nodes(options->nodes, options, g, error);
+        status = read_nodes(options->nodes, options, g, NULL, error);
     if (status == APSP_OK && options->turns)
         status = read_turns(options->turns, options, g, error);
     if (status != APSP_OK)

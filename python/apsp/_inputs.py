@@ -17,8 +17,9 @@ from . import _native
 from ._amounts import as_decimals
 from ._files import extension_of, has_members, opened
 from ._frames import graph_from_frame, graph_from_square
-from ._graph_objects import edge_list, graph_from_object
+from ._graph_objects import EdgeList, edge_list, graph_from_object
 from ._options import Options, switch, text
+from ._snapping import Coordinates, coordinates_of_object, coordinates_of_table
 from ._tables import Role, is_pandas, is_table, table_of
 
 COSTS = ("weight", "along")
@@ -31,6 +32,7 @@ class Input(NamedTuple):
     is_dense: bool = False  # its edges are its cells
     text_fault: str | None = None  # why the labels cannot go into a result file
     attribute: Hashable | None = None  # of a graph object, that gave the weights
+    coordinates: Coordinates | None = None
 
 
 def refuse_keywords(keywords: Mapping[str, Any], names: tuple[str, ...], kind: str) -> None:
@@ -77,7 +79,9 @@ def take_input(graph: Any, keywords: Mapping[str, Any], options: Options, lastin
             continue
         if not is_table(table):
             raise TypeError(f"{name} must be a file or a DataFrame")
-        _native.read_table(given.graph, role, table_of(table, given.text_fault, {}), flags)
+        read = _native.read_table(given.graph, role, table_of(table, given.text_fault, {}), flags)
+        if name == "nodes":
+            given = given._replace(coordinates=coordinates_of_table(read) or given.coordinates)
     return given
 
 
@@ -138,7 +142,8 @@ def take_edges(graph: Any, keywords: Mapping[str, Any], options: Options, lastin
     made, labels, attribute = graph_from_object(graph, keywords, options)
     if has_turns:
         give_link_ids(made, graph, options)
-    return with_labels(made, labels, False)._replace(attribute=attribute)
+    placed = coordinates_of_object(graph) if lasting and not isinstance(graph, EdgeList) else None
+    return with_labels(made, labels, False)._replace(attribute=attribute, coordinates=placed)
 
 
 class NewWeights(NamedTuple):

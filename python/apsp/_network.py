@@ -44,6 +44,7 @@ from ._loads import Assignment, Betweenness, Flows, edge_numbers, trips_by_pair
 from ._messages import reworded, warn
 from ._options import DTYPES, TYPE_CODES, Options, result_dtype, switch
 from ._skims import Columns, Origin, distinct_columns
+from ._snapping import Coordinates, Snapper, coordinates_of_array, coordinates_of_table
 from ._tables import Role, is_pandas, is_table, series_as_frame, table_of
 from ._trips import Trips, take_trips
 
@@ -145,7 +146,7 @@ class Network:
             self.__dict__.update(
                 graph.__dict__, _input=graph._open(), _defaults=dict(graph._defaults)
             )
-            for cached in "_usual_options", "_usual_distance", "_usual_route":
+            for cached in "_usual_options", "_usual_distance", "_usual_route", "_snappers":
                 self.__dict__.pop(cached, None)
         else:
             started = time.perf_counter()
@@ -193,6 +194,7 @@ class Network:
             "_usual_options",
             "_usual_distance",
             "_usual_route",
+            "_snappers",
         ):
             self.__dict__.pop(cached, None)
 
@@ -216,6 +218,7 @@ class Network:
             "new_weights": (new.forward, new.reverse) if new else None,
             "labels": given.labels,
             "is_dense": given.is_dense,
+            "coordinates": given.coordinates and tuple(given.coordinates),
             "keywords": {name: v for name, v in self._defaults.items() if name != "progress"},
             "warnings": self._warnings,
             "origin": self._origin,
@@ -225,6 +228,8 @@ class Network:
         new = state.get("new_weights")
         graph = _native.unpack(np.frombuffer(state["first_graph" if new else "graph"], np.int64))
         self._input = with_labels(graph, state["labels"], state["is_dense"])
+        if placed := state.get("coordinates"):
+            self._input = self._input._replace(coordinates=Coordinates(*placed))
         self._defaults, self._warnings = state["keywords"], state["warnings"]
         self._read_seconds, self._default_lists = 0.0, {}
         self._origin, self._new_weights = state.get("origin"), None
@@ -658,6 +663,48 @@ class Network:
         other._input = new.given_to(new.first, {"warn": listener(other._warnings)})
         other._read_seconds = time.perf_counter() - started
         return other
+
+    @cached_property
+    def _snappers(self) -> dict[bool | None, Snapper]:
+        """Of the network's own coordinates, by the keyword `degrees`."""
+        return {}
+
+    def _snapper(self, coordinates: Any, degrees: bool | None) -> Snapper:
+        question = self._ask({}, Routing)
+        if coordinates is None:
+            placed = self._open().coordinates
+        elif is_table(table := opened(coordinates, question.options)):
+            placed = coordinates_of_table(self._read_table(question, Role.COORDINATES, table))
+        else:
+            placed = coordinates_of_array(table, len(self.labels))
+        if placed is None:
+            raise ValueError(
+                "the vertices have no coordinates; pass coordinates, as an array or as a table with"
+                " the columns node_id, x_coord and y_coord"
+            )
+        with question.running() as options:
+            usable = np.frombuffer(_native.largest_component(question.graph, options), np.bool_)
+        return Snapper(placed, self.labels, usable, degrees)
+
+    def snap(
+        self, x: ArrayLike, y: ArrayLike, *, coordinates: object = None, degrees: bool | None = None
+    ) -> tuple[Any, Any]:
+        """The label of each point's nearest vertex in the largest strong component, and how far it is.
+
+        The vertices lie where `nodes` or the graph's attributes x and y say; or else `coordinates`,
+        a table of nodes, or an array with an x and a y for each of `labels`. `degrees` says whether
+        x and y are longitude and latitude; the distances are then metres.
+
+        >>> towns = [(-1.55, 53.8), (-1.08, 53.96), (-0.34, 53.74)]
+        >>> labels, metres = net.snap([-1.5, -0.4], [53.8, 53.7], coordinates=towns, degrees=True)
+        >>> labels.tolist(), metres.round(-2).tolist()  # no road leaves Hull
+        (['Leeds', 'York'], [3300.0, 53200.0])
+        """
+        kept = self._snappers if coordinates is None else {}
+        if degrees not in kept:
+            kept[degrees] = self._snapper(coordinates, degrees)
+        vertices, distances = kept[degrees].nearest(x, y)
+        return self._label_array[vertices], distances[()]
 
     @cached_property
     def _usual_options(self) -> _native.KeptOptions | None:

@@ -27,6 +27,7 @@ class Role(IntEnum):
     PLACES = 4
     LINKS = 5
     TURNS = 6
+    COORDINATES = 7
 
 
 def is_pandas(given: object, kind: str) -> bool:

@@ -122,6 +122,18 @@ PyObject *native_copy_turns(library_call *call, PyObject *arguments)
     Py_RETURN_NONE;
 }
 
+PyObject *native_largest_component(library_call *call, PyObject *arguments)
+{
+    const apsp_graph *graph;
+    if (!PyArg_ParseTuple(arguments, "O&O!", parse_graph, &graph, &PyDict_Type, &call->keywords))
+        return NULL;
+    const size_t count = apsp_graph_vertex_count(graph);
+    unsigned char *marks = call_allocate(call, count, sizeof *marks);
+    if (!marks || !CALL_LIBRARY(call, mark_largest_component, graph, call->options, marks))
+        return NULL;
+    return PyBytes_FromStringAndSize((const char *)marks, (Py_ssize_t)count);
+}
+
 PyObject *native_vertex_count(library_call *Py_UNUSED(call), PyObject *arguments)
 {
     const apsp_graph *graph;

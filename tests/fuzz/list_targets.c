@@ -97,10 +97,13 @@ void fuzz_node_file(fuzz_input given)
     graph g = labelled_graph();
     const memory_file file = memory_file_of(given);
     failure error = {0};
-    if (check_outcome(read_nodes(file.path, &defaults, &g, &error), &error) && g.nodes.labels)
+    node_coordinates *coordinates = NULL;
+    if (check_outcome(read_nodes(file.path, &defaults, &g, &coordinates, &error), &error) &&
+        g.nodes.labels)
         for (size_t v = 0; v < COUNT_OF(names); v++)
             REQUIRE(g.nodes.zone_of[v] == NO_VERTEX ||
                     g.nodes.zone_of[v] < labels_count(g.nodes.labels));
+    free(coordinates);
     close(file.descriptor);
     graph_free(&g);
 }
