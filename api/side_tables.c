@@ -25,10 +25,11 @@ static void read_coordinates(const char *path, const read_options *options, cons
     graph_free(&other);
 }
 
-apsp_status graph_copy_turns(const apsp_graph *from, apsp_graph *to, apsp_error *error)
+apsp_status graph_copy_side_tables(const apsp_graph *from, apsp_graph *to, apsp_error *error)
 {
     failure cause = {0};
-    copy_turns(&from->graph, NULL, &to->graph, &cause);
+    if (copy_nodes(&from->graph, &to->graph.nodes, &cause) == APSP_OK)
+        copy_turns(&from->graph, NULL, &to->graph, &cause);
     return explain(&cause, error);
 }
 

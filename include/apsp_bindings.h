@@ -65,8 +65,9 @@ apsp_status read_given_table(apsp_graph *handle, given_role role, const given_ta
 apsp_status graph_read_for_turns(const char *path, const apsp_options *options, apsp_graph **g,
                                  apsp_error *error);
 
-/* Gives a graph of the same edges, which has no turns and is not yet in use, those of `from`. */
-apsp_status graph_copy_turns(const apsp_graph *from, apsp_graph *to, apsp_error *error);
+/* Gives a graph of the same edges, which has no nodes or turns and is not in use, those of `from`.
+ */
+apsp_status graph_copy_side_tables(const apsp_graph *from, apsp_graph *to, apsp_error *error);
 
 /* Sets a byte for each vertex: whether routes lead both ways between it and the largest strong
  * component, under the graph's turns and the options' bars. */

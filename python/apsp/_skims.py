@@ -22,6 +22,8 @@ from ._options import Options, switch
 
 Columns = tuple[Hashable, ...]
 PACKED_HEADER_BYTES = 88
+# Nodes and turns are copied from the graph, and not read again.
+COPIED = dict.fromkeys(["nodes", "through_zones", "turns", "turn_factor"])
 
 
 def weight_column(given: Input, keywords: Mapping[str, Any]) -> Hashable | None:
@@ -67,7 +69,7 @@ class Origin:
         self.name = distances_name(weight, keywords)
         # With the skims' columns set aside, another might be guessed as the weight.
         self.keywords = {**keywords, "weight": weight, "unweighted": weight is None}
-        self.keywords.update(turns=None, turn_factor=None)  # those are copied from the graph
+        self.keywords |= COPIED
         self.latest: dict[str, tuple[Columns, Input]] = {}  # of the skims, and of the curves
         self.source: Any = None
         if isinstance(graph, str | bytes | os.PathLike):
@@ -89,7 +91,7 @@ class Origin:
         return {**self.__dict__, "source": source, "latest": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state, latest={})
+        self.__dict__.update(state, latest={}, keywords=state["keywords"] | COPIED)
 
     def _reopen(self) -> Any:
         if self.source is None:
@@ -143,7 +145,7 @@ class Origin:
             # The first reading has given the warnings.
             options = {**options, "keep-edges": switch(True), "warn": lambda message: None}
             skimmed = take_input(self._reopen(), {**self.keywords, **keywords}, options, True)
-            _native.copy_turns(given.graph, skimmed.graph)
+            _native.copy_side_tables(given.graph, skimmed.graph)
             if skimmed.labels != given.labels or packed_edges(skimmed) != packed_edges(given):
                 raise ValueError(
                     "with these columns the graph reads otherwise than it did; name its ends and"

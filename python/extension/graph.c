@@ -113,11 +113,11 @@ PyObject *native_read_graph(library_call *call, PyObject *arguments)
     return graph_capsule(made, graph);
 }
 
-PyObject *native_copy_turns(library_call *call, PyObject *arguments)
+PyObject *native_copy_side_tables(library_call *call, PyObject *arguments)
 {
     apsp_graph *from, *to;
     if (!PyArg_ParseTuple(arguments, "O&O&", parse_graph, &from, parse_graph, &to) ||
-        !CALL_LIBRARY(call, graph_copy_turns, from, to))
+        !CALL_LIBRARY(call, graph_copy_side_tables, from, to))
         return NULL;
     Py_RETURN_NONE;
 }

@@ -112,6 +112,13 @@ def test_assign_and_skims_in_turn_read_a_file_once_each(tmp_path):
         net.assign({("a", "d"): 9}, capacity="length")
 
 
+def test_the_table_of_nodes_is_not_read_again(tmp_path):
+    (tmp_path / "node.csv").write_text("node_id,zone_id\na,1\nd,2\n")
+    net = apsp.prepare(table(), weight="time", nodes=tmp_path / "node.csv", through_zones=True)
+    (tmp_path / "node.csv").unlink()
+    assert net.skims(["length"], sources="zones", targets="zones")["length"]["1", "2"] == 4
+
+
 def test_a_column_that_cannot_be_pickled_costs_only_the_skims():
     net = apsp.prepare(table().assign(note=[lambda: 0] * 5), weight="time")
     copy = pickle.loads(pickle.dumps(net))
