@@ -14,9 +14,11 @@ from ._amounts import as_reals
 from ._messages import warn
 
 EARTH_RADIUS = 6_371_008.8  # the mean, in metres
-# WGS 84, NAD83 and ETRS89, and PROJ's own wording.
-GEOGRAPHIC = re.compile(r"(\+init=)?epsg:(4326|4269|4258)|4326|.*\+proj=longlat.*", re.IGNORECASE)
-FAR = 10  # times the network's width
+# WGS 84, NAD83 and ETRS89, also in older OSMnx's {"init": ...}; and PROJ's own wording.
+GEOGRAPHIC = re.compile(
+    r"(\W*init\W+)?(epsg:)?(4326|4269|4258)\b.*|.*proj=longlat.*", re.IGNORECASE
+)
+FAR = 3  # times the network's width
 
 
 class Coordinates(NamedTuple):

@@ -424,7 +424,7 @@ def test_accessibility(amounts):
 
 
 def test_opportunities_on_one_vertex_add_up(tmp_path):
-    net = apsp.prepare(pd.DataFrame({"source": ["1", "x"], "target": ["x", "3"]}))
+    net = apsp.prepare(pd.DataFrame({"source": ["1", "x"], "target": ["x", "3"]}), directed=True)
     series = pd.Series([60, 10, 20, 20], index=[3, 1, 3, 3])
     frame = series.rename_axis("label").reset_index(name="jobs")
     frame.to_csv(tmp_path / "jobs.csv", index=False)

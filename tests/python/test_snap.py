@@ -69,9 +69,9 @@ def test_the_answer_has_the_shape_of_the_points():
         assert [part.shape for part in net.snap(np.ones(shape), np.ones(shape))] == [shape] * 2
 
 
-@pytest.mark.parametrize("east", [-179.9, 180.1])
-def test_degrees_lie_on_the_sphere(east):
-    graph = streets([179, east, 0, 10], [0, 0, 89.9, 89], crs="epsg:4326")
+@pytest.mark.parametrize("east, crs", [(-179.9, "epsg:4326"), (180.1, {"init": "epsg:4326"})])
+def test_degrees_lie_on_the_sphere(east, crs):
+    graph = streets([179, east, 0, 10], [0, 0, 89.9, 89], crs=crs)
     table = pd.DataFrame({"id": range(4), "lat": [0, 0, 89.9, 89], "lng": [179, east, 0, 10]})
     for net in (
         apsp.prepare(graph),
