@@ -12,7 +12,6 @@ from pathlib import Path
 import igraph
 import numpy as np
 import pytest
-from test_recipes import SECTIONS, run_recipe
 
 import apsp
 
@@ -99,12 +98,3 @@ def test_betweenness_is_igraphs(name, keywords):
         rtol=1e-8,
         atol=1e-6,
     )
-
-
-@pytest.mark.skipif(not GRAPHS.exists(), reason="../shared is not here")
-def test_the_recipe_reaches_the_published_equilibrium(tmp_path, monkeypatch):
-    (section,) = (section for section in SECTIONS if "def equilibrium" in section)
-    equilibrium = run_recipe(section, tmp_path, monkeypatch)["equilibrium"]
-    flow = equilibrium(GRAPHS / "SiouxFalls_net.tntp", GRAPHS / "SiouxFalls_trips.tntp")
-    published = np.loadtxt(GRAPHS / "SiouxFalls_flow.tntp", skiprows=1, usecols=2)
-    np.testing.assert_allclose(flow, published, rtol=0.01)

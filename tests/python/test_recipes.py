@@ -15,18 +15,14 @@ SECTIONS = [s for page in PAGES for s in page.read_text().split("\n## ") if "```
 @pytest.mark.filterwarnings("error::UserWarning")
 @pytest.mark.parametrize("section", SECTIONS, ids=lambda section: section.splitlines()[0])
 def test_recipe(section, tmp_path, monkeypatch):
-    run_recipe(section, tmp_path, monkeypatch)
-
-
-def run_recipe(section, tmp_path, monkeypatch):
-    """Gives the names that it defines."""
-    if "write_omx" in section:
-        pytest.importorskip("openmatrix")
+    for package in "openmatrix", "matplotlib", "geopandas":
+        if re.search(f">>> (import|from) .*{package}", section):
+            pytest.importorskip(package)
+    monkeypatch.setenv("MPLBACKEND", "agg")
     shutil.copytree(DOCS / "samples", tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
     text = "\n".join(re.findall(r"```pycon\n(.*?)```", section, re.DOTALL))
     session = doctest.DocTestParser().get_doctest(text, {}, section.splitlines()[0], None, 0)
     runner = doctest.DocTestRunner(verbose=False, optionflags=doctest.NORMALIZE_WHITESPACE)
-    outcome = runner.run(session, clear_globs=False)
+    outcome = runner.run(session)
     assert outcome.attempted > 0 and outcome.failed == 0
-    return session.globs
