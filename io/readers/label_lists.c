@@ -135,9 +135,9 @@ apsp_status read_amount_list(const char *path, const read_options *options, cons
         role.label_names = ZONE_NAMES " " LABEL_NAMES;
     side_table t = side_table_of_places(&role, g);
     *amounts = allocate_zeroed(place_limit(g), sizeof **amounts, error);
-    if (*amounts && side_open(&t, path, options, error) == APSP_OK &&
-        side_sample(&t) == APSP_OK && side_choose_columns(&t) == APSP_OK &&
-        side_check_places(&t, g) == APSP_OK && side_doubt_zones(&t, path, g) == APSP_OK)
+    if (*amounts && side_open(&t, path, options, error) == APSP_OK && side_sample(&t) == APSP_OK &&
+        side_choose_columns(&t) == APSP_OK && side_check_places(&t, g) == APSP_OK &&
+        side_doubt_zones(&t, path, g) == APSP_OK)
         side_read_rows(&t, take_amount, *amounts + first_place(g));
     side_close(&t);
     return status_of(error);

@@ -16,7 +16,7 @@ TIME_TYPES = (np.timedelta64, np.datetime64, timedelta, date)
 def amounts_by_vertex(
     given: Amounts, labels: Sequence[Hashable], find: Callable[[Iterable[Hashable]], list[int]]
 ) -> NDArray[np.float64]:
-    """A mapping goes by label, adds up repeats and leaves the rest at 0; an array goes by position."""
+    """A mapping goes by label, and repeats add up; an array goes by position."""
     listed: Any = given
     if np.isscalar(listed):
         raise TypeError(

@@ -121,7 +121,9 @@ def ask(
     There are trips for each class. The curves are the arrays of an apsp_curves.
     """
 
-def graph_at_equilibrium(graph: Graph, found: Answer, of_class: int, options: Options, /) -> Graph: ...
+def graph_at_equilibrium(
+    graph: Graph, found: Answer, of_class: int, options: Options, /
+) -> Graph: ...
 def with_weights(
     graph: Graph, weights: NDArray[Any], reverse: NDArray[Any] | None, options: Options, /
 ) -> Graph:

@@ -538,11 +538,10 @@ class Network:
         question = self._ask(keywords, Asking, ("sources", "targets"))
         question.options["select-link"] = edge_numbers(select_link)
         table = self._trips(question, trips, amount, question.options)
-        return Flows._of(self._loads(*self._answer("flows", question, (table,))))
+        return Flows._of(self._loads(self._answer("flows", question, (table,))))
 
-    def _loads(
-        self, figures: dict[str, Any], edges: dict[str, Any], pairs: dict[str, Any], *classes: str
-    ) -> dict[str, Any]:
+    def _loads(self, found: list[dict[str, Any]], classes: tuple[str, ...] = ()) -> dict[str, Any]:
+        figures, edges, pairs = found
         if pairs:
             labels = self.labels + self._zones.labels
             figures["selected_trips"] = trips_by_pair(pairs, labels, classes)
@@ -596,7 +595,9 @@ class Network:
         tables = [] if named else [self._trips(question, trips, amount, question.options)]
         for own in named.values():
             options = dict(question.options)
-            tables.append(self._trips(question, own.pop("trips"), own.get("amount", amount), options))
+            tables.append(
+                self._trips(question, own.pop("trips"), own.get("amount", amount), options)
+            )
             own["amount"] = options.get("amount")
         given = {"capacity": capacity, "alpha": alpha, "beta": beta, "cost": cost}
         source = origin.held() if origin else None
@@ -612,7 +613,7 @@ class Network:
         elif curves.names_columns:
             raise ValueError("this graph holds no columns; give numbers or arrays")
         earlier = start and start._answer, curves.edge_count, *curves.arrays
-        found = self._loads(*self._answer("assign", question, tuple(tables), *earlier), *named)
+        found = self._loads(self._answer("assign", question, tuple(tables), *earlier), tuple(named))
         zones = "zones" if self._zones.labels else None
         lists = {"sources": zones, "targets": zones, **self._defaults, **keywords}
         skim = partial(self._skims_at, question.answer, lists)
@@ -689,7 +690,7 @@ class Network:
     def snap(
         self, x: ArrayLike, y: ArrayLike, *, coordinates: object = None, degrees: bool | None = None
     ) -> tuple[Any, Any]:
-        """The label of each point's nearest vertex in the largest strong component, and how far it is.
+        """Each point's nearest vertex in the largest strong component: labels, and distances.
 
         The vertices lie where `nodes` or the graph's attributes x and y say; or else `coordinates`,
         a table of nodes, or an array with an x and a y for each of `labels`. `degrees` says whether

@@ -67,8 +67,7 @@ def coordinates_of_array(given: ArrayLike, count: int) -> Coordinates:
 
 def may_be_degrees(points: NDArray[np.float64]) -> NDArray[np.bool_]:
     """Longitude may also run from 0 to 360."""
-    fits: NDArray[np.bool_] = (abs(points) <= (360, 90)).all(axis=-1)
-    return fits
+    return (abs(points[:, 0]) <= 360) & (abs(points[:, 1]) <= 90)
 
 
 def check_degrees(points: NDArray[np.float64], whose: str) -> None:
