@@ -27,11 +27,11 @@ typedef struct {
     instance own;
     bool has_turn; /* whether it holds the graph's cache */
     bool posed;
+    bool fell_short;  /* its answer is to be written, but is not as near as was asked */
     double joined_at; /* when it took up what the graph's family knows */
 
     class_list classes;     /* of an equilibrium */
     double reading_seconds; /* spent on the question's own files */
-    bool fell_short;        /* its answer is to be written, but is not as near as was asked */
     json_t *figures;        /* the answer's own keys of the JSON; NULL if memory ran out */
 } job;
 

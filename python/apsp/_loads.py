@@ -26,8 +26,9 @@ def edge_numbers(positions: int | Iterable[int] | None) -> str | None:
     if positions is None:
         return None
     listed = np.array(list(positions) if isinstance(positions, Iterable) else [positions])
-    if listed.dtype.kind not in "iu" or listed.ndim != 1 or listed.min() < 0:
-        raise ValueError("select_link takes one or more positions of edges, counted from 0")
+    listed = np.flatnonzero(listed) if listed.dtype == bool and len(listed) > 1 else listed
+    if listed.dtype.kind not in "iu" or listed.ndim != 1 or not len(listed) or listed.min() < 0:
+        raise ValueError("select_link takes the positions of some edges, counted from 0, or a mask")
     return ",".join(str(position + 1) for position in listed.tolist())
 
 
