@@ -74,8 +74,12 @@ apsp_status check_spare_bytes(const assignment *a, double bytes);
 /* Puts the trips on the routes of the start as far as those are open, and else on the cheapest. */
 apsp_status load_trips(assignment *a, const kept_routes *start);
 
-/* Flow round links that cost nothing is no dearer than none, so balancing leaves it. */
-apsp_status remove_circles(assignment *a);
+/* Puts the trips on their present routes afresh. That clears what rounding has left on other links,
+ * which no pair can move and a very dear link makes count. */
+apsp_status load_again(assignment *a);
+
+/* Flow round links of `negligible` cost hardly adds to the gap, so balancing leaves it. */
+apsp_status remove_circles(assignment *a, double negligible);
 
 /* Gives the origins the likeliest flows that add up to the links'. A route ties if no link of it
  * costs over the `tolerance` more than it need. The workers' scratch is then no longer zeroed. */

@@ -11,7 +11,8 @@ typedef struct {
     double least_excess; /* that is worth relieving */
     bool only_measures;  /* if so, the flows stay as they are */
     double cost, least_cost, excess_cost;
-    double link_cost; /* the mean, over the vehicles on the links */
+    double link_cost;   /* the mean, over the vehicles on the links */
+    double slight_cost; /* of flows that may be only what rounding has left */
 } iteration;
 
 static void relieve_batch(void *state, int worker, size_t index)
@@ -41,11 +42,13 @@ static apsp_status begin_iteration(iteration *now, double last_gap)
     const road_hierarchy *h = &a->network;
     double volume = DBL_MIN;
     TRY(take_present_costs(a));
-    now->cost = a->longest = 0;
+    now->cost = now->slight_cost = a->longest = 0;
     for (uint32_t k = 0; k < h->roads.class_count; k++) {
         for (uint32_t link = 0; link < h->roads.link_count; link++) {
             const double vehicles = class_flow(h, k, link) / h->classes[k].pce;
-            now->cost += vehicles > 0 ? vehicles * h->classes[k].costs[link] : 0;
+            const double cost = vehicles > 0 ? vehicles * h->classes[k].costs[link] : 0;
+            now->cost += cost;
+            now->slight_cost += class_flow(h, k, link) <= a->origins.slight ? cost : 0;
             volume += vehicles;
         }
     }
@@ -118,6 +121,35 @@ static const char *stage_of(double gap)
     return names[(size_t)fmax(0, fmin(-log10(gap), (double)last))];
 }
 
+/* What is done beside the usual balancing, once the gap is slow to shrink. */
+typedef struct {
+    uint32_t rounds;          /* of acceleration, in each iteration */
+    uint32_t slow_iterations; /* since the gap was halved, or the rounds were raised */
+    double gap;               /* as it then was */
+} extra_effort;
+
+static apsp_status balance(const iteration *now, extra_effort *e, double gap)
+{
+    enum {
+        MOST_SLOW_ITERATIONS = 4,
+        FEWEST_ROUNDS = 20,
+        MOST_ROUNDS = 1 << 13,
+        MOST_STEPS = 1 << 21
+    };
+    assignment *a = now->assignment;
+    if (gap < e->gap / 2) {
+        *e = (extra_effort){e->rounds, .gap = gap};
+    } else if (++e->slow_iterations == MOST_SLOW_ITERATIONS) {
+        const size_t most = MIN(MOST_ROUNDS, MOST_STEPS / (a->segments.pair_count + 1));
+        *e = (extra_effort){(uint32_t)MIN(2 * e->rounds + FEWEST_ROUNDS, most), .gap = gap};
+        if (now->slight_cost > gap * now->cost / 4)
+            TRY(load_again(a));
+    }
+    if (e->rounds > 0)
+        TRY(accelerate_pairs(&a->segments, e->rounds, &a->context));
+    return balance_pairs(&a->segments, 0.3 * gap * now->link_cost, &a->context);
+}
+
 /* Gives the mean `excess` of a vehicle's cost on a link. */
 static apsp_status iterate(assignment *a, equilibrium_goal goal, uint32_t *count, double *excess)
 {
@@ -125,6 +157,7 @@ static apsp_status iterate(assignment *a, equilibrium_goal goal, uint32_t *count
     /* The margin is for the rounding by which a check of the gap may differ. */
     const double wanted = goal.gap - fmin(goal.gap / 2, 1e-11);
     iteration now = {.assignment = a};
+    extra_effort effort = {.gap = INFINITY};
     double gap = goal.start ? 1e-4 : 1, best = INFINITY;
     for (uint32_t improved_at = 0; *count < goal.most_iterations && *count - improved_at < PATIENCE;
          ++*count) {
@@ -137,10 +170,10 @@ static apsp_status iterate(assignment *a, equilibrium_goal goal, uint32_t *count
         }
         TRY(report_progress(&a->context, stage_of(gap),
                             fmax(0, fmin(1, log(gap) / log(fmax(goal.gap, DBL_EPSILON))))));
-        TRY(balance_pairs(&a->segments, 0.3 * gap * now.link_cost, &a->context));
+        TRY(balance(&now, &effort, gap));
     }
     *excess = fmax(gap, 1e-10) * now.link_cost;
-    return APSP_OK;
+    return remove_circles(a, 1e-6 * now.link_cost);
 }
 
 static void write_flows(const road_hierarchy *h, road_network *given)
@@ -152,6 +185,7 @@ static void write_flows(const road_hierarchy *h, road_network *given)
             written->flow += given->classes[k].flows[h->given[link]] =
                 h->classes[k].tolls[link] < INFINITY ? class_flow(h, k, link) : 0;
         price_link(written);
+        h->roads.links[link].flow = written->flow; /* so that a selection rounds alike */
     }
 }
 
@@ -163,7 +197,6 @@ static apsp_status assign(assignment *a, road_network *roads, equilibrium_goal g
     TRY(assignment_create(a, roads, goal.memory));
     TRY(load_trips(a, goal.start));
     TRY(iterate(a, goal, &found->iterations, &excess));
-    TRY(remove_circles(a));
     write_flows(&a->network, roads);
     if (goal.keeps_routes)
         TRY(keep_routes(&a->origins, &found->routes, &a->context));

@@ -157,6 +157,23 @@ apsp_status load_trips(assignment *a, const kept_routes *start)
     return status_of(error);
 }
 
+apsp_status load_again(assignment *a)
+{
+    road_hierarchy *h = &a->network;
+    kept_routes *routes = NULL;
+    if (keep_routes(&a->origins, &routes, &a->context) == APSP_OK) {
+        memset(a->origins.pool + 1, 0, a->pool_used * sizeof *a->origins.pool);
+        for (uint32_t link = 0; link < h->roads.link_count; link++) {
+            h->roads.links[link].flow = 0;
+            for (uint32_t k = 0; k < h->roads.class_count; k++)
+                h->classes[k].flows[link] = 0;
+        }
+        load_trips(a, routes);
+    }
+    kept_routes_free(routes);
+    return status_of(a->context.error);
+}
+
 typedef struct {
     assignment *assignment;
     uint32_t *links, *heads, count; /* that may lie on a circle that takes no time */
@@ -183,12 +200,12 @@ static void remove_batch_circles(void *state, int worker, size_t index)
     }
 }
 
-static bool is_instant(const road_link *link)
+static bool is_instant(const road_link *link, double negligible)
 {
-    return link->fixed == 0 && link->delay == 0 && link->flow > 0;
+    return link->cost <= negligible && link->flow > 0;
 }
 
-apsp_status remove_circles(assignment *a)
+apsp_status remove_circles(assignment *a, double negligible)
 {
     enum { ENTERED = 1, LEFT = 2 };
     const road_hierarchy *h = &a->network;
@@ -200,14 +217,14 @@ apsp_status remove_circles(assignment *a)
     c.heads = c.links + m;
     uint32_t *ends = c.heads + m;
     for (uint32_t link = 0; link < m; link++) {
-        ends[h->heads[link]] |= is_instant(&h->roads.links[link]) * ENTERED;
-        ends[h->tails[link]] |= is_instant(&h->roads.links[link]) * LEFT;
+        ends[h->heads[link]] |= is_instant(&h->roads.links[link], negligible) * ENTERED;
+        ends[h->tails[link]] |= is_instant(&h->roads.links[link], negligible) * LEFT;
     }
     for (uint32_t link = 0; link < m; link++) {
         c.links[c.count] = link;
         c.heads[c.count] = h->heads[link];
-        c.count += is_instant(&h->roads.links[link]) && ends[h->tails[link]] & ENTERED &&
-                   ends[h->heads[link]] & LEFT;
+        c.count += is_instant(&h->roads.links[link], negligible) &&
+                   ends[h->tails[link]] & ENTERED && ends[h->heads[link]] & LEFT;
     }
     for (size_t first = 0; c.count > 0 && first < h->batch_count; first += GROUP) {
         if (run_group(a, first, MIN(GROUP, h->batch_count - first), remove_batch_circles, &c) ==

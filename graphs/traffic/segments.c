@@ -102,49 +102,66 @@ void add_link_flow(const segment_set *s, const class_costs *of, segment some, do
 /* Pairs that share links undo one another's steps, so longer steps get there sooner. */
 static const double OVERSHOOT = 1.4;
 
-typedef enum { WAS_BALANCED, MOVED_ALL, MOVED_SOME, MOVED_NONE } step_outcome;
-
-/* A step of Newton's method, which takes flow from up to `most` origins, the latest first. */
-static step_outcome shift_flow(const segment_set *s, segment_pair *p, size_t most, double tolerance)
+/* By how much the first segment is dearer, or 0 if rounding may be all; and that figure's slope. */
+static inline double difference_now(const segment_set *s, const segment_pair *p, double *slope)
 {
     const road_link *links = s->origins->network->roads.links;
-    double costs[2] = {0}, slope = 0;
+    double costs[2] = {0}, rate = 0;
     for (int side = 0; side < 2; side++) {
         double cost = 0;
         EACH_LINK (link, side_of(p, side)) {
             cost += links[*link].cost;
-            slope += links[*link].slope;
+            rate += links[*link].slope;
         }
         costs[side] = cost;
     }
+    *slope = rate;
     const double difference = costs[0] - costs[1] + p->toll_difference;
-    if (!(fabs(difference) > MAX(tolerance, 0x1p-51 * (costs[0] + costs[1]))))
-        return WAS_BALANCED;
-    const int dearer = difference < 0;
-    const segment from = side_of(p, dearer), to = side_of(p, !dearer);
-    const double wanted =
-        slope > 0 ? (most > 1 ? OVERSHOOT : 1) * fabs(difference) / slope : INFINITY;
-    double left = wanted, moved = 0;
-    for (size_t i = p->member_count; i-- > 0 && most-- > 0 && left > 0;) {
+    return fabs(difference) > 0x1p-51 * (costs[0] + costs[1]) ? difference : 0;
+}
+
+/* Takes the flow that is *left to move off one side, from up to `most` origins, the latest first.
+ * Gives how much of it they had. */
+static inline double move_flow(const segment_set *s, segment_pair *p, int side, size_t most,
+                               double *left)
+{
+    const segment from = side_of(p, side), to = side_of(p, !side);
+    double moved = 0;
+    for (size_t i = p->member_count; i-- > 0 && most-- > 0 && *left > 0;) {
         struct pair_member member = p->members[i];
-        if (!(member.sides & 1U << dearer))
+        if (!(member.sides & 1U << side))
             continue;
-        const double there = flow_along(s->origins, member.origin, from), own = MIN(there, left);
+        const double there = flow_along(s->origins, member.origin, from), own = MIN(there, *left);
         if (own == there)
-            p->members[i].sides = member.sides &= 1U << !dearer;
+            p->members[i].sides = member.sides &= 1U << !side;
         if (own == 0)
             continue;
         move_origin_flow(s->origins, member.origin, from, to, own);
         moved += own;
-        left -= own;
-        member.sides |= 1U << !dearer;
+        *left -= own;
+        member.sides |= 1U << !side;
         p->members[i] = p->members[p->member_count - 1];
         p->members[p->member_count - 1] = member;
     }
-    if (moved == 0)
+    if (moved > 0) {
+        add_link_flow(s, p->of, from, -moved);
+        add_link_flow(s, p->of, to, moved);
+    }
+    return moved;
+}
+
+typedef enum { WAS_BALANCED, MOVED_ALL, MOVED_SOME, MOVED_NONE } step_outcome;
+
+/* A step of Newton's method, which takes flow from up to `most` origins. */
+static step_outcome shift_flow(const segment_set *s, segment_pair *p, size_t most, double tolerance)
+{
+    double slope;
+    const double difference = difference_now(s, p, &slope);
+    if (!(fabs(difference) > tolerance))
+        return WAS_BALANCED;
+    double left = slope > 0 ? (most > 1 ? OVERSHOOT : 1) * fabs(difference) / slope : INFINITY;
+    if (move_flow(s, p, difference < 0, most, &left) == 0)
         return MOVED_NONE;
-    add_link_flow(s, p->of, from, -moved);
-    add_link_flow(s, p->of, to, moved);
     return left > 0 ? MOVED_SOME : MOVED_ALL;
 }
 
@@ -211,5 +228,39 @@ apsp_status balance_pairs(segment_set *s, double tolerance, const work_context *
             free_pair(s->pairs[i]);
     }
     free(turns);
+    return status_of(context->error);
+}
+
+/* From the first segment, or to it if negative. Other pairs may have brought flow to any member. */
+static double push(const segment_set *s, segment_pair *p, double amount)
+{
+    double left = fabs(amount);
+    for (size_t i = 0; left > 0 && i < p->member_count; i++)
+        p->members[i].sides = 3;
+    return copysign(move_flow(s, p, amount < 0, SIZE_MAX, &left), amount);
+}
+
+/* Nesterov's method, which is sure only with a symmetric step: so each round goes there and back.
+ * It starts afresh once the moves lead uphill (O'Donoghue and Candes, 2015). */
+apsp_status accelerate_pairs(segment_set *s, uint32_t rounds, const work_context *context)
+{
+    const size_t count = s->pair_count;
+    double *moves = allocate_zeroed(count, sizeof *moves, context->error), run = 0, slope;
+    while (moves && rounds-- > 0 && report_progress(context, NULL, 0) == APSP_OK) {
+        for (size_t i = 0; i < count; i++)
+            moves[i] = push(s, s->pairs[i], moves[i] * run / (run + 3));
+        for (size_t step = 0; step < 2 * count; step++) {
+            const size_t i = MIN(step, 2 * count - 1 - step);
+            const double difference = difference_now(s, s->pairs[i], &slope);
+            moves[i] += difference == 0 ? 0 : push(s, s->pairs[i], difference / slope);
+        }
+        double gain = 0;
+        for (size_t i = 0; i < count; i++)
+            gain += moves[i] == 0 ? 0 : moves[i] * difference_now(s, s->pairs[i], &slope);
+        if (gain == 0 && run == 0)
+            break;
+        run = gain > 0 ? run + 1 : 0;
+    }
+    free(moves);
     return status_of(context->error);
 }

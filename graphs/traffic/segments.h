@@ -67,4 +67,8 @@ void add_link_flow(const segment_set *s, const class_costs *of, segment some, do
  * move. */
 apsp_status balance_pairs(segment_set *s, double tolerance, const work_context *context);
 
+/* Pairs that share a steep link undo one another's steps, so flow creeps between their other links.
+ * This gives it momentum, at the cost of some four passes over the pairs for each round. */
+apsp_status accelerate_pairs(segment_set *s, uint32_t rounds, const work_context *context);
+
 #endif
