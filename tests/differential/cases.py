@@ -46,7 +46,7 @@ class Case:
 
     @property
     def asks_for_loads(self):
-        return "betweenness" in self.output or "flows" in self.output
+        return any(word in self.output for word in ("betweenness", "flows", "equilibrium"))
 
     @property
     def sources(self):
@@ -278,7 +278,7 @@ def turns(rng, case):
     """The penalties are among the weights, so that routes with and without them tie."""
     weights = [w for _, _, w in case.edges]
     suits = min(weights) >= 0 and len(weights) <= 100 and case.kind != "far apart"
-    if not suits or "equilibrium" in case.output or rng.random() > 0.3:
+    if not suits or rng.random() > 0.3:
         return
     steps, share = sorted({arc[:2] for arc in case.arcs}), rng.choice([0.1, 0.5, 0.9])
     for (tail, via), (start, head) in itertools.product(steps, steps):

@@ -4,6 +4,7 @@ import ctypes as c
 import json
 from collections import Counter, defaultdict
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 import rules
@@ -71,17 +72,67 @@ class Truth:
 
     def spread(self, case):
         """[tail, head, forward, reverse] for each edge, in the order of the input."""
-        lightest = [
-            (tail, head, edge)
-            for tail, head, weight, edge in case.arcs
-            if "unweighted" in case.options
-            or rules.value_of(weight) * case.truth.scale == case.truth.arcs[tail][head][0]
-        ]
-        ties = Counter(arc[:2] for arc in lightest)
         edges = [[tail, head, 0, 0] for tail, head, _ in case.edges]
-        for tail, head, edge in lightest:
-            edges[edge][2 + (tail != edges[edge][0])] += self.arcs[tail, head] / ties[tail, head]
+        for step, ways in lightest_ways(case).items():
+            for edge, back in ways:
+                edges[edge][2 + back] += self.arcs[step] / len(ways)
         return sorted(edges) if case.dense else edges
+
+
+def lightest_ways(case):
+    """For each (tail, head), a list of (edge, whether backwards)."""
+    ways = defaultdict(list)
+    for tail, head, weight, edge in case.arcs:
+        weight = 1 if "unweighted" in case.options else rules.value_of(weight)
+        if weight * case.truth.scale == case.truth.arcs[tail][head][0]:
+            ways[tail, head].append((edge, tail != case.edges[edge][0]))
+    return ways
+
+
+def rows_of(case):
+    """Each edge's row in a table of loads, which lists a matrix's cells in order."""
+    order = sorted(range(len(case.edges)), key=lambda i: case.edges[i][:2] if case.dense else i)
+    return {edge: row for row, edge in enumerate(order)}
+
+
+def draw_selection(rng, case):
+    """Asks for select-link of some edges, or of none, and gives them."""
+    count = min(len(case.edges), rng.choice([0, 0, 1, 1, 4])) * (case.vertices <= 40)
+    if selected := rng.sample(range(len(case.edges)), count):
+        case.options["select-link"] = ",".join(str(rows_of(case)[edge] + 1) for edge in selected)
+    return set(selected)
+
+
+def routes_to(place, before):
+    """Every shortest route, as its steps between vertices."""
+    if not before[place]:
+        yield []
+    for earlier in before[place]:
+        is_end = getattr(place, "tail", 0) is None
+        step = [] if is_end else [(vertex_of(earlier), vertex_of(place))]
+        yield from (route + step for route in routes_to(earlier, before))
+
+
+def check_selection(case, trips, selected, got_edges, got_pairs):
+    """Against a list of the routes, and of the parallel edges that each may take."""
+    ways, pairs = lightest_ways(case), Counter()
+    edges = [[tail, head, 0, 0] for tail, head, _ in case.edges]
+    before = {source: count_routes(case, source)[2] for source in case.sources}
+    for s, t, amount in trips:
+        if s == t or s not in before or t not in case.targets or not case.truth.route(s, t):
+            continue
+        routes = list(routes_to(case.truth.end_at(t), before[s]))
+        for route in routes:
+            choices = list(product(*(ways[step] for step in route)))
+            share = Fraction(amount) / len(routes) / len(choices)
+            for taken in (each for each in choices if selected & {edge for edge, _ in each}):
+                pairs[s, t] += share
+                for edge, back in taken:
+                    edges[edge][2 + back] += share
+    check_edges(got_edges, sorted(edges) if case.dense else edges)
+    expect_equal("the selected pairs", [(int(s), int(t)) for s, t, *_ in got_pairs], sorted(+pairs))
+    for s, t, amount, *_ in got_pairs:
+        expect_close(f"the selection from {s} to {t}", float(amount), pairs[int(s), int(t)])
 
 
 def expect_close(what, got, wanted, scale=None):
@@ -167,10 +218,29 @@ def flows_file(rng, case, folder):
     form = rng.choice(["npy", "tntp", "csv"])
     trips = draw_trips(rng, case, form == "npy")
     path = write_trips(case, folder, form, trips)
-    report = run(case, folder, "flows", "--trips", path.name, "-o", "links.csv")
-    edges = [row[1:] for row in read_csv(folder / "links.csv")[1:]]
-    unrouted = check_flows(case, trips, edges, report)
+    selected = draw_selection(rng, case)
+    words = ["--selected-trips", "pairs.csv"] * bool(selected)
+    report = run(case, folder, "flows", "--trips", path.name, "-o", "links.csv", *words)
+    rows = read_csv(folder / "links.csv")[1:]
+    unrouted = check_flows(case, trips, [row[1:5] for row in rows], report)
+    if selected:
+        edges = [row[1:3] + row[5:] for row in rows]
+        check_selection(case, trips, selected, edges, read_csv(folder / "pairs.csv")[1:])
     expect_equal("a warning", any("unrouted" in each for each in report["warnings"]), unrouted)
+
+
+class Selection(c.Structure):
+    _fields_ = (
+        *((name, c.POINTER(c.c_double)) for name in ("flow", "back")),
+        ("count", c.c_size_t),
+        *((name, c.POINTER(c.c_uint32)) for name in ("origins", "destinations")),
+        ("trips", c.POINTER(c.c_double)),
+        ("classes", c.POINTER(c.c_int64)),
+    )
+
+    def pairs(self):
+        columns = self.origins, self.destinations, self.trips, self.classes
+        return [[column[i] for column in columns] for i in range(self.count)]
 
 
 class Loads(c.Structure):
@@ -181,6 +251,7 @@ class Loads(c.Structure):
         *((name, c.POINTER(c.c_double)) for name in ("edges", "reverse")),
         ("totals", c.c_double * 4),
         ("json", c.c_char_p),
+        ("selection", Selection),
     )
 
 
@@ -205,9 +276,10 @@ def ask_library(rng, case, folder, function, *trips):
                 call("apsp_graph_with_weights", graph, *weights, options, c.byref(again))
             call(function, again or graph, options, *trips, c.byref(made))
         loads = made.contents
-        columns = filter(None, [loads.tails, loads.heads, loads.edges, loads.reverse])
-        edges = list(zip(*(column[: loads.edge_count] for column in columns), strict=True))
-        return loads.vertices[: case.vertices], edges, json.loads(loads.json)
+        chosen = loads.selection
+        columns = loads.tails, loads.heads, loads.edges, loads.reverse, chosen.flow, chosen.back
+        edges = [[column[i] for column in columns if column] for i in range(loads.edge_count)]
+        return loads.vertices[: case.vertices], edges, json.loads(loads.json), chosen.pairs()
     finally:
         library().apsp_loads_free(made)
         library().apsp_graph_free(again)
@@ -224,4 +296,8 @@ def library_flows(rng, case, folder):
     trips = draw_trips(rng, case, as_matrix)
     origins, destinations, amounts = map(array, zip(*trips, strict=True))
     given = Trips(len(trips), amounts, *[] if as_matrix else [origins, destinations])
-    check_flows(case, trips, *ask_library(rng, case, folder, "apsp_flows", c.byref(given))[1:])
+    selected = draw_selection(rng, case)
+    _, rows, report, pairs = ask_library(rng, case, folder, "apsp_flows", c.byref(given))
+    check_flows(case, trips, [row[:4] for row in rows], report)
+    if selected:
+        check_selection(case, trips, selected, [row[:2] + row[4:] for row in rows], pairs)

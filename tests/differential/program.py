@@ -124,7 +124,7 @@ def run(case, folder, *words, omit=()):
         words += ["--opportunities", "amounts.csv"]
     (folder / "command").write_text(" ".join([str(APSP), *words]) + "\n")
     done = subprocess.run([APSP, *words], cwd=folder, capture_output=True, text=True, timeout=100)
-    if done.returncode:
+    if done.returncode and "falls short" not in done.stderr:  # an equilibrium's check judges that
         raise Refused(done.returncode, done.stderr)
     expect_answerable(case)
     return json.loads(done.stdout)

@@ -3,8 +3,8 @@
     APSP_BUILD=build python3 tests/differential/run.py [--cases N] [--seed S] [--device cuda]
 
 cases.py draws a case, program.py and library.py ask it, exact.py solves it, checks.py compares,
-and rules.py says what may be rounded or refused. loads.py adds betweenness and flows, and
-small.py the nearest targets, the diameter and new weights.
+and rules.py says what may be rounded or refused. loads.py adds betweenness and flows,
+traffic.py the equilibrium, and small.py the nearest targets, the diameter and new weights.
 """
 
 import argparse
@@ -93,7 +93,7 @@ def gaps(arguments, compared):
     wanted = [ask.__name__ for ask in outputs_on(arguments.device)] + list(KINDS)
     wanted += [f"kernel {name}" for name in KERNELS[arguments.device]]
     wanted += "sources targets no-through cutoff along negative dtype work-type memory".split()
-    wanted += ["reverse", "turns", "movements"]
+    wanted += ["reverse", "turns", "movements", "select-link"]
     found = [f"too few cases were compared with {name}" for name in wanted if compared[name] < 3]
     enough = compared["all"] >= LEAST_SHARE_COMPARED * arguments.cases
     return found + ["too few cases were compared"] * (not enough)
