@@ -12,6 +12,7 @@ import planning
 import points
 import routes
 import small
+import traffic
 from distances import (
     all_pairs,
     alone,
@@ -56,6 +57,14 @@ SOCIAL_NETWORKS = (
     ("enron", "Enron", ENRON),
     ("github", "GitHub", GITHUB),
 )
+SKETCH = traffic.City("ChicagoSketch", 17313018.7387, (("length", 0.04), ("toll", 0.02)))
+PHILADELPHIA = traffic.City("Philadelphia", 273249724.57, (("toll", 0.055),))
+CITIES = {
+    "chicago": SKETCH,
+    "hessen": traffic.City("Hessen", 107973179462),
+    "berlin": traffic.City("berlin-center", 20817213.1986),
+    "philadelphia": PHILADELPHIA,
+}
 MILLION = 1_000_000
 GENERATED_FOR_AUTO = [
     Generated("complete", 2_000),
@@ -143,6 +152,20 @@ CASES = [
     case("loads/github", "betweenness of GitHub", PUBLIC, routes.betweenness, GITHUB),
     case("loads/exact", "generated trips on Chicago's zones", PUBLIC, routes.flows, CHICAGO, True),
     case("loads/inexact", "the same with inexact times", PUBLIC, routes.flows, CHICAGO, False),
+
+    *(case(f"traffic/{name}", f"the equilibrium of {city.name}, to a gap of 1e-6", "graphs",
+           traffic.to_a_gap, city, 1e-6, True) for name, city in CITIES.items()),
+    case("traffic/philadelphia-alone", "the same without tap-b, which takes minutes", "graphs",
+         traffic.to_a_gap, PHILADELPHIA, 1e-6, False),
+    *(case(f"traffic/precise-{name}", f"{city.name} to 1e-10", "graphs",
+           traffic.to_a_gap, city, 1e-10, False) for name, city in CITIES.items()),
+    *(case(f"traffic/rough-{name}", f"{city.name} to 1e-4", "graphs", traffic.roughly, city)
+      for name, city in CITIES.items()),
+    case("traffic/closures", "Philadelphia after closing a busy link", PUBLIC,
+         traffic.closures, PHILADELPHIA),
+    case("traffic/classes", "cars and lorries on ChicagoSketch", "graphs aequilibrae",
+         traffic.two_classes, SKETCH),
+    case("traffic/turns", "Lima with its turns", "graphs aequilibrae", traffic.with_turns, SKETCH),
 
     case("dense/kernels", "tiled on one core, beside its ceiling", "program:bench_dense",
          dense.on_one_core),

@@ -40,7 +40,8 @@ class Bench:
 
     program: Path
     scratch: Path
-    listed: list[Graph]  # the public graphs
+    folders: list[Path]  # of public graphs
+    listed: list[Graph]  # those whose totals are known
     quick: bool
     with_peers: bool
     figures: list[Figure] = field(default_factory=list)
@@ -52,7 +53,7 @@ class Bench:
         return importlib.import_module("apsp")
 
     def has(self, need: str) -> bool:
-        """A need is a GPU, the public graphs, a program or a Python module."""
+        """A need is a GPU, the public graphs, a program, a variable or a Python module."""
         if need == "gpu":
             try:
                 self.ask("stats", self.graph(Generated("road", QUICK_SIZE)), "--device", "cuda")
@@ -60,9 +61,11 @@ class Bench:
                 return False
             return True
         if need == "graphs":
-            return self.quick or bool(self.listed)
+            return self.quick or bool(self.folders)
         if need.startswith("program:"):
             return bool(self.find(need.removeprefix("program:")))
+        if need.startswith("variable:"):
+            return need.removeprefix("variable:") in os.environ
         return importlib.util.find_spec(need) is not None
 
     def find(self, program: str) -> str | None:
@@ -90,9 +93,9 @@ class Bench:
         for graph in self.listed:
             if graph.path.name == recipe.file and recipe.flags in (None, graph.flags):
                 return graph
-        for graph in self.listed:
-            if (graph.path.parent / recipe.file).exists():
-                return Graph(graph.path.parent / recipe.file, recipe.flags or ())
+        for folder in self.folders:
+            if (folder / recipe.file).exists():
+                return Graph(folder / recipe.file, recipe.flags or ())
         raise Waived(f"needs {recipe.file}")
 
     def arcs(self, graph: Graph) -> tuple[Arcs, Any]:

@@ -6,7 +6,7 @@ import re
 import shlex
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas
@@ -15,6 +15,7 @@ from scipy.spatial import KDTree
 
 TOTALS = ("reachable_pairs", "distance_sum", "diameter")
 TNTP_COLUMNS = {"source": 0, "target": 1, "length": 3, "minutes": 4, "toll": 8}
+TNTP_COLUMNS |= {"capacity": 2, "alpha": 5, "beta": 6}
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,8 @@ class Graph:
 
 def listed_graphs(folder: Path) -> list[Graph]:
     """The rows of expected.tsv that ask for all pairs and have an answer."""
+    if not (folder / "expected.tsv").exists():
+        return []
     with open(folder / "expected.tsv", newline="") as table:
         return [
             Graph(
@@ -162,7 +165,31 @@ def write_roads(path: Path, edge_list: Path, zones: int) -> None:
     with gzip.open(path, "wt") as file:
         file.writelines(f"<NUMBER OF {name}> {count}\n" for name, count in counts.items())
         file.write(f"<FIRST THRU NODE> {zones + 1}\n<END OF METADATA>\n")
-        file.writelines(f"{u} {v} 1 {1 + v % 7} {w} 0 0 0 {u % 3} 1 ;\n" for u, v, w in edges)
+        file.writelines(f"{u} {v} 300 {1 + v % 7} {w} 0.15 4 0 {u % 3} 1 ;\n" for u, v, w in edges)
+
+
+def read_trips(path: Path) -> Any:
+    """The matrix of a gzipped TNTP table."""
+    head, *rows = gzip.decompress(path.read_bytes()).decode().split("Origin")
+    trips = np.zeros((int(re.findall(r"<NUMBER OF ZONES>\s*(\d+)", head)[0]),) * 2)
+    for row in rows:
+        numbers = np.array(re.sub("[:;]", " ", row).split(), float)
+        trips[int(numbers[0]) - 1, numbers[1::2].astype(int) - 1] = numbers[2::2]
+    return trips
+
+
+class Vehicles(NamedTuple):
+    trips: Any  # a matrix
+    pce: float
+    costs: dict[str, float]  # a factor for each of some columns of the links
+
+
+@dataclass(frozen=True)
+class Traffic:
+    roads: Roads
+    zones: list[int]  # of the trips; routes may pass through them if the roads have none
+    classes: dict[str, Vehicles]
+    bans: pandas.DataFrame | None = None  # of turns, as from_node, node_id and to_node
 
 
 def write_complete(path: Path, vertices: int, dtype: str) -> Graph:

@@ -4,7 +4,10 @@ A peer's function takes what the case gives `Bench.peers` for that question. It 
 not timed, and returns the job. It imports its own library, which may be missing.
 """
 
+import gzip
+import logging
 import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,9 +15,9 @@ from typing import Any
 
 import numpy as np
 import pandas
-from inputs import Arcs, Roads
+from inputs import Arcs, Roads, Traffic, write_lines
 from scipy.sparse import csgraph, csr_matrix, triu
-from timing import Job, as_is
+from timing import Job, as_is, execute
 
 CHECKED_ROWS = 64
 
@@ -223,13 +226,15 @@ def pandas_csv(frame: pandas.DataFrame, path: Path) -> Job:
     return Job(lambda: frame.to_csv(path, compression=compression), lambda _: frame.to_numpy())
 
 
-def aequilibrae_network(roads: Roads) -> Any:
+def aequilibrae_network(roads: Roads, **keywords: Any) -> Any:
     os.environ["AEQ_SHOW_PROGRESS"] = "FALSE"
     from aequilibrae.routing import Network
 
+    logging.getLogger("aequilibrae").setLevel(logging.ERROR)  # it repeats a warning each iteration
+
     links = roads.links.rename(columns={"source": "a_node", "target": "b_node"})
     links = links.assign(link_id=np.arange(len(links)) + 1, direction=1, modes="c")
-    return Network(links, centroids=np.array(roads.zones))
+    return Network(links, centroids=np.array(roads.zones), **keywords)
 
 
 def aequilibrae_skims(roads: Roads) -> Job:
@@ -248,6 +253,92 @@ def aequilibrae_flows(roads: Roads, trips: Any) -> Job:
     return Job(
         lambda: TrafficAssignment(network=network, classes=[cars]).execute(cores=1),
         lambda links: [links["trips_tot"].sort_index().to_numpy() @ roads.links["minutes"]],
+    )
+
+
+def aequilibrae_equilibrium(traffic: Traffic, gap: float) -> Job:
+    """By its best method, biconjugate Frank-Wolfe. Answers with the objective of its flows."""
+    links, classes, turns = traffic.roads.links, traffic.classes, {}
+    costs = {
+        name: links[list(own.costs)] @ list(own.costs.values()) for name, own in classes.items()
+    }
+    minutes = links["minutes"].clip(lower=1e-9)  # it refuses a time of 0
+    if traffic.bans is not None:
+        bans = traffic.bans.rename(columns={"node_id": "via_node"}).assign(
+            penalty=np.inf, modes="c"
+        )
+        turns = {"turn_restrictions": bans, "allow_uturns": True}
+    network = aequilibrae_network(
+        Roads(links.assign(minutes=minutes, **costs), traffic.zones), **turns
+    )
+    from aequilibrae.matrix import from_dict
+    from aequilibrae.traffic import TrafficAssignment, TrafficClass
+    from aequilibrae.traffic.vdf import bpr
+
+    options = {"compact": True, "block_centroid_flows": bool(traffic.roads.zones)}
+    demand = [
+        TrafficClass(
+            mode="c",
+            cost="minutes",
+            demand=from_dict({name: own.trips}, traffic.zones),
+            name=name,
+            pce=own.pce,
+            fixed_cost_field=name,
+            graph_options=options,
+        )
+        for name, own in classes.items()
+    ]
+    run = TrafficAssignment(
+        network=network,
+        classes=demand,
+        time_field="minutes",
+        capacity_field="capacity",
+        vdf=bpr,
+        name_mapping={"alpha": "alpha", "beta": "beta"},
+        algorithm="bfw",
+    )
+
+    def objective(found: Any) -> list[float]:
+        cars = {
+            n: own.pce * found[f"{n}_tot"].sort_index().to_numpy() for n, own in classes.items()
+        }
+        flow = sum(cars.values())
+        delay = links["alpha"] * (flow / links["capacity"]) ** links["beta"] / (links["beta"] + 1)
+        return [(links["minutes"] * (1 + delay)) @ flow + sum(costs[n] @ cars[n] for n in cars)]
+
+    return Job(
+        lambda: run.execute(max_iterations=2000, rgap=gap, cores=1),
+        objective,
+        note=lambda _: f"{run.assignment.iter} iterations, gap {run.assignment.rgap:.1e}",
+    )
+
+
+def tap_b(network: Path, trips: Path, costs: Any, gap: float, folder: Path) -> Job:
+    """The whole process, on unzipped files. Answers with the last objective that it prints."""
+    tags = {"length": "DISTANCE", "toll": "TOLL"}
+    factors = "".join(f"<{tags[column]} FACTOR> {factor}\n" for column, factor in costs).encode()
+    (folder / "net.txt").write_bytes(factors + gzip.decompress(network.read_bytes()))
+    (folder / "trips.txt").write_bytes(gzip.decompress(trips.read_bytes()))
+    settings = {"FILE PATH": "./", "NETWORK FILE": "net.txt", "TRIPS FILE": "trips.txt"}
+    settings |= {"FLOWS FILE": "flows.txt", "CONVERGENCE GAP": f"{gap}"}
+    settings |= {"NUMBER OF THREADS": "1"}
+    path = write_lines(folder / "parameters.txt", (f"<{k}> {v}" for k, v in settings.items()))
+
+    command = (
+        "env",
+        "--chdir",
+        folder,
+        os.environ["TAP_B"],
+        path.name,
+    )  # it leaves a log where it runs
+
+    def last_iteration() -> Any:
+        return re.findall(r"Iteration (\d+): gap (\S+), obj (\S+),", execute(*command))[-1]
+
+    return Job(
+        last_iteration,
+        lambda last: [float(last[2])],
+        note=lambda last: f"{last[0]} iterations, gap {float(last[1]):.1e}",
     )
 
 
@@ -277,6 +368,8 @@ PEERS = [
     Peer("betweenness", "igraph", "igraph", igraph_betweenness),
     Peer("flows", "SciPy's searches alone", "scipy", scipy_flows),
     Peer("flows", "AequilibraE", "aequilibrae", aequilibrae_flows),
+    Peer("equilibrium", "AequilibraE", "aequilibrae", aequilibrae_equilibrium),
+    Peer("equilibrium files", "tap-b", "variable:TAP_B", tap_b),
     Peer("frame", "igraph", "igraph", igraph_frame),
     Peer("reading", "igraph", "igraph", igraph_reading),
     Peer("csv", "pandas", "pandas", pandas_csv),

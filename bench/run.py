@@ -68,7 +68,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--list", action="store_true", help="list the cases and their needs, and run none")
     add("--apsp", default="build/apsp", help="the program to time (%(default)s)")
     add("--package", help="the folder that holds the Python package to time (the installed one)")
-    add("--graphs", type=Path, action="append", default=[], help="a folder with expected.tsv")
+    add("--graphs", type=Path, action="append", default=[], help="a folder of public graphs")
+    add("--tap-b", metavar="PROGRAM", help="your own serial build of tap-b, as a peer")
     add("--quick", action="store_true", help="run once on small generated inputs, as a test")
     add("--no-peers", action="store_true", help="time apsp alone")
     add("--json", type=Path, metavar="FILE", help="write the results here too")
@@ -83,8 +84,10 @@ def parse_arguments() -> argparse.Namespace:
         parser.error(f"--apsp: {given.apsp} is no program")
     if given.package and not Path(given.package, "apsp").is_dir():
         parser.error(f"--package: {given.package} holds no package apsp")
-    if absent := [folder for folder in given.graphs if not (folder / "expected.tsv").exists()]:
-        parser.error(f"--graphs: {absent[0]} holds no expected.tsv")
+    if absent := [folder for folder in given.graphs if not folder.is_dir()]:
+        parser.error(f"--graphs: {absent[0]} is no folder")
+    if given.tap_b and not shutil.which(given.tap_b):
+        parser.error(f"--tap-b: {given.tap_b} is no program")
     return given
 
 
@@ -95,6 +98,8 @@ def main() -> int:
             print(f"{case.key:<26} {case.description}" + f" [{case.needs}]" * bool(case.needs))
         return 0
     os.environ["OMP_NUM_THREADS"] = "1"  # for the peers
+    if given.tap_b:
+        os.environ["TAP_B"] = str(Path(shutil.which(given.tap_b) or "").absolute())
     if given.package:
         sys.path.insert(0, given.package)
     program = Path(shutil.which(given.apsp) or "").absolute()
@@ -103,7 +108,9 @@ def main() -> int:
     print(f"{version} on {hardware()}")
     for case in given.cases:
         with tempfile.TemporaryDirectory(dir=given.scratch) as scratch:
-            bench = Bench(program, Path(scratch), listed, given.quick, not given.no_peers)
+            bench = Bench(
+                program, Path(scratch), given.graphs, listed, given.quick, not given.no_peers
+            )
             results[case.key] = run_case(case, bench)
     if given.json:
         about = {"version": version, "hardware": hardware(), "quick": given.quick}

@@ -47,6 +47,7 @@ class Job:
     note: Callable[[Any], str] = lambda _: ""
     before: Callable[[], None] = lambda: None
     scale: float = 1  # the size of the task that is reported, over that of the one `call` does
+    tolerance: float = TOLERANCE  # of its answer, relatively
 
 
 def as_is(result: Any) -> Any:
@@ -66,11 +67,11 @@ def report_of(*command: object) -> Any:
     return json.loads(execute(*command))
 
 
-def compare(name: str, found: Any, wanted: Any) -> None:
+def compare(name: str, found: Any, wanted: Any, tolerance: float = TOLERANCE) -> None:
     """A job that works on a sample answers with the first rows alone."""
     rows = min(len(found), len(wanted))
     found, wanted = np.asarray(found[:rows], float), np.asarray(wanted[:rows], float)
-    if not rows or found.shape != wanted.shape or not np.allclose(found, wanted, TOLERANCE, 0):
+    if not rows or found.shape != wanted.shape or not np.allclose(found, wanted, tolerance, 0):
         raise Failed(f"the answer differs: {name}")
 
 
@@ -97,7 +98,7 @@ def race(jobs: Mapping[str, Job], budget: float, wanted: Any = None) -> list[Fig
             if turn == 0 and job.answer:
                 found = job.answer(result)
                 wanted = found if wanted is None else wanted
-                compare(name, found, wanted)
+                compare(name, found, wanted, job.tolerance)
             del result  # or the next job's time would include freeing it
     return [
         Figure(name, statistics.median(own), "s", len(own), jobs[name].scale > 1, notes[name])
