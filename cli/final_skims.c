@@ -53,10 +53,9 @@ apsp_status name_final_skims(invocation *v)
     return APSP_OK;
 }
 
-/* `skim` counts the skims of graph_at_equilibrium from 1, and is 0 for the cost. */
-static apsp_status write_skim(invocation *v, const apsp_assignment *found, uint32_t of_class,
-                              uint32_t skim, const uint32_t *zones, const solve_files *files,
-                              uint32_t output)
+/* One class's skims are solved together, since each must keep to the same one of tied routes. */
+static apsp_status write_skims(invocation *v, const apsp_assignment *found, uint32_t of_class,
+                               const uint32_t *places, const solve_files *files)
 {
     const graph *g = &v->handle.graph;
     apsp_graph costs = {0};
@@ -64,36 +63,44 @@ static apsp_status write_skim(invocation *v, const apsp_assignment *found, uint3
     call c = v->call;
     c.options = &options;
     c.chosen.scope.loads = false;
+    c.chosen.scope.skims = true;
     c.chosen.solving.checkpoint_seconds = INFINITY;
+    uint32_t *zones = allocate(g->zone_count, sizeof *zones, c.context.error);
+    for (uint32_t i = 0; zones && i < g->zone_count; i++)
+        zones[i] = i;
     for (list_role role = LIST_SOURCES; role <= LIST_TARGETS; role++)
         if (!options.lists[role].vertices && !g->nodes.labels && g->zone_count > 0)
             options.lists[role] = (vertex_list){zones, g->zone_count};
     job j = {&c, .of_places = {true, true}};
-    if (graph_at_equilibrium(&c, g, found, of_class, (skim_range){skim - 1, skim > 0},
-                             &costs.graph) == APSP_OK) {
-        if (skim > 0)
-            costs.graph.costs->replaces_distance = true;
-        if (job_take_graph(&j, &costs) == APSP_OK)
-            solve_into_output(v, &j, files, output);
-    }
+    if (zones && graph_at_equilibrium(&c, g, found, of_class, &costs.graph) == APSP_OK &&
+        job_take_graph(&j, &costs) == APSP_OK)
+        solve_into_files(v, &j, files, places);
     job_free(&j);
     graph_free(&costs.graph);
+    free(zones);
     return status_of(c.context.error);
 }
 
 apsp_status write_final_skims(invocation *v, const apsp_assignment *found, const solve_files *files)
 {
-    failure *error = v->call.context.error;
-    const uint32_t zone_count = v->handle.graph.zone_count;
-    uint32_t *zones = allocate(zone_count, sizeof *zones, error);
-    for (uint32_t i = 0; zones && i < zone_count; i++)
-        zones[i] = i;
-    for (uint32_t i = 0, read = 0; i < v->args->skim_count && !failed(error); i++) {
-        const final_skim asked = skim_named(&v->job.classes, v->options.skims[i]);
-        const uint32_t skim =
-            is_read(asked.column) ? 2 + read++ : strcmp(asked.column, "time") == 0;
-        write_skim(v, found, asked.of_class, skim, zones, files, 1 + i);
+    for (uint32_t k = 0; k < v->job.classes.count; k++) {
+        uint32_t places[2 + MOST_SKIMS] = {0};
+        bool any = false;
+        for (uint32_t i = 0, read = 0; i < v->args->skim_count; i++) {
+            const final_skim asked = skim_named(&v->job.classes, v->options.skims[i]);
+            const uint32_t output =
+                is_read(asked.column) ? 2 + read++ : strcmp(asked.column, "time") == 0;
+            if (asked.of_class != k)
+                continue;
+            if (places[output]) { /* it is wanted in two files */
+                TRY(write_skims(v, found, k, places, files));
+                memset(places, 0, sizeof places);
+            }
+            places[output] = 1 + i;
+            any = true;
+        }
+        if (any)
+            TRY(write_skims(v, found, k, places, files));
     }
-    free(zones);
-    return status_of(error);
+    return APSP_OK;
 }

@@ -8,6 +8,7 @@
 #include "cli/summary.h"
 #include "solver/sinks/compact.h"
 #include "solver/sinks/file.h"
+#include "solver/sinks/memory.h"
 
 /* Copies of the labels: a result's trailer has them twice. As CSV, so have the fields; the header
  * has them once, and each thread's rows twice. */
@@ -68,14 +69,24 @@ static apsp_status solve_into(invocation *v, const solve_files *files, output *o
     return status_of(v->call.context.error);
 }
 
-apsp_status solve_into_output(invocation *v, job *j, const solve_files *files, uint32_t index)
+apsp_status solve_into_files(invocation *v, job *j, const solve_files *files,
+                             const uint32_t *places)
 {
-    output out = {.is_csv = files->matrices[index].path};
+    output outputs[MOST_OUTPUTS] = {0};
+    sink *sinks[MOST_OUTPUTS], nowhere = sink_into_nothing();
     TRY(job_pose(j));
-    out.rows = sink_into_file(out.is_csv ? &files->matrices[index] : &files->named[index],
-                              &j->solver->options);
-    if (instance_answer(j->solver, &out.rows.sink, &j->call->context) == APSP_OK && out.is_csv)
-        write_csv(v, j->solver, &out, &files->named[index]);
+    for (uint32_t i = 0; i <= j->graph->cost_count; i++) {
+        outputs[i].is_csv = places[i] && files->matrices[places[i]].path;
+        if (places[i])
+            outputs[i].rows = sink_into_file(outputs[i].is_csv ? &files->matrices[places[i]]
+                                                               : &files->named[places[i]],
+                                             &j->solver->options);
+        sinks[i] = places[i] ? &outputs[i].rows.sink : &nowhere;
+    }
+    instance_answer_all(j->solver, sinks, &j->call->context);
+    for (uint32_t i = 0; i <= j->graph->cost_count && !failed(j->call->context.error); i++)
+        if (outputs[i].is_csv)
+            write_csv(v, j->solver, &outputs[i], &files->named[places[i]]);
     return status_of(j->call->context.error);
 }
 

@@ -5,8 +5,9 @@
 #include "cli/invocation.h"
 #include "cli/output.h"
 
-/* Poses a further job, whose graph has the invocation's vertices, and writes its matrix to one of
- * the files. */
-apsp_status solve_into_output(invocation *v, job *j, const solve_files *files, uint32_t index);
+/* Poses a further job, whose graph has the invocation's vertices. `places` gives the file of its
+ * distances and of each of its skims, or 0 for none. */
+apsp_status solve_into_files(invocation *v, job *j, const solve_files *files,
+                             const uint32_t *places);
 
 #endif

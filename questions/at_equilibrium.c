@@ -14,8 +14,8 @@ static uint32_t first_skim(const graph *g)
 
 /* The two ways of an edge differ in their times, so each becomes an edge. */
 static apsp_status list_ways(const graph *g, const graph_builder *edges,
-                             const apsp_assignment *found, size_t of_class, skim_range skims,
-                             graph_builder *ways, failure *error)
+                             const apsp_assignment *found, size_t of_class, graph_builder *ways,
+                             failure *error)
 {
     const size_t count = edges->edge_count;
     if (found->edge_count != count || of_class >= found->class_count)
@@ -31,10 +31,10 @@ static apsp_status list_ways(const graph *g, const graph_builder *edges,
                                         : time + found->class_costs[of_class * count + edge];
         TRY(builder_add(ways, ends[way >= count], ends[way < count], real_weight(cost), false,
                         error));
-        for (uint32_t i = 0, skim = skims.first; i < skims.count; i++, skim++) {
+        for (uint32_t skim = 0; skim < ways->cost_count; skim++) {
             const cost_column *column = skim > 0 ? &edges->costs[first_skim(g) + skim - 1] : NULL;
             TRY(builder_add_cost(
-                ways, i,
+                ways, skim,
                 column ? (listed_weight){!column->tally.fractional, column->values[edge]}
                        : real_weight(isnan(time) ? 0 : time),
                 error));
@@ -56,16 +56,19 @@ static apsp_status copy_turns_to_ways(const graph *g, size_t edge_count, graph *
 }
 
 apsp_status graph_at_equilibrium(call *c, const graph *g, const apsp_assignment *found,
-                                 size_t of_class, skim_range skims, graph *made)
+                                 size_t of_class, graph *made)
 {
     failure *error = c->context.error;
     graph_builder scratch = {0}, ways = {0};
     const graph_builder *edges = listed_edges(g, &scratch, error);
-    if (edges && builder_expect_costs(&ways, made, skims.count, error) == APSP_OK) {
-        for (uint32_t i = 0, skim = skims.first; i < skims.count; i++, skim++)
-            snprintf(made->costs[i].source, SOURCE_BYTES, "%s",
+    const uint32_t skim_count = 1 + g->cost_count - first_skim(g);
+    if (edges && check_skims(g, skim_count, error) == APSP_OK &&
+        builder_expect_costs(&ways, made, skim_count, error) == APSP_OK) {
+        made->costs->includes_turns = true;
+        for (uint32_t skim = 0; skim < skim_count; skim++)
+            snprintf(made->costs[skim].source, SOURCE_BYTES, "%s",
                      skim > 0 ? g->costs[first_skim(g) + skim - 1].source : "the final times");
-        list_ways(g, edges, found, of_class, skims, &ways, error);
+        list_ways(g, edges, found, of_class, &ways, error);
     }
     builder_free(&scratch);
     made->reading.format = "edges";
@@ -74,8 +77,6 @@ apsp_status graph_at_equilibrium(call *c, const graph *g, const apsp_assignment 
     made->first_through = g->first_through;
     c->chosen.reading.keeps_edges = true;
     TRY(finish_graph(c, &ways, failed(error) ? NULL : labels_share(g->labels), made));
-    if (skims.count > 0 && skims.first == 0)
-        made->costs->includes_turns = true;
     TRY(copy_turns_to_ways(g, found->edge_count, made, error));
     return copy_nodes(g, &made->nodes, error);
 }
@@ -88,10 +89,7 @@ apsp_status apsp_graph_at_equilibrium(const apsp_graph *g, const apsp_assignment
     if (begin_handle(&c, options, made) == APSP_OK && REQUIRE(g, &c.error) == APSP_OK &&
         REQUIRE(assignment, &c.error) == APSP_OK && check_names_edges(g, &c.error) == APSP_OK &&
         check_file_is_unchanged(g, &c.error) == APSP_OK) {
-        const uint32_t count = 1 + g->graph.cost_count - first_skim(&g->graph);
-        if (check_skims(g, count, &c.error) == APSP_OK)
-            graph_at_equilibrium(&c, &g->graph, assignment, of_class, (skim_range){0, count},
-                                 &(*made)->graph);
+        graph_at_equilibrium(&c, &g->graph, assignment, of_class, &(*made)->graph);
         (*made)->names_edges = true;
     }
     return end_handle(&c, made, error);

@@ -4,13 +4,8 @@
 
 #include "questions/handle.h"
 
-/* Some of the skims that apsp_graph_at_equilibrium gives: the time, and then the graph's own. */
-typedef struct {
-    uint32_t first, count;
-} skim_range;
-
-/* Starts zeroed; call graph_free whatever the outcome. */
+/* As apsp_graph_at_equilibrium. Starts zeroed; call graph_free whatever the outcome. */
 apsp_status graph_at_equilibrium(call *c, const graph *g, const apsp_assignment *found,
-                                 size_t of_class, skim_range skims, graph *made);
+                                 size_t of_class, graph *made);
 
 #endif

@@ -5,6 +5,7 @@
 #include "solver/answer.h"
 #include "solver/routes/dense.h"
 #include "solver/routes/lengths.h"
+#include "solver/sinks/memory.h"
 #include "solver/sinks/thinning.h"
 #include "solver/verify/route_checks.h"
 
@@ -190,17 +191,11 @@ apsp_status instance_routes(instance *in, route_request request, const work_cont
     return status_of(context->error);
 }
 
-static apsp_status discard(sink *self, uint32_t row, const void *answer, failure *error)
-{
-    (void)self, (void)row, (void)answer;
-    return status_of(error);
-}
-
 /* Only the totals of a cost are verified here. A kernel, a device or a cap that rules this question
  * out leaves it to searches. */
 static apsp_status trace_predecessors(instance *in, int32_t *matrix, const work_context *context)
 {
-    sink totals = {.put = discard};
+    sink totals = sink_into_nothing();
     const solve_options asked = in->options;
     in->options.verify_rows = in->problem.answer_cost ? asked.verify_rows : 0;
     if (instance_plan(in, totals.needs, context) != APSP_OK && refused(context)) {

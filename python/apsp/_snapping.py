@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import sys
 from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
@@ -41,7 +40,7 @@ def as_coordinate(value: Any) -> float:
 
 def coordinates_of_object(graph: Any) -> Coordinates | None:
     """The vertices' attributes x and y, in the graph's `crs`."""
-    if isinstance(graph, getattr(sys.modules.get("networkx"), "Graph", ())):
+    if not hasattr(graph, "vs"):  # so it is NetworkX's, and not igraph's
         points = [(held.get("x"), held.get("y")) for _, held in graph.nodes(data=True)]
         crs = graph.graph.get("crs")
     elif {"x", "y"} <= set(graph.vs.attributes()):

@@ -105,3 +105,14 @@ callback_sink sink_into_pair_callback(apsp_pair_callback *callback, void *state)
                            state,
                            PTHREAD_MUTEX_INITIALIZER};
 }
+
+static apsp_status discard(sink *self, uint32_t row, const void *answer, failure *error)
+{
+    (void)self, (void)row, (void)answer;
+    return status_of(error);
+}
+
+sink sink_into_nothing(void)
+{
+    return (sink){.put = discard};
+}

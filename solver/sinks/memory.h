@@ -24,4 +24,7 @@ typedef struct {
 callback_sink sink_into_callback(apsp_block_callback *callback, void *state);
 callback_sink sink_into_pair_callback(apsp_pair_callback *callback, void *state);
 
+/* For an output that is not wanted. */
+sink sink_into_nothing(void);
+
 #endif
