@@ -24,7 +24,7 @@ static apsp_status list_ways(const graph *g, const graph_builder *edges,
             "the equilibrium is of %zu edges and %zu classes, not of %zu edges and class %zu",
             found->edge_count, found->class_count, count, of_class);
     for (size_t way = 0; way < 2 * count; way++) {
-        const size_t edge = way % count;
+        const size_t edge = way < count ? way : way - count;
         const uint32_t ends[] = {edges->edges[edge].tail, edges->edges[edge].head};
         const double time = (way < count ? found->time : found->reverse_time)[edge],
                      cost = isnan(time) ? INFINITY

@@ -136,7 +136,7 @@ static size_t next_bytes(void *buffer, size_t room, void *state)
 /* The file is read as any other input, so that it may start with a byte order mark. */
 static json_t *load(const char *value, failure *error)
 {
-    json_error_t fault;
+    json_error_t fault = {0};
     json_t *all = NULL;
     json_source source = {0};
     errno = 0;
