@@ -11,7 +11,7 @@ target_sources(apsp_library PRIVATE
   generate/generate.c generate/nearest.c
   hubs/core.c hubs/hub_label.c hubs/labelling.c hubs/lanes.c hubs/merging.c hubs/ranking.c
   search/bound.c search/clusters.c search/dijkstra.c search/reach.c search/tight.c
-  search/eccentricity.c search/frontier.c search/two_ended.c
+  search/eccentricity.c search/frontier.c search/path_edges.c search/two_ended.c
   traffic/assignment.c traffic/bush.c traffic/entropy.c traffic/equilibrium.c traffic/kept_routes.c traffic/loading.c
   traffic/minimise.c traffic/roads.c traffic/segments.c traffic/selection.c traffic/strays.c traffic/trees.c
   transforms/junctions.c transforms/potential.c transforms/rounded.c transforms/zoned.c transforms/zones.c)

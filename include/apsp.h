@@ -278,6 +278,12 @@ APSP_API apsp_status apsp_solve_batch(const apsp_matrix *matrices, size_t count,
                                       const apsp_options *options, apsp_type type,
                                       void *const *distances, apsp_error *error);
 
+/* Likewise. edges[i] has room for `most` entries for each pair: the first edges of a shortest route
+ * with the fewest, numbered as apsp_routes does, and then -1. */
+APSP_API apsp_status apsp_path_edges_batch(const apsp_matrix *matrices, size_t count,
+                                           const apsp_options *options, size_t most,
+                                           int32_t *const *edges, apsp_error *error);
+
 /* ---- Statistics and routes ---- */
 
 /* The figures of `apsp stats`; one that has no value is NaN. Members may be added at the end. */
@@ -299,6 +305,11 @@ typedef struct {
 APSP_API apsp_status apsp_stats(const apsp_graph *g, const apsp_options *options,
                                 apsp_statistics **figures, apsp_error *error);
 APSP_API void apsp_statistics_free(apsp_statistics *figures);
+
+/* As apsp_solve_batch, with an answer for each matrix. Free each. */
+APSP_API apsp_status apsp_stats_batch(const apsp_matrix *matrices, size_t count,
+                                      const apsp_options *options, apsp_statistics **answers,
+                                      apsp_error *error);
 
 /* The diameter of apsp_stats, and a pair that lies so far apart. If no source reaches another
  * target, they are NaN and SIZE_MAX. Members may be added at the end. */
@@ -385,6 +396,11 @@ typedef struct {
 /* Not normalised; halved if every edge is two-way with one weight. */
 APSP_API apsp_status apsp_betweenness(const apsp_graph *g, const apsp_options *options,
                                       apsp_loads **loads, apsp_error *error);
+
+/* As apsp_stats_batch. The matrices keep their edges. */
+APSP_API apsp_status apsp_betweenness_batch(const apsp_matrix *matrices, size_t count,
+                                            const apsp_options *options, apsp_loads **answers,
+                                            apsp_error *error);
 
 /* Zero the members not in use. With `path`, a file that --trips takes. Otherwise `count` amounts,
  * finite and not negative, each from origins[i] to destinations[i], where repeated pairs add up;

@@ -121,6 +121,21 @@ apsp_status ask_by_name(const char *name, const apsp_graph *g, const apsp_option
                         question_input input, answer **found, apsp_error *error);
 void answer_free(answer *found);
 
+typedef struct {
+    size_t count;
+    const apsp_matrix *matrices;
+    const apsp_graph *const *handles; /* NULL; or for each, NULL or a graph in the matrix's place */
+    const int32_t *const *names;      /* NULL; or for each, what to write for each of its edges */
+} batch_graphs;
+
+/* As the public calls for a batch. The last gives an `answer` for each graph, or none. */
+apsp_status batch_distances(batch_graphs given, const apsp_options *options, apsp_type type,
+                            void *const *distances, apsp_error *error);
+apsp_status batch_path_edges(batch_graphs given, const apsp_options *options, size_t most,
+                             void *const *edges, apsp_error *error);
+apsp_status batch_answers(int of_betweenness, batch_graphs given, const apsp_options *options,
+                          void **found, apsp_error *error);
+
 /* A row of distances from each source, or one from the nearest of all if they are `merged`, and its
  * predecessors unless those are NULL. */
 typedef struct {

@@ -120,7 +120,7 @@ bool allows_small_solver(const call *c)
     const apsp_options *options = c->options;
     const bool verifies = options->values[OPTION_VERIFY] && solving->verify_rows > 0;
     return !solving->kernel && solving->device != DEVICE_CUDA && solving->work_type == TYPE_AUTO &&
-           !verifies && !c->chosen.scope.has_cutoff && !options->lists[LIST_SOURCES].vertices &&
+           !verifies && !options->lists[LIST_SOURCES].vertices &&
            !options->lists[LIST_TARGETS].vertices && options->lists[LIST_BARRED].count == 0;
 }
 
@@ -128,12 +128,11 @@ bool allows_small_solver(const call *c)
 __attribute__((noinline)) static bool solve_if_small(const call *c, const graph *g, apsp_type type,
                                                      void *distances)
 {
-    if (g->arcs.vertex_count > MOST_SMALL_VERTICES || answer_skim(g) || g->first_through > 0 ||
-        g->nodes.labels || g->turn_count > 0 || !allows_small_solver(c))
+    if (g->arcs.vertex_count > MOST_SMALL_VERTICES || !is_plain(g) || !allows_small_solver(c))
         return false;
     small_matrix m;
     small_from_network(&m, &g->arcs);
-    return solve_small(&m, (number_type)type, distances);
+    return solve_small(&m, small_cutoff(c), (number_type)type, distances);
 }
 
 apsp_status solve_into_buffer(job *j, apsp_type type, void *distances, size_t capacity)

@@ -1,11 +1,14 @@
 /* Betweenness and flows: what passes over each vertex and edge. */
+#include "base/clock.h"
 #include "base/memory.h"
 #include "graphs/core/arcs.h"
 #include "graphs/edges/listed_edges.h"
+#include "questions/distances.h"
 #include "questions/question.h"
 #include "questions/select_link.h"
 #include "questions/trip_input.h"
 #include "solver/sinks/selected_loads.h"
+#include "solver/small_loads.h"
 
 typedef struct {
     answer answer;
@@ -109,17 +112,11 @@ static apsp_status turn_loads(const network *arcs, double *loads, failure *error
     return status_of(error);
 }
 
-/* Finds the loads, and begins the edges' table with their positions and ends. */
-static apsp_status find_loads(job *j, loads_answer *own, answer_table *table)
+/* Begins the edges' table with their positions and ends. */
+static void show_loads(loads_answer *own, answer_table *table)
 {
     const network_loads *found = &own->found;
     const edge_loads *edges = &own->edges;
-    load_sink into = sink_into_loads(&own->found);
-    TRY(instance_answer(j->solver, &into.sink, &j->call->context));
-    if (own->turned && j->graph->turn_count == 0)
-        TRY(turn_loads(&j->graph->arcs, found->arcs, j->call->context.error));
-    if (j->handle->names_edges && leads(j->solver->options.ranks))
-        TRY(spread_loads(j->graph, found->arcs, &own->edges, &j->call->context));
     own->shown = (apsp_loads){found->vertices,
                               edges->count,
                               edges->tails,
@@ -134,19 +131,36 @@ static apsp_status find_loads(job *j, loads_answer *own, answer_table *table)
     add_column(table, "edge", COLUMN_POSITION, NULL);
     add_column(table, "source", COLUMN_VERTEX, edges->tails);
     add_column(table, "target", COLUMN_VERTEX, edges->heads);
+}
+
+static apsp_status find_loads(job *j, loads_answer *own, answer_table *table)
+{
+    const network_loads *found = &own->found;
+    load_sink into = sink_into_loads(&own->found);
+    TRY(instance_answer(j->solver, &into.sink, &j->call->context));
+    if (own->turned && j->graph->turn_count == 0)
+        TRY(turn_loads(&j->graph->arcs, found->arcs, j->call->context.error));
+    if (j->handle->names_edges && leads(j->solver->options.ranks))
+        TRY(spread_loads(j->graph, found->arcs, &own->edges, &j->call->context));
+    show_loads(own, table);
     return APSP_OK;
+}
+
+static void show_betweenness(const graph *g, loads_answer *own)
+{
+    answer_table *vertices = &own->answer.tables[0];
+    fold_into_betweenness(g, own->found.vertices, &own->edges);
+    add_column(&own->answer.tables[1], "betweenness", COLUMN_REAL, own->edges.forward);
+    vertices->row_count = g->arcs.vertex_count;
+    add_column(vertices, "vertex", COLUMN_VERTEX, NULL);
+    add_column(vertices, "betweenness", COLUMN_REAL, own->found.vertices);
 }
 
 static apsp_status run_betweenness(job *j, answer *found)
 {
     loads_answer *own = (loads_answer *)found;
-    answer_table *vertices = &found->tables[0], *edges = &found->tables[1];
-    TRY(find_loads(j, own, edges));
-    fold_into_betweenness(j->graph, own->found.vertices, &own->edges);
-    add_column(edges, "betweenness", COLUMN_REAL, own->edges.forward);
-    vertices->row_count = j->graph->arcs.vertex_count;
-    add_column(vertices, "vertex", COLUMN_VERTEX, NULL);
-    add_column(vertices, "betweenness", COLUMN_REAL, own->found.vertices);
+    TRY(find_loads(j, own, &found->tables[1]));
+    show_betweenness(j->graph, own);
     j->figures = json_object();
     return APSP_OK;
 }
@@ -233,6 +247,42 @@ static void release(answer *found)
     selection_end(&own->selection);
     found->blocks[0] = own->found.arcs;
     found->blocks[1] = own->edges.forward;
+}
+
+static char *small_answer_json(const graph *g, bool exact, double seconds)
+{
+    static const engine small = {.name = "small"};
+    const instance in = {.given = g,
+                         .problem = {g, .loads = true},
+                         .inexact_loads = !exact,
+                         .plan = {&small, .task.types.work = TYPE_F64},
+                         .report.kernel_seconds = seconds};
+    return finished_json(&in, NULL, seconds, json_object());
+}
+
+answer *small_betweenness(const call *c, const graph *g)
+{
+    const double started = clock_seconds();
+    small_loads found;
+    if (!allows_small_solver(c) || c->chosen.scope.has_cutoff || !is_plain(g) ||
+        !find_small_loads(g, &found))
+        return NULL;
+    loads_answer *own = allocate_zeroed(1, sizeof *own, &(failure){0});
+    char *json = own ? small_answer_json(g, found.exact, clock_seconds() - started) : NULL;
+    if (!json) {
+        free(own);
+        free(found.vertices);
+        free(found.edges.forward);
+        return NULL;
+    }
+    own->found.arcs = own->found.vertices = found.vertices;
+    own->edges = found.edges;
+    show_loads(own, &own->answer.tables[1]);
+    show_betweenness(g, own);
+    release(&own->answer);
+    own->shown.json = own->answer.json = json;
+    own->answer.shown = &own->shown;
+    return &own->answer;
 }
 
 const question BETWEENNESS = {

@@ -34,11 +34,8 @@ void answer_free(answer *found)
 
 static apsp_status write_json(const job *j, double started, answer *found)
 {
-    json_t *all = json_merged(answer_json(j->solver, j->call->options->values[OPTION_DEVICE]),
-                              json_pack("{s{sf}}", "seconds", "solve", clock_seconds() - started));
-    all = json_merged(all, json_incref(j->figures));
-    found->json = all ? json_dumps(all, JSON_ENSURE_ASCII) : NULL;
-    json_decref(all);
+    found->json = finished_json(j->solver, j->call->options->values[OPTION_DEVICE],
+                                clock_seconds() - started, json_incref(j->figures));
     return found->json ? APSP_OK
                        : FAIL(j->call->context.error, APSP_ERR_MACHINE,
                               "out of memory while writing the JSON");
@@ -57,24 +54,33 @@ static apsp_status answer_job(const question *asked, job *j, const apsp_graph *g
     return write_json(j, started, found);
 }
 
+apsp_status ask_within(call *c, const question *asked, const apsp_graph *g, question_input input,
+                       answer **found)
+{
+    job j = {c, .input = input};
+    answer *made = *found = allocate_zeroed(1, asked->answer_bytes, &c->error);
+    if (made) {
+        made->shown = (char *)made + asked->shown_offset;
+        if (!failed(&c->error))
+            answer_job(asked, &j, g, made);
+        asked->release(made);
+        memcpy((char *)made + asked->json_offset, &made->json, sizeof made->json);
+    }
+    job_free(&j);
+    if (failed(&c->error)) {
+        answer_free(made);
+        *found = NULL;
+    }
+    return status_of(&c->error);
+}
+
 static apsp_status ask(const question *asked, const apsp_graph *g, const apsp_options *options,
                        question_input input, answer **found, apsp_error *error)
 {
     call c;
-    job j = {&c, .input = input};
     call_begin(&c, options);
-    *found = allocate_zeroed(1, asked->answer_bytes, &c.error);
-    if (*found) {
-        (*found)->shown = (char *)*found + asked->shown_offset;
-        if (!failed(&c.error))
-            answer_job(asked, &j, g, *found);
-        asked->release(*found);
-    }
-    if (failed(&c.error)) {
-        answer_free(*found);
-        *found = NULL;
-    }
-    return job_close(&j, error);
+    ask_within(&c, asked, g, input, found);
+    return call_end(&c, error);
 }
 
 apsp_status ask_for(void *shown, const char *argument, const question *asked, const apsp_graph *g,
@@ -89,8 +95,6 @@ apsp_status ask_for(void *shown, const char *argument, const question *asked, co
     const apsp_status status = ask(asked, g, options, input, &found, error);
     const void *own = found ? found->shown : NULL;
     memcpy(shown, &own, sizeof own);
-    if (found)
-        memcpy((char *)found + asked->json_offset, &found->json, sizeof found->json);
     return status;
 }
 

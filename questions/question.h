@@ -75,6 +75,13 @@ extern const question *const QUESTIONS[];
 /* Appends a column, whose cells lie in the answer's blocks. */
 void add_column(answer_table *table, const char *name, column_kind kind, const void *cells);
 
+/* All of a question's steps, within a call that has begun. *found is NULL after a failure. */
+apsp_status ask_within(call *c, const question *asked, const apsp_graph *g, question_input input,
+                       answer **found);
+
+/* The answer of BETWEENNESS by find_small_loads, which verifies nothing; or NULL to decline. */
+answer *small_betweenness(const call *c, const graph *g);
+
 /* A whole call of the library. `shown` is the address of the caller's pointer to the public struct,
  * which is NULL after a failure. */
 #define ASK_FOR(shown, ...) ask_for(shown, #shown, __VA_ARGS__)

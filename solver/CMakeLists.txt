@@ -20,4 +20,4 @@ target_sources(apsp_library PRIVATE
   engines/sparse/knowledge.c engines/sparse/on_cpu.c engines/sparse/on_gpu.c engines/sparse/trend.c
   engines/sparse/prober.c engines/sparse/sparse.c engines/sparse/sweep.c
   planner/candidate.c planner/planner.c planner/table.c
-  answer.c diameter.c equilibrium_check.c instance.c routing.c share.c small.c trial.c)
+  answer.c diameter.c equilibrium_check.c instance.c routing.c share.c small.c small_loads.c trial.c)

@@ -92,23 +92,28 @@ static bool has_negative_loop(const small_matrix *m)
     return false;
 }
 
-bool solve_small(small_matrix *m, number_type dtype, void *distances)
+bool solve_small(small_matrix *m, double cutoff, number_type dtype, void *distances)
 {
     const size_t count = m->size * m->stride, row_bytes = m->size * type_size(dtype);
     clear_positive_loops(m);
     const small_survey found = survey_cells(m->cells, count);
     const bool exact = found.places != NOT_DECIMAL;
     const double scale = exact ? power_of_ten(found.places) : 1;
-    if (found.largest_magnitude * scale > LARGEST_UNITS || (!exact && found.least < 0) ||
+    if (found.largest_magnitude * scale > LARGEST_UNITS ||
+        (!exact && (found.least < 0 || cutoff < INFINITY)) ||
         (found.places != 0 && !type_is_float(dtype)))
         return false;
     if (scale > 1)
         scale_to_units(m->cells, count, scale);
-    close_small(m->cells, m->size, m->stride);
+    const bool fits_bytes = exact && found.least >= 0 &&
+                            found.largest_magnitude * scale * (double)m->size < BYTE_INFINITY;
+    (fits_bytes ? close_small_in_bytes : close_small)(m->cells, m->size, m->stride);
     if (has_negative_loop(m))
         return false;
     if (scale > 1)
         scale_from_units(m->cells, count, scale);
+    for (size_t i = 0; cutoff < INFINITY && i < count; i++)
+        m->cells[i] = m->cells[i] > cutoff ? INFINITY : m->cells[i];
     for (size_t row = 0; row < m->size; row++)
         if (narrow_distances(m->cells + row * m->stride, m->size, dtype,
                              (char *)distances + row * row_bytes) < m->size)

@@ -25,8 +25,8 @@ static inline void small_add_arc(small_matrix *m, size_t tail, size_t head, doub
 void small_from_network(small_matrix *m, const network *net);
 void small_take_both_ways(small_matrix *m);
 
-/* Spoils the matrix. Returns false to decline: on a negative cycle, negative weights that are not
- * exact, huge weights, and distances that `dtype` cannot hold. */
-bool solve_small(small_matrix *m, number_type dtype, void *distances);
+/* Spoils the matrix. Returns false to decline: on a negative cycle, inexact weights that are
+ * negative or meet a finite cutoff, huge weights, and distances that `dtype` cannot hold. */
+bool solve_small(small_matrix *m, double cutoff, number_type dtype, void *distances);
 
 #endif

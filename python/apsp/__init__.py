@@ -18,6 +18,7 @@ from scipy.sparse.csgraph import NegativeCycleError
 
 from . import _native
 from ._answers import Diameter, Nearest, Route, Routes, Statistics
+from ._batch import Batch, prepare_batch
 from ._compact import load
 from ._csgraph import dijkstra, floyd_warshall, shortest_path, shortest_path_batch
 from ._devices import devices
@@ -44,6 +45,7 @@ from ._questions import (
 __version__: str = _native.VERSION
 __all__ = [
     "Assignment",
+    "Batch",
     "Betweenness",
     "Diameter",
     "Distances",
@@ -65,6 +67,7 @@ __all__ = [
     "load",
     "nearest",
     "prepare",
+    "prepare_batch",
     "route",
     "routes",
     "shortest_path",

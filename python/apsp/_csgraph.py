@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import accumulate
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, overload
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from scipy.sparse import issparse
 
 from . import _native
+from ._batch import as_squares, solve_all
 from ._matrices import CompressedRows, check_square, convert_matrix
 from ._options import Options, result_dtype, switch, text
 
@@ -283,17 +283,7 @@ def shortest_path_batch(
     if issparse(csgraphs):
         raise TypeError("expected a list of graphs, not one sparse matrix")
     options = matrix_options(directed, unweighted, kernel, device, threads)
-    distance_type = result_dtype(dtype)
-    block, sizes = _native.solve_batch(
-        tuple(csgraphs),
-        options,
-        lambda sizes: np.empty(sum([size * size for size in sizes]), distance_type),
-    )
-    ends = accumulate([size * size for size in sizes])
-    return [
-        block[end - size * size : end].reshape(size, size)
-        for size, end in zip(sizes, ends, strict=True)
-    ]
+    return as_squares(*solve_all(list(csgraphs), options, result_dtype(dtype)))
 
 
 def matrix_options(

@@ -73,13 +73,20 @@ def search_matrix(
     /,
 ) -> bool: ...
 def solve_batch(
-    matrices: tuple[object, ...], options: Options, allocate: Callable[[list[int]], NDArray[Any]], /
+    graphs: object,
+    options: Options,
+    most_edges: int,
+    allocate: Callable[[list[int]], NDArray[Any]],
+    /,
 ) -> tuple[NDArray[Any], list[int]]:
-    """Fills a block with the results, end to end; gives it, and the vertex counts.
+    """Fills a block with the distances, or so many path edges; gives it, and the vertex counts.
 
-    `allocate` is given those counts, and must make a block of the sum of their squares.
+    The graphs are a list of matrices and Graphs, or a Joined. `allocate` is given the counts.
     """
 
+def ask_batch(
+    graphs: object, options: Options, of_betweenness: bool, /
+) -> list[tuple[str, Columns, Columns]]: ...
 def prepare(graph: Graph, /) -> None: ...
 def choose_weight(attributes: tuple[tuple[str, str, bool], ...], options: Options, /) -> int:
     """The weight's place among them, or -1. See edge_attribute."""

@@ -1,9 +1,7 @@
 /* The questions whose answers are tables; options; and devices. */
 #include "python/extension/functions.h"
 
-/* By each column's name, NumPy's name of its type, and a bytearray, so that its view is writable.
- */
-static PyObject *table_of(const answer_table *table)
+PyObject *table_of(const answer_table *table)
 {
     PyObject *columns = PyDict_New();
     for (size_t i = 0; columns && i < table->column_count; i++) {
