@@ -5,6 +5,8 @@
 #include <pthread.h>
 #include <stdbool.h>
 
+#include "base/system.h"
+
 /* Starts zeroed, and is not to be moved. */
 typedef struct {
     bool begun, running;
@@ -28,7 +30,7 @@ static inline bool background_is_running(background_task *e, bool wait)
         return false;
     pthread_mutex_lock(&e->joining);
     const bool running = e->running =
-        e->running && (wait ? pthread_join : pthread_tryjoin_np)(e->thread, NULL) != 0;
+        e->running && !(wait ? pthread_join(e->thread, NULL) == 0 : join_if_ended(e->thread));
     pthread_mutex_unlock(&e->joining);
     return running;
 }

@@ -10,6 +10,13 @@
 /* The cores that affinity and the cgroup's quota allow; at least 1. */
 int machine_threads(void);
 
+/* The cores that this process is bound to, by number. */
+enum { MOST_CORES = 8192 };
+void machine_affinity(bool allowed[MOST_CORES]);
+
+/* The size of a core's L2 cache, or 0 if it is unknown. */
+size_t machine_l2_bytes(void);
+
 /* The bytes that can be taken without swapping or passing a cgroup's or ulimit's cap. */
 uint64_t machine_memory(void);
 

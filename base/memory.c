@@ -2,20 +2,11 @@
 
 #include <stdint.h>
 #include <string.h>
-#include <sys/mman.h>
 
+#include "base/system.h"
 #include "base/text.h"
 
 enum { HUGE_PAGE = 2 << 20 };
-
-/* Touching a large block page by page costs more than most of what is done with it. The advice
- * covers whole pages around the block, so that its mapping stays in one piece for realloc. */
-static void advise_huge_pages(char *block, size_t bytes)
-{
-    enum { PAGE = 4096 };
-    const size_t lead = (uintptr_t)block % PAGE;
-    madvise(block - lead, bytes + lead, MADV_HUGEPAGE);
-}
 
 static void *checked(void *block, size_t count, size_t size, failure *error)
 {

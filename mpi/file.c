@@ -1,16 +1,15 @@
 #include "mpi/file.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <mpi.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/random.h>
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/system.h"
 #include "base/text.h"
 #include "cli/launch.h"
 #include "io/readers/bytes/read_options.h"
@@ -61,12 +60,12 @@ static apsp_status open_by_link(const char *path, failure *error)
 {
     const ranks *all = launched_ranks();
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    char folder_path[PATH_MAX], link[32] = "", alias[64];
+    char folder_path[PATH_MAX], folder_alias[FOLDER_ALIAS_BYTES], link[32] = "", alias[64];
     snprintf(folder_path, sizeof folder_path, "%.*s.", (int)(name - path), path);
-    const int folder = open(folder_path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    const int folder = open_folder_alias(folder_path, folder_alias);
     bool linked = false;
     uint64_t mark;
-    if (folder >= 0 && leads(all) && getrandom(&mark, sizeof mark, 0) > 0) {
+    if (folder >= 0 && leads(all) && getentropy(&mark, sizeof mark) == 0) {
         snprintf(link, sizeof link, ".apsp-%016" PRIx64, mark);
         linked = symlinkat(name, folder, link) == 0;
     }
@@ -75,7 +74,7 @@ static apsp_status open_by_link(const char *path, failure *error)
                        "%s: cannot link to it, as MPI-IO needs for a path with a colon: %s",
                        escape(path).text, strerror(errno));
     if (ranks_copy_from_leader(all, link, sizeof link, error) == APSP_OK) {
-        snprintf(alias, sizeof alias, "/proc/self/fd/%d/%s", folder, link);
+        snprintf(alias, sizeof alias, "%s/%s", folder_alias, link);
         open_as(alias, path, error);
         MPI_Barrier(MPI_COMM_WORLD);
     }

@@ -2,9 +2,9 @@
 #include "cli/launch.h"
 
 #include <mpi.h>
-#include <sched.h>
 #include <stdio.h>
 
+#include "base/machine.h"
 #include "base/memory.h"
 #include "mpi/file.h"
 
@@ -89,15 +89,14 @@ static void start_broadcast(void *bytes, size_t count, int root)
  */
 static int count_core_sharers(MPI_Comm machine)
 {
-    cpu_set_t own;
-    int users[CPU_SETSIZE], most = 1;
-    CPU_ZERO(&own);
-    sched_getaffinity(0, sizeof own, &own);
-    for (int core = 0; core < CPU_SETSIZE; core++)
-        users[core] = CPU_ISSET(core, &own);
-    MPI_Allreduce(MPI_IN_PLACE, users, CPU_SETSIZE, MPI_INT, MPI_SUM, machine);
-    for (int core = 0; core < CPU_SETSIZE; core++)
-        most = CPU_ISSET(core, &own) ? MAX(most, users[core]) : most;
+    bool own[MOST_CORES];
+    int users[MOST_CORES], most = 1;
+    machine_affinity(own);
+    for (int core = 0; core < MOST_CORES; core++)
+        users[core] = own[core];
+    MPI_Allreduce(MPI_IN_PLACE, users, MOST_CORES, MPI_INT, MPI_SUM, machine);
+    for (int core = 0; core < MOST_CORES; core++)
+        most = own[core] ? MAX(most, users[core]) : most;
     return most;
 }
 

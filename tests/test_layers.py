@@ -77,6 +77,12 @@ class Layers(unittest.TestCase):
         files = chain("io/a.c io/b.h") | chain("io/b.c io/c.h") | chain("io/c.c io/a.h")
         self.assert_fault(files, "io/a -> io/b -> io/c -> io/a")
 
+    def test_linux_stays_in_one_file(self) -> None:
+        for line in "#include <linux/magic.h>", 'fopen("/proc/stat")', "fallocate(file)", "O_PATH":
+            self.assert_fault({"io/a.c": line}, "only Linux has")
+            done = check({"base/linux.c": line, "io/a.c": "posix_fallocate(file); O_DIRECTORY"})
+            self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+
     def test_nothing_to_check(self) -> None:
         self.assert_fault({}, "in 0 files")
 

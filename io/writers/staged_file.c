@@ -4,17 +4,16 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
-#include <linux/magic.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <sys/statfs.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/system.h"
 #include "base/text.h"
 #include "io/read_at.h"
 
@@ -135,11 +134,9 @@ void staged_take_mode(staged_file *file, const char *path)
 
 bool staged_is_in_memory(const staged_file *file)
 {
-    struct statfs found;
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s", file->path);
-    return statfs(dirname(path), &found) == 0 &&
-           (found.f_type == TMPFS_MAGIC || found.f_type == RAMFS_MAGIC);
+    return folder_is_in_memory(dirname(path));
 }
 
 /* Some file systems have no locks, so only a conflict counts. */
@@ -329,7 +326,7 @@ apsp_status staged_reserve(const staged_file *file, uint64_t bytes, const char *
                            failure *error)
 {
     TRY(staged_check_room(file, bytes, advice, error));
-    if (fallocate(file->descriptor, 0, 0, (off_t)bytes) != 0 &&
+    if (!reserve_disk_space(file->descriptor, bytes) &&
         (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)) {
         const int cause = errno;
         return FAIL(error, APSP_ERR_MACHINE, "%s: cannot reserve %s of disk space: %s%s",

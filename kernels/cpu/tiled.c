@@ -11,8 +11,8 @@
 #include "kernels/cpu/tiled.h"
 
 #include <math.h>
-#include <unistd.h>
 
+#include "base/machine.h"
 #include "base/memory.h"
 
 /* Packed tiles along one side of the matrix. */
@@ -174,7 +174,7 @@ static size_t pivots_per_round(size_t size, int threads)
 static size_t columns_per_chunk(size_t size, size_t column_bytes, int threads)
 {
     enum { SMALLEST_L2_BYTES = 256 << 10, TASKS_PER_THREAD = 16 };
-    const size_t cache = (size_t)MAX(sysconf(_SC_LEVEL2_CACHE_SIZE), SMALLEST_L2_BYTES);
+    const size_t cache = MAX(machine_l2_bytes(), SMALLEST_L2_BYTES);
     const size_t shared_evenly = size * (size / CPU_PADDING) / TASKS_PER_THREAD / (size_t)threads;
     return round_up(MAX(1, MIN(cache / 3 / column_bytes, shared_evenly)), CPU_PADDING);
 }
