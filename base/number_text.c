@@ -1,6 +1,12 @@
 #include "base/number_text.h"
 
+#include <float.h>
+
 #include "base/shortest_real.h"
+
+/* True on x86-64, and of Linux on 64-bit Arm. With Apple's Arm or MSVC it is only a double. */
+_Static_assert(LDBL_MANT_DIG >= 64 && LDBL_MAX_EXP >= DBL_MAX_EXP + 64,
+               "a long double must hold any 64-bit integer exactly, and the sum of 2^64 doubles");
 
 #define LEAST_PLAIN 1e-4
 #define PLAIN_DOUBLE_LIMIT 1e16
