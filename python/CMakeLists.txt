@@ -1,5 +1,11 @@
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 
+# The limited API of 3.11, where pyproject.toml's py-api applies. USE_SABI would need CMake 3.26.
+if(SKBUILD_SABI_COMPONENT)
+  set(Python_SOABI abi3)
+  add_compile_definitions(Py_LIMITED_API=0x030B0000)
+endif()
+
 Python_add_library(_native MODULE WITH_SOABI extension/arrays.c extension/batch.c extension/call.c
                    extension/graph.c extension/imports.c extension/matrix.c
                    extension/module.c extension/pairs.c extension/points.c

@@ -3,7 +3,7 @@
 bool view_array(PyObject *array, int flags, Py_buffer *buffer)
 {
     if (!PyObject_TypeCheck(array, (PyTypeObject *)imported.ndarray)) {
-        PyErr_Format(PyExc_TypeError, "expected an array, not %s", Py_TYPE(array)->tp_name);
+        PyErr_Format(PyExc_TypeError, "expected an array, not %R", Py_TYPE(array));
         return false;
     }
     if (PyObject_GetBuffer(array, buffer, flags) < 0)

@@ -18,7 +18,7 @@ void *call_allocate(library_call *call, size_t count, size_t size)
     PyObject *block = PyByteArray_FromStringAndSize(NULL, (Py_ssize_t)(count * size));
     const bool kept = block && PyList_Append(call->kept, block) == 0;
     Py_XDECREF(block);
-    return kept ? memset(PyByteArray_AS_STRING(block), 0, count * size) : NULL;
+    return kept ? memset(PyByteArray_AsString(block), 0, count * size) : NULL;
 }
 
 static PyObject *exception_for(apsp_status status)
@@ -140,7 +140,7 @@ static bool parse_options(library_call *call)
         return false;
     PyObject *key, *value;
     for (Py_ssize_t at = 0; call->keywords && PyDict_Next(call->keywords, &at, &key, &value);) {
-        const char *name = PyUnicode_AsUTF8(key);
+        const char *name = PyUnicode_AsUTF8AndSize(key, NULL);
         if (!name || !set_option(call, name, value))
             return false;
     }

@@ -5,6 +5,12 @@
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 #include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The headers of 3.12 and 3.13 take None to be immortal, but what they build must run on 3.11. */
+#undef Py_RETURN_NONE
+#define Py_RETURN_NONE return Py_NewRef(Py_None)
 
 typedef struct {
     PyObject *ndarray, *csr_array, *csr_matrix, *negative_cycle_error, *convert_matrix;

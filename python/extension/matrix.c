@@ -132,7 +132,7 @@ bool matrix_borrow(PyObject *object, PyObject *kept, apsp_matrix *matrix)
     /* Exact types only: a subclass, such as a masked array, may mean something else. */
     if (has_type(object, imported.ndarray) || has_type(object, imported.csr_array) ||
         has_type(object, imported.csr_matrix)) {
-        const Py_ssize_t kept_before = PyList_GET_SIZE(kept);
+        const Py_ssize_t kept_before = PyList_Size(kept);
         if (borrow_either(object, kept, matrix))
             return true;
         if (PyErr_Occurred() && !PyErr_ExceptionMatches(PyExc_Exception))
@@ -141,7 +141,7 @@ bool matrix_borrow(PyObject *object, PyObject *kept, apsp_matrix *matrix)
         if (PyList_SetSlice(kept, kept_before, PY_SSIZE_T_MAX, NULL) < 0)
             return false;
     }
-    PyObject *converted = PyObject_CallOneArg(imported.convert_matrix, object);
+    PyObject *converted = PyObject_CallFunctionObjArgs(imported.convert_matrix, object, NULL);
     const bool borrowed = converted && borrow_either(converted, kept, matrix);
     Py_XDECREF(converted);
     if (!borrowed && !PyErr_Occurred())

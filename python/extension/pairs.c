@@ -53,7 +53,7 @@ static PyObject *in_order(gathered_pairs *all, int part, size_t rows)
 {
     const size_t size = all->sizes[part];
     PyObject *bytes = PyByteArray_FromStringAndSize(NULL, (Py_ssize_t)(all->count * size));
-    char *to = bytes ? PyByteArray_AS_STRING(bytes) : NULL;
+    char *to = bytes ? PyByteArray_AsString(bytes) : NULL;
     for (size_t row = 0; to && all->count > 0 && row < rows; row++)
         to = mempcpy(to, all->parts[part] + all->starts[row] * size,
                      (size_t)all->counts[row] * size);
