@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/vectorised.h"
 #include "graphs/core/scale.h"
 #include "graphs/core/ties.h"
 #include "graphs/edges/turns.h"
@@ -20,9 +21,10 @@ typedef struct {
 typedef struct {
     const graph_builder *edges;
     size_t size, stride, arc_count;
-    double slack;    /* for ties, as a share of a distance */
-    double *lengths; /* of each edge forwards, and then backwards */
-    double *cells;
+    double slack;     /* for ties, as a share of a distance */
+    double *lengths;  /* of each edge forwards, and then backwards */
+    double *cells;    /* a row holds the distances to its vertex, from each source */
+    uint64_t *marks;  /* a row for each 64 arcs: those that each source's routes take */
     uint16_t *arc_at; /* by cell, counted from 1 */
     short_arc *arcs;
     uint16_t *tight, *ordered; /* the arcs of one source's routes */
@@ -31,7 +33,7 @@ typedef struct {
 static size_t cell_of(const loading *l, size_t edge, bool back)
 {
     const listed_edge own = l->edges->edges[edge];
-    return back ? own.head * l->stride + own.tail : own.tail * l->stride + own.head;
+    return back ? own.tail * l->stride + own.head : own.head * l->stride + own.tail;
 }
 
 /* Leaves the lengths in whole units, if they have any. */
@@ -90,7 +92,7 @@ static bool list_short_arcs(loading *l)
             if ((l->arc_at[cell_of(l, edge, back)] += is_short(l, edge, back)) == UINT16_MAX)
                 return false;
     for (size_t tail = 0; tail < l->size; tail++) {
-        for (size_t head = 0, cell = tail * l->stride; head < l->size; head++, cell++) {
+        for (size_t head = 0, cell = tail; head < l->size; head++, cell += l->stride) {
             const uint16_t ways = l->arc_at[cell];
             l->arcs[l->arc_count] =
                 (short_arc){l->cells[cell], 0, (uint16_t)tail, (uint16_t)head, ways};
@@ -101,18 +103,32 @@ static bool list_short_arcs(loading *l)
     return true;
 }
 
+VECTORISED static void mark_tight_arcs(const loading *l)
+{
+    const size_t stride = l->stride;
+    const double factor = 1 + l->slack;
+    memset(l->marks, 0, round_up(l->arc_count, 64) / 64 * stride * sizeof *l->marks);
+    for (size_t i = 0; i < l->arc_count; i++) {
+        const short_arc arc = l->arcs[i];
+        const double *near = l->cells + arc.tail * stride, *far = l->cells + arc.head * stride;
+        uint64_t *marks = l->marks + i / 64 * stride;
+        const uint64_t bit = UINT64_C(1) << i % 64;
+#pragma omp simd
+        for (size_t source = 0; source < stride; source++)
+            marks[source] |= near[source] + arc.length - factor * far[source] <= 0 ? bit : 0;
+    }
+}
+
 /* Brandes' method. An arc is taken once all those into its tail have been. */
 static void load_source(const loading *l, size_t source, double *vertices)
 {
-    const double *distances = l->cells + source * l->stride, factor = 1 + l->slack;
     short_arc *arcs = l->arcs;
     uint16_t *tight = l->tight, *ordered = l->ordered, first[MOST + 1] = {0}, waiting[MOST] = {0};
     double routes[MOST] = {0}, onward[MOST] = {0};
     size_t count = 0, listed = 0;
-    for (size_t i = 0; i < l->arc_count; i++) {
-        tight[count] = (uint16_t)i;
-        count += distances[arcs[i].tail] + arcs[i].length - factor * distances[arcs[i].head] <= 0;
-    }
+    for (size_t i = 0; i < l->arc_count; i += 64)
+        for (uint64_t marks = l->marks[i / 64 * l->stride + source]; marks; marks &= marks - 1)
+            tight[count++] = (uint16_t)(i + (size_t)__builtin_ctzll(marks));
     for (size_t i = 0; i < count; i++) {
         first[arcs[tight[i]].tail + 1]++;
         waiting[arcs[tight[i]].head]++;
@@ -161,6 +177,7 @@ static size_t carve(loading *l, char *memory)
     const size_t cells = l->size * l->stride, arcs = MIN(cells, 2 * l->edges->edge_count) + 1;
     carving from = {memory, CACHE_LINE, 0};
     l->cells = carve_off(&from, cells * sizeof *l->cells);
+    l->marks = carve_off(&from, (arcs / 64 + 1) * l->stride * sizeof *l->marks);
     l->arc_at = carve_off(&from, cells * sizeof *l->arc_at);
     l->arcs = carve_off(&from, arcs * sizeof *l->arcs);
     l->tight = carve_off(&from, arcs * sizeof *l->tight);
@@ -177,6 +194,7 @@ static bool load_all(loading *l, small_loads *found)
     close_matrix(l);
     if (!list_short_arcs(l))
         return false;
+    mark_tight_arcs(l);
     for (size_t source = 0; source < l->size; source++)
         load_source(l, source, found->vertices);
     spread(l, l->lengths, &found->edges);
