@@ -152,6 +152,25 @@ static apsp_status solve_batch(void)
                             (void *[]){output, output + COUNT_OF(output) / 2}, &last_error);
 }
 
+static apsp_status ask_batch(void)
+{
+    static int32_t edges[2][SMALL * SMALL];
+    const apsp_matrix matrices[] = {*given.matrix, *given.matrix};
+    apsp_statistics *figures[2];
+    apsp_loads *loads[2];
+    TRY(apsp_path_edges_batch(matrices, 2, given.options, 1, (int32_t *[]){edges[0], edges[1]},
+                              &last_error));
+    TRY(apsp_stats_batch(matrices, 2, given.options, figures, &last_error));
+    output[0] = edges[1][1] + figures[1]->mean_distance;
+    apsp_statistics_free(figures[0]);
+    apsp_statistics_free(figures[1]);
+    TRY(apsp_betweenness_batch(matrices, 2, given.options, loads, &last_error));
+    output[1] = rint(loads[1]->vertices[0] * 1e6);
+    apsp_loads_free(loads[0]);
+    apsp_loads_free(loads[1]);
+    return APSP_OK;
+}
+
 /* A failure must leave the former labels whole. */
 static apsp_status name_vertices(void)
 {
@@ -338,6 +357,13 @@ TEST(every_kernel_survives)
     fail_with(&thick.dense, "verify=1 threads=2", solve_batch, APSP_OK);
     twins_free(&thin);
     twins_free(&thick);
+}
+
+TEST(a_batchs_questions_survive)
+{
+    twins small = twins_create(SMALL, 0.4, DECIMAL, 6);
+    fail_with(&small.compressed, "threads=2", ask_batch, APSP_OK);
+    twins_free(&small);
 }
 
 TEST(small_answers_survive)
@@ -549,6 +575,7 @@ int main(void)
         cmocka_unit_test(unusual_weights_survive),
         cmocka_unit_test(every_other_call_survives),
         cmocka_unit_test(a_prepared_graph_survives),
+        cmocka_unit_test(a_batchs_questions_survive),
         cmocka_unit_test(small_answers_survive),
         cmocka_unit_test(loads_survive),
         cmocka_unit_test(turns_survive),

@@ -4,7 +4,8 @@
 
 cases.py draws a case, program.py and library.py ask it, exact.py solves it, checks.py compares,
 and rules.py says what may be rounded or refused. loads.py adds betweenness and flows,
-traffic.py the equilibrium, and small.py the nearest targets, the diameter and new weights.
+traffic.py the equilibrium, small.py the nearest targets, the diameter and new weights, and
+batches.py the calls for many graphs.
 """
 
 import argparse
@@ -26,6 +27,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
 
+import batches  # noqa: F401 (registers its outputs)
 import loads  # noqa: F401 (registers its outputs)
 import rules
 import small  # noqa: F401 (registers its outputs)
