@@ -1,4 +1,4 @@
-"""The graphs of NetworkX and python-igraph, neither of which is imported here."""
+"""Lists of edges, and the graphs of NetworkX, igraph and rustworkx, none of which is imported."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from contextlib import suppress
 from datetime import timedelta
 from decimal import Decimal
+from itertools import chain, compress
 from numbers import Integral, Real
 from typing import Any, NamedTuple, NoReturn
 
@@ -16,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._amounts import as_decimals
+from ._amounts import NARROW_FLOATS, as_decimals
 from ._options import Options, switch, text
 
 NUMBER_TYPES = (Real, Decimal, np.bool_)
@@ -33,22 +34,91 @@ class EdgeList(NamedTuple):
     usual_weight: int | None  # of an edge without one, by its library's convention
 
 
+class Adjacency(NamedTuple):
+    labels: tuple[Hashable, ...]
+    ends: NDArray[np.int64]
+    attributes: list[Any]  # each edge's own dictionary
+
+
 def as_ends(pairs: list[tuple[int, int]]) -> NDArray[np.int64]:
     return np.array(pairs, np.int64).reshape(-1, 2)
 
 
-def networkx_edges(graph: Any) -> EdgeList:
-    vertex = {label: number for number, label in enumerate(graph)}
-    edges = list(graph.edges(data=True))
+def edges_holding(
+    labels: tuple[Hashable, ...], directed: bool, ends: NDArray[np.int64], held: list[Any]
+) -> EdgeList:
+    """Each edge holds a mapping. One that lacks a weight is refused."""
     return EdgeList(
-        labels=tuple(vertex),
-        directed=graph.is_directed(),
-        ends=as_ends([(vertex[tail], vertex[head]) for tail, head, _ in edges]),
-        attribute=lambda name: [attributes.get(name) for _, _, attributes in edges],
-        attribute_names=lambda: dict.fromkeys(name for _, _, held in edges for name in held),
+        labels=labels,
+        directed=directed,
+        ends=ends,
+        attribute=lambda name: [attributes.get(name) for attributes in held],
+        attribute_names=lambda: dict.fromkeys(chain.from_iterable(held)),
         unused=None,
-        usual_weight=1,
+        usual_weight=None,
     )
+
+
+def as_attributes(payloads: Iterable[Any]) -> list[Any]:
+    """Whatever is no mapping is a weight."""
+    return [each if isinstance(each, Mapping) else {"weight": each} for each in payloads]
+
+
+def networkx_adjacency(graph: Any) -> Adjacency:
+    """In the order of `graph.edges`, which is slow to iterate."""
+    vertex = {label: number for number, label in enumerate(graph)}
+    rows = dict(graph.adjacency())
+    heads = np.fromiter(map(vertex.__getitem__, chain.from_iterable(rows.values())), np.int64)
+    order = np.fromiter(map(vertex.__getitem__, rows), np.int64)
+    tails = order.repeat(np.fromiter(map(len, rows.values()), np.int64))
+    rank = order.argsort()
+    listed = (rank[tails] <= rank[heads]) | graph.is_directed()
+    ends = np.column_stack([tails[listed], heads[listed]])
+    held = list(compress(chain.from_iterable(r.values() for r in rows.values()), listed.tolist()))
+    if graph.is_multigraph():
+        ends = ends.repeat(np.fromiter(map(len, held), np.int64), axis=0)
+        held = [attributes for by_key in held for attributes in by_key.values()]
+    return Adjacency(tuple(vertex), ends, held)
+
+
+def networkx_edges(graph: Any) -> EdgeList:
+    labels, ends, held = networkx_adjacency(graph)
+    return edges_holding(labels, graph.is_directed(), ends, held)._replace(usual_weight=1)
+
+
+def rustworkx_edges(graph: Any) -> EdgeList:
+    labels = tuple(graph.node_indices())  # they ascend, with gaps where nodes were removed
+    ends = np.searchsorted(labels, as_ends(list(graph.edge_list())))
+    directed = isinstance(graph, sys.modules["rustworkx"].PyDiGraph)
+    return edges_holding(labels, directed, ends, as_attributes(graph.edges()))
+
+
+def listed_edges(edges: Any) -> EdgeList:
+    """Rows of a source, a target and perhaps a weight; labels stand as a DataFrame's would."""
+    rows = edges.tolist() if isinstance(edges, np.ndarray) else edges
+    widths = {len(row) if isinstance(row, tuple | list | np.ndarray) else 0 for row in rows}
+    if widths not in ({2}, {3}):
+        raise ValueError(
+            "a list or an array of edges needs some rows, all (source, target) or all (source,"
+            " target, weight); transpose an array that has a column for each edge"
+        )
+    ends = [end for row in rows for end in row[:2]]
+    distinct = dict.fromkeys(ends)
+    for label in distinct:
+        if label is None or label != label:
+            raise ValueError(f"the source or target of edge {ends.index(label) // 2} is {label}")
+    if all(isinstance(label, Real) and label % 1 == 0 for label in distinct):
+        distinct = dict.fromkeys(sorted(map(int, distinct)))
+    elif isinstance(edges, np.ndarray) and edges.dtype.kind == "f":
+        raise ValueError("the first two columns of an array of edges must hold whole numbers")
+    vertex = {label: number for number, label in enumerate(distinct)}
+    numbers = np.fromiter(map(vertex.__getitem__, ends), np.int64).reshape(-1, 2)
+    if widths == {2}:
+        return edges_holding(tuple(vertex), True, numbers, [{}] * len(rows))
+    # An array's own scalars are kept, so that a float32 is the decimal that it prints as.
+    is_narrow = isinstance(edges, np.ndarray) and edges.dtype in NARROW_FLOATS
+    weights = np.asarray(edges)[:, 2] if is_narrow else (row[2] for row in rows)
+    return edges_holding(tuple(vertex), True, numbers, as_attributes(weights))
 
 
 def igraph_edges(graph: Any) -> EdgeList:
@@ -72,12 +142,19 @@ def igraph_edges(graph: Any) -> EdgeList:
 def edge_list(graph: object) -> EdgeList:
     if isinstance(graph, EdgeList):
         return graph
-    for module, edges_of in (("networkx", networkx_edges), ("igraph", igraph_edges)):
-        if isinstance(graph, getattr(sys.modules.get(module), "Graph", ())):
+    if isinstance(graph, list | tuple):
+        return listed_edges(graph)
+    for module, kind, edges_of in (
+        ("networkx", "Graph", networkx_edges),
+        ("igraph", "Graph", igraph_edges),
+        ("rustworkx", "PyGraph", rustworkx_edges),
+        ("rustworkx", "PyDiGraph", rustworkx_edges),
+    ):
+        if isinstance(graph, getattr(sys.modules.get(module), kind, ())):
             return edges_of(graph)
     raise TypeError(
-        "expected a path, a table of pandas, Polars or Arrow, a matrix of NumPy or SciPy, or a"
-        f" graph of NetworkX or igraph, not {type(graph).__name__}"
+        "expected a path, a table of pandas, Polars or Arrow, a matrix of NumPy or SciPy, a list of"
+        f" edges, or a graph of NetworkX, igraph or rustworkx, not {type(graph).__name__}"
     )
 
 

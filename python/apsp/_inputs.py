@@ -17,7 +17,7 @@ from . import _native
 from ._amounts import as_decimals
 from ._files import extension_of, has_members, opened
 from ._frames import graph_from_frame, graph_from_square
-from ._graph_objects import EdgeList, edge_list, graph_from_object
+from ._graph_objects import EdgeList, edge_list, graph_from_object, listed_edges
 from ._options import Options, switch, text
 from ._snapping import Coordinates, coordinates_of_object, coordinates_of_table
 from ._tables import Role, is_pandas, is_table, table_of
@@ -98,6 +98,15 @@ def give_link_ids(made: _native.Graph, graph: Any, options: Options) -> None:
     _native.read_table(made, Role.LINKS, (("", np.arange(len(words)), words),), options)
 
 
+def may_be_edges_or_matrix(graph: object) -> bool:
+    """Only tuples are edges unasked, and only a square array is a matrix."""
+    if isinstance(graph, np.ndarray):
+        return graph.ndim == 2 and len(graph) != graph.shape[1] and graph.shape[1] in (2, 3)
+    if isinstance(graph, list):
+        return not all(isinstance(row, tuple) for row in graph)
+    return type(graph) is tuple
+
+
 def take_edges(graph: Any, keywords: Mapping[str, Any], options: Options, lasting: bool) -> Input:
     directed, unweighted = keywords.get("directed"), keywords.get("unweighted", False)
     flags: Options = {**options, "unweighted": switch(unweighted)}
@@ -131,6 +140,13 @@ def take_edges(graph: Any, keywords: Mapping[str, Any], options: Options, lastin
         if has_turns:
             give_link_ids(given.graph, graph, options)
         return given
+    if keywords.get("format") == "edgelist" and isinstance(graph, list | tuple | np.ndarray):
+        graph = graph if isinstance(graph, EdgeList) else listed_edges(graph)
+        keywords = {**keywords, "format": None}
+    elif may_be_edges_or_matrix(graph):
+        raise ValueError(
+            'pass format="edgelist" if each row is an edge; a matrix is an array of square shape'
+        )
     refuse_keywords(keywords, OF_TABLES, "a file or a DataFrame")
 
     if issparse(graph) or isinstance(graph, np.ndarray):
@@ -142,7 +158,8 @@ def take_edges(graph: Any, keywords: Mapping[str, Any], options: Options, lastin
     made, labels, attribute = graph_from_object(graph, keywords, options)
     if has_turns:
         give_link_ids(made, graph, options)
-    placed = coordinates_of_object(graph) if lasting and not isinstance(graph, EdgeList) else None
+    has_attributes = hasattr(graph, "adjacency") or hasattr(graph, "vs")  # NetworkX's, or igraph's
+    placed = coordinates_of_object(graph) if lasting and has_attributes else None
     return with_labels(made, labels, False)._replace(attribute=attribute, coordinates=placed)
 
 

@@ -81,7 +81,7 @@ def solve(
     progress: bool | Progress | None = None,
     compact: bool = False,
 ) -> Distances:
-    """The distances in a graph: a path, a DataFrame, a matrix, or a graph of NetworkX or igraph.
+    """The distances in a graph: a path, a DataFrame, a matrix, a list of edges or a graph object.
 
     The keywords are the flags of the apsp command:
 

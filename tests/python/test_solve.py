@@ -191,7 +191,7 @@ def test_bad_keywords(roads, keywords, error, message, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     "graph, keywords, error, message",
     [
-        ([(0, 1)], {}, TypeError, "not list"),
+        ({(0, 1)}, {}, TypeError, "not set"),
         (np.eye(2), {"weight": "w"}, ValueError, "one cost"),
         (np.ones((2, 3)), {}, ValueError, "shape"),
         ("no such file", {}, FileNotFoundError, "no such file"),
