@@ -1,78 +1,56 @@
-"""NetworkX's backend "apsp": its functions, with its signatures and meanings, but apsp's ties.
-
-NotImplementedError declines a call, which NetworkX then answers itself unless a backend was named.
-"""
+"""NetworkX's centralities and measures of distance, with its meanings but apsp's ties."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
+import math
+from collections.abc import Collection, Hashable, Iterator
 from typing import Any
 
+import networkx
 import numpy as np
+from _apsp_networkx.sizes import reaches_all
 from numpy.typing import NDArray
-from scipy.sparse.csgraph import NegativeCycleError
+from scipy.sparse import csr_array
 
-from ._amounts import as_decimals
-from ._graph_objects import NUMBER_TYPES, networkx_edges
 from ._loads import Betweenness
 from ._network import Network
-from ._questions import prepare
+from ._networkx_cache import Prepared, adjacency_of, decline_if, prepared
+
+ROUNDING = 1e-12  # relatively, the most by which sums of the same terms are taken to differ
+NEIGHBOURHOODS_WORK = 1 << 20  # the arcs scanned for one union of neighbourhoods
+NEIGHBOURHOODS_VERTICES = 1 << 10
 
 
-def convert_from_nx(graph: Any, *arguments: Any, **keywords: Any) -> Any:
-    """Each call reads the graph afresh, so NetworkX's cache never holds stale weights."""
-    return graph
+def levelled(sums: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Sums that differ only by their rounding become equal, as symmetry would have them."""
+    distinct, places = np.unique(sums, return_inverse=True)
+    leads = np.diff(distinct, prepend=-np.inf) > ROUNDING * distinct
+    return np.asarray(distinct[leads][leads.cumsum() - 1][places])
 
 
-def convert_to_nx(result: Any, *, name: str | None = None) -> Any:
-    return result
+def sample(G: Any, ready: Prepared, k: int | None, seed: Any) -> list[Hashable] | None:
+    """NetworkX needs the seed unused if the call is declined."""
+    if k is None:
+        return None
+    decline_if(k < 1, "an empty sample")
+    version = tuple(map(int, networkx.__version__.split(".")[:2]))
+    decline_if(version < (3, 6), "a sample, which it scaled otherwise before version 3.6")
+    ready.network.betweenness(sources=ready.network.labels[:1])
+    return list(networkx.utils.create_py_random_state(seed).sample(list(G), k))
 
 
-def decline_if(condition: object, reason: str) -> None:
-    if condition:
-        raise NotImplementedError(f"apsp cannot match NetworkX with {reason}")
+def scaled(
+    loads: NDArray[np.float64], G: Any, ends: int, normalized: bool, sources: Any = None
+) -> list[float]:
+    """As the loads of all pairs among so many `ends`, or as shares of them.
 
-
-def networkx_error(message: str) -> Exception:
-    import networkx
-
-    error: Exception = networkx.NetworkXError(message)
-    return error
-
-
-@contextmanager
-def prepared(
-    graph: Any, weight: Any, negative: bool = False
-) -> Iterator[tuple[Network, NDArray[np.float64]]]:
-    """The network and its weights. Whatever the library refuses is declined."""
-    decline_if(len(graph) == 0, "a graph without nodes")
-    decline_if(callable(weight), "a function for the weights")
-    values = [1 if weight is None else data.get(weight, 1) for *_, data in graph.edges(data=True)]
-    kinds = set(map(type, values))
-    decline_if(not all(issubclass(kind, NUMBER_TYPES) for kind in kinds), "weights of other types")
-    decline_if(np.timedelta64 in kinds, "durations for weights")
-    try:
-        weights = as_decimals(values, "weights")
-        decline_if(not np.isfinite(weights).all(), "weights that are not finite")
-        decline_if(not negative and (weights < 0).any(), "negative weights")
-        edges = networkx_edges(graph)._replace(attribute=lambda _: values, attribute_names=tuple)
-        with prepare(edges, weight="weight") as network:
-            yield network, weights
-    except (ValueError, OverflowError, NegativeCycleError) as error:
-        raise NotImplementedError(f"apsp cannot answer this: {error}") from error
-
-
-def count_routes(network: Network, weights: NDArray[np.float64]) -> Betweenness:
-    """Routes tie by apsp's rule, whether or not NetworkX's sums in doubles would be equal."""
-    decline_if((weights == 0).any(), "weights of 0")
-    return network.betweenness()
-
-
-def normalised(loads: NDArray[np.float64], graph: Any, ends: int) -> NDArray[np.float64]:
-    """As shares of the pairs among so many `ends`."""
-    pairs = ends * (ends - 1) / (1 if graph.is_directed() else 2)
-    return loads / pairs if ends > 1 else loads
+    `sources` is the size of the sample, for all the loads or for each.
+    """
+    if ends > 1 and sources is not None:
+        loads = loads * ends / np.where(sources > 0, sources, np.nan)
+    if ends > 1 and normalized:
+        loads = loads / (ends * (ends - 1) / (1 if G.is_directed() else 2))
+    return list(np.where(np.isnan(loads), np.nan, levelled(np.nan_to_num(loads))).tolist())
 
 
 def betweenness_centrality(
@@ -83,27 +61,50 @@ def betweenness_centrality(
     endpoints: bool = False,
     seed: Any = None,
 ) -> dict[Hashable, float]:
-    decline_if(k is not None, "a sample of k sources")
-    with prepared(G, weight) as (network, weights):
-        loads = count_routes(network, weights).vertices
+    with prepared(G, weight, zero=False) as ready:
+        network, sources = ready.network, sample(G, ready, None if k == len(G) else k, seed)
+        loads = network.betweenness(sources=sources).vertices
+        chosen = set(G if sources is None else sources)
+        is_source = np.array([node in chosen for node in G])
         if endpoints:
-            loads = loads + network.stats().reach
-        if endpoints and G.is_directed():
-            loads = loads + network.stats(reverse=True).reach
-    if normalized:
-        loads = normalised(loads, G, len(G) - (not endpoints))
-    return dict(zip(G, loads.tolist(), strict=True))
+            ends = network.stats(reverse=True, targets=sources).reach.copy()
+            ends[is_source] += network.stats(sources=[node for node in G if node in chosen]).reach
+            loads = loads + ends / (1 if G.is_directed() else 2)
+    counts = None if sources is None else len(sources) - is_source * (not endpoints)
+    return dict(zip(G, scaled(loads, G, len(G) - (not endpoints), normalized, counts), strict=True))
 
 
 def edge_betweenness_centrality(
     G: Any, k: int | None = None, normalized: bool = True, weight: Any = None, seed: Any = None
 ) -> dict[Hashable, float]:
-    decline_if(k is not None, "a sample of k sources")
-    with prepared(G, weight) as (network, weights):
-        loads = count_routes(network, weights).edges
-    if normalized:
-        loads = normalised(loads, G, len(G))
-    return dict(zip(G.edges, loads.tolist(), strict=True))
+    with prepared(G, weight, zero=False) as ready:
+        loads = ready.network.betweenness(sources=sample(G, ready, k, seed)).edges
+    return dict(zip(G.edges, scaled(loads, G, len(G), normalized, k), strict=True))
+
+
+def loads_of_subset(G: Any, sources: Any, targets: Any, weight: Any) -> Betweenness:
+    decline_if(not all(isinstance(nodes, Collection) for nodes in (sources, targets)), "iterators")
+    sources, targets = list(sources), [node for node in targets if node in G]
+    decline_if(not sources or not targets, "an empty subset")
+    decline_if(len(set(G.nbunch_iter(sources))) < len(sources), "repeated or unknown sources")
+    with prepared(G, weight, zero=False) as ready:
+        return ready.network.betweenness(sources=sources, targets=targets)
+
+
+def betweenness_centrality_subset(
+    G: Any, sources: Any, targets: Any, normalized: bool = False, weight: Any = None
+) -> dict[Hashable, float]:
+    loads = loads_of_subset(G, sources, targets, weight).vertices
+    return dict(zip(G, scaled(loads, G, len(G) - 1, normalized), strict=True))
+
+
+def edge_betweenness_centrality_subset(
+    G: Any, sources: Any, targets: Any, normalized: bool = False, weight: Any = None
+) -> dict[Hashable, float]:
+    """At a node that is no target, NetworkX shares a load by the edges and not by the routes."""
+    decline_if(not isinstance(targets, Collection) or set(G) - set(targets), "only some targets")
+    loads = loads_of_subset(G, sources, targets, weight).edges
+    return dict(zip(G.edges, scaled(loads, G, len(G), normalized), strict=True))
 
 
 def closeness_centrality(
@@ -111,8 +112,8 @@ def closeness_centrality(
 ) -> Any:
     decline_if(sp is not None, "distances that are given")
     decline_if(u is not None and u not in G, "a node that the graph lacks")
-    with prepared(G, distance) as (network, _):
-        stats = network.stats(reverse=True, sources=None if u is None else [u])
+    with prepared(G, distance) as ready:
+        stats = ready.network.stats(reverse=True, sources=None if u is None else [u])
     closeness = np.nan_to_num(stats.closeness)
     if wf_improved and len(G) > 1:
         closeness *= stats.reach / (len(G) - 1)
@@ -131,7 +132,8 @@ def nodes_among(graph: Any, nbunch: Any, network: Network, reverse: bool = False
 def harmonic_centrality(
     G: Any, nbunch: Any = None, distance: Any = None, sources: Any = None
 ) -> dict[Hashable, float]:
-    with prepared(G, distance) as (network, _):
+    with prepared(G, distance) as ready:
+        network = ready.network
         nodes = nodes_among(G, nbunch, network, reverse=True)
         starts = set(nodes_among(G, sources, network, reverse=True))
         if not nodes or not starts:
@@ -153,18 +155,27 @@ def extremes_in_doubles(
     return zip(nodes, (stats.eccentricity / scale).tolist(), strict=True)
 
 
+def is_connected(G: Any) -> bool:
+    """Strongly. NetworkX finds a gap in one search, so this comes before the graph is read."""
+    decline_if(len(G) == 0, "a graph without nodes")
+    return reaches_all(G._adj) and (not G.is_directed() or reaches_all(G._pred))
+
+
 def eccentricity(G: Any, v: Any = None, sp: Any = None, weight: Any = None) -> Any:
     decline_if(sp is not None, "distances that are given")
-    with prepared(G, weight) as (network, weights):
-        if not (nodes := nodes_among(G, v, network)):
+    kind = "digraph is not strongly" if G.is_directed() else "graph is not"
+    gap = f"Found infinite path length because the {kind} connected"
+    if v is None and not is_connected(G):
+        raise networkx.NetworkXError(gap)
+    with prepared(G, weight) as ready:
+        if not (nodes := nodes_among(G, v, ready.network)):
             return {}
-        stats = network.stats(sources=nodes)
+        stats = ready.network.stats(sources=nodes)
         if (stats.reach < len(G) - 1).any():
-            kind = "digraph is not strongly" if G.is_directed() else "graph is not"
-            raise networkx_error(f"Found infinite path length because the {kind} connected")
-        by_node = dict(zip(nodes, stats.eccentricity.tolist(), strict=True))
-        if (weights % 1).any():
-            by_node.update(extremes_in_doubles(network, weights, by_node))
+            raise networkx.NetworkXError(gap)
+        by_node = dict(zip(nodes, stats.eccentricity.astype(ready.dtype).tolist(), strict=True))
+        if (ready.weights % 1).any():
+            by_node.update(extremes_in_doubles(ready.network, ready.weights, by_node))
     return by_node[v] if v in G else by_node
 
 
@@ -172,18 +183,93 @@ def diameter(G: Any, e: Any = None, usebounds: bool = False, weight: Any = None)
     return max((eccentricity(G, weight=weight) if e is None else e).values())
 
 
+def radius(G: Any, e: Any = None, usebounds: bool = False, weight: Any = None) -> Any:
+    return min((eccentricity(G, weight=weight) if e is None else e).values())
+
+
+def nodes_at(extreme: Any, by_node: dict[Hashable, Any]) -> list[Hashable]:
+    value = extreme(by_node.values())
+    return [node for node in by_node if by_node[node] == value]
+
+
+def periphery(G: Any, e: Any = None, usebounds: bool = False, weight: Any = None) -> list[Hashable]:
+    return nodes_at(max, eccentricity(G, weight=weight) if e is None else e)
+
+
+def center(G: Any, e: Any = None, usebounds: bool = False, weight: Any = None) -> list[Hashable]:
+    return nodes_at(min, eccentricity(G, weight=weight) if e is None else e)
+
+
+def barycenter(G: Any, weight: Any = None, attr: Any = None, sp: Any = None) -> list[Hashable]:
+    decline_if(sp is not None, "distances that are given")
+    if not is_connected(G):
+        raise networkx.NetworkXNoPath(
+            f"Input graph {G} is disconnected, so every induced subgraph has infinite"
+            " barycentricity."
+        )
+    with prepared(G, weight) as ready:
+        stats = ready.network.stats()
+    sums = np.nan_to_num(stats.reach / stats.closeness)
+    decline_if(ready.dtype is int and sums.max() >= 2**50, "sums that doubles would round")
+    sums = np.rint(sums).astype(int) if ready.dtype is int else levelled(sums)
+    by_node = dict(zip(G, sums.tolist(), strict=True))
+    if attr is not None:
+        networkx.set_node_attributes(G, by_node, attr)
+    return nodes_at(min, by_node)
+
+
+def wiener_index(G: Any, weight: Any = None) -> float:
+    if not is_connected(G):
+        return math.inf
+    with prepared(G, weight) as ready:
+        total = ready.dtype(ready.network.stats().distance_sum)
+    return total if G.is_directed() else total / 2
+
+
 def average_shortest_path_length(G: Any, weight: Any = None, method: str | None = None) -> float:
     signed = method in ("bellman-ford", "floyd-warshall", "floyd-warshall-numpy")
     decline_if(not signed and method not in (None, "unweighted", "dijkstra"), f"method={method!r}")
-    with prepared(G, None if method == "unweighted" else weight, signed) as (network, _):
-        stats = network.stats()
-    if stats.reachable_pairs < len(G) * (len(G) - 1):
-        raise networkx_error(f"Graph is not {'strongly ' * G.is_directed()}connected.")
-    return stats.mean_distance or 0
+    if not is_connected(G):
+        raise networkx.NetworkXError(f"Graph is not {'strongly ' * G.is_directed()}connected.")
+    with prepared(G, None if method == "unweighted" else weight, signed) as ready:
+        return ready.network.stats().mean_distance or 0
 
 
-def floyd_warshall_numpy(G: Any, nodelist: Any = None, weight: Any = "weight") -> NDArray[Any]:
-    if nodelist is not None and not (len(nodelist) == len(G) and set(nodelist) == set(G)):
-        raise networkx_error("nodelist must contain every node in G with no repeats.")
-    with prepared(G, weight, negative=True) as (network, _):
-        return network.solve(sources=nodelist, targets=nodelist, dtype=np.float64).matrix
+def global_efficiency(G: Any) -> float:
+    with prepared(G, None) as ready:
+        return ready.network.stats(harmonic=True).efficiency or 0
+
+
+def efficiencies(adjacent: csr_array, centres: NDArray[np.intp]) -> list[float]:
+    """Of the centres' neighbourhoods, which are solved as the components of one graph."""
+    members = adjacent[centres]
+    sizes, count = np.diff(members.indptr), members.nnz
+    owners = np.arange(len(centres)).repeat(sizes)
+    # Each member's arcs in the whole graph are kept if they lead to its own centre's members.
+    arcs, offsets = adjacent[members.indices], owners * adjacent.shape[0]
+    keys, wanted = offsets + members.indices, offsets.repeat(np.diff(arcs.indptr)) + arcs.indices
+    heads = keys.searchsorted(wanted)
+    kept = np.flatnonzero(keys.take(heads, mode="clip") == wanted)
+    if not len(kept):
+        return []
+    union = csr_array(
+        (np.ones(len(kept)), heads[kept], kept.searchsorted(arcs.indptr)), (count, count)
+    )
+    means = Network(union, {}, lasting=False, routed=False).stats(harmonic=True).harmonic
+    assert means is not None
+    # Dropping the last bits undoes the mean's rounding, so that a clique's efficiency is 1.
+    fractions, exponents = np.frexp(means * (count - 1))
+    sums = np.nan_to_num(np.ldexp(np.rint(fractions * 2**48), exponents - 48))
+    return list((np.bincount(owners, sums, len(sizes)) / (sizes * (sizes - 1.0)).clip(1)).tolist())
+
+
+def local_efficiency(G: Any) -> float:
+    decline_if(len(G) == 0, "a graph without nodes")
+    ends = adjacency_of(G).ends
+    arcs = np.vstack([ends, ends[:, ::-1]]).T
+    adjacent = csr_array((np.ones(arcs.shape[1], bool), tuple(arcs)), (len(G), len(G)))
+    adjacent.sum_duplicates()  # which also sorts each row
+    degrees = np.diff(adjacent.indptr).astype(float)
+    shares = adjacent @ degrees / NEIGHBOURHOODS_WORK + degrees / NEIGHBOURHOODS_VERTICES
+    groups = np.split(np.arange(len(G)), np.flatnonzero(np.diff(shares.cumsum() // 1)) + 1)
+    return sum(each for centres in groups for each in efficiencies(adjacent, centres)) / len(G)
