@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import backend
 import dense
 import files
 import numpy as np
@@ -177,6 +178,12 @@ CASES = [
     case("python/small-dense", "small generated graphs, dense", "apsp",
          package.small_graphs, np.asarray),
     case("python/small-csr", "the same as CSR", "apsp", package.small_graphs, csr_matrix),
+    *(case(f"networkx/order-{n}", f"the backend's worst call, on generated graphs of {n:,}",
+           "apsp networkx", backend.never_slower, n) for n in (10, 30, 100, 300, 3_000, 30_000)),
+    *(case(f"networkx/{name}", f"{name} of Facebook", f"{PUBLIC} networkx",
+           backend.whole_graph, FACEBOOK, name)
+      for name in ("global_efficiency", "wiener_index", "local_efficiency",
+                   "all_pairs_shortest_path_length")),
     case("prepared/frame", "stats of Sydney's links as a DataFrame", PUBLIC,
          package.frame_statistics, SYDNEY_ZONES),
     case("prepared/solves", "prepare Sydney, then 200 solves of 100 × 100", PUBLIC,
