@@ -82,6 +82,8 @@ def never_slower(bench: Bench, order: int) -> None:
             deque(found, 0)
 
     order = bench.size(order, 30)
+    # A large graph's calls need several runs, or one full garbage collection decides the figure.
+    budget = 0 if bench.quick else max(0.1, order / 40_000)
     with one_core() as nx:
         graphs = {
             "social": nx.barabasi_albert_graph(order, 4, seed=1),
@@ -92,7 +94,7 @@ def never_slower(bench: Bench, order: int) -> None:
             speeds = []
             for name, keywords in calls_for(order):
                 jobs = rivals(nx, graph, partial(call, name, keywords))
-                ours, theirs = (one.value for one in race(jobs, 0 if bench.quick else 0.1))
+                ours, theirs = (one.value for one in race(jobs, budget))
                 if ours > theirs + SPARE_SECONDS:
                     speeds.append((theirs / ours, f"{name}, {duration(ours - theirs)} behind"))
             worst, note = min(speeds, default=(1, "none is 0.1 ms behind"))
