@@ -19,7 +19,7 @@ SEARCH, OWN_SEARCH = 280, 100  # to start one through its dispatcher, or directl
 CALL, READ_VERTEX, READ_ARC = 12_000, 28, 7
 # Its further costs by the kind of answer: for the call, each source, each pair, and each in reach.
 STATISTICS, LOADS = (0, 10, 0, 0), (6_000, 10, 0, 0)
-LENGTHS, PATHS = (6_000, 220, 0.006, 3), (10_000, 380, 0.025, 10)
+LENGTHS, PATHS = (8_000, 110, 0.001, 3), (12_000, 300, 0.025, 10)
 SAMPLE = 8_000  # each further question that a sample needs
 MOST_PROBES, SOURCES_PER_PROBE = 4, 32
 # The fewest vertices for the functions whose cost does not follow the pairs in reach.

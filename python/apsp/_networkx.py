@@ -135,10 +135,11 @@ def harmonic_centrality(
     with prepared(G, distance) as ready:
         network = ready.network
         nodes = nodes_among(G, nbunch, network, reverse=True)
-        starts = set(nodes_among(G, sources, network, reverse=True))
+        starts = G if sources is None else set(nodes_among(G, sources, network, reverse=True))
         if not nodes or not starts:
             return dict.fromkeys(nodes, 0)
-        means = network.stats(harmonic=True, reverse=True, sources=nodes, targets=starts).harmonic
+        targets = None if sources is None else starts
+        means = network.stats(harmonic=True, reverse=True, sources=nodes, targets=targets).harmonic
     assert means is not None
     others = np.array([len(starts) - (node in starts) for node in nodes])
     return dict(zip(nodes, (np.nan_to_num(means) * others).tolist(), strict=True))

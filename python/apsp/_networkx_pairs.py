@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import partial
-from itertools import chain, pairwise
+from itertools import chain, islice
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -19,36 +19,50 @@ from ._keywords import Blocking
 from ._networkx_cache import Prepared, adjacency_of, decline_if, prepared
 
 # A block aims at so many pairs in reach, and could hold no more than the last if all were.
-FIRST_PAIRS, USUAL_PAIRS, MOST_PAIRS = 1 << 14, 1 << 17, 1 << 23
+FIRST_PAIRS, USUAL_PAIRS, MOST_PAIRS = 1 << 14, 1 << 16, 1 << 23
 BySource = Iterator[tuple[Hashable, Any]]
 
 
-class Row(NamedTuple):
-    source: Hashable
-    nodes: list[Hashable]  # those in reach
+class Block(NamedTuple):
+    """Some sources' rows, end to end."""
+
+    sources: tuple[Hashable, ...]
+    counts: list[int]  # of the nodes in each source's reach
+    nodes: list[Hashable]
     distances: NDArray[Any]
-    predecessors: list[Hashable]  # if asked for; the source's is itself
+    predecessors: list[Hashable]  # if asked for; a source's is itself
 
-    def lengths(self) -> dict[Hashable, Any]:
-        lengths = dict(zip(self.nodes, self.distances.tolist(), strict=True))
-        lengths[self.source] = 0
-        return lengths
+    def rows(self, values: list[Any]) -> BySource:
+        cells = zip(self.nodes, values, strict=True)
+        rows = (dict(islice(cells, count)) for count in self.counts)
+        return zip(self.sources, rows, strict=True)
 
-    def paths(self) -> dict[Hashable, Any]:
-        paths: dict[Hashable, Any] = dict.fromkeys(self.nodes)
-        paths[self.source] = [self.source]
-        waiting: Any = zip(self.nodes, self.predecessors, strict=True)
-        while waiting:  # only a weight of 0 or less puts a node before its predecessor
-            steps, waiting = waiting, []
-            for node, before in steps:
-                if (path := paths[before]) is None:
-                    waiting.append((node, before))
-                elif node is not before:
-                    paths[node] = path + [node]  # noqa: RUF005 (unpacking is slower)
-        return paths
+    def lengths(self) -> BySource:
+        for source, lengths in self.rows(self.distances.tolist()):
+            lengths[source] = 0
+            yield source, lengths
+
+    def paths(self) -> BySource:
+        cells = zip(self.nodes, self.predecessors, strict=True)
+        nothing = self.rows([None] * len(self.nodes))
+        for (source, paths), count in zip(nothing, self.counts, strict=True):
+            paths[source] = [source]
+            waiting: Any = islice(cells, count)
+            while waiting:  # only a weight of 0 or less puts a node before its predecessor
+                steps, waiting = waiting, []
+                for node, before in steps:
+                    if (path := paths[before]) is None:
+                        waiting.append((node, before))
+                    elif node is not before:
+                        paths[node] = path + [node]  # noqa: RUF005 (unpacking is slower)
+            yield source, paths
+
+    def both(self) -> BySource:
+        for (source, lengths), (_, paths) in zip(self.lengths(), self.paths(), strict=True):
+            yield source, (lengths, paths)
 
 
-def solve_rows(ready: Prepared, cutoff: float, routed: bool) -> Iterator[Row]:
+def solve_blocks(ready: Prepared, cutoff: float, routed: bool) -> Iterator[Block]:
     """The blocks grow, so that a caller who stops early has paid for few rows."""
     network, first = ready.network, 0
     labels, count = network._label_array, len(network.labels)
@@ -56,35 +70,41 @@ def solve_rows(ready: Prepared, cutoff: float, routed: bool) -> Iterator[Row]:
     while first < count:
         sources = network.labels[first : first + size]
         found = network.within(cutoff, sources=sources, dtype=np.dtype(ready.dtype))
-        rows = np.arange(len(sources), dtype=np.uint16).repeat(np.diff(found.indptr))
+        counts = np.diff(found.indptr)
+        rows = np.arange(len(sources), dtype=np.uint16).repeat(counts)
         is_short = ready.dtype is int and 0 <= found.data.min() <= found.data.max() < 1 << 16
         # NumPy sorts 16-bit keys by radix, which is several times quicker.
         order = np.lexsort((found.data.astype(np.uint16) if is_short else found.data, rows))
         columns, distances = found.indices[order], found.data[order]
-        nodes, before = labels.take(columns), labels[:0]
+        nodes, before = labels.take(columns).tolist(), []
         if routed:
             keywords = {"sources": sources, "cutoff": None if cutoff == math.inf else cutoff}
             question, trees = network._ask(keywords, Blocking), np.empty(found.shape, np.int32)
             with question.running() as options:
                 _native.predecessors(question.graph, options, trees)
             np.fill_diagonal(trees[:, first:], np.arange(first, first + len(sources)))
-            before = labels.take(trees[rows, columns])
-        for source, (a, b) in zip(sources, pairwise(found.indptr.tolist()), strict=True):
-            yield Row(source, nodes[a:b].tolist(), distances[a:b], before[a:b].tolist())
+            before = labels.take(trees[rows, columns]).tolist()
+        yield Block(sources, counts.tolist(), nodes, distances, before)
         first += size
         size = 1 + min(16 * size, size * USUAL_PAIRS // found.nnz, MOST_PAIRS // count)
 
 
-def rows_of(
+def blocks_of(
     G: Any, weight: Any, cutoff: Any = None, negative: bool = False, routed: bool = False
-) -> Iterator[Row]:
+) -> Iterator[Block]:
     """The first block is solved at once, since only the call itself can be declined."""
     cutoff = math.inf if cutoff is None else cutoff
     decline_if(not isinstance(cutoff, Real) or not float(cutoff) >= 0, "such a cutoff")
     with prepared(G, weight, negative) as ready:
         decline_if(not ready.is_plain, "weights of other types")
-        rows = solve_rows(ready, float(cutoff), routed)
-        return chain([next(rows)], rows)
+        blocks = solve_blocks(ready, float(cutoff), routed)
+        return chain([next(blocks)], blocks)
+
+
+def rows_of(kind: Callable[[Block], BySource], blocks: Iterator[Block]) -> BySource:
+    """A generator, as NetworkX gives."""
+    for block in blocks:
+        yield from kind(block)
 
 
 def hops_within(cutoff: Any) -> Any:
@@ -101,24 +121,23 @@ def all_pairs_shortest_path(G: Any, cutoff: Any = None) -> BySource:
 
 
 def all_pairs_dijkstra_path_length(G: Any, cutoff: Any = None, weight: Any = "weight") -> BySource:
-    return ((row.source, row.lengths()) for row in rows_of(G, weight, cutoff))
+    return rows_of(Block.lengths, blocks_of(G, weight, cutoff))
 
 
 def all_pairs_dijkstra_path(G: Any, cutoff: Any = None, weight: Any = "weight") -> BySource:
-    return ((row.source, row.paths()) for row in rows_of(G, weight, cutoff, routed=True))
+    return rows_of(Block.paths, blocks_of(G, weight, cutoff, routed=True))
 
 
 def all_pairs_dijkstra(G: Any, cutoff: Any = None, weight: Any = "weight") -> BySource:
-    rows = rows_of(G, weight, cutoff, routed=True)
-    return ((row.source, (row.lengths(), row.paths())) for row in rows)
+    return rows_of(Block.both, blocks_of(G, weight, cutoff, routed=True))
 
 
 def all_pairs_bellman_ford_path_length(G: Any, weight: Any = "weight") -> BySource:
-    return ((row.source, row.lengths()) for row in rows_of(G, weight, negative=True))
+    return rows_of(Block.lengths, blocks_of(G, weight, negative=True))
 
 
 def all_pairs_bellman_ford_path(G: Any, weight: Any = "weight") -> BySource:
-    return ((row.source, row.paths()) for row in rows_of(G, weight, negative=True, routed=True))
+    return rows_of(Block.paths, blocks_of(G, weight, negative=True, routed=True))
 
 
 def johnson(G: Any, weight: Any = "weight") -> dict[Hashable, Any]:
@@ -130,23 +149,23 @@ def shortest_path_length(
 ) -> BySource:
     decline_if(source is not None or target is not None, "a source or a target")
     decline_if(method not in ("dijkstra", "bellman-ford"), f"method={method!r}")
-    rows = rows_of(G, weight, negative=method == "bellman-ford")
-    return ((row.source, row.lengths()) for row in rows)
+    return rows_of(Block.lengths, blocks_of(G, weight, negative=method == "bellman-ford"))
 
 
 def floyd_tables(G: Any, weight: Any, routed: bool) -> tuple[dict[Any, Any], dict[Any, Any]]:
     """Here NetworkX gives inf for a pair without a route, and takes a missing weight for 1.0."""
-    rows = rows_of(G, weight, negative=True, routed=routed)
+    blocks = blocks_of(G, weight, negative=True, routed=routed)
     is_float = any(weight not in held for held in adjacency_of(G).attributes)
     unreached = dict.fromkeys(G, math.inf)
     predecessors, distances = {}, {}
-    for row in rows:
-        lengths = distances[row.source] = defaultdict(partial(float, "inf"), unreached)
-        in_kind = row._replace(distances=row.distances.astype(float)) if is_float else row
-        lengths.update(in_kind.lengths())
-        if len(row.predecessors) > 1:
-            predecessors[row.source] = dict(zip(row.nodes, row.predecessors, strict=True))
-            del predecessors[row.source][row.source]
+    for block in blocks:
+        in_kind = block._replace(distances=block.distances.astype(float)) if is_float else block
+        for source, lengths in in_kind.lengths():
+            distances[source] = defaultdict(partial(float, "inf"), unreached | lengths)
+        for source, row in block.rows(block.predecessors) if routed else ():
+            del row[source]
+            if row:
+                predecessors[source] = row
     return predecessors, distances
 
 
