@@ -140,7 +140,8 @@ def should_run(name: str, arguments: tuple[Any, ...], keywords: dict[str, Any]) 
     cost += 0 if given.get("k") is None else SAMPLE * (3 if given.get("endpoints") else 1)
     start = OWN_SEARCH if "betweenness" in name or name == "johnson" else SEARCH * (2 - by_hops)
     each = cost / searches + row + pair * count - start  # what each search must save
-    if each <= 0 or each > rate * (arcs + VERTEX * count):
+    longest = rate * (arcs + VERTEX * count)
+    if each <= 0 or each > longest * min(1, searches / 8):  # a probe must cost little of the job
         return each <= 0
     probes = min(MOST_PROBES, searches // SOURCES_PER_PROBE + 1)
     wanted = probes * each
