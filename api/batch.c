@@ -61,9 +61,10 @@ static apsp_status find_path_edges(const batch *b, size_t index, call *c, const 
 {
     const graph *own = &g->graph;
     const size_t n = own->arcs.vertex_count;
-    if (!is_plain(own) || c->options->lists[LIST_BARRED].count > 0)
+    if (!is_plain(own) || c->options->lists[LIST_BARRED].count > 0 || c->chosen.scope.has_cutoff)
         return FAIL(&c->error, APSP_ERR_INPUT,
-                    "the edges along all paths take no turns, zones, barred vertices or --along");
+                    "the edges along all paths take no cutoff, turns, zones, barred vertices or "
+                    "--along");
     int32_t *edges = b->outputs[index];
     TRY(n > 0 ? REQUIRE(edges, &c->error) : APSP_OK);
     double *distances = allocate(n * n, sizeof *distances, &c->error);
@@ -98,6 +99,8 @@ static void answer_for_graph(batch *b, size_t index, call *c)
 {
     apsp_graph made = {.names_edges = b->names_edges};
     const problem_scope scope = c->chosen.scope;
+    c->chosen.reading.keeps_edges =
+        b->names_edges; /* the last graph's question may have reset it */
     if (handle_at(b, index) ||
         graph_of_matrix(c, &b->given.matrices[index], &made.graph) == APSP_OK)
         b->answer(b, index, c, handle_at(b, index) ? handle_at(b, index) : &made);
@@ -170,7 +173,6 @@ static apsp_status run_batch(batch *b, const char *argument, const apsp_options 
     call c;
     const apsp_matrix *matrices = b->given.matrices;
     call_begin(&c, options);
-    c.chosen.reading.keeps_edges = b->names_edges;
     b->call = &c;
     b->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     b->first_failed = b->given.count;

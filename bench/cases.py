@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import backend
+import batches
 import dense
 import files
 import numpy as np
@@ -178,6 +179,11 @@ CASES = [
     case("python/small-dense", "small generated graphs, dense", "apsp",
          package.small_graphs, np.asarray),
     case("python/small-csr", "the same as CSR", "apsp", package.small_graphs, csr_matrix),
+    case("batches/molecules", "distances and path edges of 5,000 generated molecules", "apsp",
+         batches.molecule_paths),
+    *(case(f"batches/{name}", f"betweenness of 1,000 generated graphs of 100 vertices, {name}",
+           "apsp", batches.connectomes, density)
+      for name, density in (("complete", 1), ("sparse", 0.15))),
     *(case(f"networkx/order-{n}", f"the backend's worst call, on generated graphs of {n:,}",
            "apsp networkx", backend.never_slower, n) for n in (10, 30, 100, 300, 3_000, 30_000)),
     *(case(f"networkx/{name}", f"{name} of Facebook", f"{PUBLIC} networkx",

@@ -350,6 +350,49 @@ class Peer:
     job: Callable[..., Job]
 
 
+def rustworkx_graphs(bonds: list[Any]) -> list[Any]:
+    import rustworkx
+
+    graphs = [rustworkx.PyGraph() for _ in bonds]
+    for graph, ends in zip(graphs, bonds, strict=True):
+        graph.extend_from_edge_list(list(map(tuple, ends.tolist())))
+    return graphs
+
+
+def rustworkx_small_distances(bonds: list[Any]) -> Job:
+    import rustworkx
+
+    graphs = rustworkx_graphs(bonds)
+    return Job(
+        lambda: [rustworkx.graph_distance_matrix(graph) for graph in graphs],
+        lambda found: np.concatenate(found, axis=None),
+    )
+
+
+def rustworkx_small_paths(bonds: list[Any], most: int) -> Job:
+    """It gives each path's vertices, and not yet its edges."""
+    os.environ["RAYON_NUM_THREADS"] = "1"
+    import rustworkx
+
+    graphs = rustworkx_graphs(bonds)
+    return Job(
+        lambda: [rustworkx.all_pairs_dijkstra_shortest_paths(g, lambda _: 1.0) for g in graphs],
+        lambda found: [
+            min(len(paths[a][b]) - 1, most) if a != b else 0
+            for paths in map(lambda own: dict(own.items()), found)
+            for a in range(len(paths))
+            for b in range(len(paths))
+        ],
+    )
+
+
+def igraph_small_betweenness(matrices: Any) -> Job:
+    import igraph
+
+    graphs = [igraph.Graph.Weighted_Adjacency(matrix, "upper") for matrix in matrices]
+    return Job(lambda: [graph.betweenness(weights="weight") for graph in graphs], as_is)
+
+
 PEERS = [
     Peer("distances", "SciPy", "scipy", scipy_distances),
     Peer("distances", "igraph", "igraph", igraph_distances),
@@ -370,6 +413,9 @@ PEERS = [
     Peer("flows", "AequilibraE", "aequilibrae", aequilibrae_flows),
     Peer("equilibrium", "AequilibraE", "aequilibrae", aequilibrae_equilibrium),
     Peer("equilibrium files", "tap-b", "variable:TAP_B", tap_b),
+    Peer("small distances", "rustworkx", "rustworkx", rustworkx_small_distances),
+    Peer("small paths", "rustworkx", "rustworkx", rustworkx_small_paths),
+    Peer("small betweenness", "igraph", "igraph", igraph_small_betweenness),
     Peer("frame", "igraph", "igraph", igraph_frame),
     Peer("reading", "igraph", "igraph", igraph_reading),
     Peer("csv", "pandas", "pandas", pandas_csv),

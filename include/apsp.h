@@ -279,7 +279,7 @@ APSP_API apsp_status apsp_solve_batch(const apsp_matrix *matrices, size_t count,
                                       void *const *distances, apsp_error *error);
 
 /* Likewise. edges[i] has room for `most` entries for each pair: the first edges of a shortest route
- * with the fewest, numbered as apsp_routes does, and then -1. */
+ * with the fewest, numbered as apsp_routes does, and then -1. A cutoff is refused. */
 APSP_API apsp_status apsp_path_edges_batch(const apsp_matrix *matrices, size_t count,
                                            const apsp_options *options, size_t most,
                                            int32_t *const *edges, apsp_error *error);

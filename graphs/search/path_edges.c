@@ -1,8 +1,10 @@
 #include "graphs/search/path_edges.h"
 
+#include <float.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "graphs/core/scale.h"
 #include "graphs/core/ties.h"
 
 typedef struct {
@@ -16,11 +18,28 @@ typedef struct {
     named_arc *arcs;
     uint32_t *queue, *hops; /* the second counts from 1, and is 0 until a vertex is met */
     double slack;           /* as a share of the lengths that are compared */
+    double longest;         /* no route is longer */
 } path_finder;
 
-static bool is_shortest(const path_finder *f, double before, double length, double after)
+static double way_length(const graph_builder *edges, size_t way)
 {
-    return before + length - after <= f->slack * (fabs(before) + fabs(length));
+    const listed_weight listed = way_weight(edges, way);
+    return weight_as_double(listed.value, listed.whole);
+}
+
+/* Decimals were summed exactly, but have been rounded since. */
+static void size_up_rounding(path_finder *f, const graph_builder *edges)
+{
+    int places = 0;
+    for (size_t way = 0; way < 2 * edges->edge_count; way++) {
+        const double length = fabs(way_length(edges, way));
+        if (length == INFINITY)
+            continue;
+        f->longest = MAX(f->longest, MIN(length * (double)f->vertex_count, DBL_MAX));
+        if (length != (double)(int32_t)MIN(length, 1e9))
+            places = places_for_cells(&(weight){.real = length}, 1, places);
+    }
+    f->slack = places == NOT_DECIMAL ? RELATIVE_TIES.relative : places > 0 ? 2 * DBL_EPSILON : 0;
 }
 
 /* An arc that is no shortest route itself is on none, and in a dense graph few are. */
@@ -31,19 +50,19 @@ static void list_arcs(path_finder *f, const way_index *index, const double *dist
     for (size_t v = 0; v < f->vertex_count; f->first[++v] = count) {
         for (size_t i = index->first[v]; i < index->first[v + 1]; i++) {
             const size_t way = index->ways[i];
-            const listed_weight listed = way_weight(index->edges, way);
-            const named_arc arc = f->arcs[count] = (named_arc){
-                weight_as_double(listed.value, listed.whole), way_head(index->edges, way),
-                names ? names[way / 2] : (int32_t)(way / 2)};
-            count += arc.length < INFINITY &&
-                     is_shortest(f, 0, arc.length, distances[v * f->vertex_count + arc.head]);
+            const named_arc arc = f->arcs[count] =
+                (named_arc){way_length(index->edges, way), way_head(index->edges, way),
+                            names ? names[way / 2] : (int32_t)(way / 2)};
+            count += arc.length - distances[v * f->vertex_count + arc.head] <=
+                     RELATIVE_TIES.relative * f->longest;
         }
     }
 }
 
-/* Breadth first, so that edges of weight 0 lead round no circle. */
-static void list_row(const path_finder *f, uint32_t source, const double *distances, size_t most,
-                     int32_t *row)
+/* Breadth first, so that edges of weight 0 lead round no circle. An arc may be `spare` too long.
+ * Returns whether every vertex that has a distance was met. */
+static bool try_row(const path_finder *f, uint32_t source, const double *distances, double spare,
+                    size_t most, int32_t *row)
 {
     uint32_t *hops = f->hops, *queue = f->queue, count = 1;
     memset(hops, 0, f->vertex_count * sizeof *hops);
@@ -53,8 +72,9 @@ static void list_row(const path_finder *f, uint32_t source, const double *distan
         const uint32_t tail = queue[next], known = (uint32_t)MIN(hops[tail] - 1, most);
         for (const named_arc *arc = f->arcs + f->first[tail]; arc < f->arcs + f->first[tail + 1];
              arc++) {
-            if (hops[arc->head] || distances[arc->head] == INFINITY ||
-                !is_shortest(f, distances[tail], arc->length, distances[arc->head]))
+            if (hops[arc->head] ||
+                distances[tail] + arc->length - distances[arc->head] >
+                    spare + f->slack * (fabs(distances[tail]) + fabs(arc->length)))
                 continue;
             hops[queue[count++] = arc->head] = hops[tail] + 1;
             memcpy(row + arc->head * most, row + tail * most, known * sizeof *row);
@@ -62,6 +82,25 @@ static void list_row(const path_finder *f, uint32_t source, const double *distan
                 row[arc->head * most + known] = arc->name;
         }
     }
+    for (size_t v = 0; count < f->vertex_count && v < f->vertex_count; v++)
+        if (!hops[v] && distances[v] < INFINITY)
+            return false;
+    return true;
+}
+
+/* Huge sums, and inexact ones that cancel, may be rounded by more than the slack. */
+static apsp_status list_row(const path_finder *f, uint32_t source, const double *distances,
+                            size_t most, int32_t *row, failure *error)
+{
+    double spare = 0;
+    while (!try_row(f, source, distances, spare, most, row)) {
+        spare =
+            MAX(4 * spare, MAX(f->longest * DBL_EPSILON / (double)f->vertex_count, DBL_TRUE_MIN));
+        if (spare > RELATIVE_TIES.relative * f->longest)
+            return FAIL(error, APSP_ERR_VERIFICATION, "no route fits the distances from vertex %u",
+                        source);
+    }
+    return APSP_OK;
 }
 
 apsp_status list_path_edges(const graph *g, const double *distances, path_table table,
@@ -69,7 +108,7 @@ apsp_status list_path_edges(const graph *g, const double *distances, path_table 
 {
     way_index index = {0};
     const size_t n = g->arcs.vertex_count;
-    path_finder f = {n, .slack = g->arcs.exact ? 0 : RELATIVE_TIES.relative};
+    path_finder f = {.vertex_count = n};
     if (way_index_create(&index, g, error) == APSP_OK && index.edges->edge_count > INT32_MAX)
         record_failure(error, APSP_ERR_INPUT,
                        "the edges along paths are for fewer than 2^31 edges");
@@ -80,10 +119,11 @@ apsp_status list_path_edges(const graph *g, const double *distances, path_table 
     if (f.first && f.arcs) {
         f.queue = (uint32_t *)(f.first + n + 1);
         f.hops = f.queue + n;
+        size_up_rounding(&f, index.edges);
         list_arcs(&f, &index, distances, table.names);
-        for (uint32_t source = 0; source < n; source++)
+        for (uint32_t source = 0; source < n && !failed(error); source++)
             list_row(&f, source, distances + source * n, table.most,
-                     table.edges + source * n * table.most);
+                     table.edges + source * n * table.most, error);
     }
     free(f.first);
     free(f.arcs);

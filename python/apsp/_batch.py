@@ -46,7 +46,7 @@ def join(edge_index: ArrayLike, ptr: ArrayLike, weight: Any) -> Joined:
     if ends.ndim != 2 or len(ends) != 2 or ends.shape[1] >= 2**31:
         raise ValueError(f"edge_index must have the shape (2, edges), not {ends.shape}")
     if starts.ndim != 1 or len(starts) == 0 or starts[0] != 0 or (np.diff(starts) < 0).any():
-        raise ValueError("ptr must ascend from 0, with each graph's first vertex and then the count")
+        raise ValueError("ptr must ascend from 0: each graph's first vertex, and then the count")
     if ends.size and not 0 <= ends.min() <= ends.max() < starts[-1]:
         raise ValueError(f"edge_index has a vertex outside the {starts[-1]} that ptr gives")
     weights = None if weight is None else as_decimals(weight, "weight")

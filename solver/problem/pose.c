@@ -199,7 +199,10 @@ static bool find_step(problem *p)
     const network *net = &p->arcs;
     if (net->dense) {
         const arc_survey *all = &net->dense->survey;
-        p->step = problem_weight(p, all->largest);
+        /* A matrix of whole reals is exact, but its survey is in reals. */
+        p->step = all->largest;
+        if (net->exact)
+            p->step.units = scaled_units(all->largest, dense_has_integers(net->dense), p->places);
         return all->zeros == all->count ||
                (dense_has_integers(net->dense)
                     ? all->sum == (long double)all->largest.units * all->count && all->sum < 0x1p64L

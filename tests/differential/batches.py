@@ -37,7 +37,7 @@ def by_tail(case):
 
 @contextmanager
 def twice(case):
-    """The first arguments for a batch of two copies, whose edges are in the order of their tails."""
+    """The first arguments for a batch of two copies. The edges ascend by tail."""
     tails, heads, weights = map(list, zip(*case.edges, strict=True)) if case.edges else ([], [], [])
     offsets = np.searchsorted(tails, range(case.vertices + 1)).tolist()
     columns = array(weights), array(offsets), array(heads)
@@ -63,11 +63,11 @@ def batch_distances(rng, case, folder):
     check_matrix(case, rng.choice(found))
 
 
-@output(without=PLAIN, on_gpu=False)
+@output(without=(*PLAIN, "cutoff"), on_gpu=False)
 def batch_paths(rng, case, folder):
     case.options["dtype"] = "f64"
     case, n = by_tail(case), case.vertices
-    most = min(n, 40)
+    most = n if n <= 40 else 8
     found = np.full((2, n, n, most), 12345, np.int32)
     with twice(case) as given:
         call("apsp_path_edges_batch", *given, c.c_size_t(most), addresses(found))

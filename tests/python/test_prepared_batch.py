@@ -108,3 +108,14 @@ def test_padding_is_unreachable():
 def test_a_bad_graph_is_named(given, saying, question):
     with pytest.raises(ValueError, match=saying):
         getattr(apsp.prepare_batch(**given), question)()
+
+
+@pytest.mark.parametrize("step", [1, 3, 2.5, 1 / 3])
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+@pytest.mark.parametrize("kernel", ["auto", "bfs", "dijkstra"])
+def test_an_adjacency_matrix_of_floats_has_equal_weights(step, dtype, kernel):
+    graph = networkx.wheel_graph(9)
+    matrix = (networkx.to_numpy_array(graph) * step).astype(dtype)
+    batch = apsp.prepare_batch([matrix], kernel=kernel)
+    assert_allclose(batch.distances()[0], networkx.floyd_warshall_numpy(graph) * step, rtol=1e-6)
+    assert batch.stats()[0].diameter == pytest.approx(2 * step)
