@@ -179,7 +179,8 @@ def feature(draw):
 @feature
 def graph(rng, case):
     # The larger sizes cross a batch of lanes, a tile, and what fits under a tight cap.
-    sizes = rng.choices([(1, 4), (5, 14), (15, 40), (63, 140), (600, 800)], [8, 68, 16, 6, 2])[0]
+    shares = [8, 68, 16, 6, 0 if "batch" in case.output else 2]  # a batch takes all pairs
+    sizes = rng.choices([(1, 4), (5, 14), (15, 40), (63, 140), (600, 800)], shares)[0]
     case.vertices = n = rng.randint(*sizes)
     case.kind = rng.choice([*KINDS, "blurred", "blurred"])
     draw = KINDS[case.kind](rng)

@@ -119,3 +119,9 @@ def test_an_adjacency_matrix_of_floats_has_equal_weights(step, dtype, kernel):
     batch = apsp.prepare_batch([matrix], kernel=kernel)
     assert_allclose(batch.distances()[0], networkx.floyd_warshall_numpy(graph) * step, rtol=1e-6)
     assert batch.stats()[0].diameter == pytest.approx(2 * step)
+
+
+def test_graphs_that_take_all_threads_keep_their_edges_too():
+    joined, apart = generated([1, 2], (520, 530))
+    found = apsp.prepare_batch(**joined).betweenness()
+    assert [len(own.edges) for own in found] == [graph.number_of_edges() for graph in apart]
