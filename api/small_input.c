@@ -108,6 +108,7 @@ bool load_small_matrix(small_matrix *m, const apsp_matrix *matrix, const read_op
     if (!(is_dense(matrix) ? load_dense(m, matrix, meaning)
                            : load_compressed(m, matrix, meaning->unweighted)))
         return false;
+    m->all_ones = meaning->unweighted || !matrix->weights.data;
     if (meaning->direction == DIRECTION_UNDIRECTED)
         small_take_both_ways(m);
     return true;

@@ -17,6 +17,7 @@ VECTORISED static void fill_with_infinity(double *cells, size_t count)
 void small_clear(small_matrix *m, size_t size)
 {
     m->size = size;
+    m->all_ones = false;
     m->stride = round_up(size, SMALL_PADDING);
     fill_with_infinity(m->cells, size * m->stride);
 }
@@ -96,7 +97,8 @@ bool solve_small(small_matrix *m, double cutoff, number_type dtype, void *distan
 {
     const size_t count = m->size * m->stride, row_bytes = m->size * type_size(dtype);
     clear_positive_loops(m);
-    const small_survey found = survey_cells(m->cells, count);
+    const small_survey found =
+        m->all_ones ? (small_survey){0, 1, 0} : survey_cells(m->cells, count);
     const bool exact = found.places != NOT_DECIMAL;
     const double scale = exact ? power_of_ten(found.places) : 1;
     if (found.largest_magnitude * scale > LARGEST_UNITS ||

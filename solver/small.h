@@ -11,6 +11,7 @@
 typedef struct {
     _Alignas(CACHE_LINE) double cells[MOST_SMALL_VERTICES * MOST_SMALL_VERTICES];
     size_t size, stride; /* the vertices, and the cells from one row to the next */
+    bool all_ones;       /* every arc is known to weigh 1 */
 } small_matrix;
 
 /* Makes a matrix without arcs. `size` is from 1 to MOST_SMALL_VERTICES. */
