@@ -167,30 +167,30 @@ static apsp_status answer_all(batch *b)
 }
 
 /* `argument` names the outputs, for the message if they are NULL. */
-static apsp_status run_batch(batch *b, const char *argument, const apsp_options *options,
+static apsp_status run_batch(batch b, const char *argument, const apsp_options *options,
                              apsp_error *error)
 {
     call c;
-    const apsp_matrix *matrices = b->given.matrices;
+    const apsp_matrix *matrices = b.given.matrices;
     call_begin(&c, options);
-    b->call = &c;
-    b->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    b->first_failed = b->given.count;
+    b.call = &c;
+    b.lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    b.first_failed = b.given.count;
     if (c.options->lists[LIST_SOURCES].vertices || c.options->lists[LIST_TARGETS].vertices)
         record_failure(&c.error, APSP_ERR_INPUT,
                        "a batch gives all pairs, so it takes no sources or targets");
-    else if (check_type(b->type, b->answer != find_distances, &c.error) == APSP_OK &&
-             b->given.count > 0 && REQUIRE(matrices, &c.error) == APSP_OK && !b->outputs)
+    else if (check_type(b.type, b.answer != find_distances, &c.error) == APSP_OK &&
+             b.given.count > 0 && REQUIRE(matrices, &c.error) == APSP_OK && !b.outputs)
         record_failure(&c.error, APSP_ERR_INPUT, "the argument `%s` is NULL", argument);
-    if (!failed(&c.error) && b->given.count > 0)
-        answer_all(b);
+    if (!failed(&c.error) && b.given.count > 0)
+        answer_all(&b);
     return call_end(&c, error);
 }
 
 apsp_status batch_distances(batch_graphs given, const apsp_options *options, apsp_type type,
                             void *const *distances, apsp_error *error)
 {
-    return run_batch(&(batch){given, find_distances, .type = type, .outputs = (void **)distances},
+    return run_batch((batch){given, find_distances, .type = type, .outputs = (void **)distances},
                      "distances", options, error);
 }
 
@@ -198,7 +198,7 @@ apsp_status batch_path_edges(batch_graphs given, const apsp_options *options, si
                              void *const *edges, apsp_error *error)
 {
     return run_batch(
-        &(batch){given, find_path_edges, true, .most_edges = most, .outputs = (void **)edges},
+        (batch){given, find_path_edges, true, .most_edges = most, .outputs = (void **)edges},
         "edges", options, error);
 }
 
@@ -208,7 +208,7 @@ static apsp_status ask_each(const question *asked, batch_graphs given, const aps
     for (size_t i = 0; found && i < given.count; i++)
         found[i] = NULL;
     const apsp_status status = run_batch(
-        &(batch){given, find_tables, asked == &BETWEENNESS, .asked = asked, .outputs = found},
+        (batch){given, find_tables, asked == &BETWEENNESS, .asked = asked, .outputs = found},
         "answers", options, error);
     for (size_t i = 0; found && status != APSP_OK && i < given.count; i++) {
         answer_free(found[i]);
