@@ -99,8 +99,8 @@ static void answer_for_graph(batch *b, size_t index, call *c)
 {
     apsp_graph made = {.names_edges = b->names_edges};
     const problem_scope scope = c->chosen.scope;
-    c->chosen.reading.keeps_edges =
-        b->names_edges; /* the last graph's question may have reset it */
+    /* Large graphs share one call, whose settings each question changes. */
+    c->chosen.reading.keeps_edges = b->names_edges;
     if (handle_at(b, index) ||
         graph_of_matrix(c, &b->given.matrices[index], &made.graph) == APSP_OK)
         b->answer(b, index, c, handle_at(b, index) ? handle_at(b, index) : &made);

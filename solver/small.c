@@ -5,9 +5,6 @@
 #include "graphs/core/scale.h"
 #include "solver/sinks/store.h"
 
-/* Under this many units, the ordinary path's loosest bound fits 2^53, so it is exact too. */
-static const double LARGEST_UNITS = 0x1p39;
-
 VECTORISED static void fill_with_infinity(double *cells, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -101,7 +98,7 @@ bool solve_small(small_matrix *m, double cutoff, number_type dtype, void *distan
         m->all_ones ? (small_survey){0, 1, 0} : survey_cells(m->cells, count);
     const bool exact = found.places != NOT_DECIMAL;
     const double scale = exact ? power_of_ten(found.places) : 1;
-    if (found.largest_magnitude * scale > LARGEST_UNITS ||
+    if (found.largest_magnitude * scale > LARGEST_SMALL_UNITS ||
         (!exact && (found.least < 0 || cutoff < INFINITY)) ||
         (found.places != 0 && !type_is_float(dtype)))
         return false;

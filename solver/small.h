@@ -7,6 +7,9 @@
 #include "graphs/core/network.h"
 #include "kernels/cpu/small.h"
 
+/* Under this many units, the ordinary path's loosest bound fits 2^53, so it is exact too. */
+#define LARGEST_SMALL_UNITS 0x1p39
+
 /* The weights as listed: +inf for no arc, and never NaN or -0. */
 typedef struct {
     _Alignas(CACHE_LINE) double cells[MOST_SMALL_VERTICES * MOST_SMALL_VERTICES];

@@ -9,10 +9,11 @@
 #include "graphs/core/ties.h"
 #include "graphs/edges/turns.h"
 #include "kernels/cpu/small.h"
+#include "solver/small.h"
 
 enum { MOST = MOST_CLOSED_VERTICES };
 
-/* One that is a shortest route itself. */
+/* An arc that is itself a shortest route between its ends. No other can carry a load. */
 typedef struct {
     double length, load;
     uint16_t tail, head, ways; /* the last counts the edges that share it */
@@ -36,7 +37,8 @@ static size_t cell_of(const loading *l, size_t edge, bool back)
     return back ? own.tail * l->stride + own.head : own.head * l->stride + own.tail;
 }
 
-/* Leaves the lengths in whole units, if they have any. */
+/* Leaves decimal lengths in whole units. Returns false where doubles could not tell tied routes:
+ * for lengths that are not positive, too large, or inexact and far apart. */
 static bool take_lengths(loading *l, bool *exact)
 {
     const size_t count = l->edges->edge_count;
@@ -51,15 +53,14 @@ static bool take_lengths(loading *l, bool *exact)
         const double length = l->lengths[way] < INFINITY ? l->lengths[way] : 0;
         least = MIN(least, l->lengths[way]);
         largest = MAX(largest, length);
-        if (places != NOT_DECIMAL && length != (double)(int32_t)MIN(fabs(length), 1e9))
-            places = places_for_cells(&(weight){.real = fabs(length)}, 1, places);
+        places = places_for_real(fabs(length), places);
     }
     const double scale = (*exact = places != NOT_DECIMAL) ? power_of_ten(places) : 1;
     for (size_t way = 0; scale > 1 && way < 2 * count; way++)
         l->lengths[way] = rint(l->lengths[way] * scale);
     l->slack = *exact ? 0 : RELATIVE_TIES.relative;
-    return least > 0 &&
-           (*exact ? largest * scale < 0x1p39 : largest < 1e5 * least && largest < 1e300);
+    return least > 0 && (*exact ? largest * scale < LARGEST_SMALL_UNITS
+                                : largest < 1e5 * least && largest < 1e300);
 }
 
 static void close_matrix(const loading *l)
@@ -185,7 +186,7 @@ static size_t carve(loading *l, char *memory)
     return from.used;
 }
 
-/* The edges' lengths lie where their loads will. */
+/* The edges' loads overwrite their lengths, so that block becomes part of the answer. */
 static bool load_all(loading *l, small_loads *found)
 {
     memset(l->arc_at, 0, l->size * l->stride * sizeof *l->arc_at);

@@ -19,6 +19,15 @@ int places_of_reals(const weight *reals, size_t count);
 /* As decimal_places, for reals read from a matrix whose earlier cells needed `places`. */
 int places_for_cells(const weight *cells, size_t count, int places);
 
+/* As places_for_cells for one finite magnitude, and quick where that is a small whole number. */
+static inline int places_for_real(double magnitude, int places)
+{
+    return places == NOT_DECIMAL ||
+                   magnitude == (double)(int32_t)(magnitude < 1e9 ? magnitude : 1e9)
+               ? places
+               : places_for_cells(&(weight){.real = magnitude}, 1, places);
+}
+
 /* `value` in units of 10^-places, stopping at plus or minus INFINITY_I64. */
 int64_t scaled_units(weight value, bool is_integer, int places);
 void scale_reals(const weight *reals, size_t count, int places, weight *units);

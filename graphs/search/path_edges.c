@@ -27,7 +27,8 @@ static double way_length(const graph_builder *edges, size_t way)
     return weight_as_double(listed.value, listed.whole);
 }
 
-/* Decimals were summed exactly, but have been rounded since. */
+/* How far the distances may be from the sums of their edges: whole ones not at all, decimals by
+ * their one rounding to doubles, and inexact ones by the rule for ties. */
 static void size_up_rounding(path_finder *f, const graph_builder *edges)
 {
     int places = 0;
@@ -36,8 +37,7 @@ static void size_up_rounding(path_finder *f, const graph_builder *edges)
         if (length == INFINITY)
             continue;
         f->longest = MAX(f->longest, MIN(length * (double)f->vertex_count, DBL_MAX));
-        if (length != (double)(int32_t)MIN(length, 1e9))
-            places = places_for_cells(&(weight){.real = length}, 1, places);
+        places = places_for_real(length, places);
     }
     f->slack = places == NOT_DECIMAL ? RELATIVE_TIES.relative : places > 0 ? 2 * DBL_EPSILON : 0;
 }
